@@ -1,0 +1,164 @@
+//! Julia's nine effects: what running a piece of code may do besides returning its value.
+
+use std::fmt;
+
+use crate::ir::Assumptions;
+
+/// A property that is proved, refuted, or holds under conditions that are settled later.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Claim(u8);
+
+impl Claim {
+    pub const ALWAYS: Claim = Claim(0);
+    pub const UNPROVEN: Claim = Claim(1);
+    /// Consistent, unless a fresh mutable object is returned.
+    pub const IF_NOT_RETURNED: Claim = Claim(2);
+    /// Consistent or effect-free, if no memory that the caller can reach is touched.
+    pub const IF_INACCESSIBLE_MEMORY: Claim = Claim(4);
+    /// Touches only memory that its arguments reach.
+    pub const ARGUMENT_MEMORY: Claim = Claim(8);
+    /// Has no undefined behaviour unless it is called under `@inbounds`.
+    pub const IF_NO_INBOUNDS: Claim = Claim(16);
+    /// Has no effect that a program can see, yet must not be deleted.
+    pub const GLOBALLY: Claim = Claim(32);
+
+    pub fn when(proved: bool) -> Claim {
+        if proved { Claim::ALWAYS } else { Claim::UNPROVEN }
+    }
+
+    pub fn holds(self) -> bool {
+        self == Claim::ALWAYS
+    }
+
+    pub fn depends_on(self, condition: Claim) -> bool {
+        self.0 & condition.0 != 0
+    }
+
+    /// The claim once `condition` is known to be met.
+    pub fn given(self, condition: Claim) -> Claim {
+        Claim(self.0 & !condition.0)
+    }
+
+    pub fn and(self, other: Claim) -> Claim {
+        if self == Claim::UNPROVEN || other == Claim::UNPROVEN {
+            Claim::UNPROVEN
+        } else {
+            Claim(self.0 | other.0)
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Effects {
+    pub consistent: Claim,
+    pub effect_free: Claim,
+    pub nothrow: bool,
+    pub terminates: bool,
+    pub no_task_state: bool,
+    pub inaccessible_memory_only: Claim,
+    pub no_ub: Claim,
+    pub not_overlaid: bool,
+    pub no_return_type_call: bool,
+}
+
+impl Effects {
+    pub const TOTAL: Effects = Effects {
+        consistent: Claim::ALWAYS,
+        effect_free: Claim::ALWAYS,
+        nothrow: true,
+        terminates: true,
+        no_task_state: true,
+        inaccessible_memory_only: Claim::ALWAYS,
+        no_ub: Claim::ALWAYS,
+        not_overlaid: true,
+        no_return_type_call: true,
+    };
+
+    pub const THROWS: Effects = Effects { nothrow: false, ..Effects::TOTAL };
+
+    /// The worst effects of code that runs on the native method table.
+    pub const UNKNOWN: Effects = Effects {
+        consistent: Claim::UNPROVEN,
+        effect_free: Claim::UNPROVEN,
+        nothrow: false,
+        terminates: false,
+        no_task_state: false,
+        inaccessible_memory_only: Claim::UNPROVEN,
+        no_ub: Claim::UNPROVEN,
+        not_overlaid: true,
+        no_return_type_call: false,
+    };
+
+    /// The effects of doing both.
+    pub fn and(self, other: Effects) -> Effects {
+        Effects {
+            consistent: self.consistent.and(other.consistent),
+            effect_free: self.effect_free.and(other.effect_free),
+            nothrow: self.nothrow && other.nothrow,
+            terminates: self.terminates && other.terminates,
+            no_task_state: self.no_task_state && other.no_task_state,
+            inaccessible_memory_only: self
+                .inaccessible_memory_only
+                .and(other.inaccessible_memory_only),
+            no_ub: self.no_ub.and(other.no_ub),
+            not_overlaid: self.not_overlaid && other.not_overlaid,
+            no_return_type_call: self.no_return_type_call && other.no_return_type_call,
+        }
+    }
+
+    pub fn assuming(mut self, assumed: Assumptions) -> Effects {
+        let grant = |claim: &mut Claim, assumption| {
+            if assumed.contains(assumption) {
+                *claim = Claim::ALWAYS;
+            }
+        };
+        grant(&mut self.consistent, Assumptions::CONSISTENT);
+        grant(&mut self.effect_free, Assumptions::EFFECT_FREE);
+        grant(&mut self.inaccessible_memory_only, Assumptions::INACCESSIBLE_MEMORY_ONLY);
+        grant(&mut self.no_ub, Assumptions::NO_UB);
+        if assumed.contains(Assumptions::NO_UB_IF_NO_INBOUNDS) && !self.no_ub.holds() {
+            self.no_ub = Claim::IF_NO_INBOUNDS;
+        }
+        self.nothrow |= assumed.contains(Assumptions::NOTHROW);
+        self.terminates |= assumed.contains(Assumptions::TERMINATES_GLOBALLY);
+        self.no_task_state |= assumed.contains(Assumptions::NO_TASK_STATE);
+        self.no_return_type_call |= assumed.contains(Assumptions::NO_RETURN_TYPE_CALL);
+        self
+    }
+
+    /// Whether a call with constant arguments may be run at compile time.
+    pub fn is_foldable(self) -> bool {
+        self.consistent.holds()
+            && self.no_ub != Claim::UNPROVEN
+            && self.effect_free.holds()
+            && self.terminates
+    }
+
+    /// Whether a call whose result is unused may be deleted.
+    pub fn is_removable(self) -> bool {
+        self.effect_free.holds() && self.terminates && self.nothrow
+    }
+}
+
+/// As Julia prints them: `(+c,+e,!n,+t,+s,?m,+u,+o,+r)`.
+impl fmt::Display for Effects {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let claims = [
+            (self.consistent, 'c'),
+            (self.effect_free, 'e'),
+            (Claim::when(self.nothrow), 'n'),
+            (Claim::when(self.terminates), 't'),
+            (Claim::when(self.no_task_state), 's'),
+            (self.inaccessible_memory_only, 'm'),
+            (self.no_ub, 'u'),
+            (Claim::when(self.not_overlaid), 'o'),
+            (Claim::when(self.no_return_type_call), 'r'),
+        ];
+        let marks = claims.map(|(claim, letter)| match claim {
+            Claim::ALWAYS => format!("+{letter}"),
+            Claim::UNPROVEN => format!("!{letter}"),
+            _ => format!("?{letter}"),
+        });
+        write!(out, "({})", marks.join(","))
+    }
+}

@@ -1,0 +1,144 @@
+//! What inference found out about one method for one set of arguments.
+
+use std::fmt;
+use std::rc::Rc;
+
+use super::Effects;
+use crate::ir::Primitive;
+use crate::lattice::Elem;
+use crate::types::Ty;
+use crate::world::{Code, Folded, Match, Method};
+
+/// Names a frame of one `Analysis`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct FrameId(pub(super) u32);
+
+#[derive(Debug)]
+pub struct Frame {
+    pub instance: Match,
+    pub method: Rc<Method>,
+    pub code: Rc<Code>,
+    /// One for each argument slot, so a vararg is one tuple.
+    pub arguments: Vec<Elem>,
+    pub static_params: Vec<Elem>,
+    /// Whether the arguments say more than the signature, as after constant propagation.
+    pub is_specialized: bool,
+    /// Limited when recursion cut it short; Julia neither optimizes nor inlines such a frame.
+    pub result: Elem,
+    pub exception: Ty,
+    /// As inferred: `Optimizer::refined_effects` may prove more.
+    pub effects: Effects,
+    /// One for each statement of `code`; `None` for one that is never reached.
+    pub statements: Vec<Option<Inferred>>,
+    /// For each block that is reached, what every slot holds on entering it.
+    pub block_entries: Vec<Option<Box<[Elem]>>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Inferred {
+    /// The statement's value, used or not; for an assignment, the value assigned. `Union{}` when
+    /// the statement never finishes, and `Any` for one that has no value, such as a jump.
+    pub result: Elem,
+    /// One for each of `Op::operands`. A slot that may be unassigned is marked so.
+    pub operands: Box<[Elem]>,
+    pub exception: Ty,
+    pub effects: Effects,
+    pub call: Option<Call>,
+    pub remarks: Vec<Remark>,
+}
+
+/// How a call was resolved.
+#[derive(Clone, Debug)]
+pub enum Call {
+    Primitive(Primitive),
+    /// By dispatch on the arguments.
+    Methods(Dispatch),
+    /// `invoke(f, types, arguments...)`: one target, which takes `f` and the arguments.
+    Invoke(Dispatch),
+    /// `_apply_iterate(iterate, f, collections...)`: one for each way to split the collections' unions.
+    Splat(Vec<Splat>),
+    /// A question about the program, such as `return_type`, that inference answered. When the
+    /// result is a constant, the call can be replaced by it.
+    Answered,
+    /// A builtin or constructor that arranges for another call, as `modifyfield!`, `finalizer` and
+    /// opaque closures do. The inner call can be explored but not inlined.
+    Indirect(Option<Primitive>, Box<Call>),
+    /// The callee is not known; a remark says why.
+    Dynamic,
+}
+
+#[derive(Clone, Debug)]
+pub struct Dispatch {
+    /// For each arm of a union split in turn, its matches, most specific first.
+    pub targets: Vec<Target>,
+    /// Whether every possible argument reaches a method.
+    pub covered: bool,
+    pub ambiguous: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub matched: Match,
+    /// The callee as inferred from types alone. Its signature is wider than the match's when
+    /// recursion was limited. `None` when it was not inferred.
+    pub frame: Option<FrameId>,
+    /// The callee as inferred again with what else is known of the arguments.
+    pub specialized: Option<FrameId>,
+    /// The outcome of running the call at compile time.
+    pub folded: Option<Folded>,
+    pub result: Elem,
+    pub effects: Effects,
+}
+
+#[derive(Clone, Debug)]
+pub struct Splat {
+    /// One for each collection.
+    pub spreads: Vec<Spread>,
+    /// The call of `f` on the items.
+    pub call: Call,
+}
+
+#[derive(Clone, Debug)]
+pub struct Spread {
+    /// The items that are surely there.
+    pub items: Vec<Elem>,
+    /// The type of any number of further items.
+    pub rest: Option<Ty>,
+    /// The calls of `iterate` that yield the items and then `nothing`, each with its result. Empty
+    /// for a tuple or another collection that is read directly.
+    pub iteration: Vec<(Call, Elem)>,
+}
+
+/// Why a statement is less precise than it might be.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Remark {
+    TooManyMethods {
+        limit: usize,
+    },
+    NoMethod,
+    UnknownCallee,
+    RecursionLimited,
+    /// Names the fact that neither Julia nor the capture gave.
+    MissingFact(String),
+    /// Names the construct.
+    Unmodelled(String),
+    GeneratorNotRun,
+    OutOfBudget,
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Remark::TooManyMethods { limit } => write!(out, "more than {limit} methods match"),
+            Remark::NoMethod => write!(out, "no method matches"),
+            Remark::UnknownCallee => write!(out, "the function is not known"),
+            Remark::RecursionLimited => write!(out, "recursion was cut short"),
+            Remark::MissingFact(fact) => write!(out, "missing fact: {fact}"),
+            Remark::Unmodelled(construct) => write!(out, "not modelled: {construct}"),
+            Remark::GeneratorNotRun => {
+                write!(out, "the generated method has no code for these types")
+            }
+            Remark::OutOfBudget => write!(out, "inference ran out of its budget"),
+        }
+    }
+}

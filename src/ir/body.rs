@@ -1,0 +1,182 @@
+//! A method's code as a list of statements, in one form for every stage.
+//!
+//! Statements, slots and static parameters count from zero here, and from one on the screen.
+
+use super::Primitive;
+use crate::types::{Module, Sym, Ty, Val};
+
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub statements: Vec<Statement>,
+    /// The arguments come first, starting with the function itself.
+    pub slots: Vec<SlotInfo>,
+    pub argument_count: usize,
+    /// Whether the last argument is a tuple of all that remain.
+    pub is_vararg: bool,
+    pub inlining: Inlining,
+    pub propagates_inbounds: bool,
+    /// For a generated body that stands for another method when recursion is limited: that
+    /// method's number.
+    pub limited_as: Option<u32>,
+}
+
+/// An argument or a local variable.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Slot(pub u32);
+
+impl Slot {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SlotInfo {
+    /// Empty for a temporary.
+    pub name: Sym,
+}
+
+/// `@inline` and `@noinline`, at a definition or at a call.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Inlining {
+    #[default]
+    Unstated,
+    Always,
+    Never,
+}
+
+bitflags::bitflags! {
+    /// What `@assume_effects` promised, in the order of Julia 1.12's bits.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+    pub struct Assumptions: u16 {
+        const CONSISTENT = 1;
+        const EFFECT_FREE = 1 << 1;
+        const NOTHROW = 1 << 2;
+        const TERMINATES_GLOBALLY = 1 << 3;
+        const TERMINATES_LOCALLY = 1 << 4;
+        const NO_TASK_STATE = 1 << 5;
+        const INACCESSIBLE_MEMORY_ONLY = 1 << 6;
+        const NO_UB = 1 << 7;
+        const NO_UB_IF_NO_INBOUNDS = 1 << 8;
+        const CONSISTENT_OVERLAY = 1 << 9;
+        const NO_RETURN_TYPE_CALL = 1 << 10;
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Statement {
+    pub op: Op,
+    /// The slot that receives the result.
+    pub assigns: Option<Slot>,
+    /// The line in the method's own file, or 0.
+    pub line: u32,
+    pub inbounds: bool,
+    pub inlining: Inlining,
+    pub assumes: Assumptions,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Operand {
+    /// The result of the statement at this index.
+    Ssa(u32),
+    Slot(Slot),
+    Literal(Val),
+    Global(Module, Sym),
+    StaticParam(u32),
+    /// Whether bounds are checked here: `Expr(:boundscheck)`.
+    BoundsCheck,
+    /// A builtin or intrinsic that the optimizer calls; lowered code names these by a global.
+    Primitive(Primitive),
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub enum Op {
+    /// No effect and the value `nothing`: `meta`, `loopinfo`, `inbounds` and the like, by head.
+    Marker(Sym),
+    Read(Operand),
+    /// The function, then its arguments.
+    Call(Vec<Operand>),
+    /// The type, then the fields.
+    New(Vec<Operand>),
+    /// The type and a tuple of the fields.
+    SplatNew([Operand; 2]),
+    Foreign(Box<Foreign>),
+    /// The argument type, the bounds of the return type, whether inference may look inside, then
+    /// the captures. `method` is the number of the closure's method.
+    NewOpaqueClosure {
+        method: u32,
+        operands: Vec<Operand>,
+    },
+    IsDefined(Operand),
+    /// Throws `UndefVarError(name)` unless the operand is true.
+    ThrowUndefIfNot(Sym, Operand),
+    /// Makes a variable undefined again, as at the top of a loop's body.
+    Undefine(Slot),
+    CopyAst(Operand),
+    PreserveBegin(Vec<Operand>),
+    PreserveEnd(Operand),
+    Goto(u32),
+    GotoIfNot(Operand, u32),
+    Return(Operand),
+    /// Starts a `try`. Without a handler it only sets the dynamic scope.
+    Enter {
+        handler: Option<u32>,
+        scope: Option<Operand>,
+    },
+    /// Ends the `try`s that these `Enter` statements started.
+    Leave(Vec<u32>),
+    /// The exception being handled.
+    Exception,
+    PopException(Operand),
+    /// A head that the engine does not model: its result is `Any`, with the worst effects.
+    Unmodelled(Sym, Vec<Operand>),
+}
+
+/// A `ccall`. Its types may mention the variables of the method's signature.
+#[derive(Clone, PartialEq, Debug)]
+pub struct Foreign {
+    /// The C function's name, when it is a constant.
+    pub name: Option<Sym>,
+    pub returns: Ty,
+    pub parameter_types: Vec<Ty>,
+    pub assumes: Assumptions,
+    /// The function, the arguments, then the objects kept alive.
+    pub operands: Vec<Operand>,
+}
+
+impl Op {
+    pub fn operands(&self) -> &[Operand] {
+        match self {
+            Op::Call(all)
+            | Op::New(all)
+            | Op::PreserveBegin(all)
+            | Op::NewOpaqueClosure { operands: all, .. }
+            | Op::Unmodelled(_, all) => all,
+            Op::SplatNew(all) => all,
+            Op::Foreign(foreign) => &foreign.operands,
+            Op::Read(one)
+            | Op::IsDefined(one)
+            | Op::ThrowUndefIfNot(_, one)
+            | Op::CopyAst(one)
+            | Op::PreserveEnd(one)
+            | Op::GotoIfNot(one, _)
+            | Op::Return(one)
+            | Op::PopException(one) => std::slice::from_ref(one),
+            Op::Enter { scope, .. } => scope.as_slice(),
+            Op::Marker(_) | Op::Undefine(_) | Op::Goto(_) | Op::Leave(_) | Op::Exception => &[],
+        }
+    }
+
+    /// The statement that this one may jump to.
+    pub fn target(&self) -> Option<u32> {
+        match *self {
+            Op::Goto(target) | Op::GotoIfNot(_, target) => Some(target),
+            Op::Enter { handler, .. } => handler,
+            _ => None,
+        }
+    }
+
+    pub fn falls_through(&self) -> bool {
+        !matches!(self, Op::Goto(_) | Op::Return(_))
+    }
+}

@@ -1,0 +1,9 @@
+//! Bodies of code and their control flow. Never knows about inference.
+
+mod body;
+mod cfg;
+mod primitive;
+
+pub use body::{Assumptions, Body, Foreign, Inlining, Op, Operand, Slot, SlotInfo, Statement};
+pub use cfg::{Block, Cfg};
+pub use primitive::{Builtin, Intrinsic, Primitive};

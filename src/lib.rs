@@ -1,0 +1,28 @@
+//! A terminal explorer for Julia's typed IR, with its own inference and optimization engine.
+//!
+//! The modules are listed from the bottom up: each imports only those before it.
+#![allow(dead_code, unused_imports)]
+
+mod types;
+
+mod ir;
+
+mod world;
+
+mod read;
+
+mod lattice;
+
+mod infer;
+
+mod opt;
+
+mod julia;
+
+mod explore;
+
+mod view;
+
+mod tui;
+
+mod cli;

@@ -1,0 +1,1 @@
+//! The optimizer: a file a pass. Never knows about the screen.

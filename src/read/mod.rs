@@ -1,0 +1,1 @@
+//! Reads facts from text, with located errors. Never knows about Julia the process.

@@ -1,0 +1,1 @@
+//! Keys, drawing and themes. Never knows the inside of the lattice.

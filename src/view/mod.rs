@@ -1,0 +1,1 @@
+//! Rows of text with roles. Never knows about ratatui.

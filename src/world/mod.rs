@@ -1,0 +1,101 @@
+//! The facts about a program, behind one trait, and dispatch. Never knows where facts come from.
+
+mod dispatch;
+mod facts;
+
+use std::rc::Rc;
+
+pub use dispatch::{Match, Matches, Unmatched};
+pub use facts::{
+    ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, TableEntry,
+};
+
+use crate::ir::{Body, Cfg, Primitive};
+use crate::types::{Memo, Module, Sym, Ty, Types, Val, Value};
+
+/// The facts, each fetched once. Nothing here depends on the lattice, so all analyses share it.
+pub struct World {
+    pub types: Rc<Types>,
+    pub facts: Rc<dyn Facts>,
+    dispatch: dispatch::Tables,
+    methods: Memo<MethodId, Option<Rc<Method>>>,
+    bodies: Memo<MethodId, Option<Rc<Code>>>,
+    expansions: Memo<(MethodId, Ty), Option<Rc<Code>>>,
+    globals: Memo<(Module, Sym), Option<Global>>,
+    max_methods: Memo<Module, Option<usize>>,
+    folds: Memo<(Box<[Val]>, Option<MethodId>), Option<Folded>>,
+}
+
+/// Lowered code with its blocks.
+#[derive(Debug)]
+pub struct Code {
+    pub body: Body,
+    pub cfg: Cfg,
+}
+
+impl Code {
+    fn new(body: Body) -> Rc<Self> {
+        Rc::new(Self { cfg: Cfg::new(&body), body })
+    }
+}
+
+impl World {
+    pub fn new(facts: Rc<dyn Facts>) -> Self {
+        Self {
+            types: Rc::new(Types::new(facts.clone())),
+            facts,
+            dispatch: Default::default(),
+            methods: Memo::default(),
+            bodies: Memo::default(),
+            expansions: Memo::default(),
+            globals: Memo::default(),
+            max_methods: Memo::default(),
+            folds: Memo::default(),
+        }
+    }
+
+    pub fn method(&self, id: MethodId) -> Option<Rc<Method>> {
+        self.methods.get(id, || self.facts.method(&self.types, id).map(Rc::new))
+    }
+
+    /// The code that runs for `signature`: the expansion of a generated method, else the body.
+    pub fn code(&self, id: MethodId, signature: Ty) -> Option<Rc<Code>> {
+        let written = || self.bodies.get(id, || self.facts.body(&self.types, id).map(Code::new));
+        if !self.method(id)?.is_generated {
+            return written();
+        }
+        self.expansions.get((id, signature), || {
+            match self.facts.expansion(&self.types, id, signature)? {
+                Expansion::Body(body) => Some(Code::new(body)),
+                Expansion::Refused => written(),
+            }
+        })
+    }
+
+    pub fn global(&self, module: Module, name: Sym) -> Option<Global> {
+        self.globals.get((module, name), || self.facts.global(&self.types, module, name))
+    }
+
+    pub fn max_methods(&self, module: Module) -> Option<usize> {
+        self.max_methods.get(module, || self.facts.max_methods(&self.types, module))
+    }
+
+    pub fn fold(&self, call: &[Val], method: Option<MethodId>) -> Option<Folded> {
+        self.folds.get((call.into(), method), || self.facts.fold(&self.types, call, method))
+    }
+
+    /// The builtin or intrinsic that a value is.
+    pub fn primitive(&self, val: Val) -> Option<Primitive> {
+        let types = &self.types;
+        match *types.value(val) {
+            Value::Intrinsic(name) => types.text(name).parse().ok().map(Primitive::Intrinsic),
+            Value::Struct { ty, .. } => {
+                let definition = types.definition(types.as_data(ty)?.0);
+                let function =
+                    definition.function.filter(|_| definition.supertype == Ty::BUILTIN)?;
+                types.text(function.name).parse().ok().map(Primitive::Builtin)
+            }
+            _ => None,
+        }
+    }
+}
