@@ -3,7 +3,9 @@
 mod body;
 mod cfg;
 mod primitive;
+mod print;
 
 pub use body::{Assumptions, Body, Foreign, Inlining, Op, Operand, Slot, SlotInfo, Statement};
 pub use cfg::{Block, Cfg};
 pub use primitive::{Builtin, Intrinsic, Primitive};
+pub use print::{Printer, Reads, escaped};
