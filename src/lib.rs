@@ -26,3 +26,6 @@ mod view;
 mod tui;
 
 mod cli;
+
+#[cfg(test)]
+mod testing;

@@ -1,1 +1,143 @@
-//! The Julia process, its channel and the embedded Julia source. Never knows about inference.
+//! A Julia child process that serves facts, and its embedded source. Never knows about inference.
+
+mod process;
+#[cfg(all(test, feature = "julia-tests"))]
+mod tests;
+
+use std::env;
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+
+pub use process::Abort;
+use process::{Process, Silence};
+
+use crate::read::{self, Reader, Source};
+
+const SERVER: &str = concat!(
+    include_str!("server/names.jl"),
+    include_str!("server/terms.jl"),
+    include_str!("server/requests.jl"),
+    include_str!("server/bodies.jl"),
+    include_str!("server/facts.jl"),
+    include_str!("server/sources.jl"),
+    include_str!("server/reference.jl"),
+    include_str!("server/calls.jl"),
+    include_str!("server/serve.jl"),
+);
+
+/// The source travels in the environment, which keeps it off the disk and out of `ps`. Its module
+/// is bound to no name, so the program finds `Main` empty.
+const BOOTSTRAP: &str = r#"include_string(Module(:Rlyeh), pop!(ENV, "RLYEH_SERVER"), "rlyeh")"#;
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub program: Option<PathBuf>,
+    /// Without it, `$JULIA`, and then `julia` on `PATH`.
+    pub julia: Option<PathBuf>,
+    pub project: Option<PathBuf>,
+    pub usings: Vec<String>,
+    /// How long Julia may take to load the program, and to give any one answer.
+    pub timeout: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let timeout = Duration::from_secs(60);
+        Self { program: None, julia: None, project: None, usings: Vec::new(), timeout }
+    }
+}
+
+/// Starts Julia and loads the program. Julia ends when the reader is dropped.
+pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
+    let from_environment = || env::var_os("JULIA").filter(|path| !path.is_empty()).map(Into::into);
+    let julia = options.julia.clone().or_else(from_environment).unwrap_or_else(|| "julia".into());
+    let remedy = "install Julia from https://julialang.org, or name it with --julia or $JULIA";
+    let mut process = Process::spawn(command(&julia, options)?, options.timeout, abort)
+        .map_err(|error| anyhow::anyhow!("cannot run `{}`: {error}; {remedy}", julia.display()))?;
+
+    let greeting = process.read_line();
+    let Some(version) = greeting.as_deref().ok().and_then(read::julia_version) else {
+        let problem = match greeting {
+            Err(Silence::Aborted) => bail!(STOPPED),
+            Err(Silence::TimedOut) => "did not answer in time (see --timeout)",
+            _ => "is not Julia 1.10 or later",
+        };
+        bail!("`{}` {problem}; {remedy}{}", julia.display(), process.last_output());
+    };
+    let mut server = Server { process };
+    let loaded = server.process.read_line();
+    server.interpret(loaded, "loading the program").map_err(anyhow::Error::msg)?;
+    Ok(Reader::live(Box::new(server), version))
+}
+
+fn command(julia: &Path, options: &Options) -> Result<Command> {
+    let mut command = Command::new(julia);
+    command.args(["--startup-file=no", "--history-file=no", "--color=no"]);
+    if let Some(project) = &options.project {
+        // `@.` and `@name` are Julia's own names for environments.
+        ensure!(
+            project.exists() || project.as_os_str().as_encoded_bytes().starts_with(b"@"),
+            "there is no project at {}; give --project the directory that holds Project.toml",
+            project.display()
+        );
+        command.arg(OsString::from_iter(["--project=".as_ref(), project.as_os_str()]));
+    }
+    let program = options.program.as_deref().map(readable_program).transpose()?;
+    command.env("RLYEH_SERVER", SERVER).args(["-e", BOOTSTRAP, "--"]);
+    command.arg(program.unwrap_or_default()).args(&options.usings);
+    Ok(command)
+}
+
+fn readable_program(program: &Path) -> Result<PathBuf> {
+    ensure!(!program.is_dir(), "{} is a directory; name a Julia file", program.display());
+    File::open(program)
+        .and_then(|_| path::absolute(program))
+        .with_context(|| format!("cannot read {}", program.display()))
+}
+
+const STOPPED: &str = "Julia was stopped";
+
+struct Server {
+    process: Process,
+}
+
+impl Server {
+    /// The line as an answer, or the message that ends the session.
+    fn interpret(&mut self, line: Result<String, Silence>, doing: &str) -> Result<String, String> {
+        let problem = match line {
+            Ok(line) => match read::last_words(&line) {
+                Some(message) => message,
+                None => return Ok(line),
+            },
+            Err(Silence::Aborted) => return Err(STOPPED.into()),
+            Err(Silence::TimedOut) => format!(
+                "Julia was still {doing} after {:?} and was stopped; look for code that never \
+                 ends, or allow more time with --timeout",
+                self.process.timeout()
+            ),
+            Err(Silence::Ended(status)) => format!(
+                "Julia died while {doing} ({status}); check that the program runs in Julia itself"
+            ),
+        };
+        Err(problem + &self.process.last_output())
+    }
+}
+
+impl Source for Server {
+    fn answer(&mut self, request: &str) -> Result<Option<String>, String> {
+        let doing = match request.split(' ').next() {
+            Some("signature") => "evaluating the call's arguments",
+            Some("expansion") => "expanding a generated function",
+            Some("fold") => "running a call on constants",
+            Some("reference") => "running its own inference",
+            _ => "answering a question",
+        };
+        let line = self.process.exchange(request);
+        self.interpret(line, doing).map(Some)
+    }
+}

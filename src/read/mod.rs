@@ -1,1 +1,16 @@
-//! Reads facts from text, with located errors. Never knows about Julia the process.
+//! Facts as text: the grammar, and captures. Never knows Julia the process.
+//!
+//! A request is one line and so is its answer. `docs/captures.md` gives the grammar.
+
+mod answers;
+mod body;
+mod capture;
+mod reader;
+mod spell;
+mod syntax;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+pub use reader::{Reader, Source};
+pub use syntax::{julia_version, last_words};

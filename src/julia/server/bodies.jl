@@ -1,0 +1,208 @@
+# Writes lowered code, in the form that Julia 1.12 gives it whatever the version.
+
+const MARKERS = Any[:meta, :loopinfo, :inbounds, :inline, :noinline, :purity, :aliasscope,
+                    :popaliasscope, :code_coverage_effect]
+
+"The heads whose arguments are all operands, and that keep their names."
+const PLAIN_HEADS = Any[:call, :new, :splatnew, :isdefined, :copyast, :gc_preserve_begin,
+                        :gc_preserve_end, :the_exception, :pop_exception]
+
+"`@inbounds`, `@inline` and `@noinline`, then the bits of `@assume_effects`, which 1.10 lacks."
+const STATEMENT_FLAGS = VERSION >= v"1.11-" ? 0x3fff : 0x0007
+
+@noinline function put_body(method::Method, code::Core.CodeInfo)::Nothing
+    put_binders(method.sig)
+    shaped = @static hasfield(Core.CodeInfo, :nargs) ? (code.nargs == 0 ? method : code) : method
+    put(" ", Int(shaped.nargs)::Int)
+    put(" (flags")
+    flag("vararg", shaped.isva)
+    flag("inline", code.inlining == 1)
+    flag("noinline", code.inlining == 2)
+    flag("propagate_inbounds", code.propagate_inbounds)
+    put(")")
+    stand_in = code.method_for_inference_limit_heuristics
+    stand_in isa Method ? put(" ", number(stand_in)) : put(" nothing")
+    put(" (slots")
+    for name in code.slotnames
+        put_symbol(name)
+    end
+    put(")")
+
+    statements = @static isdefined(Core, :EnterNode) ? code.code : name_left_handlers(code.code)
+    line, flags = 0, 0
+    for i in 1:length(statements)
+        next = line_of(method, code, i)
+        next > 0 && next != line && (put(" +", next - line); line = next)
+        next = Int(code.ssaflags[i] & STATEMENT_FLAGS)
+        next == flags || put(" !", flags = next)
+        put_statement(statements[i], statements)
+    end
+end
+
+"The line of a statement in the method's own file, outside any macro, or 0."
+@noinline function line_of(method::Method, code::Core.CodeInfo, i::Int)::Int
+    @static if hasfield(Core.CodeInfo, :debuginfo)
+        places = code.debuginfo.codelocs
+        return Int(ccall(:jl_uncompress1_codeloc, NTuple{3,Int32}, (Any, Int), places, i)[1])
+    else
+        entry, line = Int(code.codelocs[i]), 0
+        while entry > 0
+            place = (code.linetable::Vector{Any})[entry]::Core.LineInfoNode
+            entry, line = Int(place.inlined_at), place.file === method.file ? Int(place.line) : 0
+        end
+        return line
+    end
+end
+
+@noinline function is_enter(x::Any)::Bool
+    @static isdefined(Core, :EnterNode) && x isa Core.EnterNode && return true
+    return x isa Expr && x.head === :enter
+end
+
+@noinline function put_statement(x::Any, statements::Vector{Any})::Nothing
+    if x isa Expr
+        return put_expression(x, statements)
+    elseif x isa Core.GotoNode
+        put(" (goto ", x.label)
+    elseif x isa Core.GotoIfNot
+        put(" (gotoifnot ", x.dest)
+        put_operand(x.cond)
+    elseif x isa Core.ReturnNode
+        put(" (return")
+        put_operand(x.val)
+    elseif x isa Core.NewvarNode
+        put(" (newvar ", x.slot.id)
+    elseif is_enter(x)
+        put(" (enter ", x.catch_dest::Int)
+        isdefined(x, :scope) && put_operand(x.scope)
+    else
+        return put_operand(x)
+    end
+    return put(")")
+end
+
+@noinline function put_expression(x::Expr, statements::Vector{Any})::Nothing
+    head, args = x.head, x.args
+    if head === :static_parameter || head === :boundscheck
+        return put_operand(x)
+    elseif head === :(=) && args[1] isa Core.SlotNumber
+        put(" =", (args[1]::Core.SlotNumber).id)
+        return put_statement(args[2], statements)
+    elseif head === :(=) && args[1] isa GlobalRef && !(args[2] isa Expr)
+        target = args[1]::GlobalRef
+        put(" (call &Core.setglobal!")
+        put_term(target.mod)
+        put_symbol(target.name)
+        put_operand(args[2])
+    elseif position_in(PLAIN_HEADS, head) > 0
+        put(" (", String(head))
+        put_operands(args, 1)
+    elseif head === :foreigncall
+        put_foreign_call(args)
+    elseif head === :new_opaque_closure
+        at = args[4] isa Method ? 4 : 5
+        put(" (new_opaque_closure ", number(args[at]::Method))
+        put_operands(Any[args[1], args[2], args[3], at == 4 || args[4] === true], 1)
+        put_operands(args, at + 1)
+    elseif head === :throw_undef_if_not
+        put(" (throw_undef_if_not")
+        put_symbol(args[1]::Symbol)
+        put_operand(args[2])
+    elseif head === :enter
+        put(" (enter ", args[1]::Int)
+    elseif head === :leave
+        put(" (leave")
+        for arg in args
+            arg isa Core.SSAValue && is_enter(statements[arg.id]) && put(" ", arg.id)
+        end
+    elseif position_in(MARKERS, head) > 0
+        put(" (marker")
+        put_symbol(head)
+    else
+        put(" (unmodelled")
+        put_symbol(head)
+        for arg in args
+            (arg isa Core.SSAValue || arg isa Core.SlotNumber) && put_operand(arg)
+        end
+    end
+    return put(")")
+end
+
+@noinline function put_foreign_call(args::Vector{Any})::Nothing
+    name = foreign_name(args[1])
+    put(" (foreigncall")
+    name === nothing ? put(" nothing") : put_symbol(name::Symbol)
+    put_term(args[2])
+    put_term(args[3])
+    convention = (args[5]::QuoteNode).value
+    put(" ", convention isa Tuple ? Int(getfield(convention, 2))::Int : 0)
+    put_operand(args[1])
+    return put_operands(args, 6)
+end
+
+@noinline function foreign_name(x::Any)::Any
+    x isa QuoteNode && return foreign_name(x.value)
+    x isa Tuple && return foreign_name(getfield(x, 1))
+    is_library_entry(x) && return foreign_name((x::Expr).args[2])
+    return x isa String ? Symbol(x) : x isa Symbol ? x : nothing
+end
+
+"Whether `x` is the `(name, library)` of a `ccall` or `cglobal`, which lowering leaves nested."
+@noinline function is_library_entry(x::Any)::Bool
+    x isa Expr && x.head === :call && length(x.args) > 1 || return false
+    callee = x.args[1]
+    return callee isa GlobalRef && callee.name === :tuple
+end
+
+@noinline function put_operands(args::Vector{Any}, from::Int)::Nothing
+    for i in from:length(args)
+        put_operand(args[i])
+    end
+end
+
+@noinline function put_operand(x::Any)::Nothing
+    x isa Core.SSAValue && return put(" %", x.id)
+    x isa Core.SlotNumber && return put(" _", x.id)
+    x isa Core.Argument && return put(" _", x.n)
+    x isa GlobalRef && return put(" &", qualified(x.mod, x.name))
+    x isa QuoteNode && return put_term(x.value)
+    (x isa Core.PhiNode || x isa Core.PiNode) && error("the code is not lowered code")
+    x isa Expr || return put_term(x)
+    x.head === :static_parameter && return put(" \$", x.args[1]::Int)
+    x.head === :boundscheck && return put(" boundscheck")
+    is_library_entry(x) || error("the code is not linear")
+    return put_operand(x.args[2])
+end
+
+"""
+In Julia 1.10 a `leave` counts the handlers that it ends, and a catch block starts by leaving its
+own. Returns the code with each `leave` naming its `enter`s, but not that one.
+"""
+@noinline function name_left_handlers(code::Vector{Any})::Vector{Any}
+    named = copy(code)
+    seen = fill(false, length(code))
+    # A path is where it goes on, and its open handlers as nested pairs, innermost first.
+    paths = Any[Core.svec(1, nothing)]
+    while !isempty(paths)
+        path = pop!(paths)::Core.SimpleVector
+        at, open = path[1]::Int, path[2]
+        while at <= length(code) && !seen[at]
+            seen[at] = true
+            x = code[at]
+            x isa Core.ReturnNode && break
+            x isa Core.GotoIfNot && add!(paths, Core.svec(x.dest, open))
+            if is_enter(x)
+                add!(paths, Core.svec((x::Expr).args[1], Core.svec(nothing, open)))
+                open = Core.svec(Core.SSAValue(at), open)
+            elseif x isa Expr && x.head === :leave
+                named[at] = left = Expr(:leave)
+                for _ in 1:x.args[1]::Int
+                    add!(left.args, (open::Core.SimpleVector)[1])
+                    open = (open::Core.SimpleVector)[2]
+                end
+            end
+            at = x isa Core.GotoNode ? x.label : at + 1
+        end
+    end
+    return named
+end

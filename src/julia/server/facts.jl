@@ -1,0 +1,185 @@
+# Answers the questions about types, methods, globals and foldable calls.
+
+@noinline function answer_definition(name::Core.TypeName)::Nothing
+    type = Base.unwrap_unionall(name.wrapper)::DataType
+    put_binders(name.wrapper)
+    put_term(type.super)
+    isprimitivetype(type) ? put(" ", Core.sizeof(type)) :
+        put(isabstracttype(type) ? " abstract" : ismutabletype(type) ? " mutable" : " immutable")
+    count = name === Base._NAMEDTUPLE_NAME ? 0 : length(name.names)
+    put(" (fields")
+    for i in 1:count
+        put_symbol(name.names[i]::Symbol)
+        put_term(Base.datatype_fieldtypes(type)[i])
+        put(" ", has_bit(name.constfields, i) + 2 * has_bit(name.atomicfields, i))
+    end
+    put(") ", count - Int(name.n_uninitialized))
+    if type <: Function && type !== Function
+        own = function_name(name)
+        put(" (function")
+        put_symbol(own === :_call_latest ? :invokelatest : own === :_call_in_world ? :invoke_in_world : own)
+        put_term(typeof(bound(name.module, own)) === type && is_constant(name.module, own))
+        put(")")
+    else
+        put(" nothing")
+    end
+    put(" ", constprop_heuristic(name))
+    put(" ", Int(name.max_methods))
+    @static if hasfield(Core.TypeName, :max_args)
+        return put(" ", Int(name.max_args))
+    else
+        return put(" ", isdefined(name, :mt) ? Int(name.mt.max_args) : 0)
+    end
+end
+
+@noinline function has_bit(bits::Ptr{Cvoid}, i::Int)::Int
+    bits == C_NULL && return 0
+    return unsafe_load(Ptr{UInt32}(bits), (i - 1) >> 5 + 1) >> ((i - 1) & 31) & 1
+end
+
+@noinline is_constant(mod::Module, name::Symbol)::Bool = Base.invokelatest(isconst, mod, name)::Bool
+
+@noinline function function_name(name::Core.TypeName)::Symbol
+    @static hasfield(Core.TypeName, :singletonname) && return name.singletonname
+    text = String(name.name)
+    # Builtins share one method table, and callable structs may too.
+    name.wrapper <: Core.Builtin && startswith(text, "#") && return Symbol(after_sigil(text))
+    return startswith(text, "#") && isdefined(name, :mt) ? name.mt.name : name.name
+end
+
+@noinline function constprop_heuristic(name::Core.TypeName)::Int
+    @static hasfield(Core.TypeName, :constprop_heuristic) && return Int(name.constprop_heuristic)
+    type = name.wrapper
+    isdefined(type, :instance) || return 0
+    f = type.instance
+    (f === getindex || f === setindex!) && return 2
+    f === iterate && return 3
+    return position_in(Any[+, -, *, ==, !=, <, <=, >, >=, <<, >>], f) > 0 ? 4 : 0
+end
+
+"Core's own type names, which the engine may mention without having been told of them."
+@noinline function answer_core()::Nothing
+    for symbol in names(Core; all = true)
+        type = Base.isdeprecated(Core, symbol) ? nothing : Base.unwrap_unionall(bound(Core, symbol))
+        type isa DataType && type.name.module === Core && put(" ", name_atom(type.name))
+    end
+end
+
+@noinline function overlapping(signature::Any)::Vector{Any}
+    least, most, ambiguous = Ref(typemin(UInt)), Ref(typemax(UInt)), Ref(Int32(0))
+    world = Base.get_world_counter()
+    return Base._methods_by_ftype(signature, nothing, -1, world, true, least, most, ambiguous)
+end
+
+@noinline function answer_methods(pattern::Any)::Nothing
+    for match in overlapping(pattern)
+        method = (match::Core.MethodMatch).method
+        put(" ", number(method))
+        put_term(method.sig)
+    end
+end
+
+@noinline function answer_method(method::Method)::Nothing
+    put_symbol(method.name)
+    put_term(method.module)
+    put_string(portable_file(method))
+    put(" ", max(Int(method.line), 0))
+    put_term(method.sig)
+    put(" ", Int(method.nargs))
+    put(" (flags")
+    flag("users", is_users(method.module))
+    flag("vararg", method.isva)
+    flag("generated", isdefined(method, :generator))
+    flag("opaque_closure", method.is_for_opaque_closure)
+    flag("recursion_relation", isdefined(method, :recursion_relation))
+    flag("nospecializeinfer", method.nospecializeinfer)
+    flag("aggressive_constprop", method.constprop == 1)
+    flag("no_constprop", method.constprop == 2)
+    put(") ", Int(method.purity))
+    put(" ", Int(method.nospecialize % UInt32))
+    put(" ", Int(method.called % UInt8))
+    put(" ", Int(method.nkw))
+    method.max_varargs == 0xff ? put(" nothing") : put(" ", Int(method.max_varargs))
+    method.is_for_opaque_closure || put_ambiguities(method)
+    return nothing
+end
+
+@noinline is_more_specific(a::Method, b::Method)::Bool =
+    ccall(:jl_type_morespecific, Cint, (Any, Any), a.sig, b.sig) != 0
+
+@noinline function put_ambiguities(method::Method)::Nothing
+    rivals = @static hasfield(Method, :interferences) ? method.interferences : overlapping(method.sig)
+    for i in 1:length(rivals)
+        isassigned(rivals, i) || continue
+        entry = rivals[i]
+        rival = entry isa Core.MethodMatch ? entry.method : entry::Method
+        rival === method || is_more_specific(rival, method) || is_more_specific(method, rival) ||
+            put(" ", number(rival))
+    end
+end
+
+@noinline function answer_body(method::Method)::Nothing
+    source = method.source
+    source isa Core.CodeInfo && return put_body(method, source)
+    code = ccall(:jl_uncompress_ir, Any, (Any, Ptr{Cvoid}, Any), method, C_NULL, source::String)
+    return put_body(method, code::Core.CodeInfo)
+end
+
+@noinline function instance(method::Method, signature::Any)::Core.MethodInstance
+    met = ccall(:jl_type_intersection_with_env, Any, (Any, Any), signature, method.sig)
+    shared, params = (met::Core.SimpleVector)[1], (met::Core.SimpleVector)[2]
+    shared === Union{} && error("the method does not apply")
+    return ccall(:jl_specializations_get_linfo, Any, (Any, Any, Any), method, shared, params)
+end
+
+@noinline function answer_expansion(method::Method, signature::Any)::Nothing
+    world = Base.get_world_counter()
+    code = Base.invokelatest(Core.Compiler.get_staged, instance(method, signature), world)
+    return code isa Core.CodeInfo ? put_body(method, code) : put(" refused")
+end
+
+@noinline declared_type(mod::Module, name::Symbol)::Any =
+    ccall(:jl_get_binding_type, Any, (Any, Any), mod, name)
+
+@noinline function answer_global(mod::Module, name::Symbol)::Nothing
+    is_assigned = Base.invokelatest(isdefined, mod, name)::Bool
+    if is_assigned && is_constant(mod, name)
+        put(" constant")
+        return put_term(bound(mod, name))
+    end
+    declared = Base.invokelatest(declared_type, mod, name)
+    declared === nothing && !is_assigned && return put(" undefined")
+    put(" variable")
+    put_term(declared === nothing ? Any : declared)
+    return put_term(is_assigned)
+end
+
+@noinline function answer_max_methods(mod::Module)::Nothing
+    limit = Int(ccall(:jl_get_module_max_methods, Cint, (Any,), mod))
+    return put(" ", limit < 0 ? 3 : limit)
+end
+
+@noinline function answer_fold(method::Any, call::Vector{Any})::Nothing
+    # A bare `Vararg` is spelled as `Vararg{Any}`, and only the bare one takes an element type.
+    call[1] === Core.apply_type && length(call) > 1 && call[2] === Vararg{Any} && (call[2] = Vararg)
+    method isa Method && (call = Any[invoke, call[1], argument_types(method), call[2:end]...])
+    result = try
+        Core._apply_iterate(iterate, Base.invokelatest, call)
+    catch thrown
+        # These say nothing of what the call does with more room.
+        (thrown isa StackOverflowError || thrown isa OutOfMemoryError) && rethrow()
+        return put(" threw")
+    end
+    put(" returned")
+    return put_term(result)
+end
+
+@noinline function argument_types(method::Method)::Any
+    types = (Base.unwrap_unionall(method.sig)::DataType).parameters
+    return Base.rewrap_unionall(Tuple{types[2:end]...}, method.sig)
+end
+
+@noinline function answer_recursion(method::Method, callee::Any, signature::Any, parent::Any)::Nothing
+    relation = method.recursion_relation
+    return put_term(Base.invokelatest(relation, method, callee, signature, parent)::Bool)
+end

@@ -1,0 +1,31 @@
+# Julia's own inference of a method, which is shown beside the engine's and never used by it.
+
+@noinline function answer_reference(method::Method, signature::Any)::Nothing
+    specialized = instance(method, signature)
+    typed, returns = Base.invokelatest(infer, specialized, false)
+    optimized, _ = Base.invokelatest(infer, specialized, true)
+    put_term(Core.Compiler.widenconst(returns))
+    put_string(anonymous(Base.invokelatest(listing, typed)))
+    put_string(anonymous(Base.invokelatest(listing, optimized)))
+    code = (typed::Core.CodeInfo).code
+    uses = Core.Compiler.find_ssavalue_uses(code, length(code))
+    for i in 1:length(code)
+        is_used = Meta.isexpr(code[i], :(=)) || !Core.Compiler.isempty(uses[i])::Bool
+        has_type = is_used && !is_enter(code[i])
+        put_term(has_type ? Core.Compiler.widenconst(typed.ssavaluetypes[i]) : nothing)
+    end
+end
+
+"The inferred code and its return type."
+@noinline function infer(specialized::Core.MethodInstance, optimize::Bool)::Vector{Any}
+    interpreter = Core.Compiler.NativeInterpreter(Base.get_world_counter())
+    result = Core.Compiler.typeinf_code(interpreter, specialized.def::Method,
+                                        specialized.specTypes, specialized.sparam_vals, optimize)
+    return result isa Tuple ? Any[result[1], result[2]] : Any[result, result.rettype]
+end
+
+@noinline function listing(code::Core.CodeInfo)::String
+    text = IOBuffer()
+    show(IOContext(text, :displaysize => (24, 200)), code; debuginfo = :none)
+    return String(take!(text))
+end

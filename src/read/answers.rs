@@ -1,0 +1,227 @@
+//! Each question of `Facts`: how it is asked, and how its answer is read.
+
+use super::body::body;
+use super::reader::Reader;
+use super::spell::Request;
+use super::syntax::{Items, Node, Parsed, parse_number};
+use super::terms::Terms;
+use crate::ir::{Assumptions, Body};
+use crate::types::{
+    Definition, Definitions, Field, FunctionInfo, Module, Shape, Sym, Ty, TypeName, Types, Val,
+};
+use crate::world::{
+    ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, TableEntry,
+};
+
+const CONST_FIELD: u8 = 1;
+const ATOMIC_FIELD: u8 = 2;
+
+impl Reader {
+    fn fetch<T>(
+        &self,
+        types: &Types,
+        request: &Request,
+        read: impl FnOnce(&mut Terms, &mut Items) -> Parsed<T>,
+    ) -> Option<T> {
+        self.ask(request.text()?, |items| read(&mut Terms::new(types), items))
+    }
+}
+
+impl Definitions for Reader {
+    fn definition(&self, types: &Types, name: TypeName) -> Option<Definition> {
+        let mut request = Request::new(types, "definition");
+        let found = self.fetch(types, request.type_name(name), definition);
+        // The engine knows names in `Core` that older versions of Julia lack.
+        if found.is_none() && types.name_parts(name).module != Module::CORE {
+            self.require(request.text()?);
+        }
+        found
+    }
+}
+
+impl Facts for Reader {
+    fn version(&self) -> [u32; 3] {
+        self.julia_version()
+    }
+
+    fn signature(&self, types: &Types, call: &str) -> Result<Ty, String> {
+        let mut request = Request::new(types, "signature");
+        let answer = self.fetch(types, request.string(call.as_bytes()), |terms, items| {
+            Ok(match items.atom()? {
+                "type" => Ok(terms.ty(items)?),
+                "error" => Err(items.string()?),
+                other => return Err(Node::Atom(other).unexpected("a signature")),
+            })
+        });
+        answer.unwrap_or_else(|| {
+            Err(self.failure().unwrap_or_else(|| match self.is_live() {
+                true => "the call's types are too large to analyse; try simpler arguments".into(),
+                false => format!(
+                    "the capture does not hold this call; capture it too, or choose from: {}",
+                    self.calls().join(", ")
+                ),
+            }))
+        })
+    }
+
+    fn methods(&self, types: &Types, pattern: Ty) -> Option<Vec<TableEntry>> {
+        self.fetch(types, Request::new(types, "methods").ty(pattern), |terms, items| {
+            items.all(|items| {
+                Ok(TableEntry { method: method_id(items)?, signature: terms.ty(items)? })
+            })
+        })
+    }
+
+    fn method(&self, types: &Types, id: MethodId) -> Option<Method> {
+        self.fetch(types, Request::new(types, "method").method(id), method)
+    }
+
+    fn body(&self, types: &Types, id: MethodId) -> Option<Body> {
+        self.fetch(types, Request::new(types, "body").method(id), body)
+    }
+
+    fn expansion(&self, types: &Types, id: MethodId, signature: Ty) -> Option<Expansion> {
+        let mut request = Request::new(types, "expansion");
+        self.fetch(types, request.method(id).ty(signature), |terms, items| {
+            match items.accept("refused") {
+                true => Ok(Expansion::Refused),
+                false => body(terms, items).map(Expansion::Body),
+            }
+        })
+    }
+
+    fn global(&self, types: &Types, module: Module, name: Sym) -> Option<Global> {
+        let mut request = Request::new(types, "global");
+        self.fetch(types, request.module(module).symbol(name), |terms, items| {
+            match items.atom()? {
+                "constant" => terms.value(items).map(Global::Constant),
+                "variable" => {
+                    Ok(Global::Variable { declared: terms.ty(items)?, is_assigned: items.truth()? })
+                }
+                "undefined" => Ok(Global::Undefined),
+                other => Err(Node::Atom(other).unexpected("a kind of global")),
+            }
+        })
+    }
+
+    fn max_methods(&self, types: &Types, module: Module) -> Option<usize> {
+        let mut request = Request::new(types, "max_methods");
+        self.fetch(types, request.module(module), |_, items| items.number())
+    }
+
+    fn fold(&self, types: &Types, call: &[Val], method: Option<MethodId>) -> Option<Folded> {
+        let mut request = Request::new(types, "fold");
+        self.fetch(types, request.method(method).values(call), |terms, items| {
+            match items.atom()? {
+                "returned" => terms.value(items).map(Folded::Returned),
+                "threw" => Ok(Folded::Threw),
+                other => Err(Node::Atom(other).unexpected("an outcome")),
+            }
+        })
+    }
+
+    fn recursion_allowed(
+        &self,
+        types: &Types,
+        method: MethodId,
+        callee: Option<MethodId>,
+        signature: Ty,
+        parent: Ty,
+    ) -> Option<bool> {
+        let mut request = Request::new(types, "recursion");
+        request.method(method).method(callee).ty(signature).ty(parent);
+        self.fetch(types, &request, |_, items| items.truth())
+    }
+
+    fn source(&self, MethodId(number): MethodId) -> Option<Vec<(u32, String)>> {
+        self.ask(&format!("source {number}"), |items| {
+            let first = items.number()?;
+            let lines: Vec<_> = items.all(Items::string)?;
+            Ok((first..=u32::MAX).zip(lines).collect())
+        })
+    }
+
+    fn reference(&self, types: &Types, id: MethodId, signature: Ty) -> Option<Reference> {
+        let mut request = Request::new(types, "reference");
+        self.fetch(types, request.method(id).ty(signature), |terms, items| {
+            Ok(Reference {
+                returns: terms.ty(items)?,
+                typed: items.string()?,
+                optimized: items.string()?,
+                statements: items.all(|items| items.optional(|items| terms.ty(items)))?,
+            })
+        })
+    }
+
+    fn failure(&self) -> Option<String> {
+        self.first_failure()
+    }
+}
+
+fn method_id(items: &mut Items) -> Parsed<MethodId> {
+    items.number().map(MethodId)
+}
+
+fn method(terms: &mut Terms, items: &mut Items) -> Parsed<Method> {
+    let (name, module) = (terms.symbol(items)?, terms.module(items)?);
+    let (file, line) = (items.string()?, items.number()?);
+    let (signature, argument_count) = (terms.ty(items)?, items.number()?);
+    let flags = items.flags()?;
+    let has = |flag| flags.contains(&flag);
+    Ok(Method {
+        name,
+        module,
+        file,
+        line,
+        signature,
+        argument_count,
+        is_users: has("users"),
+        is_vararg: has("vararg"),
+        is_generated: has("generated"),
+        is_opaque_closure: has("opaque_closure"),
+        has_recursion_relation: has("recursion_relation"),
+        nospecialize_infer: has("nospecializeinfer"),
+        constprop: match (has("aggressive_constprop"), has("no_constprop")) {
+            (true, _) => ConstProp::Aggressive,
+            (_, true) => ConstProp::Never,
+            _ => ConstProp::Heuristic,
+        },
+        assumes: Assumptions::from_bits_truncate(items.number()?),
+        nospecialize: items.number()?,
+        called: items.number()?,
+        keyword_count: items.number()?,
+        max_varargs: items.optional(Items::number)?,
+        ambiguous_with: items.all(method_id)?,
+    })
+}
+
+fn definition(terms: &mut Terms, items: &mut Items) -> Parsed<Definition> {
+    Ok(Definition {
+        params: terms.binders(items)?,
+        supertype: terms.ty(items)?,
+        shape: shape(items)?,
+        fields: items.list("fields")?.all(|items| field(terms, items))?,
+        initialized: items.number()?,
+        function: items.optional(|items| {
+            let items = &mut items.list("function")?;
+            Ok(FunctionInfo { name: terms.symbol(items)?, is_global: items.truth()? })
+        })?,
+        constprop_heuristic: items.number()?,
+        max_methods: Some(items.number()?).filter(|&limit| limit > 0),
+        max_args: items.number()?,
+    })
+}
+
+fn shape(items: &mut Items) -> Parsed<Shape> {
+    Ok(match items.atom()? {
+        "abstract" => Shape::Abstract,
+        "immutable" => Shape::Immutable,
+        "mutable" => Shape::Mutable,
+        size => Shape::Primitive { bytes: parse_number(size)? },
+    })
+}
+
+fn field(terms: &mut Terms, items: &mut Items) -> Parsed<Field> {
+    let (name, ty, marks) = (terms.symbol(items)?, terms.ty(items)?, items.number::<u8>()?);
+    Ok(Field { name, ty, is_const: marks & CONST_FIELD != 0, is_atomic: marks & ATOMIC_FIELD != 0 })
+}

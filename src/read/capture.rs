@@ -1,0 +1,143 @@
+//! The file format of a capture: a header, the calls, an index of requests, and their answers.
+
+use std::fs::Permissions;
+use std::io::{self, Read, Write};
+use std::ops::Range;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use flate2::read::GzDecoder;
+use flate2::write::GzEncoder;
+use flate2::{Compression, Crc};
+use rustc_hash::FxHashMap;
+
+use super::reader::Source;
+use super::syntax::{escape, julia_version, unescape_text};
+
+const MAGIC: &str = "rlyeh capture ";
+const FORMAT: u32 = 1;
+const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
+const LARGEST_PLAIN: usize = 64 << 10;
+/// Far above any real capture; stops a damaged stream from filling the memory.
+const LARGEST_TEXT: u64 = 1 << 30;
+
+pub struct Capture {
+    pub version: [u32; 3],
+    pub calls: Vec<String>,
+    pub facts: StoredFacts,
+}
+
+/// The answers as text, each parsed only when it is asked for.
+pub struct StoredFacts {
+    text: String,
+    index: FxHashMap<Box<str>, Range<usize>>,
+}
+
+impl Source for StoredFacts {
+    fn answer(&mut self, request: &str) -> Result<Option<String>, String> {
+        Ok(self.index.get(request).map(|range| self.text[range.clone()].to_owned()))
+    }
+}
+
+pub fn damaged(problem: &str) -> String {
+    format!("the capture is damaged: {problem}; make it again with `rlyeh capture`")
+}
+
+impl Capture {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let text = unpack(bytes)?;
+        let header = text.lines().next().and_then(|line| line.strip_prefix(MAGIC));
+        let Some(format) = header.and_then(|number| number.parse::<u32>().ok()) else {
+            bail!("this is not a capture; make one with `rlyeh capture`");
+        };
+        ensure!(
+            format <= FORMAT,
+            "the capture has format {format}, and this rlyeh reads up to format {FORMAT}; \
+             update rlyeh, or make the capture again with this one"
+        );
+        let Some((checked, trailer)) = text.trim_end().rsplit_once("\nend ") else {
+            bail!(damaged("it is cut short"));
+        };
+        ensure!(trailer == checksum(checked), damaged("its checksum does not match"));
+        let sections = sections(checked).ok_or_else(|| anyhow!(damaged("its index is wrong")))?;
+        let (version, calls, index) = sections;
+        Ok(Self { version, calls, facts: StoredFacts { text, index } })
+    }
+}
+
+/// The text as it was written, whatever an editor or a checkout has done to its line ends.
+fn unpack(bytes: &[u8]) -> Result<String> {
+    let mut unzipped = Vec::new();
+    let plain = if bytes.starts_with(&GZIP_MAGIC) {
+        let read = GzDecoder::new(bytes).take(LARGEST_TEXT).read_to_end(&mut unzipped);
+        read.map_err(|error| match error.kind() {
+            io::ErrorKind::UnexpectedEof => anyhow!(damaged("it is cut short")),
+            _ => anyhow!(damaged(&error.to_string())),
+        })?;
+        &unzipped
+    } else {
+        bytes
+    };
+    Ok(String::from_utf8_lossy(plain).trim_start_matches('\u{feff}').replace('\r', ""))
+}
+
+type Sections = ([u32; 3], Vec<String>, FxHashMap<Box<str>, Range<usize>>);
+
+fn sections(text: &str) -> Option<Sections> {
+    let mut next_start = 0;
+    let mut lines = text.split('\n').map(|line| {
+        let range = next_start..next_start + line.len();
+        next_start = range.end + 1;
+        range
+    });
+    let version = julia_version(&text[lines.nth(1)?])?;
+    let mut section = |name: &str| {
+        let count = text[lines.next()?].strip_prefix(name)?.parse().ok()?;
+        let section: Vec<_> = lines.by_ref().take(count).collect();
+        (section.len() == count).then_some(section)
+    };
+    let (calls, requests, answers) = (section("calls ")?, section("index ")?, section("answers ")?);
+    let call = |line| Some(unescape_text(text.get(line)?).ok()?.into_owned());
+    let calls = calls.into_iter().map(call).collect::<Option<_>>()?;
+    let is_whole = requests.len() == answers.len() && lines.next().is_none();
+    let index = requests.into_iter().map(|line| text[line].into()).zip(answers).collect();
+    is_whole.then_some((version, calls, index))
+}
+
+fn checksum(text: &str) -> String {
+    let mut crc = Crc::new();
+    crc.update(text.as_bytes());
+    format!("{:08x}", crc.sum())
+}
+
+pub fn text([major, minor, patch]: [u32; 3], calls: &[String], facts: &[(&str, &str)]) -> String {
+    let mut text = format!("{MAGIC}{FORMAT}\njulia {major} {minor} {patch}\ncalls {}", calls.len());
+    for call in calls {
+        text.push('\n');
+        escape(&mut text, call.as_bytes(), b"");
+    }
+    text += &format!("\nindex {}", facts.len());
+    text.extend(facts.iter().flat_map(|(request, _)| ["\n", request]));
+    text += &format!("\nanswers {}", facts.len());
+    text.extend(facts.iter().flat_map(|(_, answer)| ["\n", answer]));
+    let trailer = format!("\nend {}\n", checksum(&text));
+    text + &trailer
+}
+
+/// Leaves either the whole capture at `path`, or whatever was there before.
+pub fn write(path: &Path, text: &str) -> io::Result<()> {
+    let directory = path.parent().filter(|parent| parent != &Path::new("")).unwrap_or(".".as_ref());
+    // The user's umask narrows these, as it does for any new file.
+    let permissions = Permissions::from_mode(0o666);
+    let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(directory)?;
+    if text.len() > LARGEST_PLAIN {
+        let mut zipper = GzEncoder::new(&mut file, Compression::best());
+        zipper.write_all(text.as_bytes())?;
+        zipper.finish()?;
+    } else {
+        file.write_all(text.as_bytes())?;
+    }
+    file.as_file().sync_all()?;
+    file.persist(path).map(drop).map_err(|failed| failed.error)
+}

@@ -1,0 +1,168 @@
+//! Puts questions to a source of text, and remembers the answers so that they can be saved.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, bail};
+use rustc_hash::FxHashSet;
+
+use super::capture::{self, Capture, damaged};
+use super::syntax::{Items, Parsed, parse_line};
+
+/// The answer when Julia cannot give a fact.
+const UNKNOWN: &str = "unknown";
+const TESTED_VERSIONS: [[u32; 2]; 2] = [[1, 10], [1, 12]];
+
+/// A live Julia or a capture.
+pub trait Source {
+    /// The line that answers a request, if the source has one. An error is a message for the user,
+    /// and no request follows it.
+    fn answer(&mut self, request: &str) -> Result<Option<String>, String>;
+}
+
+/// The facts of a program, read from text.
+pub struct Reader {
+    source: RefCell<Box<dyn Source>>,
+    version: [u32; 3],
+    /// A capture's calls; `None` for a live Julia.
+    calls: Option<Vec<String>>,
+    answers: RefCell<BTreeMap<Rc<str>, Rc<str>>>,
+    /// The first answer of a live Julia that could not be read.
+    misread: OnceCell<String>,
+    failure: OnceCell<String>,
+}
+
+impl Reader {
+    fn new(source: Box<dyn Source>, version: [u32; 3], calls: Option<Vec<String>>) -> Self {
+        let (answers, misread, failure) = Default::default();
+        Self { source: RefCell::new(source), version, calls, answers, misread, failure }
+    }
+
+    pub fn live(source: Box<dyn Source>, version: [u32; 3]) -> Self {
+        Self::new(source, version, None)
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let opened = fs::read(path).map_err(Into::into).and_then(|bytes| Self::from_bytes(&bytes));
+        opened.with_context(|| format!("cannot read {}", path.display()))
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let Capture { version, calls, facts } = Capture::parse(bytes)?;
+        Ok(Self::new(Box::new(facts), version, Some(calls)))
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.calls.is_none()
+    }
+
+    pub fn calls(&self) -> &[String] {
+        self.calls.as_deref().unwrap_or_default()
+    }
+
+    /// What the user should know, though the work can go on.
+    pub fn warnings(&self) -> Vec<String> {
+        let [major, minor, patch] = self.version;
+        let untested = (!TESTED_VERSIONS.contains(&[major, minor])).then(|| {
+            let tested = TESTED_VERSIONS.map(|[major, minor]| format!("{major}.{minor}"));
+            format!(
+                "Julia {major}.{minor}.{patch} is untested, so answers may differ from its own; \
+                 rlyeh is tested with Julia {}",
+                tested.join(" and ")
+            )
+        });
+        untested.into_iter().chain(self.misread.get().cloned()).collect()
+    }
+
+    /// Writes a capture of everything asked so far, and of every type that it mentions.
+    pub fn save(&self, calls: &[String], path: &Path) -> Result<()> {
+        self.fetch_mentioned_definitions();
+        if let Some(failure) = self.failure.get() {
+            bail!("{failure}");
+        }
+        let answers = self.answers.borrow();
+        let facts: Vec<_> =
+            answers.iter().map(|(request, answer)| (&**request, &**answer)).collect();
+        capture::write(path, &capture::text(self.version, calls, &facts))
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    fn fetch_mentioned_definitions(&self) {
+        self.answer("core");
+        let answers = self.answers.borrow().clone();
+        let mut unscanned: Vec<_> = answers.into_iter().flat_map(<[_; 2]>::from).collect();
+        let mut seen = FxHashSet::default();
+        while let Some(line) = unscanned.pop() {
+            for name in line.split([' ', '(', ')']).filter(|atom| is_type_name(atom)) {
+                if !seen.contains(name) {
+                    seen.insert(name.to_owned());
+                    unscanned.extend(self.answer(&format!("definition {name}")));
+                }
+            }
+        }
+    }
+
+    fn answer(&self, request: &str) -> Option<Rc<str>> {
+        if self.failure.get().is_some() {
+            return None;
+        }
+        if let Some(known) = self.answers.borrow().get(request) {
+            return Some(known.clone());
+        }
+        let answer = self.source.borrow_mut().answer(request);
+        let answer: Rc<str> = answer.map_err(|failure| self.failure.set(failure)).ok()??.into();
+        self.answers.borrow_mut().insert(request.into(), answer.clone());
+        Some(answer)
+    }
+
+    pub(super) fn ask<T>(
+        &self,
+        request: &str,
+        read: impl FnOnce(&mut Items) -> Parsed<T>,
+    ) -> Option<T> {
+        let answer = self.answer(request).filter(|answer| &**answer != UNKNOWN)?;
+        let fact = parse_line(&answer).and_then(|nodes| {
+            let mut items = Items::new(&nodes);
+            let fact = read(&mut items)?;
+            items.end().map(|()| fact)
+        });
+        fact.map_err(|problem| self.reject(request, &problem.0)).ok()
+    }
+
+    /// A live Julia may say what we do not follow, as when a generator builds odd code. That one
+    /// fact is unknown, in a capture too, so a capture that cannot be read has been damaged.
+    fn reject(&self, request: &str, problem: &str) {
+        let problem = format!("the answer to `{request:.60}` is unreadable ({problem})");
+        if self.is_live() {
+            self.answers.borrow_mut().insert(request.into(), UNKNOWN.into());
+            let _ = self.misread.set(format!("{problem}, so it counts as unknown"));
+        } else {
+            let _ = self.failure.set(damaged(&problem));
+        }
+    }
+
+    /// Fails the reader for want of a fact that cannot be done without.
+    pub(super) fn require(&self, request: &str) {
+        self.failure.get_or_init(|| match self.is_live() {
+            true => format!("Julia could not answer `{request:.60}`; please report this"),
+            false => damaged(&format!("it has no answer to `{request:.60}`")),
+        });
+    }
+
+    pub(super) fn julia_version(&self) -> [u32; 3] {
+        self.version
+    }
+
+    pub(super) fn first_failure(&self) -> Option<String> {
+        self.failure.get().cloned()
+    }
+}
+
+/// Every other atom starts with a sigil or a digit, or is a word without a dot.
+fn is_type_name(atom: &str) -> bool {
+    atom.starts_with(|first: char| first.is_ascii_alphabetic() || first == '\\')
+        && atom.contains('.')
+}

@@ -1,0 +1,47 @@
+//! Worlds for tests: from a capture, or from a live Julia.
+
+use std::rc::Rc;
+
+use crate::read::Reader;
+use crate::types::{Module, Ty, Val, Value};
+use crate::world::{Global, World};
+
+pub fn captured(bytes: &[u8]) -> World {
+    World::new(Rc::new(Reader::from_bytes(bytes).unwrap()))
+}
+
+/// A Julia that has loaded `program`, from a file that is gone once it is loaded.
+#[cfg(feature = "julia-tests")]
+pub fn live_reader(program: &str) -> Rc<Reader> {
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("program.jl");
+    std::fs::write(&path, program).unwrap();
+    let timeout = std::time::Duration::from_secs(600);
+    let options = crate::julia::Options { program: Some(path), timeout, ..Default::default() };
+    Rc::new(crate::julia::start(&options, &Default::default()).unwrap())
+}
+
+#[cfg(feature = "julia-tests")]
+pub fn live(program: &str) -> World {
+    World::new(live_reader(program))
+}
+
+/// The value of a constant in `Main`.
+pub fn constant(world: &World, name: &str) -> Val {
+    match world.global(Module::MAIN, world.types.sym(name)) {
+        Some(Global::Constant(val)) => val,
+        other => panic!("{name} is {other:?}; failure: {:?}", world.facts.failure()),
+    }
+}
+
+/// The items of a `const NAME = Core.svec(...)` in `Main`.
+pub fn svec(world: &World, name: &str) -> Vec<Val> {
+    match world.types.value(constant(world, name)) {
+        Value::Svec(items) => items.to_vec(),
+        other => panic!("{name} is {other:?}"),
+    }
+}
+
+pub fn signature(world: &World, call: &str) -> Ty {
+    world.facts.signature(&world.types, call).unwrap()
+}
