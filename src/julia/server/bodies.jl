@@ -34,7 +34,7 @@ const STATEMENT_FLAGS = VERSION >= v"1.11-" ? 0x3fff : 0x0007
         next = line_of(method, code, i)
         next > 0 && next != line && (put(" +", next - line); line = next)
         next = Int(code.ssaflags[i] & STATEMENT_FLAGS)
-        next == flags || put(" !", flags = next)
+        next == flags || (put(" !", next); flags = next)
         put_statement(statements[i], statements)
     end
 end

@@ -43,16 +43,18 @@ end
         return whole
     end
     positional, names, keywords = Any[], Any[], Any[]
+    after_semicolon = Any[]
     for part in call_parts(call)
         if is_head(part, :parameters)
-            for keyword in (part::Expr).args
-                add_keyword!(names, keywords, keyword)
-            end
+            after_semicolon = (part::Expr).args
         elseif is_head(part, :kw)
             add_keyword!(names, keywords, part)
         else
             add_argument!(positional, part)
         end
+    end
+    for keyword in after_semicolon
+        add_keyword!(names, keywords, keyword)
     end
     isempty(names) && return Expr(:curly, Tuple, positional...)
     bundle = Expr(:curly, NamedTuple, QuoteNode((names...,)), Expr(:curly, Tuple, keywords...))
