@@ -3,16 +3,27 @@
 //! Everything is interned by structure, so a handle says nothing about when it was made.
 //! Nothing may be ordered by handle: a capture and a live Julia intern in different orders.
 
+mod cache;
+mod construct;
 mod core;
 mod definition;
 mod intern;
+mod intersect;
+mod join;
+mod layout;
 mod memo;
-mod pending;
+mod properties;
+mod show;
 mod store;
+mod substitute;
+mod subtype;
 mod term;
+mod tuple;
+mod variables;
 
 pub use definition::{Definition, Definitions, Field, FunctionInfo, Shape};
 pub use intern::Interner;
 pub use memo::Memo;
 pub use store::Types;
 pub use term::{Module, NameParts, Sym, Ty, Type, TypeName, Val, Value};
+pub use tuple::TupleParts;

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use super::cache::{Answers, Derived};
 use super::{
     Definition, Definitions, Interner, Module, NameParts, Shape, Sym, Ty, Type, TypeName, Val,
     Value,
@@ -11,9 +12,10 @@ use super::{
 pub struct Types {
     symbols: Interner<Box<str>>,
     names: Interner<NameParts, OnceCell<Definition>>,
-    types: Interner<Type>,
+    types: Interner<Type, Derived>,
     values: Interner<Value>,
     definitions: Rc<dyn Definitions>,
+    pub(super) answers: Answers,
 }
 
 impl Types {
@@ -24,6 +26,7 @@ impl Types {
             types: Interner::default(),
             values: Interner::default(),
             definitions,
+            answers: Answers::default(),
         };
         super::core::install(&types);
         types
@@ -68,7 +71,11 @@ impl Types {
     }
 
     pub fn intern(&self, ty: Type) -> Ty {
-        Ty(self.types.intern(ty, |_| ()))
+        Ty(self.types.intern(ty, |new| Derived::new(self.collect_free_vars(new))))
+    }
+
+    pub(super) fn derived(&self, ty: Ty) -> &Derived {
+        self.types.extra(ty.0)
     }
 
     pub fn get(&self, ty: Ty) -> &Type {

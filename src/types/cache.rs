@@ -1,0 +1,84 @@
+//! What is worked out once about a type, or about a pair of them.
+
+use std::cell::{Cell, OnceCell};
+
+use smallvec::SmallVec;
+
+use super::layout::Layout;
+use super::variables::Usage;
+use super::{Memo, Sym, Ty, TypeName};
+
+/// Kept beside each type. Only the free variables are found at once: the rest needs definitions,
+/// and a type may be interned while its own definition is being read.
+#[derive(Default)]
+pub(super) struct Derived {
+    /// Apart from the variable itself, when the type is one.
+    pub free: SmallVec<[Ty; 2]>,
+    pub concrete: OnceCell<bool>,
+    pub dispatch_tuple: OnceCell<bool>,
+    pub bits: OnceCell<bool>,
+    pub mutation_free: OnceCell<bool>,
+    pub identity_free: OnceCell<bool>,
+    pub usage: OnceCell<Usage>,
+    pub supertype: OnceCell<Ty>,
+    pub layout: OnceCell<Option<Layout>>,
+    pub field_types: OnceCell<Box<[Ty]>>,
+    pub field_names: OnceCell<Box<[Sym]>>,
+}
+
+impl Derived {
+    pub fn new(free: SmallVec<[Ty; 2]>) -> Self {
+        Self { free, ..Self::default() }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Answers {
+    /// `None` where the search gave up.
+    pub subtypes: Memo<(Ty, Ty), Option<bool>>,
+    pub intersections: Memo<(Ty, Ty), Ty>,
+    pub static_params: Memo<(Ty, Ty), Option<Vec<Ty>>>,
+    pub unions: Memo<SmallVec<[Ty; 4]>, Ty>,
+    pub renamings: Memo<(Ty, u32), (Ty, Ty)>,
+    pub wrappers: Memo<TypeName, Ty>,
+    /// How deep the searches now under way are nested, all taken together.
+    pub nesting: Cell<u32>,
+}
+
+/// Bounds one search, in steps so that results repeat, and in depth so that the stack holds.
+pub(super) struct Budget<'a> {
+    steps: u32,
+    nesting: &'a Cell<u32>,
+}
+
+impl<'a> Budget<'a> {
+    const STEPS: u32 = 200_000;
+    const NESTING: u32 = 300;
+
+    pub fn new(answers: &'a Answers) -> Self {
+        Self { steps: Self::STEPS, nesting: &answers.nesting }
+    }
+
+    /// Takes a step down, which `leave` must follow, unless nothing is left.
+    pub fn enter(&mut self) -> bool {
+        if self.steps == 0 || self.nesting.get() >= Self::NESTING {
+            self.give_up();
+            return false;
+        }
+        self.steps -= 1;
+        self.nesting.set(self.nesting.get() + 1);
+        true
+    }
+
+    pub fn leave(&mut self) {
+        self.nesting.set(self.nesting.get() - 1);
+    }
+
+    pub fn give_up(&mut self) {
+        self.steps = 0;
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.steps == 0
+    }
+}

@@ -1,0 +1,117 @@
+//! Intersection. The result contains the true one, which Julia's types often cannot express.
+
+mod meet;
+mod scope;
+mod unify;
+
+use meet::Meet;
+
+use super::{Ty, Type, TypeName, Types};
+
+impl Types {
+    /// Contains the true intersection, and is Julia's `typeintersect` wherever we can manage.
+    /// As there, two tuple types give one tuple type, never a union.
+    pub fn intersect(&self, a: Ty, b: Ty) -> Ty {
+        let met = self.intersect_by_cases(a, b);
+        let is_tuple = |ty: Ty| self.tuple_parts(self.unwrap(ty)).is_some();
+        if met != Ty::BOTTOM && !is_tuple(met) && is_tuple(a) && is_tuple(b) {
+            self.merge_tuples(self.members(&met)).unwrap_or(b)
+        } else {
+            met
+        }
+    }
+
+    /// The intersection, and a value for each outer `where` of `signature`, outermost first. One
+    /// that is not determined is a `Type::Var` with the bounds that are known. None of the values,
+    /// and none of those bounds, has a free variable that `signature` does not declare.
+    pub fn intersect_with_params(&self, call: Ty, signature: Ty) -> (Ty, Vec<Ty>) {
+        let met = self.intersect(call, signature);
+        let params = (met != Ty::BOTTOM).then(|| self.static_params(met, signature)).flatten();
+        (met, params.unwrap_or_else(|| self.where_vars(signature)))
+    }
+
+    fn intersect_by_cases(&self, a: Ty, b: Ty) -> Ty {
+        if a == b || b == Ty::ANY {
+            return a;
+        }
+        if self.evidently_disjoint(a, b) {
+            return Ty::BOTTOM;
+        }
+        self.answers.intersections.get((a, b), || {
+            // A concrete type can hold a kind, which a `Type{T}` overlaps without containing it.
+            let lies_outside = |leaf: Ty, other: Ty| {
+                self.is_dispatch_tuple(leaf)
+                    && !self.has_free_vars(other)
+                    && !self.may_be_subtype(leaf, other)
+            };
+            if self.subtype(a, b) {
+                a
+            } else if self.subtype(b, a) {
+                b
+            } else if lies_outside(a, b) || lies_outside(b, a) {
+                Ty::BOTTOM
+            } else {
+                Meet::new(self, a, b).run(a, b).unwrap_or(b)
+            }
+        })
+    }
+
+    /// Whether the names alone show that no value has both types. Cheap, and remembers nothing.
+    pub fn evidently_disjoint(&self, a: Ty, b: Ty) -> bool {
+        let (a, b) = (self.head(a), self.head(b));
+        match (self.get(a), self.get(b)) {
+            (Type::Bottom, _) | (_, Type::Bottom) => true,
+            _ if a == b || a == Ty::ANY || b == Ty::ANY => false,
+            (Type::Union(members), _) => members.iter().all(|&a| self.evidently_disjoint(a, b)),
+            (_, Type::Union(members)) => members.iter().all(|&b| self.evidently_disjoint(a, b)),
+            (Type::Data { name: x, params: xs }, Type::Data { name: y, params: ys }) => {
+                if x != y {
+                    // Nothing lies below a concrete type, which spares reading `y`'s definition.
+                    return !self.inherits(*x, *y)
+                        && (self.is_concrete(a) || !self.inherits(*y, *x));
+                }
+                if *x != TypeName::TUPLE {
+                    return xs.iter().zip(ys).any(|(&x, &y)| self.evidently_unequal(x, y));
+                }
+                let (xs, ys) = (self.split_params(xs), self.split_params(ys));
+                let mut pairs = (0..xs.leading.len().max(ys.leading.len()))
+                    .filter_map(|index| xs.element(index).zip(ys.element(index)));
+                !xs.may_be_as_long_as(&ys) || pairs.any(|(x, y)| self.evidently_disjoint(x, y))
+            }
+            _ => false,
+        }
+    }
+
+    fn evidently_unequal(&self, a: Ty, b: Ty) -> bool {
+        match (self.as_data(self.unwrap(a)), self.as_data(self.unwrap(b))) {
+            (Some((x, _)), Some((y, _))) => x != y && x != TypeName::TYPE && y != TypeName::TYPE,
+            _ => false,
+        }
+    }
+
+    /// What is left of a type without its outer `where`s, a variable standing for its bound.
+    pub fn head(&self, mut ty: Ty) -> Ty {
+        while let Type::Where { body: inner, .. } | Type::Var { upper: inner, .. } = self.get(ty) {
+            ty = *inner;
+        }
+        ty
+    }
+
+    /// One tuple type that contains all of `tuples`, with a union for each element.
+    fn merge_tuples(&self, tuples: &[Ty]) -> Option<Ty> {
+        let parts =
+            tuples.iter().map(|&tuple| Some((tuple, self.tuple_parts(self.unwrap(tuple))?)));
+        let parts: Vec<_> = parts.collect::<Option<_>>()?;
+        let shared = parts.iter().map(|(_, parts)| parts.leading.len()).min()?;
+        let mut columns = vec![Vec::new(); shared + 1];
+        for (tuple, parts) in parts {
+            for (index, element) in parts.leading.iter().copied().chain(parts.repeated).enumerate()
+            {
+                columns[index.min(shared)].push(self.rewrap(element, tuple));
+            }
+        }
+        let mut params: Vec<Ty> = columns.into_iter().map(|column| self.union(column)).collect();
+        params[shared] = self.vararg(params[shared], None);
+        Some(self.tuple(&params))
+    }
+}

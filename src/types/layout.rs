@@ -1,0 +1,263 @@
+//! The fields of a type, and what follows from them: size, singletons, freedom from mutation.
+
+use super::{Shape, Sym, Ty, Type, TypeName, Types, Val, Value};
+
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    size: u64,
+    alignment: u64,
+    has_pointers: bool,
+}
+
+const POINTER: Layout = Layout { size: 8, alignment: 8, has_pointers: true };
+const LARGEST_ALIGNMENT: u64 = 16;
+
+/// Types that unfold without end, as `struct A{T}; x::A{A{T}}; end` does, are followed this far.
+const MOST_REACHABLE_TYPES: usize = 2000;
+
+impl Types {
+    /// Julia's `datatype_fieldtypes` of a `DataType`: may have free variables, and a tuple's may
+    /// end in `Vararg`. Empty for a `NamedTuple` whose fields are not known.
+    pub fn field_types(&self, ty: Ty) -> &[Ty] {
+        match self.as_data(ty) {
+            None => &[],
+            Some((TypeName::TUPLE, params)) => params,
+            Some((TypeName::NAMED_TUPLE, &[_, elements])) => match self.tuple_parts(elements) {
+                Some(parts) if parts.leading.len() == self.field_names(ty).len() => parts.leading,
+                _ => &[],
+            },
+            Some((name, params)) => self.derived(ty).field_types.get_or_init(|| {
+                let fields = self.definition(name).fields.iter();
+                fields.map(|field| self.instantiate(field.ty, name, params)).collect()
+            }),
+        }
+    }
+
+    /// The field names of a `DataType`, named tuples included; empty for a tuple.
+    pub fn field_names(&self, ty: Ty) -> &[Sym] {
+        self.derived(ty).field_names.get_or_init(|| match self.as_data(ty) {
+            None | Some((TypeName::TUPLE, _)) => Box::default(),
+            Some((TypeName::NAMED_TUPLE, &[names, _])) => {
+                self.symbols_of(names).unwrap_or_default()
+            }
+            Some((name, _)) => {
+                self.definition(name).fields.iter().map(|field| field.name).collect()
+            }
+        })
+    }
+
+    /// The contents of a parameter that is a tuple of symbols.
+    pub(super) fn symbols_of(&self, param: Ty) -> Option<Box<[Sym]>> {
+        match self.value(self.param_value(param)) {
+            Value::Struct { ty, fields } if self.tuple_parts(*ty).is_some() => {
+                fields.iter().map(|&field| self.as_symbol(field)).collect()
+            }
+            _ => None,
+        }
+    }
+
+    /// The number of fields of a `DataType`, when it is definite.
+    pub fn field_count(&self, ty: Ty) -> Option<usize> {
+        match self.as_data(ty)? {
+            (TypeName::TUPLE, params) => {
+                self.split_params(params).repeated.is_none().then_some(params.len())
+            }
+            (TypeName::NAMED_TUPLE, &[names, elements]) => match self.symbols_of(names) {
+                Some(names) => Some(names.len()),
+                None => self.field_count(elements),
+            },
+            (name, _) => {
+                let definition = self.definition(name);
+                (definition.shape != Shape::Abstract).then_some(definition.fields.len())
+            }
+        }
+    }
+
+    fn shape(&self, ty: Ty) -> Shape {
+        match self.as_data(ty) {
+            None | Some((TypeName::ANY | TypeName::TYPE, _)) => Shape::Abstract,
+            Some((TypeName::TUPLE, _)) => Shape::Immutable,
+            Some((name, _)) => self.definition(name).shape,
+        }
+    }
+
+    /// Whether the declared fields of a struct lead back to it, so that it is always boxed.
+    fn is_recursive(&self, name: TypeName) -> bool {
+        fn holds(types: &Types, ty: Ty, name: TypeName) -> bool {
+            match types.get(types.unwrap(ty)) {
+                Type::Data { name: inner, .. } if *inner == name => true,
+                Type::Data { name: inner, params } => {
+                    let is_inline = types.shape(types.unwrap(ty)) == Shape::Immutable;
+                    let stores = |index: usize| {
+                        matches!(*inner, TypeName::TUPLE | TypeName::NAMED_TUPLE) || {
+                            let definition = types.definition(*inner);
+                            let var = definition.params.get(index).copied();
+                            let mut fields = definition.fields.iter();
+                            var.is_some_and(|var| fields.any(|field| types.mentions(field.ty, var)))
+                        }
+                    };
+                    is_inline
+                        && (0..params.len()).any(|i| holds(types, params[i], name) && stores(i))
+                }
+                Type::Union(members) => members.iter().any(|&member| holds(types, member, name)),
+                _ => false,
+            }
+        }
+        name != TypeName::TUPLE
+            && self.definition(name).fields.iter().any(|field| holds(self, field.ty, name))
+    }
+
+    /// Whether a value of the type can be stored in place of a pointer to it.
+    fn may_be_inline(&self, ty: Ty) -> bool {
+        self.is_concrete(ty)
+            && self.shape(ty) != Shape::Mutable
+            && self.as_data(ty).is_some_and(|(name, params)| {
+                let is_vague = name == TypeName::NAMED_TUPLE
+                    && params.get(1).and_then(|&elements| self.field_count(elements)).is_none();
+                !is_vague && !self.is_recursive(name)
+            })
+    }
+
+    /// Julia's `isbitstype`.
+    pub fn is_bits(&self, ty: Ty) -> bool {
+        *self.derived(ty).bits.get_or_init(|| {
+            self.may_be_inline(ty)
+                && ty != Ty::TYPEOF_BOTTOM
+                && self.field_types(ty).iter().all(|&field| self.is_bits(field))
+        })
+    }
+
+    /// The only instance of a singleton type.
+    pub fn singleton(&self, ty: Ty) -> Option<Val> {
+        if ty == Ty::TYPEOF_BOTTOM {
+            return Some(self.param_value(Ty::BOTTOM));
+        }
+        if self.shape(ty) != Shape::Immutable || !self.may_be_inline(ty) {
+            return None;
+        }
+        let fields = self.field_types(ty).iter().map(|&field| self.singleton(field));
+        Some(self.intern_value(Value::Struct { ty, fields: fields.collect::<Option<_>>()? }))
+    }
+
+    /// Julia's `Core.sizeof` for the instances of a concrete type of fixed size.
+    pub fn size_of(&self, ty: Ty) -> Option<u64> {
+        match self.shape(ty) {
+            Shape::Primitive { bytes } => Some(bytes.into()),
+            _ => self.layout(ty).map(|layout| layout.size),
+        }
+    }
+
+    fn layout(&self, ty: Ty) -> Option<Layout> {
+        *self.derived(ty).layout.get_or_init(|| {
+            let name = self.as_data(ty)?.0;
+            let varies = matches!(ty, Ty::STRING | Ty::SYMBOL | Ty::SIMPLE_VECTOR | Ty::MODULE);
+            if varies || name == TypeName::GENERIC_MEMORY || !self.is_concrete(ty) {
+                return None;
+            }
+            if let Shape::Primitive { bytes } = self.shape(ty) {
+                let alignment = u64::from(bytes).next_power_of_two().min(LARGEST_ALIGNMENT);
+                let size = u64::from(bytes).next_multiple_of(alignment);
+                return Some(Layout { size, alignment, has_pointers: false });
+            }
+            // Atomic fields are padded and may add a lock, by rules that depend on the processor.
+            if name != TypeName::TUPLE && self.definition(name).fields.iter().any(|f| f.is_atomic) {
+                return None;
+            }
+            let mut whole = Layout { size: 0, alignment: 1, has_pointers: false };
+            for &field in self.field_types(ty) {
+                let field = self.field_layout(field)?;
+                whole.size =
+                    whole.size.next_multiple_of(field.alignment).checked_add(field.size)?;
+                whole.alignment = whole.alignment.max(field.alignment);
+                whole.has_pointers |= field.has_pointers;
+            }
+            Some(Layout { size: whole.size.next_multiple_of(whole.alignment), ..whole })
+        })
+    }
+
+    /// A union of bits types is stored as its largest member and a byte that says which it is.
+    fn field_layout(&self, ty: Ty) -> Option<Layout> {
+        let members = self.members(&ty);
+        if members.is_empty() || !members.iter().all(|&member| self.may_be_inline(member)) {
+            return Some(POINTER);
+        }
+        let is_union = members.len() > 1;
+        let mut stored = Layout { size: 0, alignment: 1, has_pointers: false };
+        for &member in members {
+            let layout = self.layout(member)?;
+            if layout.has_pointers && (is_union || self.may_be_incomplete(member)) {
+                return Some(POINTER);
+            }
+            stored.size = stored.size.max(layout.size);
+            stored.alignment = stored.alignment.max(layout.alignment);
+            stored.has_pointers |= layout.has_pointers;
+        }
+        Some(Layout { size: stored.size + u64::from(is_union), ..stored })
+    }
+
+    fn may_be_incomplete(&self, ty: Ty) -> bool {
+        self.as_data(ty).is_some_and(|(name, _)| {
+            let definition = self.definition(name);
+            definition.initialized < definition.fields.len()
+        })
+    }
+
+    /// Julia's `Base.ismutationfree`, on any type.
+    pub fn is_mutation_free(&self, ty: Ty) -> bool {
+        *self.derived(ty).mutation_free.get_or_init(|| {
+            self.holds_throughout(ty, |ty, name| match ty {
+                Ty::SYMBOL | Ty::STRING | Ty::SIMPLE_VECTOR | Ty::DATA_TYPE | Ty::MODULE => {
+                    Some(true)
+                }
+                _ if name == TypeName::TYPE => Some(true),
+                _ if name == TypeName::GENERIC_MEMORY => Some(false),
+                _ => {
+                    let is_fixed = self.shape(ty) != Shape::Mutable
+                        || self.definition(name).fields.iter().all(|field| field.is_const);
+                    (!is_fixed).then_some(false)
+                }
+            })
+        })
+    }
+
+    /// Julia's `Base.isidentityfree`, on any type.
+    pub fn is_identity_free(&self, ty: Ty) -> bool {
+        *self.derived(ty).identity_free.get_or_init(|| {
+            self.holds_throughout(ty, |ty, _| match ty {
+                Ty::SYMBOL | Ty::STRING | Ty::DATA_TYPE | Ty::MODULE => Some(true),
+                _ => (self.shape(ty) == Shape::Mutable).then_some(false),
+            })
+        })
+    }
+
+    /// Whether a property holds of `root` and of all that its fields can lead to. `verdict` settles
+    /// it for a type, or leaves it to the fields.
+    fn holds_throughout(&self, root: Ty, verdict: impl Fn(Ty, TypeName) -> Option<bool>) -> bool {
+        let mut reached = vec![root];
+        let mut next = 0;
+        while let Some(&ty) = reached.get(next) {
+            next += 1;
+            let ty = self.unwrap(ty);
+            let parts = match self.get(ty) {
+                Type::Union(members) => members,
+                Type::Data { name, .. } => match verdict(ty, *name) {
+                    Some(true) => continue,
+                    None if self.field_count(ty) == Some(self.field_types(ty).len()) => {
+                        self.field_types(ty)
+                    }
+                    _ => return false,
+                },
+                _ => return false,
+            };
+            for part in parts {
+                if !reached.contains(part) {
+                    reached.push(*part);
+                }
+            }
+            if reached.len() > MOST_REACHABLE_TYPES {
+                return false;
+            }
+        }
+        true
+    }
+}

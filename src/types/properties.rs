@@ -1,0 +1,172 @@
+//! Where a type stands in the hierarchy, and how values relate to types and to each other.
+
+use super::{Shape, Ty, Type, TypeName, Types, Val, Value};
+
+impl TypeName {
+    /// Plain types and their names are interned in step.
+    pub(super) const ANY: TypeName = TypeName(Ty::ANY.0);
+}
+
+impl Types {
+    /// The declared supertype of a `DataType`.
+    pub fn supertype(&self, ty: Ty) -> Ty {
+        *self.derived(ty).supertype.get_or_init(|| match self.as_data(ty) {
+            Some((TypeName::ANY | TypeName::TUPLE | TypeName::TYPE, _)) | None => Ty::ANY,
+            Some((name, params)) => self.instantiate(self.definition(name).supertype, name, params),
+        })
+    }
+
+    /// Whether `ancestor` is `name` or the name of one of its supertypes.
+    pub fn inherits(&self, mut name: TypeName, ancestor: TypeName) -> bool {
+        while name != ancestor && ancestor != TypeName::ANY {
+            if matches!(name, TypeName::ANY | TypeName::TUPLE | TypeName::TYPE) {
+                return false;
+            }
+            let parent = self.as_data(self.definition(name).supertype);
+            name = parent.map_or(TypeName::ANY, |parent| parent.0);
+        }
+        true
+    }
+
+    /// The parameters of the supertype of a `DataType` that has this name.
+    pub fn params_as(&self, mut ty: Ty, ancestor: TypeName) -> Option<&[Ty]> {
+        if !self.inherits(self.as_data(ty)?.0, ancestor) {
+            return None;
+        }
+        while self.as_data(ty)?.0 != ancestor {
+            ty = self.supertype(ty);
+        }
+        self.params_of(ty, ancestor)
+    }
+
+    /// Julia's `isconcretetype`.
+    pub fn is_concrete(&self, ty: Ty) -> bool {
+        *self.derived(ty).concrete.get_or_init(|| match self.as_data(ty) {
+            _ if self.has_free_vars(ty) => false,
+            None | Some((TypeName::ANY | TypeName::TYPE, _)) => false,
+            Some((TypeName::TUPLE, params)) => params.iter().all(|&param| self.is_concrete(param)),
+            Some((name, _)) => self.definition(name).shape != Shape::Abstract,
+        })
+    }
+
+    /// Julia's `isdispatchtuple`.
+    pub fn is_dispatch_tuple(&self, ty: Ty) -> bool {
+        *self.derived(ty).dispatch_tuple.get_or_init(|| {
+            self.params_of(ty, TypeName::TUPLE)
+                .is_some_and(|params| params.iter().all(|&param| self.is_dispatch_element(param)))
+        })
+    }
+
+    /// Whether dispatch can tell no two values of this type apart.
+    pub fn is_dispatch_element(&self, ty: Ty) -> bool {
+        match self.type_parameter(ty) {
+            Some(instance) => !self.has_free_vars(instance),
+            None => self.is_concrete(ty) && (!self.is_kind(ty) || ty == Ty::TYPEOF_BOTTOM),
+        }
+    }
+
+    /// `DataType`, `UnionAll`, `Union` or `TypeofBottom`.
+    pub fn is_kind(&self, ty: Ty) -> bool {
+        matches!(ty, Ty::DATA_TYPE | Ty::UNION_ALL | Ty::UNION | Ty::TYPEOF_BOTTOM)
+    }
+
+    /// Julia's `typeof` of a type, or of whatever else stands as a parameter.
+    pub fn kind_of(&self, ty: Ty) -> Ty {
+        match *self.get(ty) {
+            Type::Bottom => Ty::TYPEOF_BOTTOM,
+            Type::Data { .. } => Ty::DATA_TYPE,
+            Type::Union(_) => Ty::UNION,
+            Type::Where { .. } => Ty::UNION_ALL,
+            Type::Var { .. } => Ty::TYPE_VAR,
+            Type::Vararg { .. } => Ty::TYPEOF_VARARG,
+            Type::Value(val) => self.type_of(val),
+        }
+    }
+
+    /// The kind of `X` for `Type{X}`; any other type as it is.
+    pub(super) fn widen_to_kind(&self, ty: Ty) -> Ty {
+        match self.type_parameter(ty) {
+            Some(instance) if !self.is_var(instance) => self.kind_of(instance),
+            _ => ty,
+        }
+    }
+
+    /// Julia's `typeof`: a kind for a type.
+    pub fn type_of(&self, val: Val) -> Ty {
+        match *self.value(val) {
+            Value::Type(ty) => self.kind_of(ty),
+            Value::Bits { ty, .. } | Value::Struct { ty, .. } | Value::Opaque { ty, .. } => ty,
+            Value::Symbol(_) => Ty::SYMBOL,
+            Value::String(_) => Ty::STRING,
+            Value::Svec(_) => Ty::SIMPLE_VECTOR,
+            Value::Module(_) => Ty::MODULE,
+            Value::TypeName(_) => Ty::TYPE_NAME,
+            Value::Intrinsic(_) => Ty::INTRINSIC_FUNCTION,
+        }
+    }
+
+    /// Julia's `Core.Typeof`: `Type{T}` for a type without free variables.
+    pub fn dispatch_type_of(&self, val: Val) -> Ty {
+        match self.as_type(val) {
+            Some(ty) if self.is_kind(self.kind_of(ty)) && !self.has_free_vars(ty) => {
+                self.type_type(ty)
+            }
+            _ => self.type_of(val),
+        }
+    }
+
+    pub fn isa(&self, val: Val, ty: Ty) -> bool {
+        self.subtype(self.dispatch_type_of(val), ty)
+    }
+
+    /// Julia's `===`.
+    pub fn identical(&self, a: Val, b: Val) -> bool {
+        let all_identical = |a: &[Val], b: &[Val]| {
+            a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| self.identical(a, b))
+        };
+        a == b
+            || match (self.value(a), self.value(b)) {
+                (&Value::Type(a), &Value::Type(b)) => self.same_structure(a, b),
+                (Value::Svec(a), Value::Svec(b)) => all_identical(a, b),
+                (Value::Bits { ty: a, bits: x }, Value::Bits { ty: b, bits: y }) => {
+                    x == y && self.equal(*a, *b)
+                }
+                (Value::Struct { ty: a, fields: x }, Value::Struct { ty: b, fields: y }) => {
+                    all_identical(x, y) && self.equal(*a, *b)
+                }
+                _ => false,
+            }
+    }
+
+    /// `===` on types: the names of bound variables do not count.
+    pub(super) fn same_structure(&self, a: Ty, b: Ty) -> bool {
+        let all_same = |a: &[Ty], b: &[Ty]| {
+            a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| self.same_structure(a, b))
+        };
+        a == b
+            || match (self.get(a), self.get(b)) {
+                (Type::Data { name: x, params: xs }, Type::Data { name: y, params: ys }) => {
+                    // Julia keeps one object for all the ways to write a closed type.
+                    let is_shared = !matches!(*x, TypeName::TUPLE | TypeName::TYPE)
+                        && !self.has_free_vars(a)
+                        && !self.has_free_vars(b);
+                    x == y && if is_shared { self.equal(a, b) } else { all_same(xs, ys) }
+                }
+                (Type::Union(xs), Type::Union(ys)) => all_same(xs, ys),
+                (&Type::Where { var: x, body: xs }, &Type::Where { var: y, body: ys }) => {
+                    let (x_bounds, y_bounds) = (self.bounds(x), self.bounds(y));
+                    all_same(&[x_bounds.0, x_bounds.1], &[y_bounds.0, y_bounds.1]) && {
+                        let shared = self.fresh_var(x, &[a, b]);
+                        let renamed = |body, var| self.substitute(body, &[(var, shared)]);
+                        self.same_structure(renamed(xs, x), renamed(ys, y))
+                    }
+                }
+                (
+                    Type::Vararg { element: x, length: m },
+                    Type::Vararg { element: y, length: n },
+                ) => m == n && self.same_structure(*x, *y),
+                (&Type::Value(x), &Type::Value(y)) => self.identical(x, y),
+                _ => false,
+            }
+    }
+}

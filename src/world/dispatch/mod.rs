@@ -1,0 +1,161 @@
+//! Which methods a call can reach.
+//!
+//! A table lists its methods most specific first. So of two that overlap, the earlier one wins
+//! wherever both apply, unless Julia says that they are ambiguous.
+
+mod compiled;
+mod tables;
+
+use std::rc::Rc;
+
+use super::{MethodId, TableEntry, World};
+use crate::types::{Memo, Ty};
+
+#[derive(Clone, PartialEq, Debug)]
+pub struct Match {
+    pub method: MethodId,
+    /// The part of the call that the method accepts.
+    pub signature: Ty,
+    /// One that the call does not determine is a `Type::Var`.
+    pub static_params: Rc<[Ty]>,
+    /// Whether the method accepts the whole call.
+    pub covers: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Matches {
+    /// Most specific first, without the methods that earlier ones hide.
+    pub found: Vec<Match>,
+    /// Whether some arguments would meet an ambiguity.
+    pub ambiguous: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Unmatched {
+    TooMany,
+    /// The method table is not among the facts.
+    Unknown,
+}
+
+#[derive(Default)]
+pub(super) struct Tables {
+    by_pattern: Memo<Ty, Option<Rc<[TableEntry]>>>,
+    matches: Memo<(Ty, usize), Result<Rc<Matches>, Unmatched>>,
+}
+
+impl World {
+    /// The methods for a call of this tuple type, as Julia's inference finds them.
+    pub fn matches(&self, signature: Ty, limit: usize) -> Result<Rc<Matches>, Unmatched> {
+        self.dispatch.matches.get((signature, limit), || self.scan(signature, limit).map(Rc::new))
+    }
+
+    fn scan(&self, call: Ty, limit: usize) -> Result<Matches, Unmatched> {
+        let types = &self.types;
+        let table = self.table(call)?;
+        let mut matches = Matches { found: Vec::new(), ambiguous: false };
+        let mut unhidden: Vec<TableEntry> = Vec::new();
+        for &entry in table.iter() {
+            let Some(matched) = self.match_entry(entry, call) else { continue };
+            let is_inside = |other: &TableEntry| types.subtype(matched.signature, other.signature);
+            if self.is_hidden(entry, unhidden.iter().copied().filter(is_inside))? {
+                continue;
+            }
+            unhidden.push(entry);
+
+            let mut rivals = self.rivals(entry, &table)?;
+            rivals.retain(|rival| types.intersect(call, rival.signature) != Ty::BOTTOM);
+            matches.ambiguous |= !rivals.is_empty();
+            let covers = matched.covers;
+            if !rivals.iter().any(is_inside) {
+                matches.found.push(matched);
+            }
+            if matches.found.len() > limit {
+                return Err(Unmatched::TooMany);
+            } else if covers {
+                break;
+            }
+        }
+        Ok(matches)
+    }
+
+    /// Whether one of the earlier methods that accept all of an entry's match is more specific.
+    fn is_hidden(
+        &self,
+        entry: TableEntry,
+        earlier: impl Iterator<Item = TableEntry>,
+    ) -> Result<bool, Unmatched> {
+        for other in earlier {
+            let other = self.method(other.method).ok_or(Unmatched::Unknown)?;
+            if !other.ambiguous_with.contains(&entry.method) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The methods of the table that are ambiguous with an entry.
+    fn rivals(
+        &self,
+        entry: TableEntry,
+        table: &[TableEntry],
+    ) -> Result<Vec<TableEntry>, Unmatched> {
+        let method = self.method(entry.method).ok_or(Unmatched::Unknown)?;
+        let entry_of = |&id: &MethodId| table.iter().copied().find(|other| other.method == id);
+        Ok(method.ambiguous_with.iter().filter_map(entry_of).collect())
+    }
+
+    fn match_entry(&self, entry: TableEntry, call: Ty) -> Option<Match> {
+        let types = &self.types;
+        if types.evidently_disjoint(call, entry.signature) {
+            return None;
+        }
+        let (signature, static_params) = types.intersect_with_params(call, entry.signature);
+        (signature != Ty::BOTTOM).then(|| Match {
+            method: entry.method,
+            signature,
+            static_params: static_params.into(),
+            covers: signature == call && types.subtype(call, entry.signature),
+        })
+    }
+
+    /// The method that `invoke` runs: the most specific one that accepts all of `signature`.
+    pub fn covering_method(&self, signature: Ty) -> Result<Option<MethodId>, Unmatched> {
+        let table = self.table(signature)?;
+        let covers = |entry: &TableEntry| self.types.subtype(signature, entry.signature);
+        let Some(first) = table.iter().copied().find(covers) else { return Ok(None) };
+        Ok((!self.rivals(first, &table)?.iter().any(covers)).then_some(first.method))
+    }
+
+    /// The methods of the called function that come closest to accepting a call that has none.
+    pub fn nearest_methods(&self, signature: Ty, count: usize) -> Vec<MethodId> {
+        let types = &self.types;
+        let (Ok(table), Some(given)) = (self.table(signature), self.arguments(signature)) else {
+            return Vec::new();
+        };
+        let faults = |entry: &TableEntry| {
+            let wanted = self.arguments(entry.signature)?;
+            let misfits = |index: usize| match given.element(index).zip(wanted.element(index)) {
+                Some((argument, declared)) => {
+                    let declared = types.rewrap(declared, entry.signature);
+                    types.intersect(types.rewrap(argument, signature), declared) == Ty::BOTTOM
+                }
+                None => true,
+            };
+            let length = given.leading.len().max(wanted.leading.len());
+            // A constructor's table also holds methods of other types of the same name.
+            (!misfits(0)).then(|| (1..length).filter(|&index| misfits(index)).count())
+        };
+        let mut ranked: Vec<_> =
+            table.iter().filter_map(|entry| Some((faults(entry)?, entry.method))).collect();
+        ranked.sort_by_key(|&(faults, _)| faults);
+        ranked.into_iter().take(count).map(|(_, method)| method).collect()
+    }
+
+    /// A method's match for a call, or `None` when they do not overlap.
+    pub fn specialize(&self, method: MethodId, signature: Ty) -> Option<Match> {
+        self.match_entry(
+            TableEntry { method, signature: self.method(method)?.signature },
+            signature,
+        )
+    }
+}
