@@ -1,55 +1,193 @@
 //! What inference knows about a value, and how such knowledge is ordered and merged.
 //! Never knows about the interpreter.
+//!
+//! Only the constructors here look at the layers: when one is off they build the next wider
+//! element. They also strip what may not be nested, so fields never hold a conditional or a limit.
 
+mod complexity;
 mod element;
 mod layers;
+mod merge;
+mod narrow;
+mod order;
+mod predicates;
+mod returns;
+mod show;
+mod tuple;
+mod widen;
 
 use std::rc::Rc;
 
-pub use element::{Conditional, Elem, Known, Partial};
+use element::Known;
+pub use element::{Closure, Conditional, Elem, Limit};
 pub use layers::{Layer, Layers};
+pub use narrow::MAX_SPLIT_COST;
 
-use crate::types::{Interner, Ty, Types, Val};
+use crate::types::{Interner, Ty, Types, Val, Value};
 
 /// Builds, orders and merges elements under one set of layers. An element means something only to
 /// the lattice that built it.
 pub struct Lattice {
     pub types: Rc<Types>,
-    pub layers: Layers,
-    partials: Interner<Partial>,
+    layers: Layers,
+    fields: Interner<Box<[Elem]>>,
+    closures: Interner<Closure>,
     conditionals: Interner<Conditional>,
 }
 
-#[allow(unused_variables)]
 impl Lattice {
+    pub fn new(types: Rc<Types>, layers: Layers) -> Self {
+        Self { types, layers, fields: Interner::default(), closures: Interner::default(), conditionals: Interner::default() }
+    }
+
     /// Exactly this value, whichever layers are on.
     pub fn literal(&self, val: Val) -> Elem {
-        todo!()
+        let ty = match self.types.as_type(val) {
+            Some(ty) if self.types.is_proper_type(ty) => self.types.type_type(ty),
+            _ => self.types.type_of(val),
+        };
+        Elem { known: Known::Constant(val), ..Elem::of(ty) }
     }
+
+    /// Intrinsics and modules always keep their identity: their types do not tell them apart.
+    pub fn constant(&self, val: Val) -> Elem {
+        let literal = self.literal(val);
+        let is_kept = self.layers.has(Layer::Const) || matches!(self.types.value(val), Value::Intrinsic(_) | Value::Module(_));
+        if is_kept { literal } else { Elem::of(literal.ty) }
+    }
+
+    pub fn boolean(&self, truth: Option<bool>) -> Elem {
+        truth.map_or(Elem::BOOL, |truth| self.constant(Val::of_bool(truth)))
+    }
+
+    pub fn integer(&self, n: i64) -> Elem {
+        self.constant(self.types.int(n))
+    }
+
+    /// The type itself as a value.
+    pub fn constant_type(&self, ty: Ty) -> Elem {
+        self.constant(self.types.param_value(ty))
+    }
+
+    /// A constant, if the type has just one instance.
+    pub fn sharpened(&self, elem: Elem) -> Elem {
+        match self.only_value(elem) {
+            Some(val) if elem.is_just_type() => elem.holding(self.constant(val)),
+            _ => elem,
+        }
+    }
+
+    pub fn type_variable(&self, var: Ty) -> Elem {
+        self.under(Layer::Const, Ty::TYPE_VAR, || Known::Variable(var))
+    }
+
+    /// A struct or tuple whose leading fields are defined, and hold these.
+    pub fn partial(&self, ty: Ty, fields: &[Elem]) -> Elem {
+        self.under(Layer::Partial, ty, || {
+            Known::Fields(self.fields.intern(fields.iter().map(|&field| self.plain(field)).collect(), |_| ()))
+        })
+    }
+
+    pub fn closure(&self, ty: Ty, closure: Closure) -> Elem {
+        let closure = Closure { captures: self.plain(closure.captures), ..closure };
+        self.under(Layer::Partial, ty, || Known::Closure(self.closures.intern(closure, |_| ())))
+    }
+
+    pub fn conditional(&self, test: Conditional) -> Elem {
+        if test.if_true.is_bottom() && test.if_false.is_bottom() {
+            return Elem::BOTTOM;
+        }
+        if !self.layers.has(Layer::Conditional) {
+            return self.boolean(test.outcome());
+        }
+        let test = Conditional { if_true: self.plain(test.if_true), if_false: self.plain(test.if_false), ..test };
+        Elem { known: Known::Conditional(self.conditionals.intern(test, |_| ())), ..Elem::BOOL }
+    }
+
+    pub fn limited(&self, elem: Elem, limit: Limit) -> Elem {
+        if self.layers.has(Layer::Limited) { Elem { limit: elem.limit.and(limit), ..elem } } else { elem }
+    }
+
+    /// What a local variable holds once it is assigned this.
+    pub fn assigned(&self, elem: Elem) -> Elem {
+        Elem { maybe_undefined: !self.layers.has(Layer::Undef), ..elem }
+    }
+
+    fn under(&self, layer: Layer, ty: Ty, known: impl FnOnce() -> Known) -> Elem {
+        Elem { known: if self.layers.has(layer) { known() } else { Known::Nothing }, ..Elem::of(ty) }
+    }
+
     /// The one value that the element allows: a constant, a singleton or a `Type{T}`.
     pub fn only_value(&self, elem: Elem) -> Option<Val> {
-        todo!()
+        match elem.known {
+            Known::Constant(val) => Some(val),
+            Known::Conditional(_) => self.truth(elem).map(Val::of_bool),
+            Known::Nothing => match self.types.only_type(elem.ty) {
+                Some(ty) => Some(self.types.param_value(ty)),
+                None => self.types.singleton(elem.ty),
+            },
+            _ => None,
+        }
     }
+
+    /// The values to run a call on at compile time, if they are all known and folding is on.
+    pub fn values_to_fold(&self, elems: &[Elem]) -> Option<Vec<Val>> {
+        self.layers.has(Layer::Const).then(|| elems.iter().map(|&elem| self.only_value(elem)).collect())?
+    }
+
+    pub fn truth(&self, elem: Elem) -> Option<bool> {
+        match self.as_conditional(elem) {
+            Some(test) => test.outcome(),
+            None => elem.constant()?.as_bool(),
+        }
+    }
+
     /// What is known of the leading fields, all defined, of a partly known struct or tuple.
     pub fn fields(&self, elem: Elem) -> Option<&[Elem]> {
-        todo!()
+        match elem.known {
+            Known::Fields(index) => Some(self.fields.item(index)),
+            _ => None,
+        }
     }
+
+    pub fn as_closure(&self, elem: Elem) -> Option<Closure> {
+        match elem.known {
+            Known::Closure(index) => Some(*self.closures.item(index)),
+            _ => None,
+        }
+    }
+
+    pub fn as_conditional(&self, elem: Elem) -> Option<Conditional> {
+        match elem.known {
+            Known::Conditional(index) => Some(*self.conditionals.item(index)),
+            _ => None,
+        }
+    }
+
+    /// The element without what it says about any variable.
+    pub fn unconditional(&self, elem: Elem) -> Elem {
+        self.as_conditional(elem).map_or(elem, |test| elem.holding(self.boolean(test.outcome())))
+    }
+
     /// The element as the optimizer sees it: without what names a slot, and not limited.
     pub fn plain(&self, elem: Elem) -> Elem {
-        todo!()
+        self.unconditional(elem).value()
     }
-    pub fn le(&self, a: Elem, b: Elem) -> bool {
-        todo!()
+
+    /// Whether the element says something that its type does not.
+    pub fn says_more_than_type(&self, elem: Elem) -> bool {
+        match elem.known {
+            Known::Nothing | Known::Conditional(_) => false,
+            Known::Constant(_) => self.only_value(Elem::of(elem.ty)).is_none(),
+            Known::Variable(_) | Known::Fields(_) | Known::Closure(_) => true,
+        }
     }
-    pub fn merge(&self, a: Elem, b: Elem) -> Elem {
-        todo!()
-    }
-    /// What remains of the element if its value is known to have this type.
-    pub fn meet(&self, elem: Elem, ty: Ty) -> Elem {
-        todo!()
-    }
-    /// `Int64`, `Const(3)`, `Partial(Tuple{Int64, Bool}, [Int64, Const(true)])`, `Conditional(x, Int64, Nothing)`.
-    pub fn show(&self, elem: Elem, slot_name: &dyn Fn(crate::ir::Slot) -> String) -> String {
-        todo!()
+
+    /// The fields that a constant or partly known struct surely has.
+    pub fn known_fields(&self, elem: Elem) -> Option<Vec<Elem>> {
+        match elem.constant().map(|val| self.types.value(val)) {
+            Some(Value::Struct { fields, .. }) => Some(fields.iter().map(|&field| self.constant(field)).collect()),
+            _ => self.fields(elem).map(<[Elem]>::to_vec),
+        }
     }
 }

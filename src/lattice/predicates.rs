@@ -1,0 +1,178 @@
+//! Questions about types that only inference asks.
+
+use smallvec::SmallVec;
+
+use crate::types::{Definition, Shape, Ty, Type, TypeName, Types};
+
+impl Types {
+    /// Whether it is a `Type`, rather than a variable, a `Vararg` or a value.
+    pub fn is_proper_type(&self, ty: Ty) -> bool {
+        !matches!(self.get(ty), Type::Var { .. } | Type::Vararg { .. } | Type::Value(_))
+    }
+
+    pub fn is_variable(&self, ty: Ty) -> bool {
+        matches!(self.get(ty), Type::Var { .. })
+    }
+
+    pub fn overlaps(&self, a: Ty, b: Ty) -> bool {
+        self.intersect(a, b) != Ty::BOTTOM
+    }
+
+    /// Whether every type equal to this one is also `===` to it.
+    pub fn has_one_spelling(&self, ty: Ty) -> bool {
+        match self.get(ty) {
+            Type::Bottom | Type::Value(_) => true,
+            Type::Data { .. } if ty == Ty::TYPEOF_BOTTOM => false,
+            Type::Data { name, params } => {
+                self.is_concrete(ty) || (*name != TypeName::TUPLE && params.iter().all(|&param| self.has_one_spelling(param)))
+            }
+            _ => false,
+        }
+    }
+
+    /// The `T` of a `Type{T}` that has no other instance.
+    pub fn only_type(&self, ty: Ty) -> Option<Ty> {
+        self.type_parameter(ty).filter(|&inner| self.has_one_spelling(inner))
+    }
+
+    /// Whether dispatch can tell nothing narrower apart: Julia's `isdispatchelem`.
+    pub fn is_leaf(&self, ty: Ty) -> bool {
+        ty == Ty::BOTTOM
+            || ty == Ty::TYPEOF_BOTTOM
+            || (self.is_concrete(ty) && !self.is_kind(ty))
+            || (self.type_parameter(ty).is_some() && !self.has_free_vars(ty))
+    }
+
+    /// False for what plainly has no instance, such as a struct with a `Union{}` field.
+    pub fn may_have_instances(&self, ty: Ty) -> bool {
+        let ty = self.unwrap(self.bound_above(ty));
+        match self.get(ty) {
+            Type::Union(_) => true,
+            Type::Data { name: TypeName::TYPE, params } => !matches!(self.get(params[0]), Type::Value(_)),
+            Type::Data { params, .. } if params.is_empty() && self.initialized_fields(ty) == 0 => true,
+            Type::Data { .. } => {
+                let filled = self.field_types(ty).iter().take(self.initialized_fields(ty));
+                !filled.into_iter().any(|&field| matches!(self.get(field), Type::Bottom | Type::Value(_)))
+            }
+            _ => false,
+        }
+    }
+
+    /// The upper bound of a variable; anything else is its own.
+    pub fn bound_above(&self, mut ty: Ty) -> Ty {
+        while let Type::Var { upper, .. } = self.get(ty) {
+            ty = *upper;
+        }
+        ty
+    }
+
+    pub fn vararg_element(&self, ty: Ty) -> Option<Ty> {
+        match *self.get(ty) {
+            Type::Vararg { element, .. } => Some(element),
+            _ => None,
+        }
+    }
+
+    /// The element of a `Vararg`; anything else is itself.
+    pub fn without_vararg(&self, ty: Ty) -> Ty {
+        self.vararg_element(ty).unwrap_or(ty)
+    }
+
+    /// The members of a union under any `where`s, each closed again.
+    pub fn alternatives(&self, ty: Ty) -> SmallVec<[Ty; 4]> {
+        let body = self.unwrap(ty);
+        match self.get(body) {
+            Type::Union(members) => members.iter().map(|&member| self.closed(member, ty)).collect(),
+            _ => SmallVec::from_slice(&[ty]),
+        }
+    }
+
+    /// A part of `whole` as a type in its own right: a bare variable stands for its bound.
+    pub fn closed(&self, part: Ty, whole: Ty) -> Ty {
+        self.bound_above(self.rewrap(part, whole))
+    }
+
+    /// The definition behind a `DataType` under any `where`s.
+    pub fn definition_of(&self, ty: Ty) -> Option<&Definition> {
+        self.as_data(self.unwrap(ty)).map(|(name, _)| self.definition(name))
+    }
+
+    pub fn shape_of(&self, ty: Ty) -> Option<Shape> {
+        self.definition_of(ty).map(|definition| definition.shape)
+    }
+
+    /// The fixed elements of a tuple type without `where`s, and the element of its `Vararg`.
+    pub fn tuple_elements(&self, ty: Ty) -> Option<(&[Ty], Option<Ty>)> {
+        let params = self.params_of(ty, TypeName::TUPLE)?;
+        let rest = params.last().and_then(|&last| self.vararg_element(last));
+        Some((&params[..params.len() - usize::from(rest.is_some())], rest))
+    }
+
+    /// How many leading fields every instance has defined.
+    pub fn initialized_fields(&self, ty: Ty) -> usize {
+        let ty = self.unwrap(ty);
+        match self.as_data(ty) {
+            Some((TypeName::TUPLE, _)) => self.tuple_elements(ty).map_or(0, |(fixed, _)| fixed.len()),
+            Some((TypeName::NAMED_TUPLE, params)) => {
+                self.field_count(ty).unwrap_or_else(|| self.initialized_fields(self.bound_above(params[1])))
+            }
+            Some((name, _)) => self.definition(name).initialized,
+            None => 0,
+        }
+    }
+
+    /// The declared type of a field, counted from zero; `Union{}` when there is no such field.
+    pub fn declared_field(&self, ty: Ty, index: usize) -> Ty {
+        self.union(self.alternatives(ty).into_iter().map(|member| {
+            let body = self.unwrap(member);
+            if self.shape_of(body).is_none_or(|shape| shape == Shape::Abstract) {
+                return if member == Ty::BOTTOM { member } else { Ty::ANY };
+            }
+            let fields = self.field_types(body);
+            let field = fields.get(index).map(|&field| self.without_vararg(field));
+            match field.or_else(|| self.vararg_element(*fields.last()?)) {
+                Some(field) => self.closed(field, member),
+                None if fields.is_empty() && self.params_of(body, TypeName::NAMED_TUPLE).is_some() => Ty::ANY,
+                None => Ty::BOTTOM,
+            }
+        }))
+    }
+
+    /// `Type{<:upper}`.
+    pub fn subtypes_of(&self, upper: Ty) -> Ty {
+        let var = self.var(self.sym("#s"), Ty::BOTTOM, upper);
+        self.where_all(var, self.type_type(var))
+    }
+
+    /// `a <: b`, where a `Type{T}` with several spellings is not trusted to be of one kind.
+    pub fn surely_subtype(&self, a: Ty, b: Ty) -> bool {
+        let is_doubtful = self.is_kind(b) && self.type_parameter(a).is_some_and(|inner| !self.has_one_spelling(inner));
+        self.subtype(a, b) && (!is_doubtful || self.subtype(b, a))
+    }
+
+    /// Julia's price for splitting these unions: the product of their lengths, the longest
+    /// counted as two.
+    pub fn split_cost(&self, tys: impl IntoIterator<Item = Ty>) -> usize {
+        let (mut cost, mut longest) = (1usize, 2);
+        for length in tys.into_iter().map(|ty| self.members(&ty).len()).filter(|&length| length > 1) {
+            cost = cost.saturating_mul(length.min(longest));
+            longest = longest.max(length);
+        }
+        cost
+    }
+
+    /// Every way to pick one member of each union, the first changing fastest.
+    pub fn splits(&self, tys: &[Ty]) -> Vec<SmallVec<[Ty; 6]>> {
+        let mut all = vec![SmallVec::from_slice(tys)];
+        for (position, ty) in tys.iter().enumerate().filter(|(_, ty)| self.members(ty).len() > 1) {
+            let so_far = std::mem::take(&mut all);
+            for &member in self.members(ty) {
+                all.extend(so_far.iter().cloned().map(|mut split| {
+                    split[position] = member;
+                    split
+                }));
+            }
+        }
+        all
+    }
+}
