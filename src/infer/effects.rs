@@ -89,6 +89,20 @@ impl Effects {
         no_return_type_call: false,
     };
 
+    /// A builtin that touches memory or allocates, but runs no other code.
+    pub const OPAQUE: Effects = Effects {
+        consistent: Claim::UNPROVEN,
+        effect_free: Claim::UNPROVEN,
+        inaccessible_memory_only: Claim::UNPROVEN,
+        ..Effects::THROWS
+    };
+
+    pub const WRITES_ARGUMENT: Effects = Effects {
+        effect_free: Claim::IF_INACCESSIBLE_MEMORY,
+        inaccessible_memory_only: Claim::ARGUMENT_MEMORY,
+        ..Effects::TOTAL
+    };
+
     /// The effects of doing both.
     pub fn and(self, other: Effects) -> Effects {
         Effects {

@@ -23,7 +23,11 @@ pub struct Frame {
     pub static_params: Vec<Elem>,
     /// Whether the arguments say more than the signature, as after constant propagation.
     pub is_specialized: bool,
-    /// Limited when recursion cut it short; Julia neither optimizes nor inlines such a frame.
+    /// Whether a cut-off in a recursion further out limited the result or any statement. Julia
+    /// neither caches nor inlines such a frame.
+    pub is_provisional: bool,
+    /// Counts up as frames finish. The members of a cycle share a number.
+    pub finish_order: u32,
     pub result: Elem,
     pub exception: Ty,
     /// As inferred: `Optimizer::refined_effects` may prove more.
@@ -117,6 +121,7 @@ pub enum Remark {
     },
     NoMethod,
     UnknownCallee,
+    OtherWorld,
     RecursionLimited,
     /// Names the fact that neither Julia nor the capture gave.
     MissingFact(String),
@@ -132,6 +137,7 @@ impl fmt::Display for Remark {
             Remark::TooManyMethods { limit } => write!(out, "more than {limit} methods match"),
             Remark::NoMethod => write!(out, "no method matches"),
             Remark::UnknownCallee => write!(out, "the function is not known"),
+            Remark::OtherWorld => write!(out, "the call runs in another world, whose methods are not known"),
             Remark::RecursionLimited => write!(out, "recursion was cut short"),
             Remark::MissingFact(fact) => write!(out, "missing fact: {fact}"),
             Remark::Unmodelled(construct) => write!(out, "not modelled: {construct}"),

@@ -1,20 +1,45 @@
 //! Abstract interpretation across calls. Never knows about the screen.
-#![allow(unused_variables)]
+//!
+//! Every statement's element contains each value that it can have at run time: the rules for single
+//! operations keep that true, and a frame runs until no variable rises. Where precision is a
+//! choice, the choice is Julia's, because the job is to predict Julia.
 
+mod arguments;
+mod blocks;
+mod call;
+mod constprop;
+mod dispatch;
 mod effects;
+mod entry;
+mod flow;
 mod frame;
+mod indirect;
+mod outcome;
+mod predicate;
+mod recursion;
+mod reflection;
+mod rules;
+mod splat;
+mod stack;
+mod statement;
 
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use append_only_vec::AppendOnlyVec;
+use rustc_hash::FxHashMap;
 
 pub use effects::{Claim, Effects};
 pub use frame::{Call, Dispatch, Frame, FrameId, Inferred, Remark, Splat, Spread, Target};
+pub use outcome::Outcome;
 
 use crate::ir::Primitive;
 use crate::lattice::{Elem, Lattice, Layers};
-use crate::types::Ty;
-use crate::world::{Match, World};
+use crate::types::{Memo, Ty};
+use crate::world::{Code, Match, MethodId, World};
+use rules::Rules;
 
 /// The stack that a thread needs to run inference to its depth budget.
 pub const STACK_BYTES: usize = 512 << 20;
@@ -34,47 +59,106 @@ pub struct Monitor {
     pub cancelled: AtomicBool,
 }
 
-/// The value and effects of one operation.
-#[derive(Clone, Copy, Debug)]
-pub struct Outcome {
-    pub result: Elem,
-    pub exception: Ty,
-    pub effects: Effects,
+/// Counted in steps, never in time, so that results repeat.
+#[derive(Clone, Copy)]
+struct Budget {
+    /// Statements evaluated in one analysis. Past it, no further callee is entered.
+    statements: u64,
+    /// Frames in progress at once.
+    depth: usize,
+    /// How often one block's variables, or one frame's result, may rise before they go to `Any`.
+    rises: u32,
 }
+
+const BUDGET: Budget = Budget { statements: 5_000_000, depth: 5_000, rises: 100 };
 
 /// The frames inferred under one set of layers. As in Julia, what is cached can sway where
 /// recursion is cut, so results repeat only if each root call has an analysis of its own.
 pub struct Analysis {
     pub world: Rc<World>,
     pub lattice: Lattice,
+    monitor: Arc<Monitor>,
+    budget: Budget,
+    frames: AppendOnlyVec<OnceCell<Frame>>,
+    /// The frames that any caller may use, finished or not.
+    shared: RefCell<FxHashMap<FrameKey, FrameId>>,
+    flows: Memo<*const Code, Rc<flow::Flow>>,
+    /// The remarks on the statement being evaluated.
+    remarks: RefCell<Vec<Remark>>,
+    statements_evaluated: Cell<u64>,
+    cycles_finished: Cell<u32>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct FrameKey {
+    method: MethodId,
+    signature: Ty,
+    /// Present when they say more than the signature.
+    arguments: Option<Box<[Elem]>>,
+}
+
+impl FrameKey {
+    fn plain(instance: &Match) -> Self {
+        Self { method: instance.method, signature: instance.signature, arguments: None }
+    }
 }
 
 impl Analysis {
     pub fn new(world: Rc<World>, layers: Layers, monitor: Arc<Monitor>) -> Self {
-        todo!()
+        Self {
+            lattice: Lattice::new(world.types.clone(), layers),
+            world,
+            monitor,
+            budget: BUDGET,
+            frames: AppendOnlyVec::new(),
+            shared: RefCell::default(),
+            flows: Memo::default(),
+            remarks: RefCell::default(),
+            statements_evaluated: Cell::new(0),
+            cycles_finished: Cell::new(0),
+        }
     }
 
     /// Infers a method and all that it calls.
     pub fn infer(&self, instance: &Match, optimizer: &dyn Optimizer) -> Result<FrameId, Remark> {
-        todo!()
+        stack::Interpreter::new(self, optimizer).infer_root(instance)
     }
 
     pub fn frame(&self, id: FrameId) -> &Frame {
-        todo!()
+        self.frames[id.0 as usize].get().expect("only finished frames are asked for")
     }
 
     /// Whether the frame is done. Only while inference runs can a finished frame name one that is not.
     pub fn is_finished(&self, id: FrameId) -> bool {
-        todo!()
+        self.frames[id.0 as usize].get().is_some()
     }
 
     /// A builtin or intrinsic on these arguments, the function itself left out.
     pub fn primitive_call(&self, primitive: Primitive, arguments: &[Elem]) -> Outcome {
-        todo!()
+        self.unremarked(|rules| rules.call(primitive, arguments, None))
     }
 
     /// `new(operands...)`: the type, then the fields.
     pub fn construction(&self, operands: &[Elem]) -> Outcome {
-        todo!()
+        self.unremarked(|rules| rules.construct(operands[0], &operands[1..]))
+    }
+
+    /// Applies a rule for the optimizer, whose questions say nothing about the statement in hand.
+    fn unremarked(&self, rule: impl FnOnce(Rules) -> Outcome) -> Outcome {
+        let kept = self.remarks.take();
+        let outcome = rule(Rules::new(self));
+        self.remarks.replace(kept);
+        outcome
+    }
+
+    fn remark(&self, remark: Remark) {
+        let mut remarks = self.remarks.borrow_mut();
+        if !remarks.contains(&remark) {
+            remarks.push(remark);
+        }
+    }
+
+    fn is_spent(&self) -> bool {
+        self.statements_evaluated.get() > self.budget.statements || self.monitor.cancelled.load(Ordering::Relaxed)
     }
 }

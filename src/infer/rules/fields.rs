@@ -273,7 +273,7 @@ impl Rules<'_> {
         let declared = declared.filter(|_| name.constant().is_some());
         let result = match builtin {
             Builtin::SwapField => self.field(object, name),
-            Builtin::ModifyField => self.old_and_new(declared),
+            Builtin::ModifyField => return Outcome::new(self.old_and_new(declared), Effects::UNKNOWN),
             Builtin::ReplaceField => self.old_and_success(declared),
             _ => self.lattice.boolean(self.definedness(object, name).filter(|&defined| defined).map(|_| false)),
         };

@@ -1,0 +1,82 @@
+//! The arguments of a call, whose number may not be known.
+
+use smallvec::SmallVec;
+
+use crate::ir::Slot;
+use crate::lattice::Elem;
+use crate::types::{Ty, Types};
+
+#[derive(Clone, Default, Debug)]
+pub struct Arguments {
+    /// The function comes first.
+    pub items: SmallVec<[Elem; 6]>,
+    /// The type of any number of further arguments.
+    pub rest: Option<Ty>,
+    /// The variable that each item was read from. Empty for a call that the source does not spell out.
+    pub variables: SmallVec<[Option<Slot>; 6]>,
+}
+
+impl Arguments {
+    pub fn of(items: impl IntoIterator<Item = Elem>) -> Self {
+        Self { items: items.into_iter().collect(), ..Self::default() }
+    }
+
+    /// The elements of a tuple type. `None` for any other type.
+    pub fn of_tuple(types: &Types, tuple: Ty) -> Option<Self> {
+        let (fixed, rest) = types.tuple_elements(types.unwrap(tuple))?;
+        let closed = |element: Ty| match types.closed(element, tuple) {
+            open if !types.has_free_vars(open) => open,
+            open if types.type_parameter(open).is_some() => Ty::TYPE,
+            _ => Ty::ANY,
+        };
+        let rest = rest.map(closed).filter(|&element| element != Ty::BOTTOM);
+        Some(Self { rest, ..Self::of(fixed.iter().map(|&element| Elem::of(closed(element)))) })
+    }
+
+    /// `Union{}` when there is no such argument.
+    pub fn at(&self, position: usize) -> Elem {
+        self.items.get(position).copied().unwrap_or(Elem::of(self.rest.unwrap_or(Ty::BOTTOM)))
+    }
+
+    /// All of them, when their number is known.
+    pub fn fixed(&self) -> Option<&[Elem]> {
+        self.rest.is_none().then_some(&self.items)
+    }
+
+    pub fn variable(&self, position: usize) -> Option<Slot> {
+        self.variables.get(position).copied().flatten()
+    }
+
+    /// Without the argument at this position.
+    pub fn without(&self, position: usize) -> Self {
+        let mut left = self.clone();
+        if position < left.items.len() {
+            left.items.remove(position);
+        }
+        if position < left.variables.len() {
+            left.variables.remove(position);
+        }
+        left
+    }
+
+    pub fn signature(&self, types: &Types) -> Ty {
+        let rest = self.rest.filter(|&element| types.may_have_instances(element)).map(|element| types.vararg(element, None));
+        if !self.items.iter().all(|item| types.may_have_instances(item.ty())) {
+            return Ty::BOTTOM;
+        }
+        types.tuple(&self.items.iter().map(|item| item.ty()).chain(rest).collect::<SmallVec<[Ty; 6]>>())
+    }
+
+    /// One for each way to pick a member of every union, if that costs no more than `limit`.
+    pub fn split(&self, types: &Types, limit: usize) -> Option<Vec<Self>> {
+        if !(2..=limit).contains(&types.split_cost(self.items.iter().map(|item| item.ty()))) {
+            return None;
+        }
+        let tys: Vec<Ty> = self.items.iter().map(|item| item.ty()).collect();
+        let case = |picked: SmallVec<[Ty; 6]>| Self {
+            items: self.items.iter().zip(picked).map(|(&item, ty)| if item.ty() == ty { item } else { Elem::of(ty) }).collect(),
+            ..self.clone()
+        };
+        Some(types.splits(&tys).into_iter().map(case).collect())
+    }
+}

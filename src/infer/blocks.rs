@@ -1,0 +1,235 @@
+//! Runs one frame's blocks until nothing rises.
+//!
+//! A block runs again when the variables at its entry rise, when a value that it uses changes, or
+//! when its handler can catch more. Entries only ever rise, by a merge that widens, so this ends;
+//! the budget on rises is there for the day that argument fails.
+
+use std::rc::Rc;
+
+use super::stack::{Interpreter, Site};
+use super::{Call, Effects, Inferred, Remark};
+use crate::ir::{Assumptions, Builtin, Op, Operand, Primitive, Slot, Statement};
+use crate::lattice::{Conditional, Elem, Limit};
+use crate::types::{Ty, Val};
+
+impl Interpreter<'_> {
+    pub fn run_pending_blocks(&mut self, depth: usize) {
+        let code = Rc::clone(&self.stack[depth].frame.code);
+        let mut variables = Vec::new();
+        while let Some(block) = self.stack[depth].pending.pop_first() {
+            let Some(entry) = &self.stack[depth].frame.block_entries[block] else { continue };
+            variables.clear();
+            variables.extend_from_slice(entry);
+            let range = code.cfg.blocks[block].statements.clone();
+            let runs_off_end = range.clone().all(|at| {
+                let site = Site { depth, at, is_used: self.stack[depth].flow.is_used(at) };
+                self.step(site, &code.body.statements[at], &mut variables)
+            });
+            if runs_off_end && range.end < code.body.statements.len() {
+                self.flow_to(depth, range.end, &variables);
+            }
+        }
+    }
+
+    /// Evaluates a statement and applies it. Returns whether the next one follows.
+    fn step(&mut self, site: Site, statement: &Statement, variables: &mut [Elem]) -> bool {
+        let mut inferred = self.evaluate(site, statement, variables);
+        let frame = &mut self.stack[site.depth].frame;
+        frame.effects = frame.effects.and(inferred.effects);
+        if !inferred.effects.nothrow {
+            self.throw(site, inferred.exception, variables);
+        }
+        let goes_on = !inferred.result.is_bottom()
+            && match statement.op {
+                Op::Goto(target) => {
+                    self.jump(site, target as usize, variables);
+                    false
+                }
+                Op::GotoIfNot(condition, target) => self.branch(site, condition, inferred.operands[0], target as usize, variables),
+                Op::Return(_) => {
+                    self.return_value(site, inferred.operands[0], variables);
+                    false
+                }
+                Op::Undefine(slot) => {
+                    self.store(variables, slot, Elem::UNASSIGNED);
+                    true
+                }
+                _ => {
+                    self.learn_from_success(site, statement, &inferred, variables);
+                    if let Some(slot) = statement.assigns {
+                        self.store(variables, slot, self.lattice.assigned(inferred.result));
+                    }
+                    true
+                }
+            };
+        inferred.remarks = self.analysis.remarks.take();
+        self.record(site, inferred);
+        goes_on
+    }
+
+    fn record(&mut self, site: Site, inferred: Inferred) {
+        let activation = &mut self.stack[site.depth];
+        let result = inferred.result;
+        let before = activation.frame.statements[site.at].replace(inferred);
+        if before.is_none_or(|before| before.result != result) {
+            activation.pending.extend(activation.flow.blocks_using(site.at));
+        }
+    }
+
+    /// Whatever was known through a test of the old value dies with it.
+    fn store(&self, variables: &mut [Elem], slot: Slot, value: Elem) {
+        variables[slot.index()] = value;
+        for variable in variables {
+            if self.lattice.as_conditional(*variable).is_some_and(|test| test.slot == slot) {
+                *variable = self.lattice.unconditional(*variable);
+            }
+        }
+    }
+
+    /// A variable that got through a `typeassert`, or through dispatch, has the type asked for.
+    fn learn_from_success(&self, site: Site, statement: &Statement, inferred: &Inferred, variables: &mut [Elem]) {
+        let mut narrow = |slot: Slot, known: Elem| {
+            let variable = variables[slot.index()];
+            if self.lattice.lt(known, self.lattice.plain(variable)) {
+                variables[slot.index()] = variable.holding(known);
+            }
+        };
+        let operands = statement.op.operands();
+        match &inferred.call {
+            Some(Call::Primitive(Primitive::Builtin(Builtin::TypeAssert))) => {
+                if let Some(slot) = self.variable_of(site, operands[1]) {
+                    narrow(slot, self.lattice.plain(inferred.result));
+                }
+            }
+            Some(Call::Methods(dispatch)) if !dispatch.covered => {
+                for (position, &operand) in operands.iter().enumerate() {
+                    if let Operand::Slot(slot) = operand {
+                        let accepted = dispatch.targets.iter().map(|target| self.types.declared_field(target.matched.signature, position));
+                        narrow(slot, Elem::of(accepted.fold(Ty::BOTTOM, |a, b| self.types.widened_union(a, b))));
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn branch(&mut self, site: Site, operand: Operand, condition: Elem, target: usize, variables: &mut [Elem]) -> bool {
+        let lattice = self.lattice;
+        if let Some(truth) = lattice.truth(condition) {
+            if !truth {
+                self.jump(site, target, variables);
+            }
+            return truth;
+        }
+        let activation = &mut self.stack[site.depth];
+        activation.control_limit = activation.control_limit.and(activation.statement_limit);
+        let holder = self.variable_of(site, operand);
+        let of_itself = |slot: Slot| Conditional::new(slot, lattice.constant(Val::TRUE), lattice.constant(Val::FALSE));
+        let test = lattice.as_conditional(condition).or_else(|| lattice.as_conditional(lattice.conditional(of_itself(holder?))));
+        match test {
+            Some(test) => {
+                let mut otherwise = variables.to_vec();
+                self.assume(&mut otherwise, test, holder, false);
+                self.jump(site, target, &otherwise);
+                self.assume(variables, test, holder, true);
+            }
+            None => self.jump(site, target, variables),
+        }
+        true
+    }
+
+    /// Narrows the tested variable, and `holder`, the one that holds the test.
+    fn assume(&self, variables: &mut [Elem], test: Conditional, holder: Option<Slot>, truth: bool) {
+        let lattice = self.lattice;
+        let (tested, known) = (variables[test.slot.index()], test.branch(truth));
+        if self.types.is_kind(known.ty()) || lattice.le(known, tested.value()) {
+            let narrowed = tested.holding(known);
+            variables[test.slot.index()] = if test.proves_defined && truth { lattice.assigned(narrowed) } else { narrowed };
+        }
+        if let Some(holder) = holder {
+            let settled = lattice.conditional(Conditional::new(test.slot, test.if_true, test.if_false).given(Some(truth)));
+            variables[holder.index()] = variables[holder.index()].holding(settled);
+        }
+    }
+
+    fn jump(&mut self, site: Site, target: usize, variables: &[Elem]) {
+        let frame = &mut self.stack[site.depth].frame;
+        let assumed = frame.method.assumes | frame.code.body.statements[site.at].assumes;
+        if target <= site.at && !assumed.contains(Assumptions::TERMINATES_LOCALLY) {
+            frame.effects = Effects { terminates: false, ..frame.effects };
+        }
+        self.flow_to(site.depth, target, variables);
+    }
+
+    fn flow_to(&mut self, depth: usize, statement: usize, variables: &[Elem]) {
+        let (analysis, lattice) = (self.analysis, self.lattice);
+        let activation = &mut self.stack[depth];
+        let block = activation.frame.code.cfg.block_of(statement);
+        let is_spent = activation.block_rises[block] > analysis.budget.rises;
+        let mut has_risen = false;
+        let entry = activation.frame.block_entries[block].get_or_insert_with(|| {
+            has_risen = true;
+            variables.into()
+        });
+        for (held, &arriving) in entry.iter_mut().zip(variables).filter(|(held, arriving)| !lattice.le(**arriving, **held)) {
+            *held = lattice.merge(*held, arriving);
+            has_risen = true;
+            if is_spent {
+                *held = lattice.merge(held.value().holding(Elem::ANY), Elem::UNASSIGNED);
+                analysis.remark(Remark::OutOfBudget);
+            }
+        }
+        if has_risen {
+            activation.block_rises[block] += 1;
+            activation.pending.insert(block);
+        }
+    }
+
+    fn throw(&mut self, site: Site, exception: Ty, variables: &[Elem]) {
+        let types = self.types;
+        let activation = &mut self.stack[site.depth];
+        let code = &activation.frame.code;
+        let catcher = code.cfg.catcher(&code.body, site.at);
+        let known = match catcher {
+            Some((enter, _)) => {
+                let position = activation.caught.iter().position(|caught| caught.0 == enter).unwrap_or_else(|| {
+                    activation.caught.push((enter, Ty::BOTTOM));
+                    activation.caught.len() - 1
+                });
+                &mut activation.caught[position].1
+            }
+            None => &mut activation.frame.exception,
+        };
+        let has_risen = !types.subtype(exception, *known);
+        if has_risen {
+            *known = types.widened_union(*known, exception);
+        }
+        match catcher {
+            Some((_, handler)) => {
+                activation.pending.extend(has_risen.then(|| activation.frame.code.cfg.block_of(handler)));
+                self.flow_to(site.depth, handler, variables);
+            }
+            None if has_risen => self.wake_dependents(site.depth),
+            None => {}
+        }
+    }
+
+    fn return_value(&mut self, site: Site, value: Elem, variables: &[Elem]) {
+        let lattice = self.lattice;
+        let activation = &mut self.stack[site.depth];
+        activation.control_limit = activation.control_limit.and(std::mem::replace(&mut activation.statement_limit, Limit::NONE));
+        let frame = &mut activation.frame;
+        let named = frame.arguments.len() - usize::from(frame.code.body.is_vararg);
+        let value = lattice.limited(value.value(), activation.control_limit);
+        let mut result = lattice.merge_return(frame.result, value, &frame.arguments[..named], &variables[..named]);
+        if result != frame.result {
+            activation.result_rises += 1;
+            if activation.result_rises > self.analysis.budget.rises {
+                result = Elem::ANY;
+                self.analysis.remark(Remark::OutOfBudget);
+            }
+            frame.result = result;
+            self.wake_dependents(site.depth);
+        }
+    }
+}

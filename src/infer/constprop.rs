@@ -1,0 +1,171 @@
+//! Sharpens a call with what is known of its arguments beyond their types.
+//!
+//! A call whose effects prove it foldable is run, which gives its exact result. Otherwise the callee
+//! is inferred again on the sharper arguments, which still describe this call. Either is always
+//! sound; the tests for whether it is worth doing are Julia's, since they decide its answers.
+
+use super::arguments::Arguments;
+use super::recursion::{Edge, Recursion};
+use super::stack::{Interpreter, Site};
+use super::{Effects, FrameId, FrameKey, Outcome, Remark, Target};
+use crate::ir::Inlining;
+use crate::lattice::Elem;
+use crate::types::{Shape, Ty, TypeName, Value};
+use crate::world::{ConstProp, Folded, Match, Method};
+
+/// Julia's `constprop_heuristic` values.
+const ALWAYS_PROPAGATE: u8 = 1;
+const ARRAY_INDEXING: u8 = 2;
+const ITERATION: u8 = 3;
+const ARITHMETIC: u8 = 4;
+
+impl Interpreter<'_> {
+    /// One method of a call, and what it may throw. `is_invoked` when dispatch might pick another.
+    pub fn infer_target(&mut self, site: Site, matched: Match, arguments: &Arguments, has_rivals: bool, is_invoked: bool) -> (Target, Ty) {
+        let mut target = Target::uninferred(matched);
+        let Some(method) = self.world.method(target.matched.method) else {
+            self.analysis.remark(Remark::MissingFact("a method".to_owned()));
+            return (target, Ty::ANY);
+        };
+        let edge = self.infer_edge(site, &target.matched, &method, has_rivals);
+        let mut outcome = edge.outcome;
+        target.frame = edge.frame;
+        if method.constprop != ConstProp::Never && !is_final(outcome, site) {
+            target.folded = self.fold(&edge, arguments, is_invoked);
+            match target.folded {
+                Some(Folded::Returned(val)) => outcome = Outcome::total(self.lattice.constant(val)),
+                Some(Folded::Threw) => outcome = Outcome::new(Elem::BOTTOM, self.refined_effects(&edge)),
+                None => {
+                    let sharper = self.specialize(site, &edge, &method, arguments).map(|frame| (frame, self.outcome_of(site, frame)));
+                    let widest = self.lattice.unconditional(outcome.result);
+                    if let Some((frame, sharper)) = sharper.filter(|(_, sharper)| self.lattice.le(self.lattice.unconditional(sharper.result), widest)) {
+                        (target.specialized, outcome) = (Some(frame), sharper);
+                    }
+                }
+            }
+        }
+        (Target { result: outcome.result, effects: outcome.effects, ..target }, outcome.exception)
+    }
+
+    fn refined_effects(&self, edge: &Edge) -> Effects {
+        let effects = edge.outcome.effects;
+        match edge.frame.filter(|&frame| self.analysis.is_finished(frame)) {
+            Some(frame) if effects.terminates && !(effects.is_foldable() && effects.no_return_type_call) => {
+                Effects { terminates: true, ..self.optimizer.refined_effects(self.analysis, frame) }
+            }
+            _ => effects,
+        }
+    }
+
+    fn fold(&self, edge: &Edge, arguments: &Arguments, is_invoked: bool) -> Option<Folded> {
+        let frame = edge.frame.filter(|&frame| self.analysis.is_finished(frame))?;
+        let values = self.lattice.values_to_fold(arguments.fixed()?)?;
+        let effects = self.refined_effects(edge);
+        if !(effects.is_foldable() && effects.no_return_type_call) || self.analysis.frame(frame).method.is_opaque_closure {
+            return None;
+        }
+        let folded = self.world.fold(&values, is_invoked.then_some(edge.instance.method));
+        if folded.is_none() {
+            self.analysis.remark(Remark::MissingFact("the value of this call".to_owned()));
+        }
+        folded
+    }
+
+    fn specialize(&mut self, site: Site, edge: &Edge, method: &Method, arguments: &Arguments) -> Option<FrameId> {
+        let heuristic = self.lattice.only_value(arguments.at(0)).and_then(|function| self.types.definition_of(self.types.type_of(function)));
+        let heuristic = heuristic.map_or(0, |definition| definition.constprop_heuristic);
+        let is_forced = method.constprop == ConstProp::Aggressive || heuristic == ALWAYS_PROPAGATE;
+        let worth = |position: usize| self.worth_of_argument(arguments, position);
+        let positions = 0..arguments.items.len();
+        if edge.outcome.result.is_limited() || !(is_forced || could_improve(edge, site)) || !positions.clone().any(|position| worth(position) == Worth::Useful) {
+            return None;
+        }
+        let all_known = arguments.rest.is_none() && positions.into_iter().all(|position| worth(position) != Worth::JustType);
+        if !is_forced && !self.suits_function(site, heuristic, arguments, all_known) {
+            return None;
+        }
+        let code = self.world.code(edge.instance.method, edge.instance.signature)?;
+        let slots = self.analysis.argument_slots(&code.body, edge.instance.signature, Some(arguments));
+        let is_worthwhile = !self.is_being_specialized(site, edge)
+            && slots != self.analysis.argument_slots(&code.body, edge.instance.signature, None)
+            && (is_forced || all_known || method.is_opaque_closure || self.would_inline(site, &edge.instance, code.body.inlining));
+        is_worthwhile.then(|| self.enter(site, &edge.instance, Some(slots)).ok())?
+    }
+
+    fn worth_of_argument(&self, arguments: &Arguments, position: usize) -> Worth {
+        let (types, lattice) = (self.types, self.lattice);
+        let argument = arguments.items[position];
+        if lattice.as_conditional(argument).is_some_and(|test| arguments.variables.contains(&Some(test.slot))) {
+            return Worth::Useful;
+        }
+        let argument = lattice.plain(argument);
+        let is_mutable_data = argument.constant().is_some_and(|val| match types.value(val) {
+            Value::Symbol(_) => false,
+            &Value::Type(ty) if types.is_proper_type(ty) => false,
+            _ => argument.ty() != Ty::METHOD && types.shape_of(argument.ty()) == Some(Shape::Mutable),
+        });
+        if argument.is_just_type() || argument.type_variable().is_some() {
+            Worth::JustType
+        } else if lattice.says_more_than_type(argument) && !is_mutable_data {
+            Worth::Useful
+        } else {
+            Worth::Known
+        }
+    }
+
+    /// A constant index says little about an array, nor one constant operand about arithmetic.
+    fn suits_function(&self, site: Site, heuristic: u8, arguments: &Arguments, all_known: bool) -> bool {
+        let (types, lattice) = (self.types, self.lattice);
+        let first = arguments.at(1);
+        let is_storage = || [TypeName::ARRAY, TypeName::GENERIC_MEMORY].into_iter().any(|name| types.common_name(first.ty()) == Some(name));
+        match heuristic {
+            ARRAY_INDEXING if first.is_just_type() && lattice.is_a(first, types.wrapper(TypeName::ABSTRACT_ARRAY)) => {
+                self.stack[site.depth].frame.effects.nothrow && types.shape_of(first.ty()) != Some(Shape::Mutable)
+            }
+            ARRAY_INDEXING | ITERATION => !is_storage(),
+            ARITHMETIC => all_known || arguments.rest.is_some() || arguments.items.iter().skip(2).any(|other| other.ty() != first.ty()),
+            _ => true,
+        }
+    }
+
+    /// Counting down a constant would otherwise unroll the recursion.
+    fn is_being_specialized(&self, site: Site, edge: &Edge) -> bool {
+        edge.recursion != Recursion::None
+            && self.ancestry(site.depth).map(|depth| &self.stack[depth].frame).any(|frame| {
+                frame.is_specialized
+                    && frame.instance.method == edge.instance.method
+                    && (edge.recursion == Recursion::Unsettled || frame.instance.signature == edge.instance.signature)
+            })
+    }
+
+    fn would_inline(&self, site: Site, instance: &Match, declared: Inlining) -> bool {
+        match (declared, self.stack[site.depth].frame.code.body.statements[site.at].inlining) {
+            (Inlining::Always, _) | (_, Inlining::Always) => true,
+            (Inlining::Never, _) | (_, Inlining::Never) => false,
+            _ => {
+                let cached = self.analysis.shared.borrow().get(&FrameKey::plain(instance)).copied();
+                cached.is_some_and(|frame| self.analysis.is_finished(frame) && self.optimizer.is_inlineable(self.analysis, frame))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Worth {
+    JustType,
+    /// A constant that adds nothing to its type, or whose contents may change.
+    Known,
+    Useful,
+}
+
+/// Whether no knowledge of the arguments could change what the caller does with the call.
+fn is_final(outcome: Outcome, site: Site) -> bool {
+    let Outcome { result, effects, .. } = outcome;
+    (effects.is_removable() && (result.constant().is_some() || !site.is_used))
+        || (result.is_bottom() && effects.terminates && effects.effect_free.holds())
+}
+
+fn could_improve(edge: &Edge, site: Site) -> bool {
+    let Outcome { result, effects, .. } = edge.outcome;
+    (site.is_used || edge.recursion == Recursion::None) && !result.is_bottom() && !(result.constant().is_some() && effects.nothrow)
+}

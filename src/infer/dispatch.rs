@@ -1,0 +1,90 @@
+//! A call of a generic function: the merge of every method that it can reach.
+
+use super::arguments::Arguments;
+use super::call::Resolved;
+use super::stack::{Interpreter, Site};
+use super::{Call, Dispatch, Effects, Outcome, Remark, Target};
+use crate::lattice::{Elem, MAX_SPLIT_COST};
+use crate::types::Ty;
+use crate::world::{Match, Unmatched};
+
+/// Julia's `max_methods`, for a module that sets none.
+const DEFAULT_MAX_METHODS: usize = 3;
+
+/// The methods that a call can reach.
+pub struct Candidates {
+    /// Each with the arm of the union split that reaches it, if there is a split.
+    pub matches: Vec<(Match, Option<Arguments>)>,
+    pub covered: bool,
+    pub ambiguous: bool,
+}
+
+impl Interpreter<'_> {
+    pub fn module_max_methods(&self, site: Site) -> usize {
+        self.world.max_methods(self.stack[site.depth].frame.method.module).unwrap_or(DEFAULT_MAX_METHODS)
+    }
+
+    pub fn candidates(&self, site: Site, arguments: &Arguments, max_methods: Option<usize>) -> Result<Candidates, Remark> {
+        let limit = max_methods.unwrap_or_else(|| self.module_max_methods(site));
+        let arms = arguments.split(self.types, MAX_SPLIT_COST).map_or(vec![None], |arms| arms.into_iter().map(Some).collect());
+        let mut all = Candidates { matches: Vec::new(), covered: true, ambiguous: false };
+        for arm in arms {
+            let signature = arm.as_ref().unwrap_or(arguments).signature(self.types);
+            if signature == Ty::BOTTOM {
+                continue;
+            }
+            let matches = self.world.matches(signature, limit).map_err(|why| match why {
+                Unmatched::TooMany => Remark::TooManyMethods { limit },
+                Unmatched::Unknown => Remark::MissingFact(format!("the methods of `{}`", self.types.show(arguments.at(0).ty()))),
+            })?;
+            all.covered &= matches.found.iter().any(|matched| matched.covers);
+            all.ambiguous |= matches.ambiguous;
+            all.matches.extend(matches.found.iter().map(|matched| (matched.clone(), arm.clone())));
+        }
+        Ok(all)
+    }
+
+    pub fn dispatch(&mut self, site: Site, arguments: &Arguments, max_methods: Option<usize>) -> Resolved {
+        let Candidates { matches, covered, ambiguous } = match self.candidates(site, arguments, max_methods) {
+            Ok(candidates) => candidates,
+            Err(why) => return self.give_up(why),
+        };
+        let has_rivals = matches.len() > 1;
+        let mut outcome = Outcome::IMPOSSIBLE;
+        let mut targets = Vec::with_capacity(matches.len());
+        for (matched, arm) in matches {
+            // Once nothing is left to lose, Julia stops looking, and so do we.
+            if outcome.result == Elem::ANY && !outcome.effects.is_foldable() {
+                outcome = Outcome::UNKNOWN;
+                targets.push(Target::uninferred(matched));
+                continue;
+            }
+            let (target, exception) = self.infer_target(site, matched, arm.as_ref().unwrap_or(arguments), has_rivals, false);
+            let result = self.lattice.unconditional(target.result);
+            outcome = outcome.or(Outcome { result, exception, effects: target.effects }, self.lattice);
+            targets.push(target);
+        }
+        if targets.is_empty() {
+            self.analysis.remark(Remark::NoMethod);
+        }
+        if !covered || ambiguous || targets.is_empty() {
+            outcome = outcome.or(Outcome::throws(Ty::METHOD_ERROR), self.lattice);
+        }
+        outcome.result = self.receive(site, outcome.result, &targets, arguments);
+        Resolved { outcome, call: Call::Methods(Dispatch { targets, covered, ambiguous }) }
+    }
+
+    /// Brings the merged result of `targets` into the caller's frame.
+    pub fn receive(&mut self, site: Site, result: Elem, targets: &[Target], arguments: &Arguments) -> Elem {
+        let limit = &mut self.stack[site.depth].statement_limit;
+        // A cut-off that this frame caused goes no further out.
+        *limit = limit.and(result.limit()).outside(site.depth);
+        if result.ty() == Ty::BOOL { self.as_callers_test(result.value(), targets, arguments) } else { result.value() }
+    }
+}
+
+impl Target {
+    pub(super) fn uninferred(matched: Match) -> Self {
+        Self { matched, frame: None, specialized: None, folded: None, result: Elem::ANY, effects: Effects::UNKNOWN }
+    }
+}

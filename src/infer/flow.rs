@@ -1,0 +1,87 @@
+//! What the shape of a body says about its values, whatever their types.
+
+use crate::ir::{Body, Op, Operand, Slot};
+use crate::world::Code;
+
+/// A value that has lived longer than this is not traced back to its variable.
+const MAX_TRACED_DISTANCE: usize = 256;
+
+pub struct Flow {
+    is_used: Vec<bool>,
+    /// A value and a block, other than its own, that uses it; sorted.
+    far_uses: Vec<(usize, usize)>,
+    is_loop_head: Vec<bool>,
+}
+
+impl Flow {
+    pub fn new(Code { body, cfg }: &Code) -> Self {
+        let mut is_used: Vec<bool> = body.statements.iter().map(|statement| statement.assigns.is_some()).collect();
+        let mut is_loop_head = vec![false; is_used.len()];
+        let mut far_uses = Vec::new();
+        for (at, statement) in body.statements.iter().enumerate() {
+            for &operand in statement.op.operands() {
+                if let Operand::Ssa(value) = operand {
+                    is_used[value as usize] = true;
+                    if cfg.block_of(value as usize) != cfg.block_of(at) {
+                        far_uses.push((value as usize, cfg.block_of(at)));
+                    }
+                }
+            }
+            if let Some(target) = statement.op.target().filter(|&target| target as usize <= at) {
+                is_loop_head[target as usize] = true;
+            }
+        }
+        far_uses.sort_unstable();
+        Self { is_used, far_uses, is_loop_head }
+    }
+
+    pub fn is_used(&self, value: usize) -> bool {
+        self.is_used[value]
+    }
+
+    pub fn blocks_using(&self, value: usize) -> impl Iterator<Item = usize> {
+        let first = self.far_uses.partition_point(|&(used, _)| used < value);
+        self.far_uses[first..].iter().take_while(move |&&(used, _)| used == value).map(|&(_, block)| block)
+    }
+
+    /// Whether a variable surely holds at `to` what it held after `from`.
+    pub fn is_unchanged(&self, body: &Body, slot: Slot, from: usize, to: usize) -> bool {
+        from <= to
+            && to - from <= MAX_TRACED_DISTANCE
+            && (from + 1..=to).all(|at| !self.is_loop_head[at] && (at == to || body.statements[at].assigns != Some(slot)))
+    }
+
+    /// The variable that holds the same value as an operand of the statement at `at`.
+    pub fn variable(&self, body: &Body, operand: Operand, at: usize) -> Option<Slot> {
+        let mut origin = match operand {
+            Operand::Slot(slot) => return Some(slot),
+            Operand::Ssa(value) => value as usize,
+            _ => return None,
+        };
+        let (slot, since) = loop {
+            match body.statements[origin].op {
+                Op::Read(Operand::Ssa(earlier)) if (earlier as usize) < origin => origin = earlier as usize,
+                Op::Read(Operand::Slot(slot)) => break (slot, origin),
+                _ => {
+                    let stores = |&later: &usize| body.statements[later].op == Op::Read(Operand::Ssa(origin as u32));
+                    let window = origin + 1..at.min(origin + MAX_TRACED_DISTANCE);
+                    break window.rev().filter(stores).find_map(|later| Some((body.statements[later].assigns?, later)))?;
+                }
+            }
+        };
+        self.is_unchanged(body, slot, since, at).then_some(slot)
+    }
+}
+
+/// The `Enter` that caught the exception read at `at`. Lowering reads it first thing in the
+/// handler; anywhere else it is left unknown.
+pub fn handled_enter(Code { body, cfg }: &Code, at: usize) -> Option<usize> {
+    let starts_here = |block: usize| {
+        let first = cfg.blocks[block].statements.start as u32;
+        let ends = cfg.blocks[block].predecessors.iter().map(|&from| cfg.blocks[from].statements.end - 1);
+        ends.into_iter().find(|&end| matches!(body.statements[end].op, Op::Enter { handler, .. } if handler == Some(first)))
+    };
+    let block = cfg.block_of(at);
+    let has_left = body.statements[cfg.blocks[block].statements.start..at].iter().any(|earlier| matches!(earlier.op, Op::PopException(_)));
+    starts_here(block).filter(|_| !has_left && cfg.blocks[block].predecessors.len() == 1)
+}

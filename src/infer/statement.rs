@@ -1,0 +1,166 @@
+//! The value and effects of one statement, given what the variables hold.
+
+use super::arguments::Arguments;
+use super::call::Resolved;
+use super::flow::handled_enter;
+use super::stack::{Interpreter, Site};
+use super::{Call, Claim, Effects, Inferred, Outcome, Remark};
+use crate::ir::{Op, Operand, Primitive, Slot, Statement};
+use crate::lattice::{Conditional, Elem, Limit};
+use crate::types::{Ty, Val};
+use crate::world::Global;
+
+const VARIES: Effects = Effects { consistent: Claim::UNPROVEN, ..Effects::TOTAL };
+const MUST_STAY: Effects = Effects { effect_free: Claim::GLOBALLY, ..Effects::TOTAL };
+
+impl Interpreter<'_> {
+    pub fn evaluate(&mut self, site: Site, statement: &Statement, variables: &[Elem]) -> Inferred {
+        let (analysis, lattice) = (self.analysis, self.lattice);
+        analysis.statements_evaluated.set(analysis.statements_evaluated.get() + 1);
+        let mut reading = Outcome::IMPOSSIBLE;
+        let mut limit = Limit::NONE;
+        let read = |&operand: &Operand| {
+            let outcome = self.read(site, operand, variables);
+            reading = reading.or(Outcome { result: Elem::BOTTOM, ..outcome }, lattice);
+            limit = limit.and(outcome.result.limit());
+            outcome.result
+        };
+        let operands: Box<[Elem]> = statement.op.operands().iter().map(read).collect();
+        self.stack[site.depth].statement_limit = limit;
+
+        let (outcome, call) = match statement.op {
+            Op::IsDefined(operand) => (self.is_defined(operand, operands[0]), None),
+            _ if operands.iter().any(|operand| operand.is_bottom()) => (reading, None),
+            _ => {
+                let (outcome, call) = self.operate(site, statement, &operands);
+                (outcome.or(reading, lattice), call)
+            }
+        };
+        let mut effects = outcome.effects;
+        if effects.no_ub == Claim::IF_NO_INBOUNDS && (statement.inbounds || !self.stack[site.depth].frame.code.body.propagates_inbounds) {
+            effects.no_ub = Claim::when(!statement.inbounds);
+        }
+        let effects = effects.assuming(statement.assumes);
+        // Nothing could be sharper than a constant, so no limit applies to one.
+        let result = match lattice.sharpened(outcome.result.value()) {
+            result if result.is_bottom() || result.constant().is_some() || !has_value(&statement.op) => result,
+            result => lattice.limited(result, self.stack[site.depth].statement_limit),
+        };
+        let exception = if effects.nothrow { Ty::BOTTOM } else { outcome.exception };
+        Inferred { result, operands, exception, effects, call, remarks: Vec::new() }
+    }
+
+    fn read(&self, site: Site, operand: Operand, variables: &[Elem]) -> Outcome {
+        let activation = &self.stack[site.depth];
+        let stored = |result: Elem| {
+            let outcome = Outcome { result, ..Outcome::IMPOSSIBLE };
+            if result.maybe_undefined() { outcome.or_throws(Ty::UNDEF_VAR_ERROR) } else { outcome }
+        };
+        match operand {
+            Operand::Ssa(value) => {
+                let result = activation.frame.statements[value as usize].as_ref().map_or(Elem::BOTTOM, |inferred| inferred.result);
+                let is_stale = |test: Conditional| {
+                    let body = &activation.frame.code.body;
+                    body.statements[value as usize].assigns == Some(test.slot)
+                        || !activation.flow.is_unchanged(body, test.slot, value as usize, site.at)
+                };
+                stored(if self.lattice.as_conditional(result).is_some_and(is_stale) { self.lattice.unconditional(result) } else { result })
+            }
+            Operand::Slot(slot) => stored(variables[slot.index()]),
+            Operand::StaticParam(index) => stored(activation.frame.static_params.get(index as usize).copied().unwrap_or(Elem::ANY)),
+            Operand::Literal(val) => self.rules.read_constant(val),
+            Operand::Global(module, name) => self.rules.read_global(module, name),
+            Operand::BoundsCheck => Outcome::new(Elem::BOOL, VARIES),
+            Operand::Primitive(_) => Outcome::total(Elem::of(Ty::BUILTIN)),
+        }
+    }
+
+    pub fn variable_of(&self, site: Site, operand: Operand) -> Option<Slot> {
+        let activation = &self.stack[site.depth];
+        activation.flow.variable(&activation.frame.code.body, operand, site.at)
+    }
+
+    fn operate(&mut self, site: Site, statement: &Statement, operands: &[Elem]) -> (Outcome, Option<Call>) {
+        let lattice = self.lattice;
+        let activation = &self.stack[site.depth];
+        let nothing = || lattice.constant(Val::NOTHING);
+        let outcome = match &statement.op {
+            Op::Call(written) => {
+                let Resolved { outcome, call } = self.call(site, &self.arguments(site, written, operands), None);
+                return (outcome, Some(call));
+            }
+            Op::NewOpaqueClosure { method, .. } => return self.new_closure(site, *method, operands),
+            Op::Read(_) => Outcome::total(operands[0]),
+            Op::New(_) => self.rules.construct(operands[0].value(), &operands[1..]),
+            Op::SplatNew(_) => self.rules.construct_from_tuple(operands[0].value(), operands[1].value()),
+            Op::Foreign(foreign) => {
+                let ty = self.analysis.foreign_result(foreign, &activation.frame.method, &activation.frame.instance);
+                Outcome::new(Elem::of(ty), Effects::UNKNOWN.assuming(foreign.assumes))
+            }
+            Op::ThrowUndefIfNot(..) => match lattice.truth(operands[0]) {
+                Some(true) => Outcome::total(nothing()),
+                Some(false) => Outcome::throws(Ty::UNDEF_VAR_ERROR),
+                None => Outcome::total(nothing()).or_throws(Ty::UNDEF_VAR_ERROR),
+            },
+            Op::CopyAst(_) => Outcome::new(Elem::of(operands[0].ty()), Effects::UNKNOWN),
+            Op::Exception => {
+                let enter = handled_enter(&activation.frame.code, site.at);
+                let caught = activation.caught.iter().find(|caught| Some(caught.0) == enter);
+                Outcome { result: Elem::of(caught.map_or(Ty::ANY, |caught| caught.1)), exception: Ty::BOTTOM, effects: VARIES }
+            }
+            Op::PreserveBegin(_) => Outcome::new(Elem::ANY, MUST_STAY.and(VARIES)),
+            Op::PreserveEnd(_) | Op::PopException(_) => Outcome::new(nothing(), MUST_STAY),
+            Op::Marker(_) => Outcome::total(nothing()),
+            Op::GotoIfNot(..) if !lattice.may_be_a(operands[0], Ty::BOOL) => Outcome::throws(Ty::TYPE_ERROR),
+            Op::GotoIfNot(..) if operands[0].ty() != Ty::BOOL => Outcome::total(Elem::ANY).or_throws(Ty::TYPE_ERROR),
+            Op::Unmodelled(head, _) => {
+                self.analysis.remark(Remark::Unmodelled(format!("`{}`", self.types.text(*head))));
+                Outcome::UNKNOWN
+            }
+            _ => Outcome::total(Elem::ANY),
+        };
+        (outcome, None)
+    }
+
+    fn arguments(&self, site: Site, written: &[Operand], operands: &[Elem]) -> Arguments {
+        let mut arguments = Arguments::of(operands.iter().map(|operand| operand.value()));
+        arguments.variables.extend(written.iter().map(|&operand| self.variable_of(site, operand)));
+        // Whatever the layers, a builtin must see which field or which type the source names.
+        if let Some(Primitive::Builtin(_)) = self.lattice.only_value(operands[0]).and_then(|val| self.world.primitive(val)) {
+            for (item, &operand) in arguments.items.iter_mut().zip(written).filter(|(item, _)| item.is_just_type()) {
+                *item = self.literal(site, operand).map_or(*item, |val| self.lattice.literal(val));
+            }
+        }
+        arguments
+    }
+
+    fn literal(&self, site: Site, operand: Operand) -> Option<Val> {
+        let named = match operand {
+            Operand::Ssa(value) => match self.stack[site.depth].frame.code.body.statements[value as usize].op {
+                Op::Read(source) => source,
+                _ => return None,
+            },
+            _ => operand,
+        };
+        match named {
+            Operand::Literal(val) => Some(val),
+            Operand::Global(module, name) if let Global::Constant(val) = self.world.global(module, name)? => Some(val),
+            _ => None,
+        }
+    }
+
+    fn is_defined(&self, operand: Operand, held: Elem) -> Outcome {
+        let lattice = self.lattice;
+        Outcome::total(match operand {
+            Operand::Global(module, name) => return self.rules.is_global_defined(module, name),
+            _ if held.is_bottom() => lattice.boolean(Some(false)),
+            _ if !held.maybe_undefined() => lattice.boolean(Some(true)),
+            Operand::Slot(slot) => lattice.conditional(Conditional { proves_defined: true, ..Conditional::new(slot, held, held) }),
+            _ => Elem::BOOL,
+        })
+    }
+}
+
+fn has_value(op: &Op) -> bool {
+    !matches!(op, Op::Goto(_) | Op::GotoIfNot(..) | Op::Return(_) | Op::Enter { .. } | Op::Leave(_) | Op::Undefine(_))
+}
