@@ -60,11 +60,16 @@ impl Arguments {
     }
 
     pub fn signature(&self, types: &Types) -> Ty {
-        let rest = self.rest.filter(|&element| types.may_have_instances(element)).map(|element| types.vararg(element, None));
+        let rest = self
+            .rest
+            .filter(|&element| types.may_have_instances(element))
+            .map(|element| types.vararg(element, None));
         if !self.items.iter().all(|item| types.may_have_instances(item.ty())) {
             return Ty::BOTTOM;
         }
-        types.tuple(&self.items.iter().map(|item| item.ty()).chain(rest).collect::<SmallVec<[Ty; 6]>>())
+        types.tuple(
+            &self.items.iter().map(|item| item.ty()).chain(rest).collect::<SmallVec<[Ty; 6]>>(),
+        )
     }
 
     /// One for each way to pick a member of every union, if that costs no more than `limit`.
@@ -74,7 +79,12 @@ impl Arguments {
         }
         let tys: Vec<Ty> = self.items.iter().map(|item| item.ty()).collect();
         let case = |picked: SmallVec<[Ty; 6]>| Self {
-            items: self.items.iter().zip(picked).map(|(&item, ty)| if item.ty() == ty { item } else { Elem::of(ty) }).collect(),
+            items: self
+                .items
+                .iter()
+                .zip(picked)
+                .map(|(&item, ty)| if item.ty() == ty { item } else { Elem::of(ty) })
+                .collect(),
             ..self.clone()
         };
         Some(types.splits(&tys).into_iter().map(case).collect())

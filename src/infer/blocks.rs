@@ -45,7 +45,9 @@ impl Interpreter<'_> {
                     self.jump(site, target as usize, variables);
                     false
                 }
-                Op::GotoIfNot(condition, target) => self.branch(site, condition, inferred.operands[0], target as usize, variables),
+                Op::GotoIfNot(condition, target) => {
+                    self.branch(site, condition, inferred.operands[0], target as usize, variables)
+                }
                 Op::Return(_) => {
                     self.return_value(site, inferred.operands[0], variables);
                     false
@@ -87,7 +89,13 @@ impl Interpreter<'_> {
     }
 
     /// A variable that got through a `typeassert`, or through dispatch, has the type asked for.
-    fn learn_from_success(&self, site: Site, statement: &Statement, inferred: &Inferred, variables: &mut [Elem]) {
+    fn learn_from_success(
+        &self,
+        site: Site,
+        statement: &Statement,
+        inferred: &Inferred,
+        variables: &mut [Elem],
+    ) {
         let mut narrow = |slot: Slot, known: Elem| {
             let variable = variables[slot.index()];
             if self.lattice.lt(known, self.lattice.plain(variable)) {
@@ -104,8 +112,15 @@ impl Interpreter<'_> {
             Some(Call::Methods(dispatch)) if !dispatch.covered => {
                 for (position, &operand) in operands.iter().enumerate() {
                     if let Operand::Slot(slot) = operand {
-                        let accepted = dispatch.targets.iter().map(|target| self.types.declared_field(target.matched.signature, position));
-                        narrow(slot, Elem::of(accepted.fold(Ty::BOTTOM, |a, b| self.types.widened_union(a, b))));
+                        let accepted = dispatch.targets.iter().map(|target| {
+                            self.types.declared_field(target.matched.signature, position)
+                        });
+                        narrow(
+                            slot,
+                            Elem::of(
+                                accepted.fold(Ty::BOTTOM, |a, b| self.types.widened_union(a, b)),
+                            ),
+                        );
                     }
                 }
             }
@@ -113,7 +128,14 @@ impl Interpreter<'_> {
         }
     }
 
-    fn branch(&mut self, site: Site, operand: Operand, condition: Elem, target: usize, variables: &mut [Elem]) -> bool {
+    fn branch(
+        &mut self,
+        site: Site,
+        operand: Operand,
+        condition: Elem,
+        target: usize,
+        variables: &mut [Elem],
+    ) -> bool {
         let lattice = self.lattice;
         if let Some(truth) = lattice.truth(condition) {
             if !truth {
@@ -124,8 +146,12 @@ impl Interpreter<'_> {
         let activation = &mut self.stack[site.depth];
         activation.control_limit = activation.control_limit.and(activation.statement_limit);
         let holder = self.variable_of(site, operand);
-        let of_itself = |slot: Slot| Conditional::new(slot, lattice.constant(Val::TRUE), lattice.constant(Val::FALSE));
-        let test = lattice.as_conditional(condition).or_else(|| lattice.as_conditional(lattice.conditional(of_itself(holder?))));
+        let of_itself = |slot: Slot| {
+            Conditional::new(slot, lattice.constant(Val::TRUE), lattice.constant(Val::FALSE))
+        };
+        let test = lattice
+            .as_conditional(condition)
+            .or_else(|| lattice.as_conditional(lattice.conditional(of_itself(holder?))));
         match test {
             Some(test) => {
                 let mut otherwise = variables.to_vec();
@@ -144,10 +170,13 @@ impl Interpreter<'_> {
         let (tested, known) = (variables[test.slot.index()], test.branch(truth));
         if self.types.is_kind(known.ty()) || lattice.le(known, tested.value()) {
             let narrowed = tested.holding(known);
-            variables[test.slot.index()] = if test.proves_defined && truth { lattice.assigned(narrowed) } else { narrowed };
+            variables[test.slot.index()] =
+                if test.proves_defined && truth { lattice.assigned(narrowed) } else { narrowed };
         }
         if let Some(holder) = holder {
-            let settled = lattice.conditional(Conditional::new(test.slot, test.if_true, test.if_false).given(Some(truth)));
+            let settled = lattice.conditional(
+                Conditional::new(test.slot, test.if_true, test.if_false).given(Some(truth)),
+            );
             variables[holder.index()] = variables[holder.index()].holding(settled);
         }
     }
@@ -171,7 +200,11 @@ impl Interpreter<'_> {
             has_risen = true;
             variables.into()
         });
-        for (held, &arriving) in entry.iter_mut().zip(variables).filter(|(held, arriving)| !lattice.le(**arriving, **held)) {
+        for (held, &arriving) in entry
+            .iter_mut()
+            .zip(variables)
+            .filter(|(held, arriving)| !lattice.le(**arriving, **held))
+        {
             *held = lattice.merge(*held, arriving);
             has_risen = true;
             if is_spent {
@@ -192,10 +225,13 @@ impl Interpreter<'_> {
         let catcher = code.cfg.catcher(&code.body, site.at);
         let known = match catcher {
             Some((enter, _)) => {
-                let position = activation.caught.iter().position(|caught| caught.0 == enter).unwrap_or_else(|| {
-                    activation.caught.push((enter, Ty::BOTTOM));
-                    activation.caught.len() - 1
-                });
+                let position =
+                    activation.caught.iter().position(|caught| caught.0 == enter).unwrap_or_else(
+                        || {
+                            activation.caught.push((enter, Ty::BOTTOM));
+                            activation.caught.len() - 1
+                        },
+                    );
                 &mut activation.caught[position].1
             }
             None => &mut activation.frame.exception,
@@ -206,7 +242,9 @@ impl Interpreter<'_> {
         }
         match catcher {
             Some((_, handler)) => {
-                activation.pending.extend(has_risen.then(|| activation.frame.code.cfg.block_of(handler)));
+                activation
+                    .pending
+                    .extend(has_risen.then(|| activation.frame.code.cfg.block_of(handler)));
                 self.flow_to(site.depth, handler, variables);
             }
             None if has_risen => self.wake_dependents(site.depth),
@@ -217,11 +255,18 @@ impl Interpreter<'_> {
     fn return_value(&mut self, site: Site, value: Elem, variables: &[Elem]) {
         let lattice = self.lattice;
         let activation = &mut self.stack[site.depth];
-        activation.control_limit = activation.control_limit.and(std::mem::replace(&mut activation.statement_limit, Limit::NONE));
+        activation.control_limit = activation
+            .control_limit
+            .and(std::mem::replace(&mut activation.statement_limit, Limit::NONE));
         let frame = &mut activation.frame;
         let named = frame.arguments.len() - usize::from(frame.code.body.is_vararg);
         let value = lattice.limited(value.value(), activation.control_limit);
-        let mut result = lattice.merge_return(frame.result, value, &frame.arguments[..named], &variables[..named]);
+        let mut result = lattice.merge_return(
+            frame.result,
+            value,
+            &frame.arguments[..named],
+            &variables[..named],
+        );
         if result != frame.result {
             activation.result_rises += 1;
             if activation.result_rises > self.analysis.budget.rises {

@@ -21,7 +21,14 @@ const ARITHMETIC: u8 = 4;
 
 impl Interpreter<'_> {
     /// One method of a call, and what it may throw. `is_invoked` when dispatch might pick another.
-    pub fn infer_target(&mut self, site: Site, matched: Match, arguments: &Arguments, has_rivals: bool, is_invoked: bool) -> (Target, Ty) {
+    pub fn infer_target(
+        &mut self,
+        site: Site,
+        matched: Match,
+        arguments: &Arguments,
+        has_rivals: bool,
+        is_invoked: bool,
+    ) -> (Target, Ty) {
         let mut target = Target::uninferred(matched);
         let Some(method) = self.world.method(target.matched.method) else {
             self.analysis.remark(Remark::MissingFact("a method".to_owned()));
@@ -34,11 +41,17 @@ impl Interpreter<'_> {
             target.folded = self.fold(&edge, arguments, is_invoked);
             match target.folded {
                 Some(Folded::Returned(val)) => outcome = Outcome::total(self.lattice.constant(val)),
-                Some(Folded::Threw) => outcome = Outcome::new(Elem::BOTTOM, self.refined_effects(&edge)),
+                Some(Folded::Threw) => {
+                    outcome = Outcome::new(Elem::BOTTOM, self.refined_effects(&edge))
+                }
                 None => {
-                    let sharper = self.specialize(site, &edge, &method, arguments).map(|frame| (frame, self.outcome_of(site, frame)));
+                    let sharper = self
+                        .specialize(site, &edge, &method, arguments)
+                        .map(|frame| (frame, self.outcome_of(site, frame)));
                     let widest = self.lattice.unconditional(outcome.result);
-                    if let Some((frame, sharper)) = sharper.filter(|(_, sharper)| self.lattice.le(self.lattice.unconditional(sharper.result), widest)) {
+                    if let Some((frame, sharper)) = sharper.filter(|(_, sharper)| {
+                        self.lattice.le(self.lattice.unconditional(sharper.result), widest)
+                    }) {
                         (target.specialized, outcome) = (Some(frame), sharper);
                     }
                 }
@@ -50,7 +63,10 @@ impl Interpreter<'_> {
     fn refined_effects(&self, edge: &Edge) -> Effects {
         let effects = edge.outcome.effects;
         match edge.frame.filter(|&frame| self.analysis.is_finished(frame)) {
-            Some(frame) if effects.terminates && !(effects.is_foldable() && effects.no_return_type_call) => {
+            Some(frame)
+                if effects.terminates
+                    && !(effects.is_foldable() && effects.no_return_type_call) =>
+            {
                 Effects { terminates: true, ..self.optimizer.refined_effects(self.analysis, frame) }
             }
             _ => effects,
@@ -61,7 +77,9 @@ impl Interpreter<'_> {
         let frame = edge.frame.filter(|&frame| self.analysis.is_finished(frame))?;
         let values = self.lattice.values_to_fold(arguments.fixed()?)?;
         let effects = self.refined_effects(edge);
-        if !(effects.is_foldable() && effects.no_return_type_call) || self.analysis.frame(frame).method.is_opaque_closure {
+        if !(effects.is_foldable() && effects.no_return_type_call)
+            || self.analysis.frame(frame).method.is_opaque_closure
+        {
             return None;
         }
         let folded = self.world.fold(&values, is_invoked.then_some(edge.instance.method));
@@ -71,38 +89,60 @@ impl Interpreter<'_> {
         folded
     }
 
-    fn specialize(&mut self, site: Site, edge: &Edge, method: &Method, arguments: &Arguments) -> Option<FrameId> {
-        let heuristic = self.lattice.only_value(arguments.at(0)).and_then(|function| self.types.definition_of(self.types.type_of(function)));
+    fn specialize(
+        &mut self,
+        site: Site,
+        edge: &Edge,
+        method: &Method,
+        arguments: &Arguments,
+    ) -> Option<FrameId> {
+        let heuristic = self
+            .lattice
+            .only_value(arguments.at(0))
+            .and_then(|function| self.types.definition_of(self.types.type_of(function)));
         let heuristic = heuristic.map_or(0, |definition| definition.constprop_heuristic);
         let is_forced = method.constprop == ConstProp::Aggressive || heuristic == ALWAYS_PROPAGATE;
         let worth = |position: usize| self.worth_of_argument(arguments, position);
         let positions = 0..arguments.items.len();
-        if edge.outcome.result.is_limited() || !(is_forced || could_improve(edge, site)) || !positions.clone().any(|position| worth(position) == Worth::Useful) {
+        if edge.outcome.result.is_limited()
+            || !(is_forced || could_improve(edge, site))
+            || !positions.clone().any(|position| worth(position) == Worth::Useful)
+        {
             return None;
         }
-        let all_known = arguments.rest.is_none() && positions.into_iter().all(|position| worth(position) != Worth::JustType);
+        let all_known = arguments.rest.is_none()
+            && positions.into_iter().all(|position| worth(position) != Worth::JustType);
         if !is_forced && !self.suits_function(site, heuristic, arguments, all_known) {
             return None;
         }
         let code = self.world.code(edge.instance.method, edge.instance.signature)?;
-        let slots = self.analysis.argument_slots(&code.body, edge.instance.signature, Some(arguments));
+        let slots =
+            self.analysis.argument_slots(&code.body, edge.instance.signature, Some(arguments));
         let is_worthwhile = !self.is_being_specialized(site, edge)
             && slots != self.analysis.argument_slots(&code.body, edge.instance.signature, None)
-            && (is_forced || all_known || method.is_opaque_closure || self.would_inline(site, &edge.instance, code.body.inlining));
+            && (is_forced
+                || all_known
+                || method.is_opaque_closure
+                || self.would_inline(site, &edge.instance, code.body.inlining));
         is_worthwhile.then(|| self.enter(site, &edge.instance, Some(slots)).ok())?
     }
 
     fn worth_of_argument(&self, arguments: &Arguments, position: usize) -> Worth {
         let (types, lattice) = (self.types, self.lattice);
         let argument = arguments.items[position];
-        if lattice.as_conditional(argument).is_some_and(|test| arguments.variables.contains(&Some(test.slot))) {
+        if lattice
+            .as_conditional(argument)
+            .is_some_and(|test| arguments.variables.contains(&Some(test.slot)))
+        {
             return Worth::Useful;
         }
         let argument = lattice.plain(argument);
         let is_mutable_data = argument.constant().is_some_and(|val| match types.value(val) {
             Value::Symbol(_) => false,
             &Value::Type(ty) if types.is_proper_type(ty) => false,
-            _ => argument.ty() != Ty::METHOD && types.shape_of(argument.ty()) == Some(Shape::Mutable),
+            _ => {
+                argument.ty() != Ty::METHOD && types.shape_of(argument.ty()) == Some(Shape::Mutable)
+            }
         });
         if argument.is_just_type() || argument.type_variable().is_some() {
             Worth::JustType
@@ -114,16 +154,34 @@ impl Interpreter<'_> {
     }
 
     /// A constant index says little about an array, nor one constant operand about arithmetic.
-    fn suits_function(&self, site: Site, heuristic: u8, arguments: &Arguments, all_known: bool) -> bool {
+    fn suits_function(
+        &self,
+        site: Site,
+        heuristic: u8,
+        arguments: &Arguments,
+        all_known: bool,
+    ) -> bool {
         let (types, lattice) = (self.types, self.lattice);
         let first = arguments.at(1);
-        let is_storage = || [TypeName::ARRAY, TypeName::GENERIC_MEMORY].into_iter().any(|name| types.common_name(first.ty()) == Some(name));
+        let is_storage = || {
+            [TypeName::ARRAY, TypeName::GENERIC_MEMORY]
+                .into_iter()
+                .any(|name| types.common_name(first.ty()) == Some(name))
+        };
         match heuristic {
-            ARRAY_INDEXING if first.is_just_type() && lattice.is_a(first, types.wrapper(TypeName::ABSTRACT_ARRAY)) => {
-                self.stack[site.depth].frame.effects.nothrow && types.shape_of(first.ty()) != Some(Shape::Mutable)
+            ARRAY_INDEXING
+                if first.is_just_type()
+                    && lattice.is_a(first, types.wrapper(TypeName::ABSTRACT_ARRAY)) =>
+            {
+                self.stack[site.depth].frame.effects.nothrow
+                    && types.shape_of(first.ty()) != Some(Shape::Mutable)
             }
             ARRAY_INDEXING | ITERATION => !is_storage(),
-            ARITHMETIC => all_known || arguments.rest.is_some() || arguments.items.iter().skip(2).any(|other| other.ty() != first.ty()),
+            ARITHMETIC => {
+                all_known
+                    || arguments.rest.is_some()
+                    || arguments.items.iter().skip(2).any(|other| other.ty() != first.ty())
+            }
             _ => true,
         }
     }
@@ -134,7 +192,8 @@ impl Interpreter<'_> {
             && self.ancestry(site.depth).map(|depth| &self.stack[depth].frame).any(|frame| {
                 frame.is_specialized
                     && frame.instance.method == edge.instance.method
-                    && (edge.recursion == Recursion::Unsettled || frame.instance.signature == edge.instance.signature)
+                    && (edge.recursion == Recursion::Unsettled
+                        || frame.instance.signature == edge.instance.signature)
             })
     }
 
@@ -144,7 +203,10 @@ impl Interpreter<'_> {
             (Inlining::Never, _) | (_, Inlining::Never) => false,
             _ => {
                 let cached = self.analysis.shared.borrow().get(&FrameKey::plain(instance)).copied();
-                cached.is_some_and(|frame| self.analysis.is_finished(frame) && self.optimizer.is_inlineable(self.analysis, frame))
+                cached.is_some_and(|frame| {
+                    self.analysis.is_finished(frame)
+                        && self.optimizer.is_inlineable(self.analysis, frame)
+                })
             }
         }
     }
@@ -167,5 +229,7 @@ fn is_final(outcome: Outcome, site: Site) -> bool {
 
 fn could_improve(edge: &Edge, site: Site) -> bool {
     let Outcome { result, effects, .. } = edge.outcome;
-    (site.is_used || edge.recursion == Recursion::None) && !result.is_bottom() && !(result.constant().is_some() && effects.nothrow)
+    (site.is_used || edge.recursion == Recursion::None)
+        && !result.is_bottom()
+        && !(result.constant().is_some() && effects.nothrow)
 }

@@ -21,12 +21,21 @@ pub struct Candidates {
 
 impl Interpreter<'_> {
     pub fn module_max_methods(&self, site: Site) -> usize {
-        self.world.max_methods(self.stack[site.depth].frame.method.module).unwrap_or(DEFAULT_MAX_METHODS)
+        self.world
+            .max_methods(self.stack[site.depth].frame.method.module)
+            .unwrap_or(DEFAULT_MAX_METHODS)
     }
 
-    pub fn candidates(&self, site: Site, arguments: &Arguments, max_methods: Option<usize>) -> Result<Candidates, Remark> {
+    pub fn candidates(
+        &self,
+        site: Site,
+        arguments: &Arguments,
+        max_methods: Option<usize>,
+    ) -> Result<Candidates, Remark> {
         let limit = max_methods.unwrap_or_else(|| self.module_max_methods(site));
-        let arms = arguments.split(self.types, MAX_SPLIT_COST).map_or(vec![None], |arms| arms.into_iter().map(Some).collect());
+        let arms = arguments
+            .split(self.types, MAX_SPLIT_COST)
+            .map_or(vec![None], |arms| arms.into_iter().map(Some).collect());
         let mut all = Candidates { matches: Vec::new(), covered: true, ambiguous: false };
         for arm in arms {
             let signature = arm.as_ref().unwrap_or(arguments).signature(self.types);
@@ -35,7 +44,10 @@ impl Interpreter<'_> {
             }
             let matches = self.world.matches(signature, limit).map_err(|why| match why {
                 Unmatched::TooMany => Remark::TooManyMethods { limit },
-                Unmatched::Unknown => Remark::MissingFact(format!("the methods of `{}`", self.types.show(arguments.at(0).ty()))),
+                Unmatched::Unknown => Remark::MissingFact(format!(
+                    "the methods of `{}`",
+                    self.types.show(arguments.at(0).ty())
+                )),
             })?;
             all.covered &= matches.found.iter().any(|matched| matched.covers);
             all.ambiguous |= matches.ambiguous;
@@ -44,11 +56,17 @@ impl Interpreter<'_> {
         Ok(all)
     }
 
-    pub fn dispatch(&mut self, site: Site, arguments: &Arguments, max_methods: Option<usize>) -> Resolved {
-        let Candidates { matches, covered, ambiguous } = match self.candidates(site, arguments, max_methods) {
-            Ok(candidates) => candidates,
-            Err(why) => return self.give_up(why),
-        };
+    pub fn dispatch(
+        &mut self,
+        site: Site,
+        arguments: &Arguments,
+        max_methods: Option<usize>,
+    ) -> Resolved {
+        let Candidates { matches, covered, ambiguous } =
+            match self.candidates(site, arguments, max_methods) {
+                Ok(candidates) => candidates,
+                Err(why) => return self.give_up(why),
+            };
         let has_rivals = matches.len() > 1;
         let mut outcome = Outcome::IMPOSSIBLE;
         let mut targets = Vec::with_capacity(matches.len());
@@ -59,9 +77,16 @@ impl Interpreter<'_> {
                 targets.push(Target::uninferred(matched));
                 continue;
             }
-            let (target, exception) = self.infer_target(site, matched, arm.as_ref().unwrap_or(arguments), has_rivals, false);
+            let (target, exception) = self.infer_target(
+                site,
+                matched,
+                arm.as_ref().unwrap_or(arguments),
+                has_rivals,
+                false,
+            );
             let result = self.lattice.unconditional(target.result);
-            outcome = outcome.or(Outcome { result, exception, effects: target.effects }, self.lattice);
+            outcome =
+                outcome.or(Outcome { result, exception, effects: target.effects }, self.lattice);
             targets.push(target);
         }
         if targets.is_empty() {
@@ -75,16 +100,33 @@ impl Interpreter<'_> {
     }
 
     /// Brings the merged result of `targets` into the caller's frame.
-    pub fn receive(&mut self, site: Site, result: Elem, targets: &[Target], arguments: &Arguments) -> Elem {
+    pub fn receive(
+        &mut self,
+        site: Site,
+        result: Elem,
+        targets: &[Target],
+        arguments: &Arguments,
+    ) -> Elem {
         let limit = &mut self.stack[site.depth].statement_limit;
         // A cut-off that this frame caused goes no further out.
         *limit = limit.and(result.limit()).outside(site.depth);
-        if result.ty() == Ty::BOOL { self.as_callers_test(result.value(), targets, arguments) } else { result.value() }
+        if result.ty() == Ty::BOOL {
+            self.as_callers_test(result.value(), targets, arguments)
+        } else {
+            result.value()
+        }
     }
 }
 
 impl Target {
     pub(super) fn uninferred(matched: Match) -> Self {
-        Self { matched, frame: None, specialized: None, folded: None, result: Elem::ANY, effects: Effects::UNKNOWN }
+        Self {
+            matched,
+            frame: None,
+            specialized: None,
+            folded: None,
+            result: Elem::ANY,
+            effects: Effects::UNKNOWN,
+        }
     }
 }

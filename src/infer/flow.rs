@@ -15,7 +15,8 @@ pub struct Flow {
 
 impl Flow {
     pub fn new(Code { body, cfg }: &Code) -> Self {
-        let mut is_used: Vec<bool> = body.statements.iter().map(|statement| statement.assigns.is_some()).collect();
+        let mut is_used: Vec<bool> =
+            body.statements.iter().map(|statement| statement.assigns.is_some()).collect();
         let mut is_loop_head = vec![false; is_used.len()];
         let mut far_uses = Vec::new();
         for (at, statement) in body.statements.iter().enumerate() {
@@ -41,14 +42,19 @@ impl Flow {
 
     pub fn blocks_using(&self, value: usize) -> impl Iterator<Item = usize> {
         let first = self.far_uses.partition_point(|&(used, _)| used < value);
-        self.far_uses[first..].iter().take_while(move |&&(used, _)| used == value).map(|&(_, block)| block)
+        self.far_uses[first..]
+            .iter()
+            .take_while(move |&&(used, _)| used == value)
+            .map(|&(_, block)| block)
     }
 
     /// Whether a variable surely holds at `to` what it held after `from`.
     pub fn is_unchanged(&self, body: &Body, slot: Slot, from: usize, to: usize) -> bool {
         from <= to
             && to - from <= MAX_TRACED_DISTANCE
-            && (from + 1..=to).all(|at| !self.is_loop_head[at] && (at == to || body.statements[at].assigns != Some(slot)))
+            && (from + 1..=to).all(|at| {
+                !self.is_loop_head[at] && (at == to || body.statements[at].assigns != Some(slot))
+            })
     }
 
     /// The variable that holds the same value as an operand of the statement at `at`.
@@ -60,12 +66,19 @@ impl Flow {
         };
         let (slot, since) = loop {
             match body.statements[origin].op {
-                Op::Read(Operand::Ssa(earlier)) if (earlier as usize) < origin => origin = earlier as usize,
+                Op::Read(Operand::Ssa(earlier)) if (earlier as usize) < origin => {
+                    origin = earlier as usize
+                }
                 Op::Read(Operand::Slot(slot)) => break (slot, origin),
                 _ => {
-                    let stores = |&later: &usize| body.statements[later].op == Op::Read(Operand::Ssa(origin as u32));
+                    let stores = |&later: &usize| {
+                        body.statements[later].op == Op::Read(Operand::Ssa(origin as u32))
+                    };
                     let window = origin + 1..at.min(origin + MAX_TRACED_DISTANCE);
-                    break window.rev().filter(stores).find_map(|later| Some((body.statements[later].assigns?, later)))?;
+                    break window
+                        .rev()
+                        .filter(stores)
+                        .find_map(|later| Some((body.statements[later].assigns?, later)))?;
                 }
             }
         };
@@ -78,10 +91,13 @@ impl Flow {
 pub fn handled_enter(Code { body, cfg }: &Code, at: usize) -> Option<usize> {
     let starts_here = |block: usize| {
         let first = cfg.blocks[block].statements.start as u32;
-        let ends = cfg.blocks[block].predecessors.iter().map(|&from| cfg.blocks[from].statements.end - 1);
+        let ends =
+            cfg.blocks[block].predecessors.iter().map(|&from| cfg.blocks[from].statements.end - 1);
         ends.into_iter().find(|&end| matches!(body.statements[end].op, Op::Enter { handler, .. } if handler == Some(first)))
     };
     let block = cfg.block_of(at);
-    let has_left = body.statements[cfg.blocks[block].statements.start..at].iter().any(|earlier| matches!(earlier.op, Op::PopException(_)));
+    let has_left = body.statements[cfg.blocks[block].statements.start..at]
+        .iter()
+        .any(|earlier| matches!(earlier.op, Op::PopException(_)));
     starts_here(block).filter(|_| !has_left && cfg.blocks[block].predecessors.len() == 1)
 }

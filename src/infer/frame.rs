@@ -137,7 +137,9 @@ impl fmt::Display for Remark {
             Remark::TooManyMethods { limit } => write!(out, "more than {limit} methods match"),
             Remark::NoMethod => write!(out, "no method matches"),
             Remark::UnknownCallee => write!(out, "the function is not known"),
-            Remark::OtherWorld => write!(out, "the call runs in another world, whose methods are not known"),
+            Remark::OtherWorld => {
+                write!(out, "the call runs in another world, whose methods are not known")
+            }
             Remark::RecursionLimited => write!(out, "recursion was cut short"),
             Remark::MissingFact(fact) => write!(out, "missing fact: {fact}"),
             Remark::Unmodelled(construct) => write!(out, "not modelled: {construct}"),

@@ -159,6 +159,7 @@ impl Analysis {
     }
 
     fn is_spent(&self) -> bool {
-        self.statements_evaluated.get() > self.budget.statements || self.monitor.cancelled.load(Ordering::Relaxed)
+        self.statements_evaluated.get() > self.budget.statements
+            || self.monitor.cancelled.load(Ordering::Relaxed)
     }
 }

@@ -13,15 +13,21 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub const UNKNOWN: Outcome = Outcome { result: Elem::ANY, exception: Ty::ANY, effects: Effects::UNKNOWN };
+    pub const UNKNOWN: Outcome =
+        Outcome { result: Elem::ANY, exception: Ty::ANY, effects: Effects::UNKNOWN };
 
     /// No way to go on at all: the identity of `or`.
-    pub const IMPOSSIBLE: Outcome = Outcome { result: Elem::BOTTOM, exception: Ty::BOTTOM, effects: Effects::TOTAL };
+    pub const IMPOSSIBLE: Outcome =
+        Outcome { result: Elem::BOTTOM, exception: Ty::BOTTOM, effects: Effects::TOTAL };
 
     /// An operation that gives no value has thrown.
     pub fn new(result: Elem, effects: Effects) -> Self {
         let nothrow = effects.nothrow && !result.is_bottom();
-        Self { result, exception: if nothrow { Ty::BOTTOM } else { Ty::ANY }, effects: Effects { nothrow, ..effects } }
+        Self {
+            result,
+            exception: if nothrow { Ty::BOTTOM } else { Ty::ANY },
+            effects: Effects { nothrow, ..effects },
+        }
     }
 
     pub fn total(result: Elem) -> Self {
@@ -57,13 +63,16 @@ impl Analysis {
     /// discharged where the frame as a whole meets them, and the method's own promises applied.
     pub fn settled_effects(&self, frame: &Frame, joint: Effects) -> Effects {
         let types = &self.world.types;
-        let mut effects = Effects { effect_free: joint.effect_free.given(Claim::GLOBALLY), ..joint };
+        let mut effects =
+            Effects { effect_free: joint.effect_free.given(Claim::GLOBALLY), ..joint };
         // How a call fails is no part of being consistent.
         if frame.result.is_bottom() {
             effects.consistent = Claim::ALWAYS;
         }
         effects.nothrow |= frame.exception == Ty::BOTTOM;
-        if effects.consistent.depends_on(Claim::IF_NOT_RETURNED) && types.is_identity_free(frame.result.ty()) {
+        if effects.consistent.depends_on(Claim::IF_NOT_RETURNED)
+            && types.is_identity_free(frame.result.ty())
+        {
             effects.consistent = effects.consistent.given(Claim::IF_NOT_RETURNED);
         }
         if effects.inaccessible_memory_only == Claim::ARGUMENT_MEMORY
@@ -74,7 +83,9 @@ impl Analysis {
         for claim in [&mut effects.consistent, &mut effects.effect_free] {
             *claim = match effects.inaccessible_memory_only {
                 Claim::ALWAYS => claim.given(Claim::IF_INACCESSIBLE_MEMORY),
-                Claim::UNPROVEN if claim.depends_on(Claim::IF_INACCESSIBLE_MEMORY) => Claim::UNPROVEN,
+                Claim::UNPROVEN if claim.depends_on(Claim::IF_INACCESSIBLE_MEMORY) => {
+                    Claim::UNPROVEN
+                }
                 _ => *claim,
             };
         }

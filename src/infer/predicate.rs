@@ -19,12 +19,14 @@ impl Interpreter<'_> {
         }
         let truth = lattice.truth(result);
         let narrowing = (0..arguments.variables.len()).find_map(|position| {
-            let (slot, held) = (arguments.variable(position)?, lattice.plain(arguments.items[position]));
+            let (slot, held) =
+                (arguments.variable(position)?, lattice.plain(arguments.items[position]));
             if !held.is_just_type() {
                 return None;
             }
             let test = self.test_of_variable(slot, held, targets, arguments).given(truth);
-            let narrows = |outcome: bool| truth != Some(!outcome) && lattice.lt(test.branch(outcome), held);
+            let narrows =
+                |outcome: bool| truth != Some(!outcome) && lattice.lt(test.branch(outcome), held);
             (narrows(true) || narrows(false)).then_some(test)
         });
         narrowing.map_or(result, |test| lattice.conditional(test))
@@ -35,19 +37,34 @@ impl Interpreter<'_> {
         let lattice = self.lattice;
         let callees = lattice.as_conditional(result)?;
         let callers = lattice.as_conditional(*arguments.items.get(callees.slot.index())?)?;
-        let branch = |argument: Elem| if argument.is_bottom() { Some(argument) } else { Some(callers.branch(lattice.truth(argument)?)) };
+        let branch = |argument: Elem| {
+            if argument.is_bottom() {
+                Some(argument)
+            } else {
+                Some(callers.branch(lattice.truth(argument)?))
+            }
+        };
         let keeps_sense = lattice.truth(callees.if_true) == Some(true);
-        let test = Conditional::new(callers.slot, branch(callees.if_true)?, branch(callees.if_false)?);
+        let test =
+            Conditional::new(callers.slot, branch(callees.if_true)?, branch(callees.if_false)?);
         Some(Conditional { proves_defined: callers.proves_defined && keeps_sense, ..test })
     }
 
     /// A variable passed more than once is what every position says of it.
-    fn test_of_variable(&self, slot: Slot, held: Elem, targets: &[Target], arguments: &Arguments) -> Conditional {
+    fn test_of_variable(
+        &self,
+        slot: Slot,
+        held: Elem,
+        targets: &[Target],
+        arguments: &Arguments,
+    ) -> Conditional {
         let lattice = self.lattice;
         let branch = |truth: bool| {
-            let positions = (0..arguments.variables.len()).filter(|&position| arguments.variable(position) == Some(slot));
+            let positions = (0..arguments.variables.len())
+                .filter(|&position| arguments.variable(position) == Some(slot));
             positions.fold(held, |known, position| {
-                let each = targets.iter().map(|target| self.argument_when(truth, target, position, held));
+                let each =
+                    targets.iter().map(|target| self.argument_when(truth, target, position, held));
                 let here = each.fold(Elem::BOTTOM, |a, b| lattice.merge(a, b));
                 if lattice.le(here, known) { here } else { lattice.meet(known, here.ty()) }
             })
@@ -59,7 +76,9 @@ impl Interpreter<'_> {
         let lattice = self.lattice;
         match lattice.as_conditional(target.result) {
             Some(test) if test.slot.index() == position => test.branch(truth),
-            _ if target.result.is_bottom() || lattice.truth(target.result) == Some(!truth) => Elem::BOTTOM,
+            _ if target.result.is_bottom() || lattice.truth(target.result) == Some(!truth) => {
+                Elem::BOTTOM
+            }
             _ => lattice.meet(held, self.types.declared_field(target.matched.signature, position)),
         }
     }

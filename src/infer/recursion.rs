@@ -31,17 +31,39 @@ pub enum Recursion {
 
 impl Interpreter<'_> {
     /// `has_rivals` says that other methods match too, which makes Julia stricter.
-    pub fn infer_edge(&mut self, site: Site, matched: &Match, method: &Method, has_rivals: bool) -> Edge {
+    pub fn infer_edge(
+        &mut self,
+        site: Site,
+        matched: &Match,
+        method: &Method,
+        has_rivals: bool,
+    ) -> Edge {
         let mut instance = matched.clone();
         if method.nospecialize_infer {
             instance.signature = self.world.unspecialized_signature(matched);
         }
-        let mut edge = Edge { instance: instance.clone(), frame: None, outcome: Outcome::UNKNOWN, recursion: Recursion::None };
-        let same_method: Vec<usize> = self.ancestry(site.depth).filter(|&depth| self.stack[depth].frame.instance.method == matched.method).collect();
-        if let Some(depth) = same_method.iter().copied().find(|&depth| self.types.equal(self.signature_at(depth), instance.signature)) {
+        let mut edge = Edge {
+            instance: instance.clone(),
+            frame: None,
+            outcome: Outcome::UNKNOWN,
+            recursion: Recursion::None,
+        };
+        let same_method: Vec<usize> = self
+            .ancestry(site.depth)
+            .filter(|&depth| self.stack[depth].frame.instance.method == matched.method)
+            .collect();
+        if let Some(depth) = same_method
+            .iter()
+            .copied()
+            .find(|&depth| self.types.equal(self.signature_at(depth), instance.signature))
+        {
             instance.signature = self.signature_at(depth);
             edge.recursion = Recursion::SameInstance;
-        } else if let Some(earlier) = same_method.iter().copied().find(|&depth| self.counts_as_recursion(site, depth, &instance, method, has_rivals)) {
+        } else if let Some(earlier) = same_method
+            .iter()
+            .copied()
+            .find(|&depth| self.counts_as_recursion(site, depth, &instance, method, has_rivals))
+        {
             edge.recursion = Recursion::SameMethod;
             let widened = self.limited_signature(site, earlier, &instance, method, has_rivals);
             if widened != instance.signature {
@@ -50,8 +72,12 @@ impl Interpreter<'_> {
                 if !site.is_used {
                     return edge;
                 }
-                self.limit_statement(site, Limit::until(self.stack[earlier].parent.unwrap_or(earlier)));
-                let static_params = self.types.intersect_with_params(widened, method.signature).1.into();
+                self.limit_statement(
+                    site,
+                    Limit::until(self.stack[earlier].parent.unwrap_or(earlier)),
+                );
+                let static_params =
+                    self.types.intersect_with_params(widened, method.signature).1.into();
                 instance = Match { signature: widened, static_params, ..instance };
             }
         }
@@ -64,7 +90,8 @@ impl Interpreter<'_> {
         }
         let promised = method.assumes | self.stack[site.depth].frame.method.assumes;
         let terminates = promised.contains(Assumptions::TERMINATES_GLOBALLY)
-            || (edge.outcome.effects.terminates && matches!(edge.recursion, Recursion::None | Recursion::SameMethod));
+            || (edge.outcome.effects.terminates
+                && matches!(edge.recursion, Recursion::None | Recursion::SameMethod));
         edge.outcome.effects = Effects { terminates, ..edge.outcome.effects };
         edge
     }
@@ -75,12 +102,22 @@ impl Interpreter<'_> {
 
     /// A method that is merely used at two levels, as `map` may be, is not recursing. It is when
     /// its caller repeats as well.
-    fn counts_as_recursion(&self, site: Site, earlier: usize, instance: &Match, method: &Method, has_rivals: bool) -> bool {
+    fn counts_as_recursion(
+        &self,
+        site: Site,
+        earlier: usize,
+        instance: &Match,
+        method: &Method,
+        has_rivals: bool,
+    ) -> bool {
         let identity = |depth: usize| {
             let frame = &self.stack[depth].frame;
             (frame.instance.method, frame.code.body.limited_as)
         };
-        let stands_for = method.is_generated.then(|| self.world.code(instance.method, instance.signature)?.body.limited_as).flatten();
+        let stands_for = method
+            .is_generated
+            .then(|| self.world.code(instance.method, instance.signature)?.body.limited_as)
+            .flatten();
         if identity(earlier).1 != stands_for {
             return false;
         }
@@ -88,19 +125,39 @@ impl Interpreter<'_> {
             return true;
         }
         let head = self.stack[earlier].cycle;
-        let members: Vec<usize> = (head..self.stack.len()).take_while(|&depth| self.stack[depth].cycle == head).collect();
+        let members: Vec<usize> =
+            (head..self.stack.len()).take_while(|&depth| self.stack[depth].cycle == head).collect();
         let cycle = if members.len() > 1 { &members[..] } else { &[] };
-        let caller_repeats = cycle.iter().copied().chain(self.stack[head].parent).any(|depth| identity(depth) == identity(site.depth));
+        let caller_repeats = cycle
+            .iter()
+            .copied()
+            .chain(self.stack[head].parent)
+            .any(|depth| identity(depth) == identity(site.depth));
         let is_exempt = || {
             let (facts, earlier) = (&self.world.facts, self.signature_at(earlier));
-            facts.recursion_allowed(self.types, instance.method, stands_for.map(MethodId), instance.signature, earlier) == Some(true)
+            facts.recursion_allowed(
+                self.types,
+                instance.method,
+                stands_for.map(MethodId),
+                instance.signature,
+                earlier,
+            ) == Some(true)
         };
         caller_repeats && !(method.has_recursion_relation && is_exempt())
     }
 
-    fn limited_signature(&self, site: Site, earlier: usize, instance: &Match, method: &Method, has_rivals: bool) -> Ty {
+    fn limited_signature(
+        &self,
+        site: Site,
+        earlier: usize,
+        instance: &Match,
+        method: &Method,
+        has_rivals: bool,
+    ) -> Ty {
         let types = self.types;
-        let length = |signature: Ty| types.params_of(types.unwrap(signature), TypeName::TUPLE).map_or(0, <[Ty]>::len);
+        let length = |signature: Ty| {
+            types.params_of(types.unwrap(signature), TypeName::TUPLE).map_or(0, <[Ty]>::len)
+        };
         let is_strict = has_rivals || method.has_recursion_relation;
         let caller = self.signature_at(site.depth);
         let mut allowed_length = length(method.signature) + 1;
@@ -112,6 +169,11 @@ impl Interpreter<'_> {
         } else {
             self.signature_at(earlier)
         };
-        types.limit_growth(instance.signature, model, if is_strict { model } else { caller }, allowed_length)
+        types.limit_growth(
+            instance.signature,
+            model,
+            if is_strict { model } else { caller },
+            allowed_length,
+        )
     }
 }

@@ -16,16 +16,23 @@ impl Interpreter<'_> {
     pub fn return_type(&mut self, site: Site, given: &[Elem]) -> Resolved {
         let (types, lattice) = (self.types, self.lattice);
         let Some(arguments) = self.queried_call(given) else {
-            return Resolved::dynamic(Outcome::new(Elem::of(Ty::TYPE), ASKS_INFERENCE).or_throws(Ty::ANY));
+            return Resolved::dynamic(
+                Outcome::new(Elem::of(Ty::TYPE), ASKS_INFERENCE).or_throws(Ty::ANY),
+            );
         };
         let result = match arguments.items.iter().any(|item| item.is_bottom()) {
             true => Elem::BOTTOM,
             false => lattice.plain(self.call(site, &arguments, Some(usize::MAX)).outcome.result),
         };
         let ty = result.constant().map_or(result.ty(), |val| types.type_of(val));
-        let is_sharpest = result.constant().is_some() || ty == Ty::BOTTOM || (types.is_concrete(ty) && !types.is_kind(ty));
-        let is_same_question = given.last().is_some_and(|&signature| lattice.only_value(signature).is_some());
-        let answer = if is_sharpest || (is_same_question && self.stack[site.depth].statement_limit == Limit::NONE) {
+        let is_sharpest = result.constant().is_some()
+            || ty == Ty::BOTTOM
+            || (types.is_concrete(ty) && !types.is_kind(ty));
+        let is_same_question =
+            given.last().is_some_and(|&signature| lattice.only_value(signature).is_some());
+        let answer = if is_sharpest
+            || (is_same_question && self.stack[site.depth].statement_limit == Limit::NONE)
+        {
             lattice.constant_type(ty)
         } else if types.type_parameter(ty).is_some() {
             Elem::of(types.type_type(ty))
@@ -37,18 +44,26 @@ impl Interpreter<'_> {
 
     fn queried_call(&self, given: &[Elem]) -> Option<Arguments> {
         let types = self.types;
-        let (signature, function) = given.split_last().filter(|(_, function)| function.len() <= 1)?;
-        let tuple = types.type_parameter(signature.ty()).filter(|&tuple| !types.has_free_vars(tuple))?;
+        let (signature, function) =
+            given.split_last().filter(|(_, function)| function.len() <= 1)?;
+        let tuple =
+            types.type_parameter(signature.ty()).filter(|&tuple| !types.has_free_vars(tuple))?;
         types.params_of(tuple, TypeName::TUPLE)?;
         let mut arguments = Arguments::of_tuple(types, tuple)?;
         arguments.items.insert_from_slice(0, function);
         let callee = *arguments.items.first()?;
-        (callee.constant().is_some() || (types.is_leaf(callee.ty()) && !types.subtype(callee.ty(), Ty::BUILTIN))).then_some(arguments)
+        (callee.constant().is_some()
+            || (types.is_dispatch_element(callee.ty()) && !types.subtype(callee.ty(), Ty::BUILTIN)))
+        .then_some(arguments)
     }
 
     pub fn applicable(&self, site: Site, arguments: &Arguments) -> Resolved {
         let answer = self.candidates(site, arguments, None).ok().and_then(|found| {
-            if found.matches.is_empty() { Some(false) } else { (found.covered && !found.ambiguous).then_some(true) }
+            if found.matches.is_empty() {
+                Some(false)
+            } else {
+                (found.covered && !found.ambiguous).then_some(true)
+            }
         });
         Resolved::answered(Outcome::total(self.lattice.boolean(answer)))
     }
@@ -56,10 +71,14 @@ impl Interpreter<'_> {
     pub fn has_method(&self, given: &[Elem]) -> Outcome {
         let signature = match *given {
             [function, tuple] => self.signature_from(function, tuple),
-            [signature] => Some(self.rules.denoted(signature)).filter(|found| found.is_exact).map(|found| found.ty),
+            [signature] => Some(self.rules.denoted(signature))
+                .filter(|found| found.is_exact)
+                .map(|found| found.ty),
             _ => None,
         };
-        let is_tuple = |&signature: &Ty| self.types.params_of(self.types.unwrap(signature), TypeName::TUPLE).is_some();
+        let is_tuple = |&signature: &Ty| {
+            self.types.params_of(self.types.unwrap(signature), TypeName::TUPLE).is_some()
+        };
         match signature.filter(is_tuple).map(|signature| self.world.covering_method(signature)) {
             Some(Ok(found)) => Outcome::total(self.lattice.boolean(Some(found.is_some()))),
             Some(Err(_)) => {
@@ -73,8 +92,11 @@ impl Interpreter<'_> {
     /// The signature that a function and a tuple type make together, if both are known exactly.
     pub fn signature_from(&self, function: Elem, tuple: Elem) -> Option<Ty> {
         let types = self.types;
-        let tuple = Some(self.rules.denoted(tuple)).filter(|found| found.is_exact && found.is_type)?.ty;
+        let tuple =
+            Some(self.rules.denoted(tuple)).filter(|found| found.is_exact && found.is_type)?.ty;
         let params = types.params_of(types.unwrap(tuple), TypeName::TUPLE)?;
-        types.is_leaf(function.ty()).then(|| types.rewrap(types.tuple(&[&[function.ty()], params].concat()), tuple))
+        types
+            .is_dispatch_element(function.ty())
+            .then(|| types.rewrap(types.tuple(&[&[function.ty()], params].concat()), tuple))
     }
 }

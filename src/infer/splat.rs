@@ -31,14 +31,24 @@ impl Spread {
 
 impl Interpreter<'_> {
     /// `arguments` are `_apply_iterate`, `iterate`, the function and the collections.
-    pub fn splat(&mut self, site: Site, arguments: &Arguments, max_methods: Option<usize>) -> Resolved {
+    pub fn splat(
+        &mut self,
+        site: Site,
+        arguments: &Arguments,
+        max_methods: Option<usize>,
+    ) -> Resolved {
         let (types, lattice) = (self.types, self.lattice);
         let (iterate, function) = (arguments.at(1), arguments.at(2));
-        let is_definite = !function.is_just_type() || (types.is_leaf(function.ty()) && function.ty() != Ty::INTRINSIC_FUNCTION);
+        let is_definite = !function.is_just_type()
+            || (types.is_dispatch_element(function.ty())
+                && function.ty() != Ty::INTRINSIC_FUNCTION);
         if !is_definite || arguments.items.len() < 3 {
             return self.give_up(Remark::UnknownCallee);
         }
-        let collections = Arguments { rest: arguments.rest, ..Arguments::of(arguments.items[3..].iter().copied()) };
+        let collections = Arguments {
+            rest: arguments.rest,
+            ..Arguments::of(arguments.items[3..].iter().copied())
+        };
         let max_methods = max_methods.or(Some(self.module_max_methods(site)));
         let mut outcome = Outcome::IMPOSSIBLE;
         let mut splats = Vec::new();
@@ -47,7 +57,11 @@ impl Interpreter<'_> {
                 return Resolved::dynamic(Outcome::UNKNOWN);
             }
             let mut effects = Effects::TOTAL;
-            let mut spreads: Vec<Spread> = case.items.iter().map(|&collection| self.spread(site, iterate, collection, &mut effects)).collect();
+            let mut spreads: Vec<Spread> = case
+                .items
+                .iter()
+                .map(|&collection| self.spread(site, iterate, collection, &mut effects))
+                .collect();
             if let Some(collection) = case.rest {
                 let each = self.spread(site, iterate, Elem::of(collection), &mut effects);
                 spreads.push(Spread::of(Vec::new(), Some(self.any_item(Ty::BOTTOM, &each))));
@@ -79,14 +93,28 @@ impl Interpreter<'_> {
     }
 
     fn any_item(&self, start: Ty, spread: &Spread) -> Ty {
-        spread.items.iter().map(|item| item.ty()).chain(spread.rest).fold(start, |a, b| self.types.widened_union(a, b))
+        spread
+            .items
+            .iter()
+            .map(|item| item.ty())
+            .chain(spread.rest)
+            .fold(start, |a, b| self.types.widened_union(a, b))
     }
 
-    fn spread(&mut self, site: Site, iterate: Elem, collection: Elem, effects: &mut Effects) -> Spread {
+    fn spread(
+        &mut self,
+        site: Site,
+        iterate: Elem,
+        collection: Elem,
+        effects: &mut Effects,
+    ) -> Spread {
         if let Some(spread) = self.read_directly(collection) {
             return spread;
         }
-        if iterate.ty() == Ty::ANY || collection.ty() == Ty::ANY || self.types.alternatives(collection.ty()).len() > 1 {
+        if iterate.ty() == Ty::ANY
+            || collection.ty() == Ty::ANY
+            || self.types.alternatives(collection.ty()).len() > 1
+        {
             *effects = Effects::UNKNOWN;
             return Spread::anything();
         }
@@ -97,16 +125,29 @@ impl Interpreter<'_> {
         let (types, lattice) = (self.types, self.lattice);
         let ty = collection.ty();
         if let Some(Value::Svec(items)) = collection.constant().map(|val| types.value(val)) {
-            return Some(Spread::of(items.iter().map(|&item| lattice.constant(item)).collect(), None));
+            return Some(Spread::of(
+                items.iter().map(|&item| lattice.constant(item)).collect(),
+                None,
+            ));
         }
         let tuple = match types.as_data(types.unwrap(ty)) {
-            Some((TypeName::NAMED_TUPLE, params)) => types.intersect(types.closed(params[1], ty), Ty::TUPLE),
-            Some((TypeName::ARRAY, _)) => return Some(Spread::of(Vec::new(), Some(self.rules.item_type(ty, TypeName::ARRAY, 0)))),
-            Some((name @ TypeName::GENERIC_MEMORY, _)) => return Some(Spread::of(Vec::new(), Some(self.rules.item_type(ty, name, 1)))),
+            Some((TypeName::NAMED_TUPLE, params)) => {
+                types.intersect(types.closed(params[1], ty), Ty::TUPLE)
+            }
+            Some((TypeName::ARRAY, _)) => {
+                return Some(Spread::of(
+                    Vec::new(),
+                    Some(self.rules.item_type(ty, TypeName::ARRAY, 0)),
+                ));
+            }
+            Some((name @ TypeName::GENERIC_MEMORY, _)) => {
+                return Some(Spread::of(Vec::new(), Some(self.rules.item_type(ty, name, 1))));
+            }
             _ if ty == Ty::SIMPLE_VECTOR => return Some(Spread::anything()),
             _ => ty,
         };
-        let shapes = types.alternatives(tuple).into_iter().map(|member| Arguments::of_tuple(types, member));
+        let shapes =
+            types.alternatives(tuple).into_iter().map(|member| Arguments::of_tuple(types, member));
         let shapes: Vec<Arguments> = shapes.collect::<Option<_>>()?;
         if let [only] = &shapes[..] {
             let mut items = lattice.known_fields(collection).unwrap_or_default();
@@ -117,14 +158,26 @@ impl Interpreter<'_> {
         if shapes.iter().any(|shape| shape.rest.is_some() || shape.items.len() != length) {
             return Some(Spread::anything());
         }
-        let merged = |position: usize| shapes.iter().fold(Elem::BOTTOM, |all, shape| lattice.merge(all, shape.items[position]));
+        let merged = |position: usize| {
+            shapes.iter().fold(Elem::BOTTOM, |all, shape| lattice.merge(all, shape.items[position]))
+        };
         Some(Spread::of((0..length).map(merged).collect(), None))
     }
 
-    fn iterate(&mut self, site: Site, iterate: Elem, collection: Elem, effects: &mut Effects) -> Spread {
+    fn iterate(
+        &mut self,
+        site: Site,
+        iterate: Elem,
+        collection: Elem,
+        effects: &mut Effects,
+    ) -> Spread {
         let (types, lattice, rules) = (self.types, self.lattice, self.rules);
         let mut next = |state: Option<Elem>| {
-            let resolved = self.call(site, &Arguments::of([iterate, collection].into_iter().chain(state)), None);
+            let resolved = self.call(
+                site,
+                &Arguments::of([iterate, collection].into_iter().chain(state)),
+                None,
+            );
             *effects = effects.and(resolved.outcome.effects);
             (resolved.call, resolved.outcome.result)
         };
@@ -151,8 +204,13 @@ impl Interpreter<'_> {
         while item != Ty::ANY {
             let pair = types.intersect(step, types.tuple(&[Ty::ANY, Ty::ANY]));
             match types.params_of(pair, TypeName::TUPLE) {
-                Some(&[new_item, new_state]) if !(types.subtype(new_item, item) && types.subtype(new_state, state)) => {
-                    (item, state) = (types.widened_union(item, new_item), types.widened_union(state, new_state));
+                Some(&[new_item, new_state])
+                    if !(types.subtype(new_item, item) && types.subtype(new_state, state)) =>
+                {
+                    (item, state) = (
+                        types.widened_union(item, new_item),
+                        types.widened_union(state, new_state),
+                    );
                     step = next(Some(Elem::of(state))).1.ty();
                     may_end |= types.overlaps(step, Ty::NOTHING);
                 }
@@ -165,7 +223,9 @@ impl Interpreter<'_> {
             }
         }
         // The loop stopped early, so `iterate` may meet states that it was not inferred for.
-        if item == Ty::ANY && !types.subtype(types.declared_field(types.subtract(step, Ty::NOTHING), 1), state) {
+        if item == Ty::ANY
+            && !types.subtype(types.declared_field(types.subtract(step, Ty::NOTHING), 1), state)
+        {
             *effects = Effects::UNKNOWN;
         }
         Spread::of(spread.items, Some(item))

@@ -62,7 +62,15 @@ pub struct Activation {
 impl<'a> Interpreter<'a> {
     pub fn new(analysis: &'a Analysis, optimizer: &'a dyn Optimizer) -> Self {
         let (world, lattice) = (&*analysis.world, &analysis.lattice);
-        Self { analysis, optimizer, world, types: &world.types, lattice, rules: Rules::new(analysis), stack: Vec::new() }
+        Self {
+            analysis,
+            optimizer,
+            world,
+            types: &world.types,
+            lattice,
+            rules: Rules::new(analysis),
+            stack: Vec::new(),
+        }
     }
 
     /// Like Julia's reflection, keeps the root out of the cache and out of its callees' ancestry.
@@ -73,15 +81,26 @@ impl<'a> Interpreter<'a> {
     }
 
     pub fn source_of(&self, instance: &Match) -> Result<(Rc<Method>, Rc<Code>), Remark> {
-        let method = self.world.method(instance.method).ok_or_else(|| Remark::MissingFact("a method".to_owned()))?;
+        let method = self
+            .world
+            .method(instance.method)
+            .ok_or_else(|| Remark::MissingFact("a method".to_owned()))?;
         match self.world.code(instance.method, instance.signature) {
             Some(code) => Ok((method, code)),
             None if method.is_generated => Err(Remark::GeneratorNotRun),
-            None => Err(Remark::MissingFact(format!("the code of `{}`", self.types.text(method.name)))),
+            None => {
+                Err(Remark::MissingFact(format!("the code of `{}`", self.types.text(method.name))))
+            }
         }
     }
 
-    fn blank_frame(&self, instance: &Match, method: Rc<Method>, code: Rc<Code>, arguments: Vec<Elem>) -> Frame {
+    fn blank_frame(
+        &self,
+        instance: &Match,
+        method: Rc<Method>,
+        code: Rc<Code>,
+        arguments: Vec<Elem>,
+    ) -> Frame {
         let mut variables = arguments.clone();
         variables.resize(code.body.slots.len(), Elem::UNASSIGNED);
         let mut block_entries = vec![None; code.cfg.blocks.len()];
@@ -105,8 +124,16 @@ impl<'a> Interpreter<'a> {
 
     /// The frame for an instance, on `arguments` if they say more than its signature. It is still in
     /// progress when it shares a cycle with the caller.
-    pub fn enter(&mut self, site: Site, instance: &Match, arguments: Option<Vec<Elem>>) -> Result<FrameId, Remark> {
-        let key = FrameKey { arguments: arguments.as_deref().map(Box::from), ..FrameKey::plain(instance) };
+    pub fn enter(
+        &mut self,
+        site: Site,
+        instance: &Match,
+        arguments: Option<Vec<Elem>>,
+    ) -> Result<FrameId, Remark> {
+        let key = FrameKey {
+            arguments: arguments.as_deref().map(Box::from),
+            ..FrameKey::plain(instance)
+        };
         let known = self.analysis.shared.borrow().get(&key).copied();
         if let Some(id) = known {
             return self.depth_of(id).map_or(Ok(id), |depth| self.join_cycle(site, depth));
@@ -116,14 +143,19 @@ impl<'a> Interpreter<'a> {
         }
         let (method, code) = self.source_of(instance)?;
         let is_specialized = arguments.is_some();
-        let arguments = arguments.unwrap_or_else(|| self.analysis.argument_slots(&code.body, instance.signature, None));
+        let arguments = arguments
+            .unwrap_or_else(|| self.analysis.argument_slots(&code.body, instance.signature, None));
         let frame = Frame { is_specialized, ..self.blank_frame(instance, method, code, arguments) };
         let parent = self.stack[site.depth].key.is_some().then_some(site.depth);
         Ok(self.run(Some(key), parent, frame))
     }
 
     fn depth_of(&self, id: FrameId) -> Option<usize> {
-        if self.analysis.is_finished(id) { None } else { self.stack.iter().rposition(|activation| activation.id == id) }
+        if self.analysis.is_finished(id) {
+            None
+        } else {
+            self.stack.iter().rposition(|activation| activation.id == id)
+        }
     }
 
     /// A specialized frame must finish alone, so a cycle through one is cut instead.
@@ -146,15 +178,24 @@ impl<'a> Interpreter<'a> {
         let (frame, effects) = match self.depth_of(id) {
             None => (self.analysis.frame(id), self.analysis.frame(id).effects),
             Some(depth) => {
-                let dependent = (site.depth, self.stack[site.depth].frame.code.cfg.block_of(site.at));
+                let dependent =
+                    (site.depth, self.stack[site.depth].frame.code.cfg.block_of(site.at));
                 let callee = &mut self.stack[depth];
                 if !callee.dependents.contains(&dependent) {
                     callee.dependents.push(dependent);
                 }
-                (&callee.frame, Effects { terminates: false, ..callee.frame.effects }.assuming(callee.frame.method.assumes))
+                (
+                    &callee.frame,
+                    Effects { terminates: false, ..callee.frame.effects }
+                        .assuming(callee.frame.method.assumes),
+                )
             }
         };
-        Outcome { result: frame.result, exception: if effects.nothrow { Ty::BOTTOM } else { frame.exception }, effects }
+        Outcome {
+            result: frame.result,
+            exception: if effects.nothrow { Ty::BOTTOM } else { frame.exception },
+            effects,
+        }
     }
 
     pub fn wake_dependents(&mut self, depth: usize) {
@@ -196,7 +237,8 @@ impl<'a> Interpreter<'a> {
         let callers_remarks = analysis.remarks.take();
         self.run_pending_blocks(depth);
         while self.stack[depth].cycle == depth {
-            match (depth..self.stack.len()).rfind(|&member| !self.stack[member].pending.is_empty()) {
+            match (depth..self.stack.len()).rfind(|&member| !self.stack[member].pending.is_empty())
+            {
                 Some(member) => self.run_pending_blocks(member),
                 None => {
                     self.finish_cycle(depth);
@@ -211,7 +253,9 @@ impl<'a> Interpreter<'a> {
     /// Each member of a cycle may run any other, so they share their effects.
     fn finish_cycle(&mut self, head: usize) {
         let analysis = self.analysis;
-        let joint = self.stack[head..].iter().fold(Effects::TOTAL, |all, member| all.and(member.frame.effects));
+        let joint = self.stack[head..]
+            .iter()
+            .fold(Effects::TOTAL, |all, member| all.and(member.frame.effects));
         let finish_order = analysis.cycles_finished.replace(analysis.cycles_finished.get() + 1);
         for Activation { id, mut frame, key, .. } in self.stack.drain(head..) {
             frame.result = frame.result.settled_from(head);

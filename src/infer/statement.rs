@@ -37,13 +37,21 @@ impl Interpreter<'_> {
             }
         };
         let mut effects = outcome.effects;
-        if effects.no_ub == Claim::IF_NO_INBOUNDS && (statement.inbounds || !self.stack[site.depth].frame.code.body.propagates_inbounds) {
+        if effects.no_ub == Claim::IF_NO_INBOUNDS
+            && (statement.inbounds || !self.stack[site.depth].frame.code.body.propagates_inbounds)
+        {
             effects.no_ub = Claim::when(!statement.inbounds);
         }
         let effects = effects.assuming(statement.assumes);
         // Nothing could be sharper than a constant, so no limit applies to one.
         let result = match lattice.sharpened(outcome.result.value()) {
-            result if result.is_bottom() || result.constant().is_some() || !has_value(&statement.op) => result,
+            result
+                if result.is_bottom()
+                    || result.constant().is_some()
+                    || !has_value(&statement.op) =>
+            {
+                result
+            }
             result => lattice.limited(result, self.stack[site.depth].statement_limit),
         };
         let exception = if effects.nothrow { Ty::BOTTOM } else { outcome.exception };
@@ -58,16 +66,24 @@ impl Interpreter<'_> {
         };
         match operand {
             Operand::Ssa(value) => {
-                let result = activation.frame.statements[value as usize].as_ref().map_or(Elem::BOTTOM, |inferred| inferred.result);
+                let result = activation.frame.statements[value as usize]
+                    .as_ref()
+                    .map_or(Elem::BOTTOM, |inferred| inferred.result);
                 let is_stale = |test: Conditional| {
                     let body = &activation.frame.code.body;
                     body.statements[value as usize].assigns == Some(test.slot)
                         || !activation.flow.is_unchanged(body, test.slot, value as usize, site.at)
                 };
-                stored(if self.lattice.as_conditional(result).is_some_and(is_stale) { self.lattice.unconditional(result) } else { result })
+                stored(if self.lattice.as_conditional(result).is_some_and(is_stale) {
+                    self.lattice.unconditional(result)
+                } else {
+                    result
+                })
             }
             Operand::Slot(slot) => stored(variables[slot.index()]),
-            Operand::StaticParam(index) => stored(activation.frame.static_params.get(index as usize).copied().unwrap_or(Elem::ANY)),
+            Operand::StaticParam(index) => stored(
+                activation.frame.static_params.get(index as usize).copied().unwrap_or(Elem::ANY),
+            ),
             Operand::Literal(val) => self.rules.read_constant(val),
             Operand::Global(module, name) => self.rules.read_global(module, name),
             Operand::BoundsCheck => Outcome::new(Elem::BOOL, VARIES),
@@ -80,21 +96,35 @@ impl Interpreter<'_> {
         activation.flow.variable(&activation.frame.code.body, operand, site.at)
     }
 
-    fn operate(&mut self, site: Site, statement: &Statement, operands: &[Elem]) -> (Outcome, Option<Call>) {
+    fn operate(
+        &mut self,
+        site: Site,
+        statement: &Statement,
+        operands: &[Elem],
+    ) -> (Outcome, Option<Call>) {
         let lattice = self.lattice;
         let activation = &self.stack[site.depth];
         let nothing = || lattice.constant(Val::NOTHING);
         let outcome = match &statement.op {
             Op::Call(written) => {
-                let Resolved { outcome, call } = self.call(site, &self.arguments(site, written, operands), None);
+                let Resolved { outcome, call } =
+                    self.call(site, &self.arguments(site, written, operands), None);
                 return (outcome, Some(call));
             }
-            Op::NewOpaqueClosure { method, .. } => return self.new_closure(site, *method, operands),
+            Op::NewOpaqueClosure { method, .. } => {
+                return self.new_closure(site, *method, operands);
+            }
             Op::Read(_) => Outcome::total(operands[0]),
             Op::New(_) => self.rules.construct(operands[0].value(), &operands[1..]),
-            Op::SplatNew(_) => self.rules.construct_from_tuple(operands[0].value(), operands[1].value()),
+            Op::SplatNew(_) => {
+                self.rules.construct_from_tuple(operands[0].value(), operands[1].value())
+            }
             Op::Foreign(foreign) => {
-                let ty = self.analysis.foreign_result(foreign, &activation.frame.method, &activation.frame.instance);
+                let ty = self.analysis.foreign_result(
+                    foreign,
+                    &activation.frame.method,
+                    &activation.frame.instance,
+                );
                 Outcome::new(Elem::of(ty), Effects::UNKNOWN.assuming(foreign.assumes))
             }
             Op::ThrowUndefIfNot(..) => match lattice.truth(operands[0]) {
@@ -106,13 +136,21 @@ impl Interpreter<'_> {
             Op::Exception => {
                 let enter = handled_enter(&activation.frame.code, site.at);
                 let caught = activation.caught.iter().find(|caught| Some(caught.0) == enter);
-                Outcome { result: Elem::of(caught.map_or(Ty::ANY, |caught| caught.1)), exception: Ty::BOTTOM, effects: VARIES }
+                Outcome {
+                    result: Elem::of(caught.map_or(Ty::ANY, |caught| caught.1)),
+                    exception: Ty::BOTTOM,
+                    effects: VARIES,
+                }
             }
             Op::PreserveBegin(_) => Outcome::new(Elem::ANY, MUST_STAY.and(VARIES)),
             Op::PreserveEnd(_) | Op::PopException(_) => Outcome::new(nothing(), MUST_STAY),
             Op::Marker(_) => Outcome::total(nothing()),
-            Op::GotoIfNot(..) if !lattice.may_be_a(operands[0], Ty::BOOL) => Outcome::throws(Ty::TYPE_ERROR),
-            Op::GotoIfNot(..) if operands[0].ty() != Ty::BOOL => Outcome::total(Elem::ANY).or_throws(Ty::TYPE_ERROR),
+            Op::GotoIfNot(..) if !lattice.may_be_a(operands[0], Ty::BOOL) => {
+                Outcome::throws(Ty::TYPE_ERROR)
+            }
+            Op::GotoIfNot(..) if operands[0].ty() != Ty::BOOL => {
+                Outcome::total(Elem::ANY).or_throws(Ty::TYPE_ERROR)
+            }
             Op::Unmodelled(head, _) => {
                 self.analysis.remark(Remark::Unmodelled(format!("`{}`", self.types.text(*head))));
                 Outcome::UNKNOWN
@@ -126,8 +164,12 @@ impl Interpreter<'_> {
         let mut arguments = Arguments::of(operands.iter().map(|operand| operand.value()));
         arguments.variables.extend(written.iter().map(|&operand| self.variable_of(site, operand)));
         // Whatever the layers, a builtin must see which field or which type the source names.
-        if let Some(Primitive::Builtin(_)) = self.lattice.only_value(operands[0]).and_then(|val| self.world.primitive(val)) {
-            for (item, &operand) in arguments.items.iter_mut().zip(written).filter(|(item, _)| item.is_just_type()) {
+        if let Some(Primitive::Builtin(_)) =
+            self.lattice.only_value(operands[0]).and_then(|val| self.world.primitive(val))
+        {
+            for (item, &operand) in
+                arguments.items.iter_mut().zip(written).filter(|(item, _)| item.is_just_type())
+            {
                 *item = self.literal(site, operand).map_or(*item, |val| self.lattice.literal(val));
             }
         }
@@ -136,15 +178,21 @@ impl Interpreter<'_> {
 
     fn literal(&self, site: Site, operand: Operand) -> Option<Val> {
         let named = match operand {
-            Operand::Ssa(value) => match self.stack[site.depth].frame.code.body.statements[value as usize].op {
-                Op::Read(source) => source,
-                _ => return None,
-            },
+            Operand::Ssa(value) => {
+                match self.stack[site.depth].frame.code.body.statements[value as usize].op {
+                    Op::Read(source) => source,
+                    _ => return None,
+                }
+            }
             _ => operand,
         };
         match named {
             Operand::Literal(val) => Some(val),
-            Operand::Global(module, name) if let Global::Constant(val) = self.world.global(module, name)? => Some(val),
+            Operand::Global(module, name)
+                if let Global::Constant(val) = self.world.global(module, name)? =>
+            {
+                Some(val)
+            }
             _ => None,
         }
     }
@@ -155,12 +203,23 @@ impl Interpreter<'_> {
             Operand::Global(module, name) => return self.rules.is_global_defined(module, name),
             _ if held.is_bottom() => lattice.boolean(Some(false)),
             _ if !held.maybe_undefined() => lattice.boolean(Some(true)),
-            Operand::Slot(slot) => lattice.conditional(Conditional { proves_defined: true, ..Conditional::new(slot, held, held) }),
+            Operand::Slot(slot) => lattice.conditional(Conditional {
+                proves_defined: true,
+                ..Conditional::new(slot, held, held)
+            }),
             _ => Elem::BOOL,
         })
     }
 }
 
 fn has_value(op: &Op) -> bool {
-    !matches!(op, Op::Goto(_) | Op::GotoIfNot(..) | Op::Return(_) | Op::Enter { .. } | Op::Leave(_) | Op::Undefine(_))
+    !matches!(
+        op,
+        Op::Goto(_)
+            | Op::GotoIfNot(..)
+            | Op::Return(_)
+            | Op::Enter { .. }
+            | Op::Leave(_)
+            | Op::Undefine(_)
+    )
 }

@@ -31,9 +31,9 @@ impl Lattice {
             return a;
         }
         if let Some(test) = self.as_conditional(a).or(self.as_conditional(b)) {
-            return self
-                .merge_tests(a, b, test)
-                .unwrap_or_else(|| self.merge_values(self.unconditional(a), self.unconditional(b)));
+            return self.merge_tests(a, b, test).unwrap_or_else(|| {
+                self.merge_values(self.unconditional(a), self.unconditional(b))
+            });
         }
         let (below, above) = (self.value_le(a, b), self.value_le(b, a));
         if below && self.is_no_more_complex(b, a) {
@@ -51,13 +51,18 @@ impl Lattice {
         let (a, b) = (self.test_on(a, test)?, self.test_on(b, test)?);
         let if_true = self.merge_values(a.if_true, b.if_true);
         let if_false = self.merge_values(a.if_false, b.if_false);
-        (if_true != if_false).then(|| self.conditional(Conditional::new(test.slot, if_true, if_false)))
+        (if_true != if_false)
+            .then(|| self.conditional(Conditional::new(test.slot, if_true, if_false)))
     }
 
     fn merge_closures(&self, a: Elem, b: Elem) -> Option<Elem> {
         let (first, second) = (self.as_closure(a)?, self.as_closure(b)?);
-        (a.ty == b.ty && first.method == second.method)
-            .then(|| self.closure(a.ty, Closure { captures: self.merge_values(first.captures, second.captures), ..first }))
+        (a.ty == b.ty && first.method == second.method).then(|| {
+            self.closure(
+                a.ty,
+                Closure { captures: self.merge_values(first.captures, second.captures), ..first },
+            )
+        })
     }
 
     fn merge_fields(&self, a: Elem, b: Elem) -> Option<Elem> {
@@ -65,8 +70,10 @@ impl Lattice {
             return None;
         }
         let pairs = self.known_fields(a)?.into_iter().zip(self.known_fields(b)?);
-        let merged: Vec<Elem> =
-            pairs.enumerate().map(|(index, (x, y))| self.merge_field(x, y, self.types.declared_field(a.ty, index))).collect();
+        let merged: Vec<Elem> = pairs
+            .enumerate()
+            .map(|(index, (x, y))| self.merge_field(x, y, self.types.declared_field(a.ty, index)))
+            .collect();
         Some(self.partial_if_informative(a.ty, &merged))
     }
 
@@ -89,11 +96,19 @@ impl Lattice {
             Known::Nothing => self.types.is_simple_enough(upper.ty),
             Known::Closure(_) => false,
             Known::Fields(index) => self.known_fields(lower).is_some_and(|lower_fields| {
-                self.fields.item(index).iter().zip(lower_fields).enumerate().all(|(index, (&field, lower_field))| {
-                    let settled = [Some(self.types.declared_field(upper.ty, index)), self.bare_name(field.ty)];
-                    self.equivalent(field, lower_field)
-                        || settled.into_iter().flatten().any(|ty| self.equivalent(field, Elem::of(ty)))
-                })
+                self.fields.item(index).iter().zip(lower_fields).enumerate().all(
+                    |(index, (&field, lower_field))| {
+                        let settled = [
+                            Some(self.types.declared_field(upper.ty, index)),
+                            self.bare_name(field.ty),
+                        ];
+                        self.equivalent(field, lower_field)
+                            || settled
+                                .into_iter()
+                                .flatten()
+                                .any(|ty| self.equivalent(field, Elem::of(ty)))
+                    },
+                )
             }),
             _ => true,
         }

@@ -37,7 +37,13 @@ pub struct Lattice {
 
 impl Lattice {
     pub fn new(types: Rc<Types>, layers: Layers) -> Self {
-        Self { types, layers, fields: Interner::default(), closures: Interner::default(), conditionals: Interner::default() }
+        Self {
+            types,
+            layers,
+            fields: Interner::default(),
+            closures: Interner::default(),
+            conditionals: Interner::default(),
+        }
     }
 
     /// Exactly this value, whichever layers are on.
@@ -52,7 +58,8 @@ impl Lattice {
     /// Intrinsics and modules always keep their identity: their types do not tell them apart.
     pub fn constant(&self, val: Val) -> Elem {
         let literal = self.literal(val);
-        let is_kept = self.layers.has(Layer::Const) || matches!(self.types.value(val), Value::Intrinsic(_) | Value::Module(_));
+        let is_kept = self.layers.has(Layer::Const)
+            || matches!(self.types.value(val), Value::Intrinsic(_) | Value::Module(_));
         if is_kept { literal } else { Elem::of(literal.ty) }
     }
 
@@ -84,7 +91,9 @@ impl Lattice {
     /// A struct or tuple whose leading fields are defined, and hold these.
     pub fn partial(&self, ty: Ty, fields: &[Elem]) -> Elem {
         self.under(Layer::Partial, ty, || {
-            Known::Fields(self.fields.intern(fields.iter().map(|&field| self.plain(field)).collect(), |_| ()))
+            Known::Fields(
+                self.fields.intern(fields.iter().map(|&field| self.plain(field)).collect(), |_| ()),
+            )
         })
     }
 
@@ -100,12 +109,20 @@ impl Lattice {
         if !self.layers.has(Layer::Conditional) {
             return self.boolean(test.outcome());
         }
-        let test = Conditional { if_true: self.plain(test.if_true), if_false: self.plain(test.if_false), ..test };
+        let test = Conditional {
+            if_true: self.plain(test.if_true),
+            if_false: self.plain(test.if_false),
+            ..test
+        };
         Elem { known: Known::Conditional(self.conditionals.intern(test, |_| ())), ..Elem::BOOL }
     }
 
     pub fn limited(&self, elem: Elem, limit: Limit) -> Elem {
-        if self.layers.has(Layer::Limited) { Elem { limit: elem.limit.and(limit), ..elem } } else { elem }
+        if self.layers.has(Layer::Limited) {
+            Elem { limit: elem.limit.and(limit), ..elem }
+        } else {
+            elem
+        }
     }
 
     /// What a local variable holds once it is assigned this.
@@ -114,7 +131,10 @@ impl Lattice {
     }
 
     fn under(&self, layer: Layer, ty: Ty, known: impl FnOnce() -> Known) -> Elem {
-        Elem { known: if self.layers.has(layer) { known() } else { Known::Nothing }, ..Elem::of(ty) }
+        Elem {
+            known: if self.layers.has(layer) { known() } else { Known::Nothing },
+            ..Elem::of(ty)
+        }
     }
 
     /// The one value that the element allows: a constant, a singleton or a `Type{T}`.
@@ -132,7 +152,9 @@ impl Lattice {
 
     /// The values to run a call on at compile time, if they are all known and folding is on.
     pub fn values_to_fold(&self, elems: &[Elem]) -> Option<Vec<Val>> {
-        self.layers.has(Layer::Const).then(|| elems.iter().map(|&elem| self.only_value(elem)).collect())?
+        self.layers
+            .has(Layer::Const)
+            .then(|| elems.iter().map(|&elem| self.only_value(elem)).collect())?
     }
 
     pub fn truth(&self, elem: Elem) -> Option<bool> {
@@ -186,7 +208,9 @@ impl Lattice {
     /// The fields that a constant or partly known struct surely has.
     pub fn known_fields(&self, elem: Elem) -> Option<Vec<Elem>> {
         match elem.constant().map(|val| self.types.value(val)) {
-            Some(Value::Struct { fields, .. }) => Some(fields.iter().map(|&field| self.constant(field)).collect()),
+            Some(Value::Struct { fields, .. }) => {
+                Some(fields.iter().map(|&field| self.constant(field)).collect())
+            }
             _ => self.fields(elem).map(<[Elem]>::to_vec),
         }
     }

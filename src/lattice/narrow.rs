@@ -23,7 +23,10 @@ impl Lattice {
         }
         match (self.fields(elem), types.tuple_elements(elem.ty)) {
             (Some(fields), Some((_, rest))) => {
-                let narrowed = fields.iter().enumerate().map(|(index, &field)| self.meet(field, types.declared_field(both, index)));
+                let narrowed = fields
+                    .iter()
+                    .enumerate()
+                    .map(|(index, &field)| self.meet(field, types.declared_field(both, index)));
                 let narrowed: Vec<Elem> = narrowed.collect();
                 let is_closed = rest.is_none() || types.field_count(both) == Some(fields.len());
                 if is_closed { self.tuple(&narrowed, None) } else { self.partial(both, &narrowed) }
@@ -46,20 +49,29 @@ impl Types {
         }
         let members = self.alternatives(ty);
         if members.len() > 1 {
-            let left = members.into_iter().map(|member| self.subtract_splitting(member, removed, split_limit));
+            let left = members
+                .into_iter()
+                .map(|member| self.subtract_splitting(member, removed, split_limit));
             return self.union(left.filter(|&member| self.may_have_instances(member)));
         }
-        let tuples = self.params_of(ty, TypeName::TUPLE).zip(self.params_of(self.unwrap(removed), TypeName::TUPLE));
-        let Some((own, other)) = tuples.filter(|(own, other)| own.len() == other.len()) else { return ty };
+        let tuples = self
+            .params_of(ty, TypeName::TUPLE)
+            .zip(self.params_of(self.unwrap(removed), TypeName::TUPLE));
+        let Some((own, other)) = tuples.filter(|(own, other)| own.len() == other.len()) else {
+            return ty;
+        };
         if (2..=split_limit).contains(&self.split_cost(own.iter().copied())) {
             let split = self.union(self.splits(own).iter().map(|elements| self.tuple(elements)));
             return self.subtract_splitting(split, removed, 0);
         }
-        if self.unwrap(removed) != removed || own.iter().chain(other).any(|&element| self.vararg_element(element).is_some()) {
+        if self.unwrap(removed) != removed
+            || own.iter().chain(other).any(|&element| self.vararg_element(element).is_some())
+        {
             return ty;
         }
         // If all elements but one are covered, that one alone decides.
-        let mut uncovered = (0..own.len()).filter(|&index| !self.surely_subtype(own[index], other[index]));
+        let mut uncovered =
+            (0..own.len()).filter(|&index| !self.surely_subtype(own[index], other[index]));
         let (Some(index), None) = (uncovered.next(), uncovered.next()) else { return ty };
         let mut elements = own.to_vec();
         elements[index] = self.subtract_splitting(own[index], other[index], split_limit.min(2));

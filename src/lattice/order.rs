@@ -42,12 +42,16 @@ impl Lattice {
         }
         match b.known {
             Known::Nothing => self.is_a(a, b.ty),
-            Known::Constant(val) => self.only_value(a).is_some_and(|own| self.types.identical(own, val)),
+            Known::Constant(val) => {
+                self.only_value(a).is_some_and(|own| self.types.identical(own, val))
+            }
             Known::Variable(_) => false,
             Known::Fields(index) => self.has_fields(a, b.ty, self.fields.item(index)),
             Known::Closure(index) => self.as_closure(a).is_some_and(|own| {
                 let other = self.closures.item(index);
-                own.method == other.method && self.types.subtype(a.ty, b.ty) && self.value_le(own.captures, other.captures)
+                own.method == other.method
+                    && self.types.subtype(a.ty, b.ty)
+                    && self.value_le(own.captures, other.captures)
             }),
             Known::Conditional(index) => {
                 let other = *self.conditionals.item(index);
@@ -64,7 +68,9 @@ impl Lattice {
     pub(super) fn test_on(&self, elem: Elem, other: Conditional) -> Option<Conditional> {
         match self.as_conditional(elem) {
             Some(own) if own.slot == other.slot => Some(own),
-            _ => Some(Conditional::new(other.slot, Elem::ANY, Elem::ANY).given(Some(self.truth(elem)?))),
+            _ => Some(
+                Conditional::new(other.slot, Elem::ANY, Elem::ANY).given(Some(self.truth(elem)?)),
+            ),
         }
     }
 
@@ -72,13 +78,19 @@ impl Lattice {
         let holds = |val: Val| match self.types.value(val) {
             Value::Struct { fields, .. } => {
                 fields.len() >= claimed.len()
-                    && fields.iter().zip(claimed).all(|(&field, &claim)| self.value_le(self.literal(field), claim))
+                    && fields
+                        .iter()
+                        .zip(claimed)
+                        .all(|(&field, &claim)| self.value_le(self.literal(field), claim))
             }
             _ => false,
         };
         self.is_a(elem, ty)
             && match self.fields(elem) {
-                Some(own) => own.len() >= claimed.len() && own.iter().zip(claimed).all(|(&a, &b)| self.value_le(a, b)),
+                Some(own) => {
+                    own.len() >= claimed.len()
+                        && own.iter().zip(claimed).all(|(&a, &b)| self.value_le(a, b))
+                }
                 None => self.only_value(elem).is_some_and(holds),
             }
     }

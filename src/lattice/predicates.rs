@@ -10,10 +10,6 @@ impl Types {
         !matches!(self.get(ty), Type::Var { .. } | Type::Vararg { .. } | Type::Value(_))
     }
 
-    pub fn is_variable(&self, ty: Ty) -> bool {
-        matches!(self.get(ty), Type::Var { .. })
-    }
-
     pub fn overlaps(&self, a: Ty, b: Ty) -> bool {
         self.intersect(a, b) != Ty::BOTTOM
     }
@@ -24,7 +20,9 @@ impl Types {
             Type::Bottom | Type::Value(_) => true,
             Type::Data { .. } if ty == Ty::TYPEOF_BOTTOM => false,
             Type::Data { name, params } => {
-                self.is_concrete(ty) || (*name != TypeName::TUPLE && params.iter().all(|&param| self.has_one_spelling(param)))
+                self.is_concrete(ty)
+                    || (*name != TypeName::TUPLE
+                        && params.iter().all(|&param| self.has_one_spelling(param)))
             }
             _ => false,
         }
@@ -35,35 +33,25 @@ impl Types {
         self.type_parameter(ty).filter(|&inner| self.has_one_spelling(inner))
     }
 
-    /// Whether dispatch can tell nothing narrower apart: Julia's `isdispatchelem`.
-    pub fn is_leaf(&self, ty: Ty) -> bool {
-        ty == Ty::BOTTOM
-            || ty == Ty::TYPEOF_BOTTOM
-            || (self.is_concrete(ty) && !self.is_kind(ty))
-            || (self.type_parameter(ty).is_some() && !self.has_free_vars(ty))
-    }
-
     /// False for what plainly has no instance, such as a struct with a `Union{}` field.
     pub fn may_have_instances(&self, ty: Ty) -> bool {
-        let ty = self.unwrap(self.bound_above(ty));
+        let ty = self.unwrap(self.upper_bound(ty));
         match self.get(ty) {
             Type::Union(_) => true,
-            Type::Data { name: TypeName::TYPE, params } => !matches!(self.get(params[0]), Type::Value(_)),
-            Type::Data { params, .. } if params.is_empty() && self.initialized_fields(ty) == 0 => true,
+            Type::Data { name: TypeName::TYPE, params } => {
+                !matches!(self.get(params[0]), Type::Value(_))
+            }
+            Type::Data { params, .. } if params.is_empty() && self.initialized_fields(ty) == 0 => {
+                true
+            }
             Type::Data { .. } => {
                 let filled = self.field_types(ty).iter().take(self.initialized_fields(ty));
-                !filled.into_iter().any(|&field| matches!(self.get(field), Type::Bottom | Type::Value(_)))
+                !filled
+                    .into_iter()
+                    .any(|&field| matches!(self.get(field), Type::Bottom | Type::Value(_)))
             }
             _ => false,
         }
-    }
-
-    /// The upper bound of a variable; anything else is its own.
-    pub fn bound_above(&self, mut ty: Ty) -> Ty {
-        while let Type::Var { upper, .. } = self.get(ty) {
-            ty = *upper;
-        }
-        ty
     }
 
     pub fn vararg_element(&self, ty: Ty) -> Option<Ty> {
@@ -89,7 +77,7 @@ impl Types {
 
     /// A part of `whole` as a type in its own right: a bare variable stands for its bound.
     pub fn closed(&self, part: Ty, whole: Ty) -> Ty {
-        self.bound_above(self.rewrap(part, whole))
+        self.upper_bound(self.rewrap(part, whole))
     }
 
     /// The definition behind a `DataType` under any `where`s.
@@ -103,19 +91,19 @@ impl Types {
 
     /// The fixed elements of a tuple type without `where`s, and the element of its `Vararg`.
     pub fn tuple_elements(&self, ty: Ty) -> Option<(&[Ty], Option<Ty>)> {
-        let params = self.params_of(ty, TypeName::TUPLE)?;
-        let rest = params.last().and_then(|&last| self.vararg_element(last));
-        Some((&params[..params.len() - usize::from(rest.is_some())], rest))
+        self.tuple_parts(ty).map(|parts| (parts.leading, parts.repeated))
     }
 
     /// How many leading fields every instance has defined.
     pub fn initialized_fields(&self, ty: Ty) -> usize {
         let ty = self.unwrap(ty);
         match self.as_data(ty) {
-            Some((TypeName::TUPLE, _)) => self.tuple_elements(ty).map_or(0, |(fixed, _)| fixed.len()),
-            Some((TypeName::NAMED_TUPLE, params)) => {
-                self.field_count(ty).unwrap_or_else(|| self.initialized_fields(self.bound_above(params[1])))
+            Some((TypeName::TUPLE, _)) => {
+                self.tuple_elements(ty).map_or(0, |(fixed, _)| fixed.len())
             }
+            Some((TypeName::NAMED_TUPLE, params)) => self
+                .field_count(ty)
+                .unwrap_or_else(|| self.initialized_fields(self.upper_bound(params[1]))),
             Some((name, _)) => self.definition(name).initialized,
             None => 0,
         }
@@ -132,7 +120,11 @@ impl Types {
             let field = fields.get(index).map(|&field| self.without_vararg(field));
             match field.or_else(|| self.vararg_element(*fields.last()?)) {
                 Some(field) => self.closed(field, member),
-                None if fields.is_empty() && self.params_of(body, TypeName::NAMED_TUPLE).is_some() => Ty::ANY,
+                None if fields.is_empty()
+                    && self.params_of(body, TypeName::NAMED_TUPLE).is_some() =>
+                {
+                    Ty::ANY
+                }
                 None => Ty::BOTTOM,
             }
         }))
@@ -146,7 +138,8 @@ impl Types {
 
     /// `a <: b`, where a `Type{T}` with several spellings is not trusted to be of one kind.
     pub fn surely_subtype(&self, a: Ty, b: Ty) -> bool {
-        let is_doubtful = self.is_kind(b) && self.type_parameter(a).is_some_and(|inner| !self.has_one_spelling(inner));
+        let is_doubtful = self.is_kind(b)
+            && self.type_parameter(a).is_some_and(|inner| !self.has_one_spelling(inner));
         self.subtype(a, b) && (!is_doubtful || self.subtype(b, a))
     }
 
@@ -154,7 +147,8 @@ impl Types {
     /// counted as two.
     pub fn split_cost(&self, tys: impl IntoIterator<Item = Ty>) -> usize {
         let (mut cost, mut longest) = (1usize, 2);
-        for length in tys.into_iter().map(|ty| self.members(&ty).len()).filter(|&length| length > 1) {
+        for length in tys.into_iter().map(|ty| self.members(&ty).len()).filter(|&length| length > 1)
+        {
             cost = cost.saturating_mul(length.min(longest));
             longest = longest.max(length);
         }

@@ -13,16 +13,30 @@ impl Lattice {
     /// arguments, a vararg aside, held at the start and hold at this `return`.
     pub fn merge_return(&self, so_far: Elem, value: Elem, on_entry: &[Elem], now: &[Elem]) -> Elem {
         let can_be_test = self.is_a(so_far, Ty::BOOL) && so_far.value() != Elem::BOOL;
-        let value = value.holding(if can_be_test { self.as_test_of_argument(so_far, value, on_entry, now) } else { self.plain(value) });
-        let (so_far, value) = (self.lifted(so_far, value, on_entry), self.lifted(value, so_far, on_entry));
+        let value = value.holding(if can_be_test {
+            self.as_test_of_argument(so_far, value, on_entry, now)
+        } else {
+            self.plain(value)
+        });
+        let (so_far, value) =
+            (self.lifted(so_far, value, on_entry), self.lifted(value, so_far, on_entry));
         if self.le(value, so_far) { so_far } else { self.merge(so_far, value) }
     }
 
-    fn as_test_of_argument(&self, so_far: Elem, value: Elem, on_entry: &[Elem], now: &[Elem]) -> Elem {
-        let narrows = |elem: Elem, position: usize| self.lt(self.plain(elem), self.plain(on_entry[position]));
+    fn as_test_of_argument(
+        &self,
+        so_far: Elem,
+        value: Elem,
+        on_entry: &[Elem],
+        now: &[Elem],
+    ) -> Elem {
+        let narrows =
+            |elem: Elem, position: usize| self.lt(self.plain(elem), self.plain(on_entry[position]));
         if let Some(test) = self.as_conditional(value) {
             let position = test.slot.index();
-            if position < on_entry.len() && (narrows(test.if_true, position) || narrows(test.if_false, position)) {
+            if position < on_entry.len()
+                && (narrows(test.if_true, position) || narrows(test.if_false, position))
+            {
                 return self.conditional(Conditional { proves_defined: false, ..test });
             }
         }
@@ -35,10 +49,13 @@ impl Lattice {
             Some(test) => test.slot.index()..test.slot.index() + 1,
             None => 0..on_entry.len(),
         };
-        positions.into_iter().find(|&position| narrows(now[position], position)).map_or(value, |position| {
-            let test = Conditional::new(Slot(position as u32), now[position], now[position]);
-            self.conditional(test.given(self.truth(value)))
-        })
+        positions.into_iter().find(|&position| narrows(now[position], position)).map_or(
+            value,
+            |position| {
+                let test = Conditional::new(Slot(position as u32), now[position], now[position]);
+                self.conditional(test.given(self.truth(value)))
+            },
+        )
     }
 
     /// A constant `Bool` as a test of the argument that `other` tests, so that the two merge.
@@ -46,7 +63,9 @@ impl Lattice {
         match (elem.constant().and_then(|val| val.as_bool()), self.as_conditional(other)) {
             (Some(truth), Some(test)) if test.outcome() != Some(truth) => {
                 let argument = on_entry[test.slot.index()];
-                elem.holding(self.conditional(Conditional::new(test.slot, argument, argument).given(Some(truth))))
+                elem.holding(self.conditional(
+                    Conditional::new(test.slot, argument, argument).given(Some(truth)),
+                ))
             }
             _ => elem,
         }

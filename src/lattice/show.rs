@@ -14,16 +14,27 @@ impl Lattice {
             Known::Constant(val) => format!("Const({})", self.types.show_value(val)),
             Known::Variable(var) => format!("TypeVar({})", self.types.show(var)),
             Known::Fields(index) => {
-                let fields: Vec<String> = self.fields.item(index).iter().copied().map(inner).collect();
+                let fields: Vec<String> =
+                    self.fields.item(index).iter().copied().map(inner).collect();
                 format!("Partial({}, [{}])", ty(), fields.join(", "))
             }
-            Known::Closure(index) => format!("Closure({}, {})", ty(), inner(self.closures.item(index).captures)),
+            Known::Closure(index) => {
+                format!("Closure({}, {})", ty(), inner(self.closures.item(index).captures))
+            }
             Known::Conditional(index) => {
                 let test = self.conditionals.item(index);
-                format!("Conditional({}, {}, {})", slot_name(test.slot), inner(test.if_true), inner(test.if_false))
+                format!(
+                    "Conditional({}, {}, {})",
+                    slot_name(test.slot),
+                    inner(test.if_true),
+                    inner(test.if_false)
+                )
             }
         };
         let marks = [(elem.is_limited(), "Limited"), (elem.maybe_undefined, "MaybeUndef")];
-        marks.into_iter().filter(|mark| mark.0).fold(value, |text, (_, mark)| format!("{mark}({text})"))
+        marks
+            .into_iter()
+            .filter(|mark| mark.0)
+            .fold(value, |text, (_, mark)| format!("{mark}({text})"))
     }
 }

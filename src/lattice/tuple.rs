@@ -15,12 +15,18 @@ impl Lattice {
             let elements: Vec<Ty> = values.iter().map(|&val| types.type_of(val)).collect();
             return self.constant_struct(types.tuple(&elements), &values);
         }
-        let items: Vec<Elem> =
-            items.iter().map(|&item| self.plain(item)).map(|item| if self.says_more_than_type(item) { item } else { Elem::of(item.ty) }).collect();
+        let items: Vec<Elem> = items
+            .iter()
+            .map(|&item| self.plain(item))
+            .map(|item| if self.says_more_than_type(item) { item } else { Elem::of(item.ty) })
+            .collect();
         let rest = rest.map(|element| types.vararg(element, None));
-        let elements: Vec<Ty> = items.iter().map(|&item| self.type_in_tuple(item)).chain(rest).collect();
+        let elements: Vec<Ty> =
+            items.iter().map(|&item| self.type_in_tuple(item)).chain(rest).collect();
         let ty = types.tuple(&elements);
-        let is_informative = items.iter().any(|&item| !item.is_just_type() || types.type_parameter(item.ty).is_some());
+        let is_informative = items
+            .iter()
+            .any(|&item| !item.is_just_type() || types.type_parameter(item.ty).is_some());
         if is_informative { self.partial(ty, &items) } else { Elem::of(ty) }
     }
 
@@ -29,7 +35,9 @@ impl Lattice {
         let types = &self.types;
         match self.only_value(item) {
             Some(val) => types.type_of(val),
-            None if !types.is_kind(item.ty) && types.overlaps(item.ty, Ty::TYPE) => types.union([item.ty, Ty::TYPE]),
+            None if !types.is_kind(item.ty) && types.overlaps(item.ty, Ty::TYPE) => {
+                types.union([item.ty, Ty::TYPE])
+            }
             None => item.ty,
         }
     }
@@ -41,9 +49,11 @@ impl Lattice {
     /// As `partial`, but just the type when the fields add nothing to its declaration.
     pub fn partial_if_informative(&self, ty: Ty, fields: &[Elem]) -> Elem {
         let adds = |(index, &field): (usize, &Elem)| {
-            self.says_more_than_type(field) || self.lt(field, Elem::of(self.types.declared_field(ty, index)))
+            self.says_more_than_type(field)
+                || self.lt(field, Elem::of(self.types.declared_field(ty, index)))
         };
-        let is_informative = fields.len() > self.types.initialized_fields(ty) || fields.iter().enumerate().any(adds);
+        let is_informative =
+            fields.len() > self.types.initialized_fields(ty) || fields.iter().enumerate().any(adds);
         if is_informative { self.partial(ty, fields) } else { Elem::of(ty) }
     }
 }

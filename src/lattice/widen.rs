@@ -16,7 +16,8 @@ struct Member {
 
 impl Types {
     pub fn widened_union(&self, a: Ty, b: Ty) -> Ty {
-        let is_atom = |ty: Ty| ty == Ty::BOTTOM || self.is_concrete(ty) || self.type_parameter(ty).is_some();
+        let is_atom =
+            |ty: Ty| ty == Ty::BOTTOM || self.is_concrete(ty) || self.type_parameter(ty).is_some();
         if a == b || a == Ty::BOTTOM || b == Ty::BOTTOM || (is_atom(a) && is_atom(b)) {
             return self.union([a, b]);
         }
@@ -28,8 +29,16 @@ impl Types {
             return a;
         }
         let members = self.alternatives(a).into_iter().chain(self.alternatives(b));
-        let named = |ty: Ty| self.as_data(self.unwrap(ty)).map(|(name, _)| Member { ty, name, needs_trimming: false });
-        let Some(members) = members.map(named).collect::<Option<Vec<Member>>>() else { return Ty::ANY };
+        let named = |ty: Ty| {
+            self.as_data(self.unwrap(ty)).map(|(name, _)| Member {
+                ty,
+                name,
+                needs_trimming: false,
+            })
+        };
+        let Some(members) = members.map(named).collect::<Option<Vec<Member>>>() else {
+            return Ty::ANY;
+        };
         let exact = self.union(members.iter().map(|member| member.ty));
         if self.is_simple_enough(exact) { exact } else { self.collapse(members) }
     }
@@ -37,7 +46,8 @@ impl Types {
     pub(super) fn is_simple_enough(&self, ty: Ty) -> bool {
         let members = self.members(&ty);
         members.len() <= MAX_UNION_LENGTH
-            && members.iter().filter(|&&member| !self.is_leaf(member)).count() <= MAX_ABSTRACT_MEMBERS
+            && members.iter().filter(|&&member| !self.is_dispatch_element(member)).count()
+                <= MAX_ABSTRACT_MEMBERS
             && (self.union_complexity(ty) <= MAX_UNION_COMPLEXITY
                 || self.as_data(self.unwrap(ty)).is_some_and(|(name, _)| self.wrapper(name) == ty))
     }
@@ -45,7 +55,10 @@ impl Types {
     /// The name that every member of the type has.
     pub fn common_name(&self, ty: Ty) -> Option<TypeName> {
         let body = self.unwrap(ty);
-        let mut names = self.members(&body).iter().map(|&member| self.as_data(self.unwrap(member)).map(|data| data.0));
+        let mut names = self
+            .members(&body)
+            .iter()
+            .map(|&member| self.as_data(self.unwrap(member)).map(|data| data.0));
         let first = names.next()??;
         names.all(|name| name == Some(first)).then_some(first)
     }
@@ -55,8 +68,12 @@ impl Types {
             Type::Data { name: TypeName::TUPLE, params } => {
                 params.iter().map(|&param| self.union_complexity(param)).max().unwrap_or(0)
             }
-            Type::Union(members) => members.iter().map(|&member| self.union_complexity(member) + 1).sum::<usize>() - 1,
-            Type::Where { var, body } => self.union_complexity(*body).max(self.union_complexity(self.bound_above(*var))),
+            Type::Union(members) => {
+                members.iter().map(|&member| self.union_complexity(member) + 1).sum::<usize>() - 1
+            }
+            Type::Where { var, body } => {
+                self.union_complexity(*body).max(self.union_complexity(self.upper_bound(*var)))
+            }
             Type::Vararg { element, .. } => self.union_complexity(*element) + 1,
             _ => 0,
         }
@@ -80,7 +97,11 @@ impl Types {
                         pending.remove(next);
                     }
                     Some(name) => {
-                        *later = Member { ty: self.cover_by_name(name, member.ty, later.ty), name, needs_trimming: false };
+                        *later = Member {
+                            ty: self.cover_by_name(name, member.ty, later.ty),
+                            name,
+                            needs_trimming: false,
+                        };
                         continue 'members;
                     }
                 }
@@ -92,48 +113,59 @@ impl Types {
 
     /// Whichever of the two names the other descends from.
     fn ancestor_among(&self, a: TypeName, b: TypeName) -> Option<TypeName> {
-        let descends = |child: TypeName, parent: TypeName| self.as_instance_of(self.wrapper(child), parent).is_some();
-        [(a, b), (b, a)].into_iter().find(|&(child, parent)| descends(child, parent)).map(|pair| pair.1)
-    }
-
-    /// The parameters with which a type descends from `name`.
-    fn as_instance_of(&self, ty: Ty, name: TypeName) -> Option<&[Ty]> {
-        let mut ty = self.unwrap(ty);
-        loop {
-            match self.as_data(ty)? {
-                (own, params) if own == name => return Some(params),
-                _ if ty == Ty::ANY => return None,
-                _ => ty = self.supertype(ty),
-            }
-        }
+        [(a, b), (b, a)]
+            .into_iter()
+            .find(|&(child, parent)| self.inherits(child, parent))
+            .map(|pair| pair.1)
     }
 
     /// A type of this name above both, keeping the parameters on which they agree.
     fn cover_by_name(&self, name: TypeName, a: Ty, b: Ty) -> Ty {
         let wrapper = self.wrapper(name);
-        let (Some(left), Some(right)) = (self.as_instance_of(a, name), self.as_instance_of(b, name)) else { return wrapper };
+        let (Some(left), Some(right)) =
+            (self.params_as(self.unwrap(a), name), self.params_as(self.unwrap(b), name))
+        else {
+            return wrapper;
+        };
         let cover = if name == TypeName::TUPLE {
             self.rewrap(self.rewrap(self.cover_tuples(left, right), a), b)
         } else {
             let free = &self.definition(name).params;
-            let agreed = left.iter().zip(right).zip(free).map(|((&x, &y), &var)| if x == y && !self.has_free_vars(x) { x } else { var });
-            self.apply(wrapper, &agreed.collect::<Vec<Ty>>()).map_or(wrapper, |applied| self.rewrap(applied, wrapper))
+            let agreed = left
+                .iter()
+                .zip(right)
+                .zip(free)
+                .map(|((&x, &y), &var)| if x == y && !self.has_free_vars(x) { x } else { var });
+            self.apply(wrapper, &agreed.collect::<Vec<Ty>>())
+                .map_or(wrapper, |applied| self.rewrap(applied, wrapper))
         };
-        let is_sound = [(a, cover), (b, cover), (cover, wrapper)].into_iter().all(|(sub, sup)| self.subtype(sub, sup));
+        let is_sound = [(a, cover), (b, cover), (cover, wrapper)]
+            .into_iter()
+            .all(|(sub, sup)| self.subtype(sub, sup));
         if is_sound { cover } else { wrapper }
     }
 
     fn cover_tuples(&self, a: &[Ty], b: &[Ty]) -> Ty {
         let all = || a.iter().chain(b).copied();
         if a.len() == b.len() && all().all(|element| self.vararg_element(element).is_none()) {
-            let elements: Vec<Ty> = a.iter().zip(b).map(|(&x, &y)| self.simple_or_any(self.union([x, y]))).collect();
+            let elements: Vec<Ty> =
+                a.iter().zip(b).map(|(&x, &y)| self.simple_or_any(self.union([x, y]))).collect();
             return self.tuple(&elements);
         }
-        let bare = |ty: Ty| self.as_data(self.unwrap(ty)).map_or(Ty::ANY, |(name, _)| self.wrapper(name));
-        let element = all().map(|element| self.bound_above(self.without_vararg(element))).fold(Ty::BOTTOM, |cover, next| {
-            let candidates = [cover, next, bare(cover), bare(next)].into_iter().filter(|&ty| !self.has_free_vars(ty));
-            candidates.into_iter().find(|&ty| self.subtype(cover, ty) && self.subtype(next, ty)).unwrap_or(Ty::ANY)
-        });
+        let bare =
+            |ty: Ty| self.as_data(self.unwrap(ty)).map_or(Ty::ANY, |(name, _)| self.wrapper(name));
+        let element = all().map(|element| self.upper_bound(self.without_vararg(element))).fold(
+            Ty::BOTTOM,
+            |cover, next| {
+                let candidates = [cover, next, bare(cover), bare(next)]
+                    .into_iter()
+                    .filter(|&ty| !self.has_free_vars(ty));
+                candidates
+                    .into_iter()
+                    .find(|&ty| self.subtype(cover, ty) && self.subtype(next, ty))
+                    .unwrap_or(Ty::ANY)
+            },
+        );
         self.tuple(&[self.vararg(self.simple_or_any(element), None)])
     }
 
@@ -142,7 +174,8 @@ impl Types {
             _ if self.is_simple_enough(member.ty) => member.ty,
             Some((fixed, rest)) => {
                 let rest = rest.map(|element| self.vararg(self.simple_or_any(element), None));
-                let elements: Vec<Ty> = fixed.iter().map(|&element| self.simple_or_any(element)).chain(rest).collect();
+                let elements: Vec<Ty> =
+                    fixed.iter().map(|&element| self.simple_or_any(element)).chain(rest).collect();
                 self.rewrap(self.tuple(&elements), member.ty)
             }
             None => self.wrapper(member.name),

@@ -32,19 +32,25 @@ impl Rules<'_> {
 
     pub(super) fn apply_type(self, head: Elem, args: &[Elem]) -> (Elem, bool) {
         let types = self.types;
-        let Some(head) = self.the_type(head) else { return (if head.constant().is_some() { Elem::BOTTOM } else { Elem::ANY }, false) };
+        let Some(head) = self.the_type(head) else {
+            return (if head.constant().is_some() { Elem::BOTTOM } else { Elem::ANY }, false);
+        };
         let tys: Vec<Ty> = args.iter().map(|arg| arg.ty()).collect();
         let result = if head == Ty::UNION {
             self.apply_union(args)
         } else if (2..=MAX_SPLIT_COST).contains(&types.split_cost(tys.iter().copied())) {
             Elem::of(types.union(types.splits(&tys).into_iter().map(|split| {
-                let case = args.iter().zip(split).map(|(&arg, ty)| if arg.ty() == ty { arg } else { Elem::of(ty) });
+                let case = args
+                    .iter()
+                    .zip(split)
+                    .map(|(&arg, ty)| if arg.ty() == ty { arg } else { Elem::of(ty) });
                 self.apply_head(head, &case.collect::<Vec<Elem>>()).ty()
             })))
         } else {
             self.apply_head(head, args)
         };
-        let nothrow = result.ty() != Ty::TYPE && (head == Ty::UNION || result.constant().is_some() || self.surely_fit(head, args));
+        let nothrow = result.ty() != Ty::TYPE
+            && (head == Ty::UNION || result.constant().is_some() || self.surely_fit(head, args));
         (result, nothrow)
     }
 
@@ -58,7 +64,11 @@ impl Rules<'_> {
         match (exact, args) {
             (Some(members), _) => self.lattice.constant_type(types.union(members)),
             (None, [only]) => Elem::of(types.intersect(only.ty(), allowed)),
-            (None, _) => match args.iter().map(|arg| types.type_parameter(arg.ty())).collect::<Option<Vec<Ty>>>() {
+            (None, _) => match args
+                .iter()
+                .map(|arg| types.type_parameter(arg.ty()))
+                .collect::<Option<Vec<Ty>>>()
+            {
                 Some(members) => Elem::of(types.type_type(types.union(members))),
                 None => Elem::of(Ty::TYPE),
             },
@@ -68,7 +78,7 @@ impl Rules<'_> {
     fn apply_head(self, head: Ty, args: &[Elem]) -> Elem {
         let types = self.types;
         let is_vararg = types.vararg_element(head).is_some();
-        let declared = self.outer_variables(head);
+        let declared = types.where_vars(head);
         if head != Ty::TUPLE && !is_vararg && (declared.is_empty() || args.len() > declared.len()) {
             return Elem::BOTTOM;
         }
@@ -84,41 +94,49 @@ impl Rules<'_> {
             });
             parameters.given.push(param);
         }
-        let applied = if is_vararg { self.apply_vararg(head, &parameters.given) } else { types.apply(head, &parameters.given) };
+        let applied = if is_vararg {
+            self.apply_vararg(head, &parameters.given)
+        } else {
+            types.apply(head, &parameters.given)
+        };
         let (applied, unknowns) = match applied {
-            Some(applied) if !parameters.is_guess && !parameters.is_fresh => return self.lattice.constant_type(applied),
+            Some(applied) if !parameters.is_guess && !parameters.is_fresh => {
+                return self.lattice.constant_type(applied);
+            }
             None if !parameters.is_guess => return Elem::BOTTOM,
             _ if is_vararg => return Elem::of(Ty::TYPEOF_VARARG),
             _ if head == Ty::TUPLE => return Elem::of(types.subtypes_of(applied.unwrap_or(head))),
             Some(applied) => (applied, &parameters.unknowns[..]),
             // The guesses broke a bound, so only the head's own bounds are left to go by.
-            None => (types.apply(head, &declared[..args.len()]).unwrap_or(head), &declared[..args.len()]),
+            None => (
+                types.apply(head, &declared[..args.len()]).unwrap_or(head),
+                &declared[..args.len()],
+            ),
         };
-        Elem::of(unknowns.iter().rfold(types.type_type(applied), |body, &var| types.where_all(var, body)))
+        Elem::of(
+            unknowns
+                .iter()
+                .rfold(types.type_type(applied), |body, &var| types.where_all(var, body)),
+        )
     }
 
     fn apply_vararg(self, head: Ty, given: &[Ty]) -> Option<Ty> {
         let types = self.types;
         let is_count = |count: Ty| match *types.get(count) {
             Type::Value(val) => types.as_int(val).is_some_and(|count| count >= 0),
-            _ => types.is_variable(count),
+            _ => types.is_var(count),
         };
         match (types.get(head), given) {
             (_, []) => Some(head),
             (_, &[element]) if head == Ty::VARARG => Some(types.vararg(element, None)),
-            (_, &[element, count]) if head == Ty::VARARG && is_count(count) => Some(types.vararg(element, Some(count))),
-            (&Type::Vararg { element, length: None }, &[count]) if is_count(count) => Some(types.vararg(element, Some(count))),
+            (_, &[element, count]) if head == Ty::VARARG && is_count(count) => {
+                Some(types.vararg(element, Some(count)))
+            }
+            (&Type::Vararg { element, length: None }, &[count]) if is_count(count) => {
+                Some(types.vararg(element, Some(count)))
+            }
             _ => None,
         }
-    }
-
-    pub fn outer_variables(self, mut ty: Ty) -> Vec<Ty> {
-        let mut vars = Vec::new();
-        while let Type::Where { var, body } = *self.types.get(ty) {
-            vars.push(var);
-            ty = body;
-        }
-        vars
     }
 
     fn known_parameter(self, arg: Elem, parameters: &mut Parameters) -> Option<Ty> {
@@ -132,16 +150,20 @@ impl Rules<'_> {
             return Some(ty);
         }
         let val = self.lattice.only_value(arg)?;
-        (matches!(types.value(val), Value::Type(_)) || self.can_be_parameter(arg.ty())).then(|| types.value_param(val))
+        (matches!(types.value(val), Value::Type(_)) || self.can_be_parameter(arg.ty()))
+            .then(|| types.value_param(val))
     }
 
     /// Whether the values of this type, which are not types, may stand as parameters.
     fn can_be_parameter(self, ty: Ty) -> bool {
         let types = self.types;
-        let is_tuple = matches!(types.as_data(ty), Some((TypeName::TUPLE | TypeName::NAMED_TUPLE, _)));
+        let is_tuple =
+            matches!(types.as_data(ty), Some((TypeName::TUPLE | TypeName::NAMED_TUPLE, _)));
         matches!(ty, Ty::SYMBOL | Ty::MODULE)
             || types.is_bits(ty)
-            || (is_tuple && types.is_concrete(ty) && types.field_types(ty).iter().all(|&field| self.can_be_parameter(field)))
+            || (is_tuple
+                && types.is_concrete(ty)
+                && types.field_types(ty).iter().all(|&field| self.can_be_parameter(field)))
     }
 
     /// Tuples are covariant, so a bound will do. The last parameter may also be a `Vararg`.
@@ -159,27 +181,45 @@ impl Rules<'_> {
     fn unknown_parameter(self, head: Ty, arg: Elem, parameters: &mut Parameters) -> Ty {
         let types = self.types;
         let mut kind = arg.ty();
-        if self.outer_variables(kind).len() > MAX_CARRIED_VARIABLES {
-            let bare = types.type_parameter(types.unwrap(kind)).and_then(|inner| types.common_name(inner)).map(|name| types.wrapper(name));
-            kind = bare.map_or(Ty::ANY, |bare| types.rewrap(types.type_type(types.unwrap(bare)), bare));
+        if types.where_vars(kind).len() > MAX_CARRIED_VARIABLES {
+            let bare = types
+                .type_parameter(types.unwrap(kind))
+                .and_then(|inner| types.common_name(inner))
+                .map(|name| types.wrapper(name));
+            kind = bare
+                .map_or(Ty::ANY, |bare| types.rewrap(types.type_type(types.unwrap(bare)), bare));
         }
         if types.type_parameter(types.unwrap(kind)).is_some() {
             while let Type::Where { var, body } = *types.get(kind) {
                 let taken = [&parameters.unknowns[..], &[kind]].concat();
-                let own = if parameters.unknowns.contains(&var) { types.fresh_var(var, &taken) } else { var };
+                let own = if parameters.unknowns.contains(&var) {
+                    types.fresh_var(var, &taken)
+                } else {
+                    var
+                };
                 parameters.unknowns.push(own);
                 kind = types.substitute(body, &[(var, own)]);
             }
             return types.type_parameter(kind).unwrap_or(Ty::ANY);
         }
         // Once its names are known, a named tuple's second parameter is worth its bound.
-        let has_names = types.params_of(types.unwrap(head), TypeName::NAMED_TUPLE).is_some_and(|params| {
-            parameters.given.first().into_iter().chain([&params[0]]).any(|&names| matches!(types.get(names), Type::Value(_)))
-        });
+        let has_names =
+            types.params_of(types.unwrap(head), TypeName::NAMED_TUPLE).is_some_and(|params| {
+                parameters
+                    .given
+                    .first()
+                    .into_iter()
+                    .chain([&params[0]])
+                    .any(|&names| matches!(types.get(names), Type::Value(_)))
+            });
         let upper = if has_names { self.bound_of_type(arg) } else { Ty::ANY };
         let letter = char::from(b'A' + (parameters.given.len() % 26) as u8);
         let var = types.var(types.sym(&format!("_{letter}")), Ty::BOTTOM, upper);
-        let var = if parameters.unknowns.contains(&var) { types.fresh_var(var, &parameters.unknowns) } else { var };
+        let var = if parameters.unknowns.contains(&var) {
+            types.fresh_var(var, &parameters.unknowns)
+        } else {
+            var
+        };
         parameters.unknowns.push(var);
         var
     }
@@ -187,7 +227,7 @@ impl Rules<'_> {
     /// Whether every value of the arguments lies within the bounds of its parameter.
     fn surely_fit(self, head: Ty, args: &[Elem]) -> bool {
         let types = self.types;
-        let declared = self.outer_variables(head);
+        let declared = types.where_vars(head);
         let fits = |(&arg, &var): (&Elem, &Ty)| {
             let Type::Var { lower, upper, .. } = *types.get(var) else { return false };
             let is_unbounded = lower == Ty::BOTTOM && upper == Ty::ANY;
@@ -195,10 +235,18 @@ impl Rules<'_> {
             if matches!(arg.ty(), Ty::TYPE_VAR | Ty::DATA_TYPE) {
                 is_unbounded
             } else if denoted.is_type {
-                let is_above_lower = lower == Ty::BOTTOM || (denoted.is_exact && types.subtype(lower, denoted.ty));
-                !types.has_free_vars(lower) && !types.has_free_vars(upper) && is_above_lower && types.subtype(denoted.ty, upper)
+                let is_above_lower =
+                    lower == Ty::BOTTOM || (denoted.is_exact && types.subtype(lower, denoted.ty));
+                !types.has_free_vars(lower)
+                    && !types.has_free_vars(upper)
+                    && is_above_lower
+                    && types.subtype(denoted.ty, upper)
             } else {
-                is_unbounded && types.alternatives(arg.ty()).into_iter().all(|member| self.can_be_parameter(member))
+                is_unbounded
+                    && types
+                        .alternatives(arg.ty())
+                        .into_iter()
+                        .all(|member| self.can_be_parameter(member))
             }
         };
         args.len() <= declared.len() && args.iter().zip(&declared).all(fits)
@@ -206,28 +254,52 @@ impl Rules<'_> {
 
     pub fn type_variable(self, name: Elem, lower: Elem, upper: Elem) -> Outcome {
         let types = self.types;
-        let bound = |elem: Elem| types.type_parameter(elem.ty()).or_else(|| self.the_type(elem)).filter(|&ty| types.vararg_element(ty).is_none());
+        let bound = |elem: Elem| {
+            types
+                .type_parameter(elem.ty())
+                .or_else(|| self.the_type(elem))
+                .filter(|&ty| types.vararg_element(ty).is_none())
+        };
         let result = match (self.symbol(name), bound(lower), bound(upper)) {
-            (Some(name), Some(lower), Some(upper)) => self.lattice.type_variable(types.var(name, lower, upper)),
+            (Some(name), Some(lower), Some(upper)) => {
+                self.lattice.type_variable(types.var(name, lower, upper))
+            }
             _ => Elem::of(Ty::TYPE_VAR),
         };
-        let is_bound = |elem: Elem| elem.ty() == Ty::TYPE_VAR || types.type_parameter(elem.ty()).is_some();
+        let is_bound =
+            |elem: Elem| elem.ty() == Ty::TYPE_VAR || types.type_parameter(elem.ty()).is_some();
         let nothrow = name.ty() == Ty::SYMBOL && is_bound(lower) && is_bound(upper);
-        Outcome::new(result, Effects { consistent: Claim::IF_NOT_RETURNED, nothrow, ..Effects::TOTAL })
+        Outcome::new(
+            result,
+            Effects { consistent: Claim::IF_NOT_RETURNED, nothrow, ..Effects::TOTAL },
+        )
     }
 
     /// `UnionAll(var, body)`.
     pub fn union_all(self, var: Elem, body: Elem) -> Outcome {
         let (types, lattice) = (self.types, self.lattice);
-        let nothrow = var.ty() == Ty::TYPE_VAR && (body.ty() == Ty::TYPE_VAR || lattice.is_a(body, Ty::TYPE));
+        let nothrow =
+            var.ty() == Ty::TYPE_VAR && (body.ty() == Ty::TYPE_VAR || lattice.is_a(body, Ty::TYPE));
         let inner = self.the_type(body).or_else(|| types.type_parameter(body.ty()));
-        let bound = var.type_variable().or_else(|| self.the_type(var)).filter(|&var| types.is_variable(var));
+        let bound =
+            var.type_variable().or_else(|| self.the_type(var)).filter(|&var| types.is_var(var));
         let (built, is_identical) = match (inner, bound) {
             (Some(inner), _) if !types.has_free_vars(inner) => (inner, body.constant().is_some()),
-            (Some(inner), Some(bound)) => (types.where_all(bound, inner), body.constant().and(var.constant()).is_some()),
-            _ => return Outcome::new(Elem::ANY, Effects { nothrow: nothrow && inner.is_none(), ..Effects::TOTAL }),
+            (Some(inner), Some(bound)) => {
+                (types.where_all(bound, inner), body.constant().and(var.constant()).is_some())
+            }
+            _ => {
+                return Outcome::new(
+                    Elem::ANY,
+                    Effects { nothrow: nothrow && inner.is_none(), ..Effects::TOTAL },
+                );
+            }
         };
-        let result = if is_identical { lattice.constant_type(built) } else { Elem::of(types.type_type(built)) };
+        let result = if is_identical {
+            lattice.constant_type(built)
+        } else {
+            Elem::of(types.type_type(built))
+        };
         Outcome::new(result, Effects { nothrow, ..Effects::TOTAL })
     }
 }

@@ -13,18 +13,28 @@ impl Rules<'_> {
         }
         let mut nothrow = name.constant().is_some();
         let mut result = Elem::BOTTOM;
-        let cases = if owner.is_just_type() { types.alternatives(owner.ty()).into_iter().map(Elem::of).collect() } else { vec![owner] };
+        let cases = if owner.is_just_type() {
+            types.alternatives(owner.ty()).into_iter().map(Elem::of).collect()
+        } else {
+            vec![owner]
+        };
         for case in cases.into_iter().rev() {
             let denoted = self.denoted(case);
             let is_exact = denoted.is_exact && !types.has_free_vars(denoted.ty);
             let members = types.alternatives(denoted.ty);
             nothrow &= members.iter().all(|&member| self.surely_has_field(member, name, is_exact));
-            let found = members.into_iter().map(|member| self.field_type_in(member, name, is_exact));
-            result = lattice.merge(found.reduce(|a, b| self.either_field_type(a, b, is_exact)).unwrap_or(Elem::BOTTOM), result);
+            let found =
+                members.into_iter().map(|member| self.field_type_in(member, name, is_exact));
+            result = lattice.merge(
+                found.reduce(|a, b| self.either_field_type(a, b, is_exact)).unwrap_or(Elem::BOTTOM),
+                result,
+            );
         }
         // On constants, Julia would have run the builtin, and so knows the very spelling.
         match types.type_parameter(result.ty()) {
-            Some(ty) if lattice.values_to_fold(&[owner, name]).is_some() => (lattice.constant_type(ty), true),
+            Some(ty) if lattice.values_to_fold(&[owner, name]).is_some() => {
+                (lattice.constant_type(ty), true)
+            }
             _ => (result, nothrow),
         }
     }
@@ -56,7 +66,9 @@ impl Rules<'_> {
 
     fn field_type_in(self, owner: Ty, name: Elem, is_exact: bool) -> Elem {
         let types = self.types;
-        let Some(layout) = self.layout(owner) else { return if is_exact { Elem::BOTTOM } else { Elem::ANY } };
+        let Some(layout) = self.layout(owner) else {
+            return if is_exact { Elem::BOTTOM } else { Elem::ANY };
+        };
         if types.params_of(layout, TypeName::NAMED_TUPLE).is_some() && !types.is_concrete(layout) {
             return Elem::of(types.union([Ty::TYPE, Ty::TYPE_VAR]));
         }
@@ -78,7 +90,9 @@ impl Rules<'_> {
         };
         match self.pick(layout, name) {
             Pick::Nothing => Elem::BOTTOM,
-            Pick::Unknown => fields.iter().fold(Elem::BOTTOM, |all, &field| self.lattice.merge(all, describe(field))),
+            Pick::Unknown => fields
+                .iter()
+                .fold(Elem::BOTTOM, |all, &field| self.lattice.merge(all, describe(field))),
             Pick::At(index) => {
                 let repeated = fields.last().filter(|&&last| types.vararg_element(last).is_some());
                 fields.get(index).or(repeated).map_or(Elem::BOTTOM, |&field| describe(field))

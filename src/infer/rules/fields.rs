@@ -21,13 +21,21 @@ impl Rules<'_> {
         let types = self.types;
         let is_named_tuple = types.params_of(layout, TypeName::NAMED_TUPLE).is_some();
         let index = match name.constant().map(|val| (types.as_symbol(val), types.as_int(val))) {
-            Some((Some(_), _)) if is_named_tuple && types.field_names(layout).is_empty() && !types.is_concrete(layout) => {
+            Some((Some(_), _))
+                if is_named_tuple
+                    && types.field_names(layout).is_empty()
+                    && !types.is_concrete(layout) =>
+            {
                 return Pick::Unknown;
             }
-            Some((Some(symbol), _)) => types.field_names(layout).iter().position(|&field| field == symbol),
+            Some((Some(symbol), _)) => {
+                types.field_names(layout).iter().position(|&field| field == symbol)
+            }
             Some((_, index)) => index.and_then(from_one),
             None if self.lattice.may_be_a(name, Ty::INT) => return Pick::Unknown,
-            None if self.lattice.may_be_a(name, Ty::SYMBOL) && types.params_of(layout, TypeName::TUPLE).is_none() => {
+            None if self.lattice.may_be_a(name, Ty::SYMBOL)
+                && types.params_of(layout, TypeName::TUPLE).is_none() =>
+            {
                 return Pick::Unknown;
             }
             None => None,
@@ -47,13 +55,22 @@ impl Rules<'_> {
 
     /// For a `Type{T}` whose instances are all `DataType`s, their name.
     fn name_of_data_type(self, ty: Ty) -> Option<TypeName> {
-        let inner = self.types.type_parameter(self.types.unwrap(ty)).filter(|&inner| inner != Ty::TYPEOF_BOTTOM)?;
-        self.types.as_data(inner).map(|data| data.0).filter(|&name| name != TypeName::TUPLE && name != TypeName::TYPE)
+        let inner = self
+            .types
+            .type_parameter(self.types.unwrap(ty))
+            .filter(|&inner| inner != Ty::TYPEOF_BOTTOM)?;
+        self.types
+            .as_data(inner)
+            .map(|data| data.0)
+            .filter(|&name| name != TypeName::TUPLE && name != TypeName::TYPE)
     }
 
     /// The `DataType` under a type's `where`s, unless its instances may have other fields.
     pub(super) fn layout(self, ty: Ty) -> Option<Ty> {
-        self.types.shape_of(ty).filter(|&shape| shape != Shape::Abstract).map(|_| self.types.unwrap(ty))
+        self.types
+            .shape_of(ty)
+            .filter(|&shape| shape != Shape::Abstract)
+            .map(|_| self.types.unwrap(ty))
     }
 
     fn declaration(&self, layout: Ty, index: usize) -> Option<&Field> {
@@ -61,7 +78,8 @@ impl Rules<'_> {
     }
 
     pub(super) fn is_const_field(self, layout: Ty, index: usize) -> bool {
-        self.types.shape_of(layout) != Some(Shape::Mutable) || self.declaration(layout, index).is_some_and(|field| field.is_const)
+        self.types.shape_of(layout) != Some(Shape::Mutable)
+            || self.declaration(layout, index).is_some_and(|field| field.is_const)
     }
 
     fn is_atomic_field(self, layout: Ty, index: usize) -> bool {
@@ -76,7 +94,11 @@ impl Rules<'_> {
     }
 
     fn merge_cases(self, object: Elem, rule: impl Fn(Elem) -> Elem) -> Elem {
-        if object.is_just_type() { self.over_members(object.ty(), |member| rule(Elem::of(member))) } else { rule(object) }
+        if object.is_just_type() {
+            self.over_members(object.ty(), |member| rule(Elem::of(member)))
+        } else {
+            rule(object)
+        }
     }
 
     pub fn field(self, object: Elem, name: Elem) -> Elem {
@@ -86,25 +108,46 @@ impl Rules<'_> {
     fn field_of_case(self, object: Elem, name: Elem, writable_only: bool) -> Elem {
         let (types, lattice) = (self.types, self.lattice);
         let owner = self.carrier(object);
-        let Some(layout) = self.layout(owner) else { return if object.is_bottom() { object } else { Elem::ANY } };
+        let Some(layout) = self.layout(owner) else {
+            return if object.is_bottom() { object } else { Elem::ANY };
+        };
         if layout == Ty::MODULE {
-            return if !writable_only && lattice.may_be_a(name, Ty::SYMBOL) { Elem::ANY } else { Elem::BOTTOM };
+            return if !writable_only && lattice.may_be_a(name, Ty::SYMBOL) {
+                Elem::ANY
+            } else {
+                Elem::BOTTOM
+            };
         }
         let declared = |index: usize| {
             let ty = types.declared_field(owner, index);
-            let is_allowed = types.may_have_instances(ty) && !(writable_only && self.is_const_field(layout, index));
+            let is_allowed = types.may_have_instances(ty)
+                && !(writable_only && self.is_const_field(layout, index));
             if is_allowed { Elem::of(ty) } else { Elem::BOTTOM }
         };
         match (self.pick(layout, name), types.params_of(layout, TypeName::NAMED_TUPLE)) {
             (Pick::Nothing, _) => Elem::BOTTOM,
-            (Pick::At(index), _) if !writable_only && let Some(known) = self.known_field(object, layout, index) => known,
+            (Pick::At(index), _)
+                if !writable_only && let Some(known) = self.known_field(object, layout, index) =>
+            {
+                known
+            }
             (pick, Some(params)) if !types.is_concrete(layout) && !writable_only => {
-                let index = if let Pick::At(index) = pick { lattice.literal(types.int(index as i64 + 1)) } else { Elem::of(Ty::INT) };
+                let index = if let Pick::At(index) = pick {
+                    lattice.literal(types.int(index as i64 + 1))
+                } else {
+                    Elem::of(Ty::INT)
+                };
                 let tuple = types.closed(params[1], owner);
-                if types.subtype(tuple, Ty::TUPLE) { self.field(Elem::of(tuple), index) } else { Elem::ANY }
+                if types.subtype(tuple, Ty::TUPLE) {
+                    self.field(Elem::of(tuple), index)
+                } else {
+                    Elem::ANY
+                }
             }
             (Pick::At(index), _) => declared(index),
-            (Pick::Unknown, _) => (0..types.field_types(layout).len()).map(declared).fold(Elem::BOTTOM, |a, b| lattice.merge(a, b)),
+            (Pick::Unknown, _) => (0..types.field_types(layout).len())
+                .map(declared)
+                .fold(Elem::BOTTOM, |a, b| lattice.merge(a, b)),
         }
     }
 
@@ -120,19 +163,30 @@ impl Rules<'_> {
             return Some(self.lattice.constant(types.intern_value(Value::TypeName(type_name))));
         };
         // A type's field types are filled in late, but never change.
-        if !(self.is_const_field(layout, index) || (layout == Ty::DATA_TYPE && name == Some("types"))) {
+        if !(self.is_const_field(layout, index)
+            || (layout == Ty::DATA_TYPE && name == Some("types")))
+        {
             return None;
         }
         let part = match (types.value(val), name) {
-            (Value::Struct { fields, .. }, _) => return Some(fields.get(index).map_or(Elem::BOTTOM, |&field| self.lattice.constant(field))),
+            (Value::Struct { fields, .. }, _) => {
+                return Some(
+                    fields.get(index).map_or(Elem::BOTTOM, |&field| self.lattice.constant(field)),
+                );
+            }
             (&Value::Type(ty), Some(name)) => self.part_of_type(ty, name),
-            (&Value::TypeName(type_name), Some("wrapper")) => Some(types.param_value(types.wrapper(type_name))),
+            (&Value::TypeName(type_name), Some("wrapper")) => {
+                Some(types.param_value(types.wrapper(type_name)))
+            }
             _ => None,
         };
         match part {
             Some(part) => Some(self.lattice.constant(part)),
             None => self
-                .evaluate(Primitive::Builtin(Builtin::GetField), &[val, types.int(index as i64 + 1)])
+                .evaluate(
+                    Primitive::Builtin(Builtin::GetField),
+                    &[val, types.int(index as i64 + 1)],
+                )
                 .filter(|found| !found.is_bottom() || self.is_const_field(layout, index)),
         }
     }
@@ -141,10 +195,12 @@ impl Rules<'_> {
         let types = self.types;
         Some(match (types.get(ty), field) {
             (Type::Data { name, .. }, "name") => types.intern_value(Value::TypeName(*name)),
-            (Type::Data { params, .. }, "parameters") => {
-                types.intern_value(Value::Svec(params.iter().map(|&param| types.param_value(param)).collect()))
+            (Type::Data { params, .. }, "parameters") => types.intern_value(Value::Svec(
+                params.iter().map(|&param| types.param_value(param)).collect(),
+            )),
+            (Type::Where { var: part, .. }, "var") | (Type::Where { body: part, .. }, "body") => {
+                types.param_value(*part)
             }
-            (Type::Where { var: part, .. }, "var") | (Type::Where { body: part, .. }, "body") => types.param_value(*part),
             _ => return None,
         })
     }
@@ -159,8 +215,10 @@ impl Rules<'_> {
             Some(&last) if last.ty() != Ty::SYMBOL => lattice.truth(last),
             _ => Some(true),
         };
-        let is_plain = options.iter().all(|&option| option.ty() == Ty::BOOL || self.is_not_atomic(option));
-        let nothrow = is_plain && self.cases(object).all(|case| self.can_read(case, name, is_checked == Some(false)));
+        let is_plain =
+            options.iter().all(|&option| option.ty() == Ty::BOOL || self.is_not_atomic(option));
+        let nothrow = is_plain
+            && self.cases(object).all(|case| self.can_read(case, name, is_checked == Some(false)));
         let is_fixed = self.is_immutable(object.ty()) || types.is_mutation_free(object.ty());
         let effects = Effects {
             consistent: if is_fixed { Claim::ALWAYS } else { Claim::IF_INACCESSIBLE_MEMORY },
@@ -177,7 +235,9 @@ impl Rules<'_> {
     }
 
     fn is_immutable(self, ty: Ty) -> bool {
-        let is_fixed = |member: Ty| matches!(self.types.shape_of(member), Some(Shape::Immutable | Shape::Primitive { .. }));
+        let is_fixed = |member: Ty| {
+            matches!(self.types.shape_of(member), Some(Shape::Immutable | Shape::Primitive { .. }))
+        };
         self.types.alternatives(ty).into_iter().all(is_fixed)
     }
 
@@ -192,11 +252,19 @@ impl Rules<'_> {
     }
 
     fn can_read(self, object: Elem, name: Elem, is_unchecked: bool) -> bool {
-        let Some(layout) = self.layout(self.carrier(object)).filter(|&layout| layout != Ty::MODULE) else { return false };
-        let is_whole = self.types.definition_of(layout).is_some_and(|found| found.initialized >= found.fields.len());
+        let Some(layout) = self.layout(self.carrier(object)).filter(|&layout| layout != Ty::MODULE)
+        else {
+            return false;
+        };
+        let is_whole = self
+            .types
+            .definition_of(layout)
+            .is_some_and(|found| found.initialized >= found.fields.len());
         match self.pick(layout, name) {
             _ if is_unchecked && is_whole && matches!(name.ty(), Ty::INT | Ty::SYMBOL) => true,
-            Pick::At(index) => !self.is_atomic_field(layout, index) && self.definedness(object, name) == Some(true),
+            Pick::At(index) => {
+                !self.is_atomic_field(layout, index) && self.definedness(object, name) == Some(true)
+            }
             _ => false,
         }
     }
@@ -212,7 +280,11 @@ impl Rules<'_> {
             Pick::Nothing => return Some(false),
             Pick::Unknown => return (count == Some(0)).then_some(false),
         };
-        if index < types.initialized_fields(layout).max(self.lattice.fields(object).map_or(0, <[Elem]>::len)) {
+        if index
+            < types
+                .initialized_fields(layout)
+                .max(self.lattice.fields(object).map_or(0, <[Elem]>::len))
+        {
             Some(true)
         } else if index >= count? {
             Some(false)
@@ -230,7 +302,8 @@ impl Rules<'_> {
         }
         let result = self.merge_cases(object, |case| lattice.boolean(self.definedness(case, name)));
         let is_fixed = self.is_immutable(object.ty()) || result.constant().is_some();
-        let is_valid_name = name.ty() == Ty::SYMBOL || (name.ty() == Ty::INT && !lattice.may_be_a(object, Ty::MODULE));
+        let is_valid_name = name.ty() == Ty::SYMBOL
+            || (name.ty() == Ty::INT && !lattice.may_be_a(object, Ty::MODULE));
         let effects = Effects {
             consistent: if is_fixed { Claim::ALWAYS } else { Claim::IF_INACCESSIBLE_MEMORY },
             nothrow: is_valid_name && order.is_empty(),
@@ -241,10 +314,19 @@ impl Rules<'_> {
     }
 
     fn may_store(self, object: Elem, name: Elem, value: Elem) -> bool {
-        self.lattice.may_be_a(value, self.merge_cases(object, |case| self.field_of_case(case, name, true)).ty())
+        self.lattice.may_be_a(
+            value,
+            self.merge_cases(object, |case| self.field_of_case(case, name, true)).ty(),
+        )
     }
 
-    pub(super) fn set_field(self, object: Elem, name: Elem, value: Elem, order: Option<Elem>) -> Outcome {
+    pub(super) fn set_field(
+        self,
+        object: Elem,
+        name: Elem,
+        value: Elem,
+        order: Option<Elem>,
+    ) -> Outcome {
         if !self.may_store(object, name, value) {
             return Outcome::throws(Ty::ANY);
         }
@@ -252,7 +334,11 @@ impl Rules<'_> {
             self.layout(case.ty()).is_some_and(|layout| match self.pick(layout, name) {
                 Pick::At(index) => {
                     // With a parameter left open, the field may be narrower than its bound.
-                    let declared = self.types.field_types(layout).get(index).filter(|&&ty| !self.types.has_free_vars(ty));
+                    let declared = self
+                        .types
+                        .field_types(layout)
+                        .get(index)
+                        .filter(|&&ty| !self.types.has_free_vars(ty));
                     !self.is_const_field(layout, index)
                         && !self.is_atomic_field(layout, index)
                         && declared.is_some_and(|&ty| self.lattice.is_a(value, ty))
@@ -260,38 +346,58 @@ impl Rules<'_> {
                 _ => false,
             })
         };
-        let nothrow = order.is_none_or(|order| self.is_not_atomic(order)) && self.cases(object).all(surely_stores);
+        let nothrow = order.is_none_or(|order| self.is_not_atomic(order))
+            && self.cases(object).all(surely_stores);
         Outcome::new(value, Effects { nothrow, ..Effects::WRITES_ARGUMENT })
     }
 
     pub(super) fn update_field(self, builtin: Builtin, args: &[Elem]) -> Outcome {
         let (object, name) = (args[0], args[1]);
-        if matches!(builtin, Builtin::SwapField | Builtin::SetFieldOnce) && !self.may_store(object, name, args[2]) {
+        if matches!(builtin, Builtin::SwapField | Builtin::SetFieldOnce)
+            && !self.may_store(object, name, args[2])
+        {
             return Outcome::throws(Ty::ANY);
         }
-        let declared = self.types.is_concrete(object.ty()).then_some(self.field(Elem::of(object.ty()), name).ty());
+        let declared = self
+            .types
+            .is_concrete(object.ty())
+            .then_some(self.field(Elem::of(object.ty()), name).ty());
         let declared = declared.filter(|_| name.constant().is_some());
         let result = match builtin {
             Builtin::SwapField => self.field(object, name),
-            Builtin::ModifyField => return Outcome::new(self.old_and_new(declared), Effects::UNKNOWN),
+            Builtin::ModifyField => {
+                return Outcome::new(self.old_and_new(declared), Effects::UNKNOWN);
+            }
             Builtin::ReplaceField => self.old_and_success(declared),
-            _ => self.lattice.boolean(self.definedness(object, name).filter(|&defined| defined).map(|_| false)),
+            _ => self
+                .lattice
+                .boolean(self.definedness(object, name).filter(|&defined| defined).map(|_| false)),
         };
         Outcome::new(result, Effects::OPAQUE)
     }
 
     /// What the `modify` operations return, given the declared type of the place.
     pub(super) fn old_and_new(self, declared: Option<Ty>) -> Elem {
-        Elem::of(declared.map_or_else(|| self.types.wrapper(TypeName::PAIR), |ty| self.types.data(TypeName::PAIR, &[ty, ty])))
+        Elem::of(declared.map_or_else(
+            || self.types.wrapper(TypeName::PAIR),
+            |ty| self.types.data(TypeName::PAIR, &[ty, ty]),
+        ))
     }
 
     /// What the `replace` operations return, given the declared type of the place.
     pub(super) fn old_and_success(self, declared: Option<Ty>) -> Elem {
         let types = self.types;
         let open = types.var(types.sym("T"), Ty::BOTTOM, Ty::ANY);
-        let fields = ["old", "success"].map(|name| types.intern_value(Value::Symbol(types.sym(name))));
-        let names = types.intern_value(Value::Struct { ty: types.tuple(&[Ty::SYMBOL; 2]), fields: fields[..].into() });
+        let fields =
+            ["old", "success"].map(|name| types.intern_value(Value::Symbol(types.sym(name))));
+        let names = types.intern_value(Value::Struct {
+            ty: types.tuple(&[Ty::SYMBOL; 2]),
+            fields: fields[..].into(),
+        });
         let contents = types.tuple(&[declared.unwrap_or(open), Ty::BOOL]);
-        Elem::of(types.where_all(open, types.data(TypeName::NAMED_TUPLE, &[types.value_param(names), contents])))
+        Elem::of(types.where_all(
+            open,
+            types.data(TypeName::NAMED_TUPLE, &[types.value_param(names), contents]),
+        ))
     }
 }

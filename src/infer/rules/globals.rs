@@ -7,8 +7,16 @@ use crate::lattice::Elem;
 use crate::types::{Module, Sym, Ty, Val, Value};
 use crate::world::Global;
 
-const READS: Effects = Effects { consistent: Claim::UNPROVEN, inaccessible_memory_only: Claim::UNPROVEN, ..Effects::TOTAL };
-const WRITES: Effects = Effects { effect_free: Claim::UNPROVEN, inaccessible_memory_only: Claim::UNPROVEN, ..Effects::TOTAL };
+const READS: Effects = Effects {
+    consistent: Claim::UNPROVEN,
+    inaccessible_memory_only: Claim::UNPROVEN,
+    ..Effects::TOTAL
+};
+const WRITES: Effects = Effects {
+    effect_free: Claim::UNPROVEN,
+    inaccessible_memory_only: Claim::UNPROVEN,
+    ..Effects::TOTAL
+};
 
 impl Rules<'_> {
     /// The global that a constant module and a constant name stand for.
@@ -30,15 +38,23 @@ impl Rules<'_> {
 
     /// Naming a mutable object gives access to memory that no argument leads to.
     pub fn read_constant(self, val: Val) -> Outcome {
-        let is_sealed = self.types.is_mutation_free(self.types.type_of(val)) || self.types.as_type(val).is_some();
-        Outcome::new(self.lattice.constant(val), Effects { inaccessible_memory_only: Claim::when(is_sealed), ..Effects::TOTAL })
+        let is_sealed = self.types.is_mutation_free(self.types.type_of(val))
+            || self.types.as_type(val).is_some();
+        Outcome::new(
+            self.lattice.constant(val),
+            Effects { inaccessible_memory_only: Claim::when(is_sealed), ..Effects::TOTAL },
+        )
     }
 
     pub fn read_global(self, module: Module, name: Sym) -> Outcome {
         match self.look_up(module, name) {
             Some(Global::Constant(val)) => self.read_constant(val),
-            Some(Global::Variable { declared, .. }) => Outcome::new(Elem::of(declared), READS).or_throws(Ty::UNDEF_VAR_ERROR),
-            Some(Global::Undefined) => Outcome::new(Elem::ANY, READS).or_throws(Ty::UNDEF_VAR_ERROR),
+            Some(Global::Variable { declared, .. }) => {
+                Outcome::new(Elem::of(declared), READS).or_throws(Ty::UNDEF_VAR_ERROR)
+            }
+            Some(Global::Undefined) => {
+                Outcome::new(Elem::ANY, READS).or_throws(Ty::UNDEF_VAR_ERROR)
+            }
             None => Outcome::UNKNOWN,
         }
     }
@@ -46,7 +62,9 @@ impl Rules<'_> {
     pub fn is_global_defined(self, module: Module, name: Sym) -> Outcome {
         match self.look_up(module, name) {
             Some(Global::Constant(_)) => Outcome::total(self.lattice.boolean(Some(true))),
-            _ => Outcome::new(Elem::BOOL, Effects { consistent: Claim::UNPROVEN, ..Effects::TOTAL }),
+            _ => {
+                Outcome::new(Elem::BOOL, Effects { consistent: Claim::UNPROVEN, ..Effects::TOTAL })
+            }
         }
     }
 
@@ -64,7 +82,8 @@ impl Rules<'_> {
         let read = || match binding {
             Some((module, name)) => self.read_global(module, name),
             // Reading a deprecated binding prints a warning.
-            None => Outcome::new(Elem::ANY, Effects { effect_free: Claim::UNPROVEN, ..READS }).or_throws(Ty::UNDEF_VAR_ERROR),
+            None => Outcome::new(Elem::ANY, Effects { effect_free: Claim::UNPROVEN, ..READS })
+                .or_throws(Ty::UNDEF_VAR_ERROR),
         };
         let exchange = |result: Elem| Outcome::new(result, READS.and(WRITES)).or_throws(Ty::ANY);
         let (outcome, orders) = match builtin {
@@ -73,29 +92,57 @@ impl Rules<'_> {
             Builtin::SwapGlobal => return exchange(read().result),
             Builtin::SetGlobalOnce => return exchange(Elem::BOOL),
             Builtin::ReplaceGlobal => return exchange(self.old_and_success(declared)),
-            Builtin::ModifyGlobal => return Outcome::new(self.old_and_new(declared), Effects::UNKNOWN),
-            Builtin::GetBindingType => {
-                let known = declared.or(matches!(global, Some(Global::Constant(_))).then_some(Ty::ANY));
-                (Outcome::total(known.map_or(Elem::of(Ty::TYPE), |ty| lattice.constant_type(ty))), &args[2..])
+            Builtin::ModifyGlobal => {
+                return Outcome::new(self.old_and_new(declared), Effects::UNKNOWN);
             }
-            _ => match binding.filter(|_| args.get(2).is_none_or(|&imports| lattice.truth(imports) == Some(true))) {
-                Some((module, name)) => (self.is_global_defined(module, name), args.get(3..).unwrap_or_default()),
-                None => return Outcome::new(Elem::BOOL, Effects { consistent: Claim::UNPROVEN, ..Effects::THROWS }),
+            Builtin::GetBindingType => {
+                let known =
+                    declared.or(matches!(global, Some(Global::Constant(_))).then_some(Ty::ANY));
+                (
+                    Outcome::total(
+                        known.map_or(Elem::of(Ty::TYPE), |ty| lattice.constant_type(ty)),
+                    ),
+                    &args[2..],
+                )
+            }
+            _ => match binding
+                .filter(|_| args.get(2).is_none_or(|&imports| lattice.truth(imports) == Some(true)))
+            {
+                Some((module, name)) => {
+                    (self.is_global_defined(module, name), args.get(3..).unwrap_or_default())
+                }
+                None => {
+                    return Outcome::new(
+                        Elem::BOOL,
+                        Effects { consistent: Claim::UNPROVEN, ..Effects::THROWS },
+                    );
+                }
             },
         };
         let is_valid_order = |&order: &Elem| {
             let one_way = if builtin == Builtin::SetGlobal { "release" } else { "acquire" };
-            self.symbol(order).is_some_and(|order| [one_way, "unordered", "monotonic", "sequentially_consistent"].contains(&self.types.text(order)))
+            self.symbol(order).is_some_and(|order| {
+                [one_way, "unordered", "monotonic", "sequentially_consistent"]
+                    .contains(&self.types.text(order))
+            })
         };
-        let is_well_formed = args[0].ty() == Ty::MODULE && args[1].ty() == Ty::SYMBOL && orders.iter().all(is_valid_order);
+        let is_well_formed = args[0].ty() == Ty::MODULE
+            && args[1].ty() == Ty::SYMBOL
+            && orders.iter().all(is_valid_order);
         if is_well_formed { outcome } else { outcome.or_throws(Ty::ANY) }
     }
 
     fn write_global(self, global: Option<Global>, value: Elem) -> Outcome {
         match global {
-            Some(Global::Constant(_)) => Outcome::new(Elem::BOTTOM, WRITES).or_throws(Ty::ERROR_EXCEPTION),
-            Some(Global::Variable { declared, .. }) if self.lattice.is_a(value, declared) => Outcome::new(value, WRITES),
-            Some(Global::Variable { declared, .. }) => Outcome::new(self.lattice.meet(value, declared), WRITES).or_throws(Ty::TYPE_ERROR),
+            Some(Global::Constant(_)) => {
+                Outcome::new(Elem::BOTTOM, WRITES).or_throws(Ty::ERROR_EXCEPTION)
+            }
+            Some(Global::Variable { declared, .. }) if self.lattice.is_a(value, declared) => {
+                Outcome::new(value, WRITES)
+            }
+            Some(Global::Variable { declared, .. }) => {
+                Outcome::new(self.lattice.meet(value, declared), WRITES).or_throws(Ty::TYPE_ERROR)
+            }
             _ => Outcome::new(value, WRITES).or_throws(Ty::ANY),
         }
     }

@@ -11,7 +11,9 @@ use crate::types::{Shape, Ty, TypeName, Val, Value};
 #[derive(Clone, Copy, PartialEq)]
 enum Family {
     /// Operands of one primitive type, which is also the result's.
-    Arithmetic { operands: usize },
+    Arithmetic {
+        operands: usize,
+    },
     Comparison,
     Shift,
     /// Returns the result and whether it overflowed.
@@ -20,27 +22,40 @@ enum Family {
     /// Takes the type to convert to, then the value.
     Conversion,
     /// Pointers, foreign code and the machine: each has a rule of its own.
-    Other { operands: usize },
+    Other {
+        operands: usize,
+    },
 }
 
 fn family(intrinsic: Intrinsic) -> Family {
     use Intrinsic::*;
     match intrinsic {
-        NegInt | NotInt | BswapInt | CtpopInt | CtlzInt | CttzInt | NegFloat | NegFloatFast | AbsFloat | CeilLlvm | FloorLlvm
-        | TruncLlvm | RintLlvm | SqrtLlvm | SqrtLlvmFast => Family::Arithmetic { operands: 1 },
-        AddInt | SubInt | MulInt | SdivInt | UdivInt | SremInt | UremInt | AndInt | OrInt | XorInt | FlipsignInt | AddFloat
-        | SubFloat | MulFloat | DivFloat | MinFloat | MaxFloat | AddFloatFast | SubFloatFast | MulFloatFast | DivFloatFast
-        | MinFloatFast | MaxFloatFast | CopysignFloat => Family::Arithmetic { operands: 2 },
+        NegInt | NotInt | BswapInt | CtpopInt | CtlzInt | CttzInt | NegFloat | NegFloatFast
+        | AbsFloat | CeilLlvm | FloorLlvm | TruncLlvm | RintLlvm | SqrtLlvm | SqrtLlvmFast => {
+            Family::Arithmetic { operands: 1 }
+        }
+        AddInt | SubInt | MulInt | SdivInt | UdivInt | SremInt | UremInt | AndInt | OrInt
+        | XorInt | FlipsignInt | AddFloat | SubFloat | MulFloat | DivFloat | MinFloat
+        | MaxFloat | AddFloatFast | SubFloatFast | MulFloatFast | DivFloatFast | MinFloatFast
+        | MaxFloatFast | CopysignFloat => Family::Arithmetic { operands: 2 },
         FmaFloat | MuladdFloat => Family::Arithmetic { operands: 3 },
-        EqInt | NeInt | SltInt | UltInt | SleInt | UleInt | EqFloat | NeFloat | LtFloat | LeFloat | EqFloatFast | NeFloatFast
-        | LtFloatFast | LeFloatFast | Fpiseq => Family::Comparison,
+        EqInt | NeInt | SltInt | UltInt | SleInt | UleInt | EqFloat | NeFloat | LtFloat
+        | LeFloat | EqFloatFast | NeFloatFast | LtFloatFast | LeFloatFast | Fpiseq => {
+            Family::Comparison
+        }
         ShlInt | LshrInt | AshrInt => Family::Shift,
-        CheckedSaddInt | CheckedUaddInt | CheckedSsubInt | CheckedUsubInt | CheckedSmulInt | CheckedUmulInt => Family::Overflowing,
-        CheckedSdivInt | CheckedUdivInt | CheckedSremInt | CheckedUremInt => Family::CheckedDivision,
-        Bitcast | SextInt | ZextInt | TruncInt | Fptoui | Fptosi | Uitofp | Sitofp | Fptrunc | Fpext => Family::Conversion,
+        CheckedSaddInt | CheckedUaddInt | CheckedSsubInt | CheckedUsubInt | CheckedSmulInt
+        | CheckedUmulInt => Family::Overflowing,
+        CheckedSdivInt | CheckedUdivInt | CheckedSremInt | CheckedUremInt => {
+            Family::CheckedDivision
+        }
+        Bitcast | SextInt | ZextInt | TruncInt | Fptoui | Fptosi | Uitofp | Sitofp | Fptrunc
+        | Fpext => Family::Conversion,
         HaveFma | AtomicFence | Arraylen | Cglobal => Family::Other { operands: 1 },
         AddPtr | SubPtr | AtomicPointerref => Family::Other { operands: 2 },
-        Pointerref | AtomicPointerset | AtomicPointerswap | Llvmcall => Family::Other { operands: 3 },
+        Pointerref | AtomicPointerset | AtomicPointerswap | Llvmcall => {
+            Family::Other { operands: 3 }
+        }
         Pointerset | AtomicPointermodify => Family::Other { operands: 4 },
         AtomicPointerreplace => Family::Other { operands: 5 },
     }
@@ -60,27 +75,39 @@ impl Rules<'_> {
         let (types, lattice) = (self.types, self.lattice);
         let name = Primitive::Intrinsic(intrinsic).name();
         let first = args[0].ty();
-        let takes_floats = name.contains("_float") || name.contains("_llvm") || intrinsic == Intrinsic::Fpiseq;
-        let are_alike = args.iter().all(|arg| arg.ty() == first) && self.width(first).is_some() && (!takes_floats || self.is_float(first));
+        let takes_floats =
+            name.contains("_float") || name.contains("_llvm") || intrinsic == Intrinsic::Fpiseq;
+        let are_alike = args.iter().all(|arg| arg.ty() == first)
+            && self.width(first).is_some()
+            && (!takes_floats || self.is_float(first));
         let (ty, nothrow) = match family(intrinsic) {
             Family::Arithmetic { .. } => (first, are_alike),
             Family::Comparison => (Ty::BOOL, are_alike),
             Family::Shift => (first, args.iter().all(|arg| self.width(arg.ty()).is_some())),
             Family::Overflowing => (types.tuple(&[first, Ty::BOOL]), are_alike),
-            Family::CheckedDivision => (first, are_alike && self.can_divide(intrinsic, args[0], args[1])),
+            Family::CheckedDivision => {
+                (first, are_alike && self.can_divide(intrinsic, args[0], args[1]))
+            }
             Family::Conversion => {
                 let target = self.instances(args[0]);
-                (target.ty, target.is_concrete && self.can_convert(intrinsic, args[1].ty(), target.ty))
+                (
+                    target.ty,
+                    target.is_concrete && self.can_convert(intrinsic, args[1].ty(), target.ty),
+                )
             }
             Family::Other { .. } => return self.other_intrinsic(intrinsic, args),
         };
-        let constants = lattice.values_to_fold(args).filter(|_| intrinsic != Intrinsic::SqrtLlvmFast);
+        let constants =
+            lattice.values_to_fold(args).filter(|_| intrinsic != Intrinsic::SqrtLlvmFast);
         let result = self
             .logic(intrinsic, args)
             .or_else(|| self.evaluate(Primitive::Intrinsic(intrinsic), &constants?))
             .unwrap_or(Elem::of(ty));
         // Fast math may round differently from one compilation to the next.
-        let outcome = Outcome::new(result, Effects { consistent: Claim::when(!name.ends_with("_fast")), ..Effects::TOTAL });
+        let outcome = Outcome::new(
+            result,
+            Effects { consistent: Claim::when(!name.ends_with("_fast")), ..Effects::TOTAL },
+        );
         match family(intrinsic) {
             _ if nothrow => outcome,
             Family::CheckedDivision if are_alike => outcome.or_throws(Ty::DIVIDE_ERROR),
@@ -92,11 +119,14 @@ impl Rules<'_> {
     fn logic(self, intrinsic: Intrinsic, args: &[Elem]) -> Option<Elem> {
         let lattice = self.lattice;
         let decided_by = |truth: bool| {
-            let is_decided = args.iter().all(|arg| arg.ty() == Ty::BOOL) && args.iter().any(|&arg| lattice.truth(arg) == Some(truth));
+            let is_decided = args.iter().all(|arg| arg.ty() == Ty::BOOL)
+                && args.iter().any(|&arg| lattice.truth(arg) == Some(truth));
             is_decided.then(|| lattice.boolean(Some(truth)))
         };
         match intrinsic {
-            Intrinsic::NotInt => Some(lattice.conditional(lattice.as_conditional(args[0])?.negated())),
+            Intrinsic::NotInt => {
+                Some(lattice.conditional(lattice.as_conditional(args[0])?.negated()))
+            }
             Intrinsic::AndInt => decided_by(false),
             Intrinsic::OrInt => decided_by(true),
             _ => None,
@@ -120,14 +150,20 @@ impl Rules<'_> {
             Value::Bits { bits, .. } => Some(bits),
             _ => None,
         };
-        let (Some(by), Some(bytes @ 1..=16)) = (bits(divisor), self.width(divisor.ty())) else { return false };
+        let (Some(by), Some(bytes @ 1..=16)) = (bits(divisor), self.width(divisor.ty())) else {
+            return false;
+        };
         let (minus_one, minimum) = (u128::MAX >> (128 - 8 * bytes), 1 << (8 * bytes - 1));
-        let may_overflow = intrinsic == Intrinsic::CheckedSdivInt && by == minus_one && bits(dividend).is_none_or(|bits| bits == minimum);
+        let may_overflow = intrinsic == Intrinsic::CheckedSdivInt
+            && by == minus_one
+            && bits(dividend).is_none_or(|bits| bits == minimum);
         by != 0 && !may_overflow
     }
 
     fn can_convert(self, intrinsic: Intrinsic, from: Ty, to: Ty) -> bool {
-        let (Some(from_width), Some(to_width)) = (self.width(from), self.width(to)) else { return false };
+        let (Some(from_width), Some(to_width)) = (self.width(from), self.width(to)) else {
+            return false;
+        };
         match intrinsic {
             Intrinsic::Bitcast => from_width == to_width,
             Intrinsic::Fptoui | Intrinsic::Fptosi => self.is_float(from),
@@ -146,34 +182,62 @@ impl Rules<'_> {
         let is_pointer = types.params_of(types.unwrap(pointer.ty()), TypeName::PTR).is_some();
         let declared = (is_pointer && types.is_concrete(pointer.ty())).then_some(pointee);
         let can_access = |indices: &[Elem]| {
-            declared.is_some_and(|ty| ty == Ty::ANY || types.is_concrete(ty)) && indices.iter().all(|index| index.ty() == Ty::INT)
+            declared.is_some_and(|ty| ty == Ty::ANY || types.is_concrete(ty))
+                && indices.iter().all(|index| index.ty() == Ty::INT)
         };
         let varies = Effects { consistent: Claim::UNPROVEN, ..Effects::TOTAL };
         let stores = Effects { consistent: Claim::ALWAYS, ..Effects::OPAQUE };
         match intrinsic {
             AddPtr | SubPtr => {
-                let folded = lattice.values_to_fold(args).and_then(|values| self.evaluate(Primitive::Intrinsic(intrinsic), &values));
+                let folded = lattice
+                    .values_to_fold(args)
+                    .and_then(|values| self.evaluate(Primitive::Intrinsic(intrinsic), &values));
                 let nothrow = is_pointer && args[1].ty() == Ty::UINT64;
-                Outcome::new(folded.unwrap_or(Elem::of(pointer.ty())), Effects { nothrow, ..Effects::TOTAL })
+                Outcome::new(
+                    folded.unwrap_or(Elem::of(pointer.ty())),
+                    Effects { nothrow, ..Effects::TOTAL },
+                )
             }
-            HaveFma => Outcome::new(Elem::BOOL, Effects { nothrow: self.width(self.instances(args[0]).ty).is_some(), ..varies }),
+            HaveFma => Outcome::new(
+                Elem::BOOL,
+                Effects { nothrow: self.width(self.instances(args[0]).ty).is_some(), ..varies },
+            ),
             Arraylen => {
                 let nothrow = lattice.is_a(args[0], types.wrapper(TypeName::ARRAY));
-                Outcome::new(Elem::of(Ty::INT), Effects { nothrow, inaccessible_memory_only: Claim::ARGUMENT_MEMORY, ..varies })
+                Outcome::new(
+                    Elem::of(Ty::INT),
+                    Effects { nothrow, inaccessible_memory_only: Claim::ARGUMENT_MEMORY, ..varies },
+                )
             }
             Cglobal => {
-                let target = args.get(1).map_or(Some(Ty::NOTHING), |ty| types.type_parameter(ty.ty()));
-                let ty = target.map_or_else(|| types.wrapper(TypeName::PTR), |target| types.data(TypeName::PTR, &[target]));
+                let target =
+                    args.get(1).map_or(Some(Ty::NOTHING), |ty| types.type_parameter(ty.ty()));
+                let ty = target.map_or_else(
+                    || types.wrapper(TypeName::PTR),
+                    |target| types.data(TypeName::PTR, &[target]),
+                );
                 Outcome::new(Elem::of(ty), varies).or_throws(Ty::ANY)
             }
             Pointerref => {
-                let effects = Effects { nothrow: can_access(&args[1..]), inaccessible_memory_only: Claim::UNPROVEN, ..varies };
+                let effects = Effects {
+                    nothrow: can_access(&args[1..]),
+                    inaccessible_memory_only: Claim::UNPROVEN,
+                    ..varies
+                };
                 Outcome::new(Elem::of(pointee), effects)
             }
-            Pointerset => Outcome::new(pointer, Effects { nothrow: can_access(&args[2..]) && lattice.is_a(args[1], pointee), ..stores }),
+            Pointerset => Outcome::new(
+                pointer,
+                Effects {
+                    nothrow: can_access(&args[2..]) && lattice.is_a(args[1], pointee),
+                    ..stores
+                },
+            ),
             AtomicFence => Outcome::new(lattice.constant(Val::NOTHING), stores),
             AtomicPointerset => Outcome::new(pointer, stores),
-            AtomicPointerref | AtomicPointerswap => Outcome::new(Elem::of(pointee), Effects::OPAQUE),
+            AtomicPointerref | AtomicPointerswap => {
+                Outcome::new(Elem::of(pointee), Effects::OPAQUE)
+            }
             AtomicPointerreplace => Outcome::new(self.old_and_success(declared), Effects::OPAQUE),
             AtomicPointermodify => Outcome::new(self.old_and_new(declared), Effects::UNKNOWN),
             _ => Outcome::new(Elem::of(self.denoted(args[1]).ty), Effects::UNKNOWN),

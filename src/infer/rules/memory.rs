@@ -6,9 +6,11 @@ use crate::ir::Builtin;
 use crate::lattice::Elem;
 use crate::types::{Ty, TypeName};
 
-const ADDRESSES: Effects = Effects { inaccessible_memory_only: Claim::ARGUMENT_MEMORY, ..Effects::TOTAL };
+const ADDRESSES: Effects =
+    Effects { inaccessible_memory_only: Claim::ARGUMENT_MEMORY, ..Effects::TOTAL };
 const LOADS: Effects = Effects { consistent: Claim::IF_INACCESSIBLE_MEMORY, ..ADDRESSES };
-const STORES: Effects = Effects { consistent: Claim::IF_INACCESSIBLE_MEMORY, ..Effects::WRITES_ARGUMENT };
+const STORES: Effects =
+    Effects { consistent: Claim::IF_INACCESSIBLE_MEMORY, ..Effects::WRITES_ARGUMENT };
 
 /// Larger than any element, so that a length below it cannot overflow a size.
 const SAFE_LENGTH: i64 = 1 << 31;
@@ -17,7 +19,9 @@ impl Rules<'_> {
     /// The type parameter at `position` of a container of this name, which bounds its items.
     pub fn item_type(self, container: Ty, name: TypeName, position: usize) -> Ty {
         match self.types.params_of(self.types.unwrap(container), name) {
-            Some(params) if self.types.may_have_instances(params[position]) => self.types.closed(params[position], container),
+            Some(params) if self.types.may_have_instances(params[position]) => {
+                self.types.closed(params[position], container)
+            }
             Some(_) => Ty::BOTTOM,
             None => Ty::ANY,
         }
@@ -38,30 +42,50 @@ impl Rules<'_> {
         let is_reference = lattice.is_a(reference, any_reference);
         let item = self.item_type(reference.ty(), TypeName::GENERIC_MEMORY_REF, 1);
         let declared = types.is_concrete(reference.ty()).then_some(item);
-        let is_checked = if args.len() < 3 { Some(true) } else { lattice.truth(args[args.len() - 1]) };
+        let is_checked =
+            if args.len() < 3 { Some(true) } else { lattice.truth(args[args.len() - 1]) };
         let access = |result: Elem, effects: Effects, is_valid: bool| {
             self.indexed(result, effects, is_checked, is_reference && is_valid)
         };
         match builtin {
-            Builtin::MemoryRefOffset => Outcome::new(Elem::of(Ty::INT), Effects { nothrow: is_reference, ..ADDRESSES }),
-            Builtin::MemoryRefNew => access(Elem::of(reference.ty()), ADDRESSES, args[1].ty() == Ty::INT),
+            Builtin::MemoryRefOffset => {
+                Outcome::new(Elem::of(Ty::INT), Effects { nothrow: is_reference, ..ADDRESSES })
+            }
+            Builtin::MemoryRefNew => {
+                access(Elem::of(reference.ty()), ADDRESSES, args[1].ty() == Ty::INT)
+            }
             Builtin::MemoryRefGet => access(Elem::of(item), LOADS, self.is_never_undefined(item)),
             Builtin::MemoryRefIsAssigned => access(Elem::BOOL, LOADS, true),
-            Builtin::MemoryRefSet | Builtin::MemoryRefSwap | Builtin::MemoryRefSetOnce if !lattice.may_be_a(args[1], item) => {
+            Builtin::MemoryRefSet | Builtin::MemoryRefSwap | Builtin::MemoryRefSetOnce
+                if !lattice.may_be_a(args[1], item) =>
+            {
                 Outcome::throws(Ty::ANY)
             }
-            Builtin::MemoryRefSet => access(args[1], STORES, declared.is_some_and(|item| lattice.is_a(args[1], item))),
+            Builtin::MemoryRefSet => {
+                access(args[1], STORES, declared.is_some_and(|item| lattice.is_a(args[1], item)))
+            }
             Builtin::MemoryRefSwap => Outcome::new(Elem::of(item), Effects::OPAQUE),
             Builtin::MemoryRefModify => Outcome::new(self.old_and_new(declared), Effects::UNKNOWN),
-            Builtin::MemoryRefReplace => Outcome::new(self.old_and_success(declared), Effects::OPAQUE),
+            Builtin::MemoryRefReplace => {
+                Outcome::new(self.old_and_success(declared), Effects::OPAQUE)
+            }
             _ => Outcome::new(Elem::BOOL, Effects::OPAQUE),
         }
     }
 
     /// A bad index throws when it is checked, and is undefined behaviour when it is not.
-    fn indexed(self, result: Elem, effects: Effects, is_checked: Option<bool>, is_otherwise_valid: bool) -> Outcome {
+    fn indexed(
+        self,
+        result: Elem,
+        effects: Effects,
+        is_checked: Option<bool>,
+        is_otherwise_valid: bool,
+    ) -> Outcome {
         let nothrow = is_checked == Some(false) && is_otherwise_valid;
-        Outcome::new(result, Effects { nothrow, no_ub: Claim::when(is_checked == Some(true)), ..effects })
+        Outcome::new(
+            result,
+            Effects { nothrow, no_ub: Claim::when(is_checked == Some(true)), ..effects },
+        )
     }
 
     fn is_never_undefined(self, item: Ty) -> bool {
@@ -74,18 +98,27 @@ impl Rules<'_> {
         let length = self.lattice.meet(length, Ty::INT);
         if self.layout(ty).is_none() || length.is_bottom() {
             let result = if length.is_bottom() { length } else { Elem::of(ty) };
-            return Outcome::new(result, Effects { consistent: Claim::IF_NOT_RETURNED, ..Effects::THROWS });
+            return Outcome::new(
+                result,
+                Effects { consistent: Claim::IF_NOT_RETURNED, ..Effects::THROWS },
+            );
         }
-        let nothrow = types.is_concrete(ty) && self.integer(length).is_some_and(|length| (0..SAFE_LENGTH).contains(&length));
+        let nothrow = types.is_concrete(ty)
+            && self.integer(length).is_some_and(|length| (0..SAFE_LENGTH).contains(&length));
         let result = self.lattice.partial(ty, &[length, Elem::of(types.declared_field(ty, 1))]);
-        Outcome::new(result, Effects { consistent: Claim::IF_NOT_RETURNED, nothrow, ..Effects::TOTAL })
+        Outcome::new(
+            result,
+            Effects { consistent: Claim::IF_NOT_RETURNED, nothrow, ..Effects::TOTAL },
+        )
     }
 
     fn first_reference(self, memory: Elem) -> Outcome {
         let types = self.types;
         let params = types.params_of(types.unwrap(memory.ty()), TypeName::GENERIC_MEMORY);
         let ty = match params {
-            Some(params) => types.rewrap(types.data(TypeName::GENERIC_MEMORY_REF, params), memory.ty()),
+            Some(params) => {
+                types.rewrap(types.data(TypeName::GENERIC_MEMORY_REF, params), memory.ty())
+            }
             None => types.wrapper(TypeName::GENERIC_MEMORY_REF),
         };
         Outcome::new(Elem::of(ty), Effects { nothrow: params.is_some(), ..ADDRESSES })
@@ -102,7 +135,8 @@ impl Rules<'_> {
         let are_indices = |indices: &[Elem]| indices.iter().all(|index| index.ty() == Ty::INT);
         match builtin {
             Builtin::ArraySize => {
-                let nothrow = is_known && self.integer(args[1]).is_some_and(|dimension| dimension > 0);
+                let nothrow =
+                    is_known && self.integer(args[1]).is_some_and(|dimension| dimension > 0);
                 Outcome::new(Elem::of(Ty::INT), Effects { nothrow, ..LOADS })
             }
             Builtin::ArraySet => {

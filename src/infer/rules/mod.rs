@@ -49,30 +49,46 @@ impl<'a> Rules<'a> {
         }
     }
 
-    fn call_with_unknown_count(self, primitive: Primitive, items: &[Elem], rest: Ty, arity: RangeInclusive<usize>) -> Outcome {
+    fn call_with_unknown_count(
+        self,
+        primitive: Primitive,
+        items: &[Elem],
+        rest: Ty,
+        arity: RangeInclusive<usize>,
+    ) -> Outcome {
         let of_count = |count: usize| {
             let mut padded = items.to_vec();
             padded.resize(count.max(items.len()), Elem::of(rest));
             self.call(primitive, &padded, None)
         };
         match primitive {
-            Primitive::Builtin(Builtin::Tuple) => Outcome::total(self.lattice.tuple(items, Some(rest))),
+            Primitive::Builtin(Builtin::Tuple) => {
+                Outcome::total(self.lattice.tuple(items, Some(rest)))
+            }
             Primitive::Builtin(Builtin::Svec) => Outcome::total(Elem::of(Ty::SIMPLE_VECTOR)),
-            Primitive::Builtin(Builtin::ApplyType) => Outcome::new(self.apply_type_to_unknown_count(items), Effects::THROWS),
+            Primitive::Builtin(Builtin::ApplyType) => {
+                Outcome::new(self.apply_type_to_unknown_count(items), Effects::THROWS)
+            }
             // For the other variadic ones, further arguments change nothing.
             _ if *arity.end() == MANY => of_count(*arity.start()).or_throws(Ty::ANY),
-            _ => arity.map(of_count).fold(Outcome::throws(Ty::ARGUMENT_ERROR), |all, one| all.or(one, self.lattice)),
+            _ => arity
+                .map(of_count)
+                .fold(Outcome::throws(Ty::ARGUMENT_ERROR), |all, one| all.or(one, self.lattice)),
         }
     }
 
     fn builtin(self, builtin: Builtin, args: &[Elem]) -> Outcome {
         use Builtin::*;
         let lattice = self.lattice;
-        let pure = |(result, nothrow): (Elem, bool)| Outcome::new(result, Effects { nothrow, ..Effects::TOTAL });
+        let pure = |(result, nothrow): (Elem, bool)| {
+            Outcome::new(result, Effects { nothrow, ..Effects::TOTAL })
+        };
         match builtin {
             Tuple => Outcome::total(lattice.tuple(args, None)),
             Svec => Outcome::total(match lattice.values_to_fold(args) {
-                Some(values) => lattice.constant(self.types.intern_value(Value::Svec(values.into()))),
+                Some(values) => {
+                    lattice.constant(self.types.intern_value(Value::Svec(values.into())))
+                }
                 None => Elem::of(Ty::SIMPLE_VECTOR),
             }),
             SvecLen | SvecRef => self.read_svec(args[0], args.get(1).copied()),
@@ -80,40 +96,61 @@ impl<'a> Rules<'a> {
             TypeOf => Outcome::total(self.type_of(args[0])),
             FieldCount => Outcome::total(self.field_count(args[0])),
             Isa => pure((self.isa(args[0], args[1]), lattice.is_a(args[1], Ty::TYPE))),
-            Subtype => pure((self.subtype(args[0], args[1]), args.iter().all(|&arg| lattice.is_a(arg, Ty::TYPE)))),
+            Subtype => pure((
+                self.subtype(args[0], args[1]),
+                args.iter().all(|&arg| lattice.is_a(arg, Ty::TYPE)),
+            )),
             TypeAssert => pure(self.type_assert(args[0], args[1])),
             SizeOf => pure(self.size_of(args[0])),
             FieldType => pure(self.field_type(args[0], args[1])),
             ApplyType => pure(self.apply_type(args[0], &args[1..])),
-            IfElse => pure((self.if_else(args[0], args[1], args[2]), lattice.is_a(args[0], Ty::BOOL))),
+            IfElse => {
+                pure((self.if_else(args[0], args[1], args[2]), lattice.is_a(args[0], Ty::BOOL)))
+            }
             TypeVar => self.type_variable(args[0], args[1], args[2]),
             Throw => Outcome::throws(args[0].ty()),
             ThrowMethodError => Outcome::throws(Ty::METHOD_ERROR),
             GetField => self.get_field(args[0], args[1], &args[2..]),
             IsDefined => self.is_defined(args[0], args[1], &args[2..]),
             SetField => self.set_field(args[0], args[1], args[2], args.get(3).copied()),
-            SwapField | ModifyField | ReplaceField | SetFieldOnce => self.update_field(builtin, args),
-            GetGlobal | SetGlobal | SwapGlobal | ModifyGlobal | ReplaceGlobal | SetGlobalOnce | IsDefinedGlobal
-            | GetBindingType => self.global_builtin(builtin, args),
-            MemoryNew | MemoryRefNew | MemoryRefOffset | MemoryRefGet | MemoryRefIsAssigned | MemoryRefSet
-            | MemoryRefSwap | MemoryRefModify | MemoryRefReplace | MemoryRefSetOnce => self.memory_builtin(builtin, args),
+            SwapField | ModifyField | ReplaceField | SetFieldOnce => {
+                self.update_field(builtin, args)
+            }
+            GetGlobal | SetGlobal | SwapGlobal | ModifyGlobal | ReplaceGlobal | SetGlobalOnce
+            | IsDefinedGlobal | GetBindingType => self.global_builtin(builtin, args),
+            MemoryNew | MemoryRefNew | MemoryRefOffset | MemoryRefGet | MemoryRefIsAssigned
+            | MemoryRefSet | MemoryRefSwap | MemoryRefModify | MemoryRefReplace
+            | MemoryRefSetOnce => self.memory_builtin(builtin, args),
             ArrayRef | ConstArrayRef | ArraySet | ArraySize => self.array_builtin(builtin, args),
             CompilerBarrier => self.barrier(args[0], args[1]),
-            DoNotDelete => Outcome::new(lattice.constant(Val::NOTHING), Effects { effect_free: Claim::UNPROVEN, ..Effects::TOTAL }),
-            Expr => Outcome::new(Elem::of(Ty::EXPR), Effects { nothrow: lattice.is_a(args[0], Ty::SYMBOL), ..Effects::OPAQUE }),
-            CurrentScope => Outcome::new(Elem::ANY, Effects { consistent: Claim::UNPROVEN, no_task_state: false, ..Effects::TOTAL }),
+            DoNotDelete => Outcome::new(
+                lattice.constant(Val::NOTHING),
+                Effects { effect_free: Claim::UNPROVEN, ..Effects::TOTAL },
+            ),
+            Expr => Outcome::new(
+                Elem::of(Ty::EXPR),
+                Effects { nothrow: lattice.is_a(args[0], Ty::SYMBOL), ..Effects::OPAQUE },
+            ),
+            CurrentScope => Outcome::new(
+                Elem::ANY,
+                Effects { consistent: Claim::UNPROVEN, no_task_state: false, ..Effects::TOTAL },
+            ),
             ComputeSparams => Outcome::new(Elem::ANY, Effects::OPAQUE),
             Finalizer => Outcome::new(lattice.constant(Val::NOTHING), Effects::UNKNOWN),
             Applicable => Outcome::total(Elem::BOOL),
             // These run other code. Where inference can follow it, it does so before coming here.
-            ApplyIterate | Invoke | InvokeLatest | InvokeInWorld | CallInWorldTotal => Outcome::UNKNOWN,
+            ApplyIterate | Invoke | InvokeLatest | InvokeInWorld | CallInWorldTotal => {
+                Outcome::UNKNOWN
+            }
         }
     }
 
     fn if_else(self, condition: Elem, if_true: Elem, if_false: Elem) -> Elem {
         match self.lattice.truth(condition) {
             Some(truth) => [if_false, if_true][usize::from(truth)],
-            None if self.lattice.may_be_a(condition, Ty::BOOL) => self.lattice.merge(if_true, if_false),
+            None if self.lattice.may_be_a(condition, Ty::BOOL) => {
+                self.lattice.merge(if_true, if_false)
+            }
             None => Elem::BOTTOM,
         }
     }
@@ -138,13 +175,18 @@ impl<'a> Rules<'a> {
         let (result, nothrow) = match (items, index.map(|index| self.integer(index))) {
             (Some(items), None) => (self.lattice.integer(items.len() as i64), true),
             (None, None) => (Elem::of(Ty::INT), self.lattice.is_a(svec, Ty::SIMPLE_VECTOR)),
-            (Some(items), Some(Some(index))) => match from_one(index).and_then(|index| items.get(index)) {
-                Some(&item) => (self.lattice.constant(item), true),
-                None => return Outcome::throws(Ty::BOUNDS_ERROR),
-            },
+            (Some(items), Some(Some(index))) => {
+                match from_one(index).and_then(|index| items.get(index)) {
+                    Some(&item) => (self.lattice.constant(item), true),
+                    None => return Outcome::throws(Ty::BOUNDS_ERROR),
+                }
+            }
             _ => (Elem::ANY, false),
         };
-        Outcome::new(result, Effects { nothrow, inaccessible_memory_only: Claim::ARGUMENT_MEMORY, ..Effects::TOTAL })
+        Outcome::new(
+            result,
+            Effects { nothrow, inaccessible_memory_only: Claim::ARGUMENT_MEMORY, ..Effects::TOTAL },
+        )
     }
 
     fn symbol(self, elem: Elem) -> Option<Sym> {
@@ -174,7 +216,8 @@ impl<'a> Rules<'a> {
             Some(Folded::Returned(val)) => Some(self.lattice.constant(val)),
             Some(Folded::Threw) => Some(Elem::BOTTOM),
             None => {
-                self.analysis.remark(Remark::MissingFact(format!("the value of `{}`", primitive.name())));
+                self.analysis
+                    .remark(Remark::MissingFact(format!("the value of `{}`", primitive.name())));
                 None
             }
         }
@@ -182,7 +225,10 @@ impl<'a> Rules<'a> {
 
     /// Applies a rule to each member of a union and merges, last first, as Julia's nesting has it.
     fn over_members(self, ty: Ty, rule: impl Fn(Ty) -> Elem) -> Elem {
-        self.types.alternatives(ty).into_iter().rfold(Elem::BOTTOM, |later, member| self.lattice.merge(rule(member), later))
+        self.types
+            .alternatives(ty)
+            .into_iter()
+            .rfold(Elem::BOTTOM, |later, member| self.lattice.merge(rule(member), later))
     }
 }
 
@@ -197,7 +243,8 @@ fn arity(builtin: Builtin) -> RangeInclusive<usize> {
         CurrentScope => 0..=0,
         TypeOf | FieldCount | SizeOf | Throw | SvecLen | MemoryRefOffset => 1..=1,
         MemoryRefNew => 1..=3,
-        Identical | Isa | Subtype | TypeAssert | SvecRef | GetBindingType | MemoryNew | CompilerBarrier | ArraySize => 2..=2,
+        Identical | Isa | Subtype | TypeAssert | SvecRef | GetBindingType | MemoryNew
+        | CompilerBarrier | ArraySize => 2..=2,
         FieldType | IsDefined | GetGlobal => 2..=3,
         GetField | Finalizer | IsDefinedGlobal => 2..=4,
         IfElse | TypeVar | MemoryRefGet | MemoryRefIsAssigned => 3..=3,
@@ -209,7 +256,9 @@ fn arity(builtin: Builtin) -> RangeInclusive<usize> {
         MemoryRefModify | MemoryRefSetOnce => 5..=5,
         MemoryRefReplace => 6..=6,
         Tuple | Svec | DoNotDelete => 0..=MANY,
-        ApplyType | Expr | ThrowMethodError | Applicable | InvokeLatest | ComputeSparams => 1..=MANY,
+        ApplyType | Expr | ThrowMethodError | Applicable | InvokeLatest | ComputeSparams => {
+            1..=MANY
+        }
         ApplyIterate | Invoke | InvokeInWorld | CallInWorldTotal => 2..=MANY,
         ArrayRef | ConstArrayRef => 3..=MANY,
         ArraySet => 4..=MANY,

@@ -9,7 +9,13 @@ use crate::types::{Shape, Ty};
 
 impl Rules<'_> {
     /// Sharpens a builtin's result, given the variable that each argument was read from.
-    pub fn narrowed(self, builtin: Builtin, args: &[Elem], variables: &[Option<Slot>], result: Elem) -> Elem {
+    pub fn narrowed(
+        self,
+        builtin: Builtin,
+        args: &[Elem],
+        variables: &[Option<Slot>],
+        result: Elem,
+    ) -> Elem {
         let lattice = self.lattice;
         let is_test = result.ty() == Ty::BOOL && lattice.as_conditional(result).is_none();
         let test = match (builtin, args, variables) {
@@ -17,11 +23,15 @@ impl Rules<'_> {
                 return self.chosen(condition, [(a, from_a), (b, from_b)]).unwrap_or(result);
             }
             _ if !is_test => None,
-            (Builtin::Isa, &[value, ty], &[from_value, from_type]) => {
-                from_value.and_then(|slot| self.test_of_type(slot, value, ty)).or_else(|| self.test_against(from_type?, value, ty))
+            (Builtin::Isa, &[value, ty], &[from_value, from_type]) => from_value
+                .and_then(|slot| self.test_of_type(slot, value, ty))
+                .or_else(|| self.test_against(from_type?, value, ty)),
+            (Builtin::Identical, &[a, b], &[from_a, from_b]) => {
+                self.test_of_identity([(a, from_a), (b, from_b)])
             }
-            (Builtin::Identical, &[a, b], &[from_a, from_b]) => self.test_of_identity([(a, from_a), (b, from_b)]),
-            (Builtin::IsDefined, &[object, name, ..], &[Some(slot), ..]) => self.test_of_field(slot, object, name),
+            (Builtin::IsDefined, &[object, name, ..], &[Some(slot), ..]) => {
+                self.test_of_field(slot, object, name)
+            }
             _ => None,
         };
         test.map_or(result, |test| lattice.conditional(test.given(lattice.truth(result))))
@@ -29,8 +39,11 @@ impl Rules<'_> {
 
     fn chosen(self, condition: Elem, arms: [(Elem, Option<Slot>); 2]) -> Option<Elem> {
         let lattice = self.lattice;
-        let test = lattice.as_conditional(condition).filter(|_| lattice.truth(condition).is_none())?;
-        let arm = |(value, variable): (Elem, Option<Slot>), known: Elem| match variable == Some(test.slot) {
+        let test =
+            lattice.as_conditional(condition).filter(|_| lattice.truth(condition).is_none())?;
+        let arm = |(value, variable): (Elem, Option<Slot>), known: Elem| match variable
+            == Some(test.slot)
+        {
             true if lattice.le(known, value) => known,
             true => lattice.meet(value, known.ty()),
             false => value,
@@ -43,7 +56,9 @@ impl Rules<'_> {
         if self.lattice.truth(self.isa(value, ty)).is_some() {
             return Some(Conditional::new(slot, value, value));
         }
-        let target = Some(self.instances(ty)).filter(|target| target.is_exact && !types.has_free_vars(target.ty))?.ty;
+        let target = Some(self.instances(ty))
+            .filter(|target| target.is_exact && !types.has_free_vars(target.ty))?
+            .ty;
         let both = match types.intersect(value.ty(), target) {
             both if !types.may_have_instances(both) => Ty::BOTTOM,
             // A `Type{T}` does not pin down its kind, so the kind says more.
@@ -56,21 +71,34 @@ impl Rules<'_> {
     /// When `x isa T` fails for an `x` of known type, `T` is not that type.
     fn test_against(self, slot: Slot, value: Elem, ty: Elem) -> Option<Conditional> {
         let types = self.types;
-        let is_useful = types.is_leaf(value.ty()) && types.members(&ty.ty()).len() > 1 && !types.has_free_vars(ty.ty());
-        is_useful.then(|| Conditional::new(slot, ty, Elem::of(types.subtract(ty.ty(), types.type_type(value.ty())))))
+        let is_useful = types.is_dispatch_element(value.ty())
+            && types.members(&ty.ty()).len() > 1
+            && !types.has_free_vars(ty.ty());
+        is_useful.then(|| {
+            Conditional::new(
+                slot,
+                ty,
+                Elem::of(types.subtract(ty.ty(), types.type_type(value.ty()))),
+            )
+        })
     }
 
     fn test_of_identity(self, [a, b]: [(Elem, Option<Slot>); 2]) -> Option<Conditional> {
         let types = self.types;
-        let against_constant = |(constant, _): (Elem, Option<Slot>), (value, variable): (Elem, Option<Slot>)| {
-            let ty = types.type_of(constant.constant()?);
-            let is_removable = value.is_just_type() && types.singleton(ty).is_some();
-            let rest = if is_removable { Elem::of(types.subtract(value.ty(), ty)) } else { value };
-            let same = if self.lattice.only_value(value).is_some() { value } else { constant };
-            Some(Conditional::new(variable?, same, rest))
+        let against_constant =
+            |(constant, _): (Elem, Option<Slot>), (value, variable): (Elem, Option<Slot>)| {
+                let ty = types.type_of(constant.constant()?);
+                let is_removable = value.is_just_type() && types.singleton(ty).is_some();
+                let rest =
+                    if is_removable { Elem::of(types.subtract(value.ty(), ty)) } else { value };
+                let same = if self.lattice.only_value(value).is_some() { value } else { constant };
+                Some(Conditional::new(variable?, same, rest))
+            };
+        let unchanged = |(value, variable): (Elem, Option<Slot>)| {
+            Some(Conditional::new(variable?, value, value))
         };
-        let unchanged = |(value, variable): (Elem, Option<Slot>)| Some(Conditional::new(variable?, value, value));
-        let narrowing = if a.0.constant().is_some() { against_constant(a, b) } else { against_constant(b, a) };
+        let narrowing =
+            if a.0.constant().is_some() { against_constant(a, b) } else { against_constant(b, a) };
         narrowing.or_else(|| unchanged(b)).or_else(|| unchanged(a))
     }
 
@@ -79,7 +107,10 @@ impl Rules<'_> {
         let ty = object.ty();
         if let members @ [_, _, ..] = types.members(&ty) {
             let unless = |truth: bool| {
-                let possible = members.iter().map(|&member| Elem::of(member)).filter(|&member| self.definedness(member, name) != Some(truth));
+                let possible = members
+                    .iter()
+                    .map(|&member| Elem::of(member))
+                    .filter(|&member| self.definedness(member, name) != Some(truth));
                 possible.fold(Elem::BOTTOM, |a, b| lattice.merge(a, b))
             };
             return Some(Conditional::new(slot, unless(false), unless(true)));
@@ -89,11 +120,16 @@ impl Rules<'_> {
         let mut fields = lattice.fields(object).unwrap_or_default().to_vec();
         let known = fields.len().max(types.initialized_fields(layout));
         // An immutable object is filled from the front; a mutable one may have gaps.
-        let proves_prefix = if types.shape_of(layout) == Some(Shape::Mutable) { index == known } else { index >= known };
+        let proves_prefix = if types.shape_of(layout) == Some(Shape::Mutable) {
+            index == known
+        } else {
+            index >= known
+        };
         if !proves_prefix || index >= types.field_count(layout)? {
             return None;
         }
-        fields.extend((fields.len()..=index).map(|index| Elem::of(types.declared_field(ty, index))));
+        fields
+            .extend((fields.len()..=index).map(|index| Elem::of(types.declared_field(ty, index))));
         Some(Conditional::new(slot, lattice.partial(ty, &fields), object))
     }
 }

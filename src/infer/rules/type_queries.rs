@@ -18,7 +18,8 @@ pub struct Instances {
 }
 
 impl Instances {
-    const NONE: Instances = Instances { ty: Ty::BOTTOM, is_exact: true, is_concrete: false, is_type: false };
+    const NONE: Instances =
+        Instances { ty: Ty::BOTTOM, is_exact: true, is_concrete: false, is_type: false };
     const UNKNOWN: Instances = Instances { ty: Ty::ANY, is_exact: false, ..Instances::NONE };
 }
 
@@ -27,10 +28,15 @@ impl Rules<'_> {
     pub fn denoted(self, elem: Elem) -> Instances {
         let types = self.types;
         match elem.constant().map(|val| types.as_type(val).filter(|&ty| types.is_proper_type(ty))) {
-            Some(Some(ty)) if ty != Ty::BOTTOM => Instances { ty, is_exact: true, is_concrete: types.is_concrete(ty), is_type: true },
+            Some(Some(ty)) if ty != Ty::BOTTOM => {
+                Instances { ty, is_exact: true, is_concrete: types.is_concrete(ty), is_type: true }
+            }
             Some(_) => Instances::NONE,
-            None => types.alternatives(elem.ty()).into_iter().map(|member| self.denoted_by(member)).fold(Instances::NONE, |a, b| {
-                match (a.ty, b.ty) {
+            None => types
+                .alternatives(elem.ty())
+                .into_iter()
+                .map(|member| self.denoted_by(member))
+                .fold(Instances::NONE, |a, b| match (a.ty, b.ty) {
                     (Ty::BOTTOM, _) => b,
                     (_, Ty::BOTTOM) => Instances { is_concrete: false, is_type: false, ..a },
                     _ => Instances {
@@ -39,37 +45,57 @@ impl Rules<'_> {
                         is_concrete: a.is_concrete && b.is_concrete,
                         is_type: a.is_type && b.is_type,
                     },
-                }
-            }),
+                }),
         }
     }
 
     /// As `denoted`, but `Union{}` for a type that no value can have.
     pub fn instances(self, elem: Elem) -> Instances {
-        Some(self.denoted(elem)).filter(|found| self.types.may_have_instances(found.ty)).unwrap_or(Instances::NONE)
+        Some(self.denoted(elem))
+            .filter(|found| self.types.may_have_instances(found.ty))
+            .unwrap_or(Instances::NONE)
     }
 
     fn denoted_by(self, kind: Ty) -> Instances {
         let types = self.types;
         let Some(inner) = types.type_parameter(types.unwrap(kind)) else {
-            return if kind != Ty::TYPEOF_BOTTOM && types.overlaps(kind, Ty::TYPE) { Instances::UNKNOWN } else { Instances::NONE };
+            return if kind != Ty::TYPEOF_BOTTOM && types.overlaps(kind, Ty::TYPE) {
+                Instances::UNKNOWN
+            } else {
+                Instances::NONE
+            };
         };
-        if !types.is_proper_type(types.bound_above(inner)) || inner == Ty::BOTTOM {
+        if !types.is_proper_type(types.upper_bound(inner)) || inner == Ty::BOTTOM {
             return Instances::NONE;
         }
         if types.unwrap(kind) == kind {
             let is_exact = !types.has_free_vars(inner);
-            return Instances { ty: inner, is_exact, is_concrete: types.is_concrete(inner), is_type: true };
+            return Instances {
+                ty: inner,
+                is_exact,
+                is_concrete: types.is_concrete(inner),
+                is_type: true,
+            };
         }
-        let found = Instances { ty: types.closed(inner, kind), is_exact: !types.has_free_vars(inner), is_concrete: false, is_type: true };
+        let found = Instances {
+            ty: types.closed(inner, kind),
+            is_exact: !types.has_free_vars(inner),
+            is_concrete: false,
+            is_type: true,
+        };
         match types.as_data(inner) {
             // In `Type{Tuple{T,T}}` the variable may be abstract, which the closed tuple would forbid.
             Some((TypeName::TUPLE, params)) => {
                 let loosened = params.iter().map(|&param| match *types.get(param) {
-                    Type::Vararg { element, length } => types.vararg(types.bound_above(element), length),
-                    _ => types.bound_above(param),
+                    Type::Vararg { element, length } => {
+                        types.vararg(types.upper_bound(element), length)
+                    }
+                    _ => types.upper_bound(param),
                 });
-                Instances { ty: types.closed(types.tuple(&loosened.collect::<Vec<Ty>>()), kind), ..found }
+                Instances {
+                    ty: types.closed(types.tuple(&loosened.collect::<Vec<Ty>>()), kind),
+                    ..found
+                }
             }
             Some((name, _)) if !types.has_free_vars(found.ty) => Instances {
                 ty: types.intersect(found.ty, types.wrapper(name)),
@@ -83,7 +109,8 @@ impl Rules<'_> {
     pub(super) fn identical(self, a: Elem, b: Elem) -> Elem {
         let lattice = self.lattice;
         for (test, other) in [(a, b), (b, a)] {
-            if let (Some(test), Some(truth)) = (lattice.as_conditional(test), lattice.truth(other)) {
+            if let (Some(test), Some(truth)) = (lattice.as_conditional(test), lattice.truth(other))
+            {
                 return lattice.conditional(if truth { test } else { test.negated() });
             }
         }
@@ -107,14 +134,21 @@ impl Rules<'_> {
         let types = self.types;
         let body = types.unwrap(ty);
         let of_body = match types.get(body) {
-            Type::Union(members) => types.union(members.iter().map(|&member| self.kinds_within(types.bound_above(member)))),
+            Type::Union(members) => types
+                .union(members.iter().map(|&member| self.kinds_within(types.upper_bound(member)))),
             Type::Data { name: TypeName::TYPE, .. } => match types.only_type(body) {
                 Some(inner) => types.type_type(types.type_of(types.param_value(inner))),
                 None => Ty::DATA_TYPE,
             },
             Type::Data { .. } if types.is_concrete(body) => types.type_type(body),
-            Type::Data { name: TypeName::TUPLE, params } => self.tuples_of_any_length(params).unwrap_or_else(|| types.subtypes_of(body)),
-            Type::Data { name, .. } if body != ty && types.definition(*name).shape != Shape::Abstract => types.type_type(body),
+            Type::Data { name: TypeName::TUPLE, params } => {
+                self.tuples_of_any_length(params).unwrap_or_else(|| types.subtypes_of(body))
+            }
+            Type::Data { name, .. }
+                if body != ty && types.definition(*name).shape != Shape::Abstract =>
+            {
+                types.type_type(body)
+            }
             Type::Data { .. } if body != Ty::ANY => types.subtypes_of(body),
             _ => Ty::DATA_TYPE,
         };
@@ -128,7 +162,8 @@ impl Rules<'_> {
         let Type::Vararg { element, length } = *types.get(last) else { return None };
         let count = length.unwrap_or_else(|| types.var(types.sym("N"), Ty::BOTTOM, Ty::ANY));
         fixed.iter().chain([&element]).all(|&ty| types.is_concrete(ty)).then(|| {
-            let exact = types.type_type(types.tuple(&[fixed, &[types.vararg(element, Some(count))]].concat()));
+            let exact = types
+                .type_type(types.tuple(&[fixed, &[types.vararg(element, Some(count))]].concat()));
             if length.is_some() { exact } else { types.where_all(count, exact) }
         })
     }
@@ -148,7 +183,8 @@ impl Rules<'_> {
             (target.is_exact && types.surely_subtype(value.ty(), target.ty)).then_some(true)
         } else {
             let is_apart = !types.is_kind(value.ty()) && !types.overlaps(value.ty(), target.ty);
-            (target.ty == Ty::BOTTOM || types.is_leaf(value.ty()) || is_apart).then_some(false)
+            (target.ty == Ty::BOTTOM || types.is_dispatch_element(value.ty()) || is_apart)
+                .then_some(false)
         })
     }
 
@@ -156,7 +192,9 @@ impl Rules<'_> {
         let types = self.types;
         if let (Some(a), Some(b)) = (self.the_type(a), self.the_type(b)) {
             let are_types = types.is_proper_type(a) && types.is_proper_type(b);
-            return if are_types { self.lattice.boolean(Some(types.subtype(a, b))) } else { Elem::BOTTOM };
+            let holds = types.subtype(a, b);
+            let answer = (holds || !types.may_be_subtype(a, b)).then_some(holds);
+            return if are_types { self.lattice.boolean(answer) } else { Elem::BOTTOM };
         }
         let (a, b) = (self.denoted(a), self.denoted(b));
         self.lattice.boolean(if types.has_free_vars(a.ty) || types.has_free_vars(b.ty) {
@@ -164,26 +202,37 @@ impl Rules<'_> {
         } else if types.subtype(a.ty, b.ty) {
             (b.is_exact || a.ty == Ty::BOTTOM).then_some(true)
         } else {
-            (a.is_exact || (b.ty != Ty::BOTTOM && !types.overlaps(a.ty, b.ty))).then_some(false)
+            ((a.is_exact && !types.may_be_subtype(a.ty, b.ty))
+                || (b.ty != Ty::BOTTOM && !types.overlaps(a.ty, b.ty)))
+            .then_some(false)
         })
     }
 
     pub(super) fn type_assert(self, value: Elem, ty: Elem) -> (Elem, bool) {
         let target = self.instances(ty);
-        let surely_passes = target.is_exact && target.is_type && self.lattice.is_a(value, target.ty);
+        let surely_passes =
+            target.is_exact && target.is_type && self.lattice.is_a(value, target.ty);
         (self.lattice.meet(value, target.ty), surely_passes)
     }
 
     pub(super) fn size_of(self, value: Elem) -> (Elem, bool) {
         let (types, lattice) = (self.types, self.lattice);
-        let fixed_size = |ty: Ty| types.is_concrete(ty).then(|| types.size_of(ty)).flatten().map(|bytes| lattice.integer(bytes as i64));
+        let fixed_size = |ty: Ty| {
+            types
+                .is_concrete(ty)
+                .then(|| types.size_of(ty))
+                .flatten()
+                .map(|bytes| lattice.integer(bytes as i64))
+        };
         if let Some(val) = lattice.only_value(value) {
             let known = match types.value(val) {
                 Value::String(bytes) => Some(lattice.integer(bytes.len() as i64)),
                 &Value::Type(ty) if types.is_proper_type(ty) => fixed_size(ty),
                 _ => fixed_size(value.ty()),
             };
-            if let Some(size) = known.or_else(|| self.evaluate(Primitive::Builtin(Builtin::SizeOf), &[val])) {
+            if let Some(size) =
+                known.or_else(|| self.evaluate(Primitive::Builtin(Builtin::SizeOf), &[val]))
+            {
                 return (size, true);
             }
         }
@@ -196,7 +245,9 @@ impl Rules<'_> {
             Some(Shape::Primitive { bytes }) => lattice.integer(bytes.into()),
             _ => fixed_size(measured(member)).unwrap_or(Elem::of(Ty::INT)),
         });
-        let has_size = |member: Ty| !types.overlaps(member, Ty::TYPE) || fixed_size(measured(member)).is_some();
+        let has_size = |member: Ty| {
+            !types.overlaps(member, Ty::TYPE) || fixed_size(measured(member)).is_some()
+        };
         (size, types.alternatives(value.ty()).into_iter().all(has_size))
     }
 
@@ -204,7 +255,10 @@ impl Rules<'_> {
         let types = self.types;
         let ty = self.lattice.only_value(value).map_or(value.ty(), |val| types.type_of(val));
         self.over_members(ty, |member| {
-            let count = types.shape_of(member).filter(|&shape| shape != Shape::Abstract).and_then(|_| types.field_count(types.unwrap(member)));
+            let count = types
+                .shape_of(member)
+                .filter(|&shape| shape != Shape::Abstract)
+                .and_then(|_| types.field_count(types.unwrap(member)));
             count.map_or(Elem::of(Ty::INT), |count| self.lattice.integer(count as i64))
         })
     }
@@ -212,7 +266,9 @@ impl Rules<'_> {
     /// `Core.typename`, which Julia's inference also answers by name.
     pub fn type_name(self, ty: Elem) -> Elem {
         let types = self.types;
-        let Some(named) = types.type_parameter(types.unwrap(ty.ty())) else { return Elem::of(Ty::TYPE_NAME) };
+        let Some(named) = types.type_parameter(types.unwrap(ty.ty())) else {
+            return Elem::of(Ty::TYPE_NAME);
+        };
         match types.common_name(named) {
             Some(name) => self.lattice.constant(types.intern_value(Value::TypeName(name))),
             None if types.has_free_vars(named) => Elem::of(Ty::TYPE_NAME),
