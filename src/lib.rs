@@ -29,3 +29,5 @@ mod cli;
 
 #[cfg(test)]
 mod testing;
+
+pub use cli::main;

@@ -1,1 +1,69 @@
-//! Arguments and output.
+//! Arguments in, text and an exit status out. Never knows about the lattice's internals.
+
+mod args;
+mod batch;
+mod json;
+
+use std::io::{self, ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+use clap::Parser;
+
+use crate::explore::on_engine_thread;
+use crate::ir::escaped;
+use crate::tui;
+use args::{Cli, Command, Pass, Subject};
+
+#[derive(Clone, Copy)]
+enum Status {
+    Done = 0,
+    Failed = 2,
+}
+
+/// Runs rlyeh on the arguments of this process.
+pub fn main() -> ExitCode {
+    let status = run(Cli::parse()).unwrap_or_else(|error| {
+        let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
+        if kind == Some(ErrorKind::BrokenPipe) {
+            return Status::Done;
+        }
+        complain("error", &format!("{error:#}"));
+        Status::Failed
+    });
+    ExitCode::from(status as u8)
+}
+
+fn run(cli: Cli) -> Result<Status> {
+    match cli.command {
+        None => tui::explore(session(cli.subject)?, &cli.theme).map(|()| Status::Done),
+        Some(Command::Render { subject, keys, size }) => {
+            batch::emit(&tui::render(session(subject)?, &keys, size)?)?;
+            Ok(Status::Done)
+        }
+        Some(Command::Show { print, stage }) => with_engine(move || batch::show(&print, stage)),
+        Some(Command::Diff { print, pass: Pass::Cse }) => with_engine(move || batch::diff(&print)),
+        Some(Command::Capture { subject, output, format }) => {
+            with_engine(move || batch::capture(&subject, &output, format))
+        }
+    }
+}
+
+fn session(subject: Subject) -> Result<tui::Session> {
+    Ok(tui::Session {
+        input: subject.input()?,
+        calls: subject.calls,
+        layers: subject.layers,
+        wants_reference: !subject.no_reference,
+    })
+}
+
+fn with_engine(work: impl FnOnce() -> Result<Status> + Send + 'static) -> Result<Status> {
+    on_engine_thread(work)?.join().map_err(|_| anyhow!("rlyeh has a bug, please report it"))?
+}
+
+/// Writes to standard error, which may be closed: then there is no one left to tell.
+fn complain(level: &str, message: &str) {
+    let lines: Vec<_> = message.lines().map(escaped).collect();
+    let _ = writeln!(io::stderr(), "{level}: {}", lines.join("\n"));
+}

@@ -1,1 +1,20 @@
-//! What a user is looking at: caches, settings and cancellation. Never knows about the screen.
+//! Finds frames for the user, caches their analyses, and describes them as plain data that any
+//! thread may hold. Never knows about the screen.
+
+mod agreement;
+mod capture;
+mod explorer;
+mod input;
+mod listing;
+mod names;
+mod page;
+mod query;
+mod tree;
+mod worker;
+
+pub use agreement::{Agreement, Claims, Comparison};
+pub use explorer::Explorer;
+pub use input::{Entry, Input};
+pub use page::{Callee, Diff, Page, Stability, Statement, Summary, Typing};
+pub use query::{Pick, Query, Site, Stage, Step};
+pub use worker::{Answer, Job, Worker, on_engine_thread};

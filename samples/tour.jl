@@ -1,0 +1,45 @@
+# The samples that `rlyeh` opens when it has no arguments. Each `tour:` line gives a call and the
+# hint shown above it. After a change, run `samples/regenerate`.
+
+# tour: greeting(1) ;; const: `verbose` is known, so one branch is dead. Press 1 to forget that.
+function greeting(count::Int)
+    verbose = false
+    return verbose ? "many" : count
+end
+
+struct Parcel
+    content::Any
+end
+
+# tour: unwrapped(1.5) ;; partial: the field is declared Any, yet is known. Press 2 to forget it.
+function unwrapped(weight::Float64)
+    parcel = Parcel(weight)
+    return parcel.content
+end
+
+# tour: or_zero(::Union{Int,Nothing}) ;; conditional: the test narrows `x`. Press 3 and it no longer does.
+function or_zero(x::Union{Int,Nothing})
+    x === nothing && return 0
+    return x
+end
+
+# tour: nest(1, 3) ;; limited: Tab, Tab, Tab, Enter finds a frame cut short. Press 5 to lose the mark.
+function nest(item::Any, depth::Int)
+    depth == 0 && return item
+    return nest((item,), depth - 1)
+end
+
+# tour: magnitude(-2) ;; undef: both branches assign `size`. Press 6 and any read of it may throw.
+function magnitude(x::Int)
+    if x < 0
+        size = -x
+    else
+        size = x
+    end
+    return size
+end
+
+# tour: map(sqrt, (4,)) ;; costs: press i for the cost of each statement, then o for the optimized code.
+
+# tour: twice(0.5) ;; CSE: Julia calls `exp` twice here. Press c to see the repeat removed, and why.
+twice(x::Float64) = exp(x) + exp(x)

@@ -1,0 +1,170 @@
+//! The command line.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Result, bail, ensure};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+
+use crate::explore::{Input, Query, Stage, Step};
+use crate::julia;
+use crate::lattice::Layers;
+use crate::tui::{Keys, Size};
+
+/// Explore Julia's typed IR. With no arguments, opens a tour that needs no Julia.
+#[derive(Parser)]
+#[command(name = "rlyeh", version, args_conflicts_with_subcommands = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub subject: Subject,
+    /// `dark`, `light`, or the path of a .tmTheme file
+    #[arg(long, env = "RLYEH_THEME", default_value = "dark")]
+    pub theme: String,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Print the IR of each call
+    Show {
+        #[command(flatten)]
+        print: Print,
+        #[arg(long, value_enum, default_value = "typed")]
+        stage: Stage,
+    },
+    /// Print what a pass removes from the optimized IR, and why
+    Diff {
+        #[command(flatten)]
+        print: Print,
+        #[arg(long, value_enum, default_value = "cse")]
+        pass: Pass,
+    },
+    /// Save all that is needed to explore the calls without Julia, your source lines included
+    Capture {
+        #[command(flatten)]
+        subject: Subject,
+        /// The capture to write
+        #[arg(short, long, value_name = "OUT.jlir")]
+        output: PathBuf,
+        #[arg(long, value_enum, default_value = "text")]
+        format: Format,
+    },
+    /// Print the explorer's screen after pressing some keys
+    Render {
+        #[command(flatten)]
+        subject: Subject,
+        /// Characters and names such as <Tab>, <Enter>, <Backspace>, <Esc> and <Down>
+        #[arg(long, default_value = "", allow_hyphen_values = true)]
+        keys: Keys,
+        /// Columns by rows
+        #[arg(long, default_value = "120x40")]
+        size: Size,
+    },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Pass {
+    /// Common subexpression elimination
+    Cse,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Format {
+    Text,
+    /// One object a line
+    Json,
+}
+
+/// What to analyse.
+#[derive(Args)]
+pub struct Subject {
+    /// A Julia program (.jl), which is run as by `include`, or a capture (.jlir)
+    input: Option<PathBuf>,
+    /// A call in Julia's syntax, with values or ::Types: 'parse(::Type{Int}, "1")'
+    #[arg(long = "call", value_name = "CALL", allow_hyphen_values = true)]
+    pub calls: Vec<String>,
+    /// julia, none, all, a list such as const,partial, or changes such as -conditional
+    #[arg(long, value_name = "LIST", default_value = "julia", allow_hyphen_values = true)]
+    pub layers: Layers,
+    /// Do not compare with Julia's own inference
+    #[arg(long)]
+    pub no_reference: bool,
+    /// The Julia to run [default: $JULIA, else `julia` on PATH]
+    #[arg(long, value_name = "PATH")]
+    julia: Option<PathBuf>,
+    /// The environment to load, as in Julia
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// A package to load first
+    #[arg(long = "using", value_name = "PKG")]
+    usings: Vec<String>,
+    /// How long to wait for any one answer from Julia
+    #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
+    timeout: Option<u32>,
+}
+
+/// What to print of each call.
+#[derive(Args)]
+pub struct Print {
+    #[command(flatten)]
+    pub subject: Subject,
+    #[arg(long, value_enum, default_value = "text")]
+    pub format: Format,
+    /// Print each statement's cost, and whether the method is inlined
+    #[arg(long)]
+    pub costs: bool,
+    /// Print the effects of the method and of each statement
+    #[arg(long)]
+    pub effects: bool,
+    /// Print a callee: statement numbers such as 4,7.2,o3 (.2 its second callee, o optimized)
+    #[arg(long, value_name = "PATH", value_delimiter = ',')]
+    descend: Vec<Step>,
+    /// Which of the methods that match the call, most specific first
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u16).range(1..))]
+    method: u16,
+}
+
+impl Print {
+    pub fn query(&self, call: &str, stage: Stage) -> Query {
+        let root = Query::root(call, self.subject.layers, stage);
+        Query { method: usize::from(self.method) - 1, path: self.descend.clone(), ..root }
+    }
+}
+
+impl Subject {
+    pub fn input(&self) -> Result<Input> {
+        let Some(path) = &self.input else {
+            let is_live = self.project.is_some() || !self.usings.is_empty();
+            return if self.calls.is_empty() && !is_live { Ok(Input::Tour) } else { self.live() };
+        };
+        let name = path.display();
+        ensure!(path != Path::new("-"), "rlyeh reads no standard input; name a .jl or .jlir file");
+        ensure!(!path.is_dir(), "{name} is a folder; name a .jl or .jlir file, or use --project");
+        if has_extension(path, "jl") {
+            self.live()
+        } else if has_extension(path, "jlir") {
+            Ok(Input::Capture(path.clone()))
+        } else if path.exists() {
+            bail!("{name} is neither a Julia program (.jl) nor a capture (.jlir)")
+        } else {
+            bail!("there is no file or command {name}; see rlyeh --help")
+        }
+    }
+
+    fn live(&self) -> Result<Input> {
+        ensure!(!self.calls.is_empty(), "name the call to explore, as in --call 'f(1.0, ::Int)'");
+        let usual = julia::Options::default();
+        Ok(Input::Live(julia::Options {
+            program: self.input.clone(),
+            julia: self.julia.clone(),
+            project: self.project.clone(),
+            usings: self.usings.clone(),
+            timeout: self.timeout.map_or(usual.timeout, |n| Duration::from_secs(n.into())),
+        }))
+    }
+}
+
+pub fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}

@@ -1,0 +1,136 @@
+//! The commands that take each call in turn, where one bad call does not stop the others.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+use serde::Serialize;
+
+use super::args::{Format, Print, Subject, has_extension};
+use super::{Status, complain, json};
+use crate::explore::{Agreement, Entry, Explorer, Input, Page, Query, Stage, Statement, Step};
+use crate::julia::Abort;
+use crate::view::{self, Columns, Listing};
+
+pub fn show(print: &Print, stage: Stage) -> Result<Status> {
+    print_each(print, |explorer, call| {
+        let page = whole_page(explorer, &print.query(call, stage))?;
+        let is_compared = !print.subject.no_reference && stage != Stage::Lowered;
+        let agreement = is_compared.then(|| explorer.agreement(&page.claims)).transpose()?;
+        match print.format {
+            Format::Text => Ok(text(print, &page, page.outcome(), agreement.as_ref())),
+            Format::Json => json_line(&json::shown(&page, agreement.as_ref())),
+        }
+    })
+}
+
+pub fn diff(print: &Print) -> Result<Status> {
+    print_each(print, |explorer, call| {
+        let page = whole_page(explorer, &print.query(call, Stage::Cse))?;
+        match print.format {
+            Format::Text => Ok(text(print, &page, &page.statements, None)),
+            Format::Json => json_line(&json::diffed(&page)),
+        }
+    })
+}
+
+pub fn capture(subject: &Subject, output: &Path, format: Format) -> Result<Status> {
+    let name = output.display();
+    ensure!(has_extension(output, "jlir"), "a capture's name ends in .jlir, and {name} does not");
+    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
+    ensure!(
+        matches!(subject.input()?, Input::Live(_)),
+        "a capture is made from a live Julia: give a program (.jl) or none, and --call"
+    );
+    let (mut explorer, entries) = open(subject)?;
+    let mut captured = Vec::new();
+    for Entry { call, .. } in &entries {
+        match explorer.gather(call, subject.layers, !subject.no_reference) {
+            Ok(()) => captured.push(call.clone()),
+            Err(error) if format == Format::Text => {
+                complain("error", &format!("{call}: {error:#}"))
+            }
+            Err(error) => emit(&failure_line(call, &error)?)?,
+        }
+        if format == Format::Json && captured.last() == Some(call) {
+            emit(&json_line(&json::Outcome { call, error: None })?)?;
+        }
+    }
+    ensure!(!captured.is_empty(), "no call could be captured, so {name} was not written");
+    explorer.save(&captured, output)?;
+    complain("note", &format!("{name} holds {} of {} calls", captured.len(), entries.len()));
+    Ok(if captured.len() == entries.len() { Status::Done } else { Status::Failed })
+}
+
+fn open(subject: &Subject) -> Result<(Explorer, Vec<Entry>)> {
+    let explorer = Explorer::open(&subject.input()?, &Abort::default(), Arc::default())?;
+    explorer.warnings().iter().for_each(|warning| complain("warning", warning));
+    let entries = explorer.entries(&subject.calls)?;
+    Ok((explorer, entries))
+}
+
+fn print_each(
+    print: &Print,
+    describe: impl Fn(&mut Explorer, &str) -> Result<String>,
+) -> Result<Status> {
+    let (mut explorer, entries) = open(&print.subject)?;
+    let mut status = Status::Done;
+    let mut separator = "";
+    for Entry { call, .. } in &entries {
+        match describe(&mut explorer, call) {
+            Ok(answer) => emit(&format!("{separator}{answer}"))?,
+            Err(error) => {
+                status = Status::Failed;
+                match print.format {
+                    Format::Text => complain("error", &format!("{call}: {error:#}")),
+                    Format::Json => emit(&failure_line(call, &error)?)?,
+                }
+                continue;
+            }
+        }
+        if print.format == Format::Text {
+            separator = "\n";
+        }
+    }
+    Ok(status)
+}
+
+/// The page for a query, which must be followed to its end.
+fn whole_page(explorer: &mut Explorer, query: &Query) -> Result<Page> {
+    let page = explorer.page(query)?;
+    let frame = &page.summary.heading;
+    match page.lost {
+        None => Ok(page),
+        Some(Step::Compiled) => bail!("Julia compiles {frame} for no wider signature"),
+        Some(Step::Call(site, _)) => {
+            bail!("%{} of {frame} has no such callee; › marks those that have one", site.index + 1)
+        }
+    }
+}
+
+fn text(print: &Print, page: &Page, statements: &[Statement], julia: Option<&Agreement>) -> String {
+    let listing = Listing {
+        page,
+        statements,
+        columns: Columns { costs: print.costs, effects: print.effects },
+        comparison: julia.and_then(Agreement::comparison),
+        changes: None,
+    };
+    view::report(&listing, julia).iter().map(|row| format!("{row}\n")).collect()
+}
+
+fn failure_line(call: &str, error: &anyhow::Error) -> Result<String> {
+    json_line(&json::Outcome { call, error: Some(format!("{error:#}")) })
+}
+
+fn json_line(object: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string(object)? + "\n")
+}
+
+pub fn emit(text: &str) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_bytes())?;
+    out.flush()
+}

@@ -1,0 +1,215 @@
+//! Answers queries about one input, on the engine's thread.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use rustc_hash::FxHashMap;
+
+use super::listing::Lister;
+use super::tree::Tree;
+use super::{Agreement, Claims, Entry, Input, Page, Query, Stage, Step, Summary, names};
+use crate::infer::{FrameId, Monitor};
+use crate::julia::Abort;
+use crate::lattice::Layers;
+use crate::read::Reader;
+use crate::types::{Memo, Ty};
+use crate::world::{Match, Matches, MethodId, Reference, World};
+
+const NEAREST_METHODS: usize = 5;
+
+pub struct Explorer {
+    input: Input,
+    pub(super) reader: Rc<Reader>,
+    pub(super) world: Rc<World>,
+    pub(super) monitor: Arc<Monitor>,
+    /// Only the latest call keeps its trees, so that a batch needs no more memory than one call.
+    latest_call: String,
+    trees: FxHashMap<(MethodId, Ty, Layers), Rc<Tree>>,
+    references: Memo<(MethodId, Ty), Option<Rc<Reference>>>,
+}
+
+struct Place {
+    tree: Rc<Tree>,
+    frame: FrameId,
+}
+
+impl Explorer {
+    pub fn open(input: &Input, abort: &Abort, monitor: Arc<Monitor>) -> Result<Self> {
+        let reader = Rc::new(input.open(abort)?);
+        Ok(Self {
+            input: input.clone(),
+            world: Rc::new(World::new(reader.clone())),
+            reader,
+            monitor,
+            latest_call: String::new(),
+            trees: FxHashMap::default(),
+            references: Memo::default(),
+        })
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.reader.warnings()
+    }
+
+    /// The calls that the user gave, or else those that the input holds.
+    pub fn entries(&self, given: &[String]) -> Result<Vec<Entry>> {
+        let calls = if given.is_empty() { self.reader.calls() } else { given };
+        ensure!(!calls.is_empty(), "the input holds no call; name one with --call");
+        let entry = |call: &String| Entry { call: call.clone(), hint: self.input.hint(call) };
+        Ok(calls.iter().map(entry).collect())
+    }
+
+    pub fn page(&mut self, query: &Query) -> Result<Page> {
+        self.guarded(|explorer| explorer.build_page(query))
+    }
+
+    pub fn agreement(&mut self, claims: &Result<Claims, &'static str>) -> Result<Agreement> {
+        self.guarded(|explorer| match claims {
+            Ok(claims) => {
+                let reference = explorer.reference(claims.method, claims.signature);
+                Ok(claims.against(&explorer.world.types, reference.as_deref()))
+            }
+            Err(reason) => Ok(Agreement::Unknown(reason)),
+        })
+    }
+
+    /// Does one piece of work. A failure of the facts voids its outcome, and a panic is an error
+    /// of this piece alone.
+    pub(super) fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
+            self.trees.clear();
+            let owned = panic.downcast_ref::<String>().map(String::as_str);
+            let message = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+            Err(anyhow!("rlyeh has a bug, please report it with this call: {message}"))
+        });
+        self.world.facts.failure().map_or(outcome, |failure| Err(anyhow!(failure)))
+    }
+
+    pub(super) fn reference(&self, method: MethodId, signature: Ty) -> Option<Rc<Reference>> {
+        self.references.get((method, signature), || {
+            self.world.facts.reference(&self.world.types, method, signature).map(Rc::new)
+        })
+    }
+
+    /// The methods that a call can reach; there is at least one.
+    pub(super) fn matches(&self, call: &str) -> Result<Rc<Matches>> {
+        let world = &self.world;
+        let signature = world.facts.signature(&world.types, call).map_err(anyhow::Error::msg)?;
+        let call = names::call(&world.types, signature);
+        let Ok(matches) = world.matches(signature, usize::MAX) else {
+            bail!("the methods for {call} are not known; name one function that has methods");
+        };
+        if !matches.found.is_empty() {
+            return Ok(matches);
+        }
+        let nearest = world.nearest_methods(signature, NEAREST_METHODS);
+        ensure!(
+            !nearest.is_empty(),
+            "no method matches {call}: what it calls is a builtin, or has no methods at all"
+        );
+        let cause = if matches.ambiguous {
+            "several methods are ambiguous for"
+        } else {
+            "no method matches"
+        };
+        let list = nearest.iter().map(|&id| format!("\n  {}", names::method(world, id, None)));
+        bail!("{cause} {call}; the nearest are:{}", list.collect::<String>())
+    }
+
+    /// The method under the signature that Julia compiles it for, where that is wider.
+    pub(super) fn compiled(&self, instance: &Match) -> Option<Match> {
+        let signature = self.world.compiled_signature(instance)?;
+        let is_wider = !self.world.types.subtype(signature, instance.signature);
+        is_wider.then(|| self.world.specialize(instance.method, signature))?
+    }
+
+    fn root(&mut self, instance: &Match, layers: Layers) -> Result<Place> {
+        let key = (instance.method, instance.signature, layers);
+        if !self.trees.contains_key(&key) {
+            let tree = Tree::infer(&self.world, instance, layers, &self.monitor)?;
+            ensure!(!self.monitor.cancelled.load(Ordering::SeqCst), "cancelled");
+            self.trees.insert(key, Rc::new(tree));
+        }
+        let tree = self.trees[&key].clone();
+        Ok(Place { frame: tree.root, tree })
+    }
+
+    /// Where a step leads, with the step as it stands under these layers.
+    fn step(&mut self, from: &Place, step: Step, layers: Layers) -> Result<Option<(Step, Place)>> {
+        let Step::Call(site, pick) = step else {
+            let compiled = self.compiled(&from.tree.frame(from.frame).instance);
+            return compiled.map(|wider| Ok((step, self.root(&wider, layers)?))).transpose();
+        };
+        let Some((site, edge)) = from.tree.follow(from.frame, site, pick) else { return Ok(None) };
+        let place = match edge.frame {
+            Some(frame) => Place { tree: from.tree.clone(), frame },
+            None => self.root(&edge.matched, layers)?,
+        };
+        Ok(Some((Step::Call(site, edge.pick()), place)))
+    }
+
+    fn build_page(&mut self, query: &Query) -> Result<Page> {
+        if self.latest_call != query.call {
+            self.latest_call.clone_from(&query.call);
+            self.trees.clear();
+        }
+        let world = self.world.clone();
+        let matches = self.matches(&query.call)?;
+        let root = matches.found.get(query.method).with_context(|| {
+            format!("there is no method {}: {} match", query.method + 1, matches.found.len())
+        })?;
+        let crumb = |place: &Place| {
+            names::call(&world.types, place.tree.frame(place.frame).instance.signature)
+        };
+
+        let mut place = self.root(root, query.layers)?;
+        let mut trail = vec![crumb(&place)];
+        let mut path = Vec::new();
+        for &step in &query.path {
+            let Some((step, next)) = self.step(&place, step, query.layers)? else { break };
+            place = next;
+            trail.push(crumb(&place));
+            path.push(step);
+        }
+
+        let frame = place.tree.frame(place.frame);
+        let lister = Lister::new(&place.tree, place.frame, query.stage);
+        let mut summary = self.summary(&place, &lister);
+        summary.effects.nothrow &= !path.is_empty() || (root.covers && !matches.ambiguous);
+        Ok(Page {
+            lost: query.path.get(path.len()).copied(),
+            query: Query { path, ..query.clone() },
+            trail,
+            methods: matches.found.iter().map(|m| names::method(&world, m.method, None)).collect(),
+            summary,
+            statements: lister.statements(query.stage),
+            diff: (query.stage == Stage::Cse).then(|| lister.diff()),
+            source: self.source(&place.tree, place.frame).unwrap_or_default(),
+            claims: Claims::of(frame),
+        })
+    }
+
+    pub(super) fn source(&self, tree: &Tree, id: FrameId) -> Option<Vec<(u32, String)>> {
+        let frame = tree.frame(id);
+        frame.method.is_users.then(|| self.world.facts.source(frame.instance.method))?
+    }
+
+    fn summary(&self, place: &Place, lister: &Lister) -> Summary {
+        let frame = place.tree.frame(place.frame);
+        let report = place.tree.report(place.frame);
+        let compiled = self.compiled(&frame.instance);
+        Summary {
+            heading: lister.heading(),
+            file: frame.method.file.clone(),
+            line: frame.method.line,
+            returns: lister.typing(frame.result, true),
+            effects: place.tree.effects(place.frame),
+            verdict: report.verdict,
+            attributes: report.attributes.clone(),
+            compiled_for: compiled.map(|wider| names::call(&self.world.types, wider.signature)),
+        }
+    }
+}

@@ -1,0 +1,207 @@
+//! Describes the statements of one frame.
+
+use super::tree::{Edge, Tree};
+use super::{Callee, Diff, Stability, Stage, Statement, Typing, names};
+use crate::infer::{Call, Effects, Frame, FrameId, Inferred};
+use crate::ir::{Op, Operand, Printer, Reads, Slot};
+use crate::lattice::Elem;
+use crate::opt::Row;
+use crate::types::{Ty, Types};
+
+/// The most members of a union that Julia splits into branches.
+const SMALL_UNION: usize = 4;
+
+pub struct Lister<'a> {
+    tree: &'a Tree,
+    id: FrameId,
+    frame: &'a Frame,
+    types: &'a Types,
+    printer: Printer<'a>,
+}
+
+impl<'a> Lister<'a> {
+    pub fn new(tree: &'a Tree, id: FrameId, stage: Stage) -> Self {
+        let frame = tree.frame(id);
+        let types = &*tree.analysis.world.types;
+        let reads = if stage == Stage::Lowered { Reads::Numbered } else { Reads::Named };
+        let printer = Printer::new(types, &frame.code.body, frame.method.signature, reads);
+        Self { tree, id, frame, types, printer }
+    }
+
+    /// `scale(x::Float64, by::Const(2))`.
+    pub fn heading(&self) -> String {
+        let mut arguments = self.frame.arguments.iter().zip(0..).map(|(&elem, slot)| {
+            let name = self.printer.slot(Slot(slot));
+            let name = if name.starts_with(['#', '@']) { "" } else { &name };
+            format!("{name}::{}", self.show(elem))
+        });
+        arguments.next();
+        let function = self.frame.arguments.first().map_or(Ty::ANY, |function| function.ty());
+        let arguments: Vec<_> = arguments.collect();
+        format!("{}({})", names::callable(self.types, function), arguments.join(", "))
+    }
+
+    pub fn statements(&self, stage: Stage) -> Vec<Statement> {
+        match stage {
+            Stage::Lowered => (0..self.frame.statements.len()).map(|at| self.lowered(at)).collect(),
+            Stage::Typed => self.typed(),
+            Stage::Optimized | Stage::Cse => self.optimized(&self.tree.report(self.id).before),
+        }
+    }
+
+    pub fn diff(&self) -> Diff {
+        let report = self.tree.report(self.id);
+        let after = self.optimized(&report.after);
+        Diff { after, removed: report.removed.clone(), kept: report.kept.clone() }
+    }
+
+    pub fn typing(&self, elem: Elem, is_used: bool) -> Typing {
+        let ty = elem.ty();
+        let is_leaf = |&ty: &Ty| match self.types.type_parameter(ty) {
+            Some(_) => !self.types.has_free_vars(ty),
+            None => self.types.is_concrete(ty) && ty != Ty::BOX,
+        };
+        let members = self.types.members(&ty);
+        let stability = match members {
+            [] => Stability::Moot,
+            _ if elem.constant().is_some() => Stability::Constant,
+            [only] if is_leaf(only) => Stability::Concrete,
+            _ if !is_used => Stability::Moot,
+            _ if members.len() <= SMALL_UNION && members.iter().all(is_leaf) => {
+                Stability::SmallUnion
+            }
+            _ => Stability::Unstable,
+        };
+        Typing { shown: self.show(elem), qualified: self.types.show_qualified(ty), stability }
+    }
+
+    fn show(&self, elem: Elem) -> String {
+        self.tree.analysis.lattice.show(elem, &|slot| self.printer.slot(slot))
+    }
+
+    fn lowered(&self, at: usize) -> Statement {
+        let statement = &self.frame.code.body.statements[at];
+        let inferred = self.frame.statements[at].as_ref();
+        Statement {
+            id: at + 1,
+            number: at + 1,
+            block: self.frame.code.cfg.block_of(at) + 1,
+            origin: at,
+            line: statement.line,
+            text: self.printer.statement(at),
+            function: inferred.and_then(|inferred| self.function(&statement.op, inferred)),
+            ..Statement::default()
+        }
+    }
+
+    fn typed(&self) -> Vec<Statement> {
+        let code = &self.frame.code.body.statements;
+        let mut is_used: Vec<_> = code.iter().map(|code| code.assigns.is_some()).collect();
+        for operand in code.iter().flat_map(|statement| statement.op.operands()) {
+            if let Operand::Ssa(at) = *operand {
+                is_used[at as usize] = true;
+            }
+        }
+        let report = self.tree.report(self.id);
+        let describe = |(at, inferred): (usize, &Option<Inferred>)| {
+            let op = &code[at].op;
+            let result = inferred.as_ref().map_or(Elem::BOTTOM, |inferred| inferred.result);
+            let call = inferred.as_ref().and_then(|inferred| inferred.call.as_ref());
+            Statement {
+                is_unreached: inferred.is_none(),
+                is_dynamic: matches!(call, Some(Call::Dynamic)),
+                typing: has_value(op).then(|| self.typing(result, is_used[at])),
+                cost: report.typed_costs[at],
+                effects: inferred.as_ref().map(|inferred| inferred.effects),
+                callees: self.callees(self.tree.typed_edges(self.id, at)),
+                remarks: inferred.iter().flat_map(|inferred| self.remarks(op, inferred)).collect(),
+                ..self.lowered(at)
+            }
+        };
+        let mut statements: Vec<_> =
+            self.frame.statements.iter().enumerate().map(describe).collect();
+        // Inference may know every method that matches while the choice is still made at run time.
+        for row in report.before.iter().filter(|row| row.is_dynamic) {
+            let statement = &mut statements[row.origin];
+            statement.is_dynamic |= statement.function == row.callee;
+        }
+        statements
+    }
+
+    fn optimized(&self, rows: &[Row]) -> Vec<Statement> {
+        let describe = |row: &Row| Statement {
+            id: row.id,
+            number: row.number,
+            block: row.block,
+            origin: row.origin,
+            line: row.line,
+            text: row.text.clone(),
+            is_unreached: false,
+            is_dynamic: row.is_dynamic,
+            typing: row.result.map(|result| self.typing(result, true)),
+            cost: Some(row.cost),
+            effects: self.call_effects(row),
+            function: row.callee.clone(),
+            callees: self.callees(self.tree.optimized_edges(&row.targets)),
+            remarks: Vec::new(),
+        };
+        rows.iter().map(describe).collect()
+    }
+
+    /// The effects of a call that the optimizer resolved to one method.
+    fn call_effects(&self, row: &Row) -> Option<Effects> {
+        match row.targets[..] {
+            [callee] if !row.is_dynamic => Some(self.tree.effects(callee)),
+            _ => None,
+        }
+    }
+
+    fn function(&self, op: &Op, inferred: &Inferred) -> Option<String> {
+        let Op::Call(_) = op else { return None };
+        let function = *inferred.operands.first()?;
+        let value = self.tree.analysis.lattice.only_value(function);
+        match value.and_then(|value| self.tree.analysis.world.primitive(value)) {
+            Some(primitive) => Some(primitive.name().to_owned()),
+            None => names::function(self.types, function.ty()),
+        }
+    }
+
+    fn remarks(&self, op: &Op, inferred: &Inferred) -> Vec<String> {
+        let mut remarks: Vec<_> = inferred.remarks.iter().map(ToString::to_string).collect();
+        for (operand, elem) in op.operands().iter().zip(&inferred.operands) {
+            match *operand {
+                Operand::Slot(slot) if elem.maybe_undefined() => {
+                    remarks.push(format!("{} may be undefined", self.printer.slot(slot)));
+                }
+                _ => {}
+            }
+        }
+        remarks.dedup();
+        remarks
+    }
+
+    fn callees(&self, edges: Vec<Edge>) -> Vec<Callee> {
+        let world = &self.tree.analysis.world;
+        let describe = |edge: Edge| Callee {
+            label: names::method(world, edge.matched.method, Some(edge.matched.signature)),
+            pick: edge.pick(),
+        };
+        edges.into_iter().map(describe).collect()
+    }
+}
+
+pub fn has_value(op: &Op) -> bool {
+    !matches!(
+        op,
+        Op::Goto(_)
+            | Op::GotoIfNot(..)
+            | Op::Return(_)
+            | Op::Enter { .. }
+            | Op::Leave(_)
+            | Op::PopException(_)
+            | Op::PreserveEnd(_)
+            | Op::ThrowUndefIfNot(..)
+            | Op::Undefine(_)
+            | Op::Marker(_)
+    )
+}

@@ -1,0 +1,43 @@
+//! Calls, functions and methods as a Julia programmer writes them.
+
+use crate::types::{Ty, TypeName, Types};
+use crate::world::{MethodId, World};
+
+/// `f(::Int64, ::T) where T` for a signature.
+pub fn call(types: &Types, signature: Ty) -> String {
+    let tuple = types.unwrap(signature);
+    let Some([function, arguments @ ..]) = types.params_of(tuple, TypeName::TUPLE) else {
+        return types.show(signature);
+    };
+    let arguments: Vec<_> = arguments.iter().map(|&ty| format!("::{}", types.show(ty))).collect();
+    let whole = types.show(signature);
+    let wheres = whole.strip_prefix(&types.show(tuple)).unwrap_or_default();
+    format!("{}({}){wheres}", callable(types, *function), arguments.join(", "))
+}
+
+/// What stands before the arguments when a value of this type is called.
+pub fn callable(types: &Types, ty: Ty) -> String {
+    match types.type_parameter(ty) {
+        Some(constructed) => types.show(constructed),
+        None => function(types, ty).unwrap_or_else(|| format!("(::{})", types.show(ty))),
+    }
+}
+
+/// The bare name of the function or constructor that has this type.
+pub fn function(types: &Types, ty: Ty) -> Option<String> {
+    let name = match types.type_parameter(ty) {
+        Some(constructed) => types.name_parts(types.as_data(types.unwrap(constructed))?.0).name,
+        None if types.is_concrete(ty) => types.definition(types.as_data(ty)?.0).function?.name,
+        None => return None,
+    };
+    Some(types.text(name).to_owned())
+}
+
+/// `f(::Real) at prog.jl:3`, with the declared signature unless another is given.
+pub fn method(world: &World, id: MethodId, signature: Option<Ty>) -> String {
+    let Some(method) = world.method(id) else {
+        return "a method that the capture lacks".to_owned();
+    };
+    let call = call(&world.types, signature.unwrap_or(method.signature));
+    format!("{call} at {}:{}", method.file, method.line)
+}

@@ -1,0 +1,124 @@
+//! The frames under one root, and the ways from one to another.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow};
+
+use super::{Pick, Site};
+use crate::infer::{Analysis, Call, Effects, Frame, FrameId, Monitor, Optimizer};
+use crate::lattice::Layers;
+use crate::opt::{Optimizations, Report};
+use crate::world::{Match, World};
+
+/// One root, inferred under one set of layers.
+pub struct Tree {
+    pub analysis: Analysis,
+    pub optimizations: Optimizations,
+    pub root: FrameId,
+}
+
+/// A method that a statement may call.
+#[derive(PartialEq)]
+pub struct Edge {
+    pub matched: Match,
+    /// `None` when inference did not look inside.
+    pub frame: Option<FrameId>,
+}
+
+impl Edge {
+    pub fn pick(&self) -> Pick {
+        Pick::Method(self.matched.method, self.matched.signature)
+    }
+}
+
+impl Tree {
+    pub fn infer(
+        world: &Rc<World>,
+        root: &Match,
+        layers: Layers,
+        monitor: &Arc<Monitor>,
+    ) -> Result<Self> {
+        let analysis = Analysis::new(world.clone(), layers, monitor.clone());
+        let optimizations = Optimizations::default();
+        let root = analysis.infer(root, &optimizations).map_err(|remark| {
+            anyhow!("cannot infer {}: {remark}", super::names::call(&world.types, root.signature))
+        })?;
+        Ok(Self { analysis, optimizations, root })
+    }
+
+    pub fn frame(&self, id: FrameId) -> &Frame {
+        self.analysis.frame(id)
+    }
+
+    pub fn report(&self, id: FrameId) -> Rc<Report> {
+        self.optimizations.report(&self.analysis, id)
+    }
+
+    pub fn effects(&self, id: FrameId) -> Effects {
+        self.optimizations.refined_effects(&self.analysis, id)
+    }
+
+    /// Where a statement of the typed code leads.
+    pub fn typed_edges(&self, id: FrameId, index: usize) -> Vec<Edge> {
+        let mut edges = Vec::new();
+        let inferred = self.frame(id).statements.get(index).and_then(Option::as_ref);
+        if let Some(call) = inferred.and_then(|inferred| inferred.call.as_ref()) {
+            collect(call, &mut edges);
+        }
+        edges
+    }
+
+    /// Where a statement of the optimized code leads.
+    pub fn optimized_edges(&self, targets: &[FrameId]) -> Vec<Edge> {
+        let edge = |&id| Edge { matched: self.frame(id).instance.clone(), frame: Some(id) };
+        targets.iter().map(edge).collect()
+    }
+
+    /// The edge that a step names, and where it now stands. Optimized code shifts when the layers
+    /// change, so there the nearest call of the same method will do.
+    pub fn follow(&self, id: FrameId, site: Site, pick: Pick) -> Option<(Site, Edge)> {
+        let mut candidates = Vec::new();
+        if site.stage.is_optimized() {
+            for (index, row) in self.report(id).before.iter().enumerate() {
+                let here = Site { index, origin: row.origin, ..site };
+                let edges = self.optimized_edges(&row.targets);
+                candidates.extend(edges.into_iter().map(|edge| (here, edge)));
+            }
+        } else {
+            candidates
+                .extend(self.typed_edges(id, site.index).into_iter().map(|edge| (site, edge)));
+        }
+        let candidates = candidates.into_iter();
+        match pick {
+            Pick::Nth(nth) => candidates.filter(|(here, _)| here.index == site.index).nth(nth),
+            Pick::Method(method, signature) => candidates
+                .filter(|(_, edge)| edge.matched.method == method)
+                .min_by_key(|(here, edge)| {
+                    let is_other = edge.matched.signature != signature;
+                    (here.origin.abs_diff(site.origin), is_other, here.index.abs_diff(site.index))
+                }),
+        }
+    }
+}
+
+fn collect(call: &Call, edges: &mut Vec<Edge>) {
+    match call {
+        Call::Methods(dispatch) | Call::Invoke(dispatch) => {
+            for target in &dispatch.targets {
+                let frame = target.specialized.or(target.frame);
+                let edge = Edge { matched: target.matched.clone(), frame };
+                if !edges.contains(&edge) {
+                    edges.push(edge);
+                }
+            }
+        }
+        Call::Splat(splats) => {
+            splats.iter().for_each(|splat| collect(&splat.call, edges));
+            let spreads = splats.iter().flat_map(|splat| &splat.spreads);
+            spreads.flat_map(|spread| &spread.iteration).for_each(|step| collect(&step.0, edges));
+        }
+        Call::Indirect(_, inner) => collect(inner, edges),
+        Call::Primitive(_) | Call::Answered | Call::Dynamic => {}
+    }
+}

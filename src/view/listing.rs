@@ -1,0 +1,206 @@
+//! A page's statements, one row each. A row costs the same however long the listing is.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::{Role, Row, cost, stability_role};
+use crate::explore::{Comparison, Page, Stability, Stage, Statement};
+
+/// From this cost on, a statement stands out: a call that is not inlined costs as much.
+const NOTABLE_COST: i64 = 20;
+/// What a dynamic call costs.
+const HEAVY_COST: i64 = 1000;
+
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Columns {
+    pub costs: bool,
+    pub effects: bool,
+}
+
+/// For each statement that switching a layer changed, by index, what it was before.
+#[derive(Default, Debug)]
+pub struct Changes(BTreeMap<usize, String>);
+
+impl Changes {
+    pub fn between(old: &Page, new: &Page) -> Self {
+        let before: FxHashMap<_, _> = identities(old).zip(&old.statements).collect();
+        let pairs = identities(new).zip(&new.statements).enumerate();
+        let changed = pairs.filter_map(|(index, (identity, now))| {
+            let was = match before.get(&identity) {
+                None => "not there".to_owned(),
+                Some(old) if old.is_unreached && !now.is_unreached => "unreached".to_owned(),
+                Some(old) if old.typing != now.typing && old.typing.is_some() => {
+                    old.typing.as_ref()?.shown.clone()
+                }
+                Some(old) if old.is_unreached != now.is_unreached => "reached".to_owned(),
+                Some(old) if old.remarks == now.remarks => return None,
+                Some(old) if old.remarks.is_empty() => "without remark".to_owned(),
+                Some(old) => format!("\"{}\"", old.remarks.join("; ")),
+            };
+            Some((index, was))
+        });
+        Self(changed.collect())
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+}
+
+/// Names each statement in a way that outlasts a change of layers, which renumbers optimized code.
+fn identities(page: &Page) -> impl Iterator<Item = (usize, Option<&str>, usize)> {
+    let mut counts = FxHashMap::default();
+    page.statements.iter().map(move |statement| {
+        let function = statement.function.as_deref().filter(|_| page.stage().is_optimized());
+        let count = counts.entry((statement.origin, function)).or_insert(0);
+        *count += 1;
+        (statement.origin, function, *count)
+    })
+}
+
+pub struct Listing<'a> {
+    pub page: &'a Page,
+    /// The page's statements, before or after its pass.
+    pub statements: &'a [Statement],
+    pub columns: Columns,
+    pub comparison: Option<&'a Comparison>,
+    pub changes: Option<&'a Changes>,
+}
+
+impl Listing<'_> {
+    pub fn row(&self, index: usize) -> Row {
+        self.gutter(index).then(self.code(index)).then(self.margin(index))
+    }
+
+    /// The marks, the cost, the block and the statement's number: equally wide in every row.
+    pub fn gutter(&self, index: usize) -> Row {
+        let statement = &self.statements[index];
+        let (role, mark) = self.mark(index);
+        let mut row = Row::of(role, mark);
+        match statement.typing.as_ref().map(|typing| typing.stability) {
+            Some(Stability::Unstable) => row.push(Role::Unstable, "! "),
+            Some(Stability::SmallUnion) => row.push(Role::Union, "~ "),
+            _ => row.push(Role::Plain, "  "),
+        }
+        if self.columns.costs && self.page.stage() != Stage::Lowered {
+            let role = match statement.cost {
+                Some(HEAVY_COST..) => Role::Unstable,
+                Some(NOTABLE_COST..) => Role::Union,
+                Some(1..) => Role::Plain,
+                _ => Role::Dim,
+            };
+            row.push(role, format!("{:>5} ", statement.cost.map(cost).unwrap_or_default()));
+        }
+        if self.columns.effects && self.page.stage() != Stage::Lowered {
+            let effects = statement.effects.map(|effects| effects.to_string());
+            row.push(Role::Dim, format!("{:28} ", effects.unwrap_or_default()));
+        }
+
+        let is_outside =
+            |other: Option<&Statement>| other.is_none_or(|o| o.block != statement.block);
+        let starts = is_outside(index.checked_sub(1).map(|before| &self.statements[before]));
+        let ends = is_outside(self.statements.get(index + 1));
+        let last = &self.statements[self.statements.len() - 1];
+        let width = |largest: usize| largest.to_string().len() + 1;
+        if self.page.stage().is_optimized() {
+            let label = if starts { format!("#{}", statement.block) } else { String::new() };
+            row.push(Role::Value, format!("{label:>0$} ", width(last.block)));
+        }
+        let bracket = match (starts, ends) {
+            (true, true) => "╶ ",
+            (true, false) => "┌ ",
+            (false, false) => "│ ",
+            (false, true) => "└ ",
+        };
+        let number = format!("{:>1$} ", format!("%{}", statement.number), width(last.number));
+        let role = if statement.typing.is_some() { Role::Value } else { Role::Dim };
+        row.and(Role::Border, bracket)
+            .and(if statement.is_unreached { Role::Dim } else { role }, number)
+            .and(Role::Key, if statement.callees.is_empty() { "  " } else { "› " })
+    }
+
+    /// The statement with its type.
+    pub fn code(&self, index: usize) -> Row {
+        let statement = &self.statements[index];
+        if statement.is_unreached {
+            return Row::of(Role::Dim, &statement.text);
+        }
+        let role = if self.removal(index).is_some() { Role::Removed } else { Role::Code };
+        let row = Row::of(role, &statement.text);
+        match &statement.typing {
+            Some(typing) => {
+                row.and(Role::Dim, "::").and(stability_role(typing.stability), &typing.shown)
+            }
+            None => row,
+        }
+    }
+
+    /// The notes, to follow the statement on its line.
+    pub fn margin(&self, index: usize) -> Row {
+        let notes = self.notes(index);
+        if notes.is_empty() {
+            return Row::default();
+        }
+        Row::of(Role::Dim, "   # ").then(Row::joined(notes, "; "))
+    }
+
+    /// All else that there is to say about a statement.
+    pub fn notes(&self, index: usize) -> Vec<Row> {
+        let statement = &self.statements[index];
+        let notes = [
+            statement.is_unreached.then(|| Row::of(Role::Dim, "unreached")),
+            self.removal(index).map(|removal| Row::of(Role::Good, removal)),
+            self.refusal(index).map(|refusal| Row::of(Role::Remark, refusal)),
+            self.julias(index).map(|ty| Row::of(Role::Julia, format!("Julia has {ty}"))),
+            self.former(index).map(|was| Row::of(Role::Changed, format!("was {was}"))),
+            statement.is_dynamic.then(|| Row::of(Role::Unstable, "dynamic")),
+        ];
+        let remarks = statement.remarks.iter().map(|remark| Row::of(Role::Remark, remark));
+        notes.into_iter().flatten().chain(remarks).collect()
+    }
+
+    /// Whether the gutter draws attention to the statement.
+    pub fn is_marked(&self, index: usize) -> bool {
+        let stability = self.statements[index].typing.as_ref().map(|typing| typing.stability);
+        self.mark(index).0 != Role::Plain || stability == Some(Stability::Unstable)
+    }
+
+    fn mark(&self, index: usize) -> (Role, &'static str) {
+        if self.removal(index).is_some() {
+            (Role::Good, "-")
+        } else if self.refusal(index).is_some() {
+            (Role::Remark, "=")
+        } else if self.former(index).is_some() {
+            (Role::Changed, "*")
+        } else if self.julias(index).is_some() {
+            (Role::Julia, "≠")
+        } else {
+            (Role::Plain, " ")
+        }
+    }
+
+    fn removal(&self, index: usize) -> Option<String> {
+        let removed = &self.page.diff.as_ref()?.removed;
+        let id = self.statements[index].id;
+        let removal = &removed[removed.binary_search_by_key(&id, |removal| removal.id).ok()?];
+        Some(format!("removed, same as %{}: {}", removal.same_as, removal.reason))
+    }
+
+    /// Reasons name statements by their numbers before the pass, so only that listing has them.
+    fn refusal(&self, index: usize) -> Option<String> {
+        let is_before = self.statements.len() == self.page.statements.len();
+        let kept = &self.page.diff.as_ref().filter(|_| is_before)?.kept;
+        let id = self.statements[index].id;
+        let repeat = &kept[kept.binary_search_by_key(&id, |repeat| repeat.id).ok()?];
+        Some(format!("kept, though it repeats %{}: {}", repeat.twin, repeat.reason))
+    }
+
+    fn julias(&self, index: usize) -> Option<&String> {
+        self.comparison.filter(|_| self.page.stage() == Stage::Typed)?.statements.get(&index)
+    }
+
+    fn former(&self, index: usize) -> Option<&String> {
+        self.changes?.0.get(&index)
+    }
+}

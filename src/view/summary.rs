@@ -1,0 +1,109 @@
+//! What is said about a frame as a whole.
+
+use super::{Listing, Role, Row};
+use crate::explore::{Agreement, Page, Stability, Stage, Statement};
+use crate::opt::INFINITE_COST;
+
+pub fn stability_role(stability: Stability) -> Role {
+    match stability {
+        Stability::Constant => Role::Constant,
+        Stability::Concrete => Role::Concrete,
+        Stability::SmallUnion => Role::Union,
+        Stability::Unstable => Role::Unstable,
+        Stability::Moot => Role::Dim,
+    }
+}
+
+pub fn cost(cost: i64) -> String {
+    if cost == INFINITE_COST { "∞".to_owned() } else { cost.to_string() }
+}
+
+pub fn agreement(agreement: &Agreement) -> Row {
+    match agreement {
+        Agreement::Unknown(reason) => Row::of(Role::Dim, format!("not compared: {reason}")),
+        Agreement::Compared(comparison) => match comparison.differences() {
+            0 => Row::of(Role::Good, "Julia agrees"),
+            1 => Row::of(Role::Julia, "1 type differs from Julia's"),
+            count => Row::of(Role::Julia, format!("{count} types differ from Julia's")),
+        },
+    }
+}
+
+/// The calls that lead to the page. To fit `width`, the outer ones lose their arguments, and then
+/// are left out.
+pub fn trail(page: &Page, width: usize) -> Row {
+    let Some((here, callers)) = page.trail.split_last() else { return Row::default() };
+    let bare = |call: &'_ str| call.split_once("(::").map_or(call, |parts| parts.0).to_owned();
+    let layout = |callers: Vec<String>, here: &str| {
+        let callers = callers.into_iter().map(|caller| Row::of(Role::Plain, caller));
+        Row::joined(callers.chain([Row::of(Role::Title, here)]), " › ")
+    };
+    let shortened = |dropped: usize, here: &str| {
+        let ellipsis = (dropped > 0).then(|| "…".to_owned());
+        let rest = callers[dropped..].iter().map(|caller| bare(caller));
+        layout(ellipsis.into_iter().chain(rest).collect(), here)
+    };
+    let barest = (0..=callers.len()).map(|dropped| shortened(dropped, &bare(here)));
+    [layout(callers.to_vec(), here), shortened(0, here)]
+        .into_iter()
+        .chain(barest)
+        .find(|row| row.width() <= width)
+        .unwrap_or_else(|| Row::of(Role::Title, bare(here)))
+}
+
+/// What CSE did to the page.
+pub fn cse_total(page: &Page) -> Option<Row> {
+    let diff = page.diff.as_ref()?;
+    let total = |statements: &[Statement]| {
+        cost(statements.iter().filter_map(|statement| statement.cost).fold(0, i64::saturating_add))
+    };
+    let (removed, kept) = (diff.removed.len(), diff.kept.len());
+    let (before, after) = (total(&page.statements), total(&diff.after));
+    let counts = format!("{removed} removed, {kept} kept, cost {before} → {after}");
+    let warning = "CSE is rlyeh's: Julia will not do it";
+    Some(Row::of(Role::Good, counts).and(Role::Dim, " · ").and(Role::Remark, warning))
+}
+
+/// The whole page, as `show` and `diff` print it.
+pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
+    let Listing { page, columns, .. } = *listing;
+    let summary = &page.summary;
+    let field = |name: &str, value: Row| Row::of(Role::Dim, format!("  {name:9}")).then(value);
+    let plain = |name: &str, value: String| field(name, Row::of(Role::Plain, value));
+
+    let place = format!(" at {}:{}", summary.file, summary.line);
+    let mut rows = vec![Row::of(Role::Title, &summary.heading).and(Role::Dim, place)];
+    if page.trail.len() > 1 {
+        rows.push(field("path", trail(page, usize::MAX)));
+    }
+    if page.methods.len() > 1 {
+        let (nth, count) = (page.query.method + 1, page.methods.len());
+        let choice = format!("number {nth} of the {count} that match; --method picks another");
+        rows.push(plain("method", choice));
+    }
+    let stage: &str = page.stage().into();
+    rows.push(plain("stage", format!("{stage}, with layers {}", page.query.layers)));
+    if page.stage() != Stage::Lowered {
+        rows.push(plain("returns", summary.returns.shown.clone()));
+        if let Some(with_julia) = with_julia {
+            let returns = listing.comparison.and_then(|comparison| comparison.returns.as_ref());
+            let returns = returns.map(|ty| format!("; Julia returns {ty}")).unwrap_or_default();
+            rows.push(field("check", agreement(with_julia).and(Role::Julia, returns)));
+        }
+        if columns.effects {
+            let attributes: String =
+                summary.attributes.iter().flat_map(|name| [" ", name]).collect();
+            rows.push(plain("effects", format!("{}{attributes}", summary.effects)));
+        }
+        if columns.costs {
+            rows.push(plain("cost", summary.verdict.to_string()));
+        }
+    }
+    if let Some(wider) = &summary.compiled_for {
+        rows.push(plain("compiled", format!("for the wider {wider}; see --descend compiled")));
+    }
+    rows.extend(cse_total(page).map(|total| field("repeats", total)));
+    rows.push(Row::default());
+    rows.extend((0..listing.statements.len()).map(|index| listing.row(index)));
+    rows
+}
