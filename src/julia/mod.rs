@@ -24,15 +24,19 @@ const SERVER: &str = concat!(
     include_str!("server/requests.jl"),
     include_str!("server/bodies.jl"),
     include_str!("server/facts.jl"),
-    include_str!("server/sources.jl"),
-    include_str!("server/reference.jl"),
-    include_str!("server/calls.jl"),
-    include_str!("server/serve.jl"),
+    include_str!("server/channel.jl"),
+    "module Session\n",
+    include_str!("server/session/prelude.jl"),
+    include_str!("server/session/sources.jl"),
+    include_str!("server/session/reference.jl"),
+    include_str!("server/session/calls.jl"),
+    include_str!("server/session/serve.jl"),
+    "end\nSession.serve()\n",
 );
 
 /// The source travels in the environment, which keeps it off the disk and out of `ps`. Its module
 /// is bound to no name, so the program finds `Main` empty.
-const BOOTSTRAP: &str = r#"include_string(Module(:Rlyeh), pop!(ENV, "RLYEH_SERVER"), "rlyeh")"#;
+const BOOTSTRAP: &str = r#"include_string(Module(:Rlyeh), ENV["RLYEH_SERVER"], "rlyeh")"#;
 
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -79,6 +79,34 @@ end
     end
 end
 
+"The directory that the user's files are named from."
+const PROGRAM_DIRECTORY = Ref("")
+const IS_USERS = IdDict{Any,Any}()
+
+@noinline function is_users(mod::Module)::Bool
+    known = lookup(IS_USERS, mod)
+    known === nothing || return known::Bool
+    root = Base.moduleroot(mod)
+    is_julias = root === Core || root === Base || root === Base.moduleroot(Core.Compiler) ||
+        root !== Main && lazily(isdir, string(Sys.STDLIB::String, "/", String(nameof(root))))::Bool
+    return store!(IS_USERS, mod, !is_julias)::Bool
+end
+
+"The method's file, named from the program's directory or from its package."
+@noinline function portable_file(method::Method)::String
+    file = String(method.file)
+    startswith(file, "/") || return file
+    root = Base.moduleroot(method.module)
+    if root === Main && startswith(file, PROGRAM_DIRECTORY[])
+        return bytes(file, sizeof(PROGRAM_DIRECTORY[]) + 1, sizeof(file))
+    end
+    at = root === Main ? 0 : sizeof(file) - 4
+    while at > 0 && bytes(file, at, at + 4) != "/src/"
+        at -= 1
+    end
+    return at <= 0 ? lazily(basename, file) : String(nameof(root)) * bytes(file, at, sizeof(file))
+end
+
 @noinline function answer_method(method::Method)::Nothing
     put_symbol(method.name)
     put_term(method.module)
@@ -160,9 +188,12 @@ end
 end
 
 @noinline function answer_fold(method::Any, call::Vector{Any})::Nothing
-    # A bare `Vararg` is spelled as `Vararg{Any}`, and only the bare one takes an element type.
-    call[1] === Core.apply_type && length(call) > 1 && call[2] === Vararg{Any} && (call[2] = Vararg)
-    method isa Method && (call = Any[invoke, call[1], argument_types(method), call[2:end]...])
+    if call[1] === Core.apply_type && length(call) > 1
+        # A bare `Vararg` is spelled as `Vararg{Any}`, and only the bare one takes an element type.
+        call[2] === Vararg{Any} && (call[2] = Vararg)
+        isempty(FREE) || (call[2] = lazily(with_fresh_variables, call[2]))
+    end
+    method isa Method && (call = lazily(invocation, method, call)::Vector{Any})
     result = try
         Core._apply_iterate(iterate, Base.invokelatest, call)
     catch thrown
@@ -174,9 +205,17 @@ end
     return put_term(result)
 end
 
-@noinline function argument_types(method::Method)::Any
+"Keeps the variables of `type` from capturing free ones that happen to be spelled alike."
+@noinline function with_fresh_variables(type::Any)::Any
+    type isa UnionAll || return type
+    var = TypeVar(type.var.name, type.var.lb, type.var.ub)
+    return UnionAll(var, with_fresh_variables(type{var}))
+end
+
+@noinline function invocation(method::Method, call::Vector{Any})::Vector{Any}
     types = (Base.unwrap_unionall(method.sig)::DataType).parameters
-    return Base.rewrap_unionall(Tuple{types[2:end]...}, method.sig)
+    arguments = Base.rewrap_unionall(Tuple{types[2:end]...}, method.sig)
+    return Any[invoke, call[1], arguments, call[2:end]...]
 end
 
 @noinline function answer_recursion(method::Method, callee::Any, signature::Any, parent::Any)::Nothing

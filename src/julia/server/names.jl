@@ -1,7 +1,8 @@
 # The atoms of the fact grammar, and the tables that turn names and numbers back into objects.
 #
-# The whole server is compiled anew at each start. So it specializes on nothing, and keeps to the
-# few containers for which Julia ships compiled code.
+# The server is compiled anew at each start. So it specializes on nothing, inlines little, and keeps
+# to the few containers for which Julia ships compiled code. What runs seldom is not compiled at
+# all: see `session/`.
 Base.Experimental.@compiler_options optimize = 0 max_methods = 1
 @nospecialize
 
@@ -13,7 +14,7 @@ const OUT = IOBuffer()
 @noinline flag(word::String, isset::Bool)::Nothing = isset ? put(" ", word) : nothing
 
 @noinline lookup(table::IdDict{Any,Any}, key::Any)::Any = get(table, key, nothing)
-@noinline store!(table::IdDict{Any,Any}, key::Any, value::Any)::Any = (table[key] = value)
+@noinline store!(table::IdDict{Any,Any}, key::Any, value::Any)::Any = (lazily(setindex!, table, value, key); value)
 @noinline add!(list::Vector{Any}, item::Any)::Int = length(push!(list, item))
 
 "Writes as `\\xx` each byte that the grammar reserves or that is not printable ASCII."
@@ -62,6 +63,11 @@ const ATOMS = IdDict{Any,Any}()
 const MODULES = IdDict{Any,Any}()
 const TYPE_NAMES = IdDict{Any,Any}()
 
+"""
+Calls `f` without letting the compiler look into it, so that it is compiled only if it is reached.
+"""
+@noinline lazily(f::Any, arguments::Any...)::Any = Core.compilerbarrier(:type, f)(arguments...)
+
 "The value of a global as the program left it, or `nothing`."
 @noinline function bound(mod::Module, name::Symbol)::Any
     Base.invokelatest(isdefined, mod, name)::Bool || return nothing
@@ -76,7 +82,7 @@ end
     parent = parentmodule(mod)
     if parent !== mod && mod !== Base && mod !== Core
         path = string(module_atom(parent), ".", path)
-    elseif !isletter(Char(codeunit(path, 1))) && codeunit(path, 1) != 0x5c
+    elseif !(0x61 <= codeunit(path, 1) | 0x20 <= 0x7a) && codeunit(path, 1) != 0x5c
         path = escape_byte(codeunit(path, 1)) * bytes(path, 2, sizeof(path))
     end
     atom, count = path, 1

@@ -23,7 +23,7 @@ end
 
 @noinline after_sigil(atom::Any)::String = bytes(atom::String, 2, sizeof(atom::String))
 @noinline read_text(atom::Any)::String = unescape(after_sigil(atom))
-@noinline read_int(atom::Any)::Int = parse(Int, atom::String)
+@noinline read_int(atom::Any)::Int = ccall(:atoll, Clonglong, (Ptr{UInt8},), atom::String)
 @noinline read_method(atom::Any)::Method = NUMBERED[read_int(atom)]::Method
 @noinline read_wrapper(atom::Any)::Any = (find_type_name(atom::String)::Core.TypeName).wrapper
 
@@ -33,7 +33,7 @@ end
     sigil == '"' && return read_text(atom)
     sigil == '@' && return find_module(after_sigil(atom))::Module
     sigil == '\'' && return SCOPE[read_int(after_sigil(atom))]
-    (sigil == '-' || isdigit(sigil)) && return read_int(atom)
+    (sigil == '-' || '0' <= sigil <= '9') && return read_int(atom)
     atom == "bottom" && return Union{}
     atom == "nothing" && return nothing
     atom == "true" && return true
@@ -55,11 +55,11 @@ end
     list = item::Vector{Any}
     head = list[1]::String
     if head == "where"
-        add!(SCOPE, read_variable(list))
+        add!(SCOPE, lazily(read_variable, list))
         body = read_term(list[6])
-        return UnionAll(pop!(SCOPE)::TypeVar, body)
+        return lazily(UnionAll, pop!(SCOPE), body)
     elseif head == "var"
-        var = read_variable(list)
+        var = lazily(read_variable, list)
         add!(FREE, var)
         return var
     elseif head == "struct"
@@ -67,7 +67,7 @@ end
         type = read_term(list[2])
         return ccall(:jl_new_structv, Any, (Any, Ptr{Any}, UInt32), type, fields, length(fields))
     end
-    head == "bits" && return read_bits(read_term(list[2]), after_sigil(list[3]))
+    head == "bits" && return lazily(read_bits, read_term(list[2]), after_sigil(list[3]))
     head == "object" && return NUMBERED[read_int(list[3])]
     head == "typename" && return find_type_name(list[2]::String)::Core.TypeName
     head == "intrinsic" && return getglobal(Core.Intrinsics, Symbol(read_text(list[2])))

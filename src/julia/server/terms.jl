@@ -30,9 +30,11 @@ const DEEPEST_VALUE = 32
         put_members(x, depth)
     elseif x isa UnionAll
         put(" (where")
+        outside = serial_of(x.var)
         bind!(x.var, depth)
         put_term(x.body, depth)
         pop!(SCOPE)
+        serial_of(x.var) == outside || store!(SERIALS, x.var, outside)
     elseif x isa TypeVar
         level = position_in(SCOPE, x)
         level > 0 && return put(" '", level)
@@ -121,7 +123,7 @@ end
     x isa Bool && return put(x ? " true" : " false")
     x === nothing && return put(" nothing")
     x isa Module && return put(" @", module_atom(x))
-    x isa Symbol && isvalid(String(x)) && !is_private(String(x)) && return put_symbol(x)
+    x isa Symbol && is_spellable(String(x)) && return put_symbol(x)
     x isa String && sizeof(x) <= 1 << 16 && !is_private(x) && return put_string(x)
     type = typeof(x)
     if x isa Core.TypeName
@@ -148,6 +150,16 @@ end
         put(" ", number(x))
     end
     return put(")")
+end
+
+@noinline is_spellable(name::String)::Bool =
+    (escape(name) == name || lazily(is_unicode, name)::Bool) && !is_private(name)
+
+@noinline function is_unicode(text::String)::Bool
+    for char in text
+        isvalid(char) || return false
+    end
+    return true
 end
 
 @noinline function put_bits(x::Any)::Nothing

@@ -7,7 +7,7 @@ end
 
 const CALL_ADVICE = "write a call such as f(1.0, ::Int; key=true)"
 
-@noinline function answer_signature(text::String)::Nothing
+function answer_signature(text::String)::Nothing
     signature = try
         evaluate(signature_expression(parse_call(text)))
     catch thrown
@@ -18,27 +18,27 @@ const CALL_ADVICE = "write a call such as f(1.0, ::Int; key=true)"
     return put_term(signature)
 end
 
-@noinline function explain_argument(thrown::Any)::String
+function explain_argument(thrown::Any)::String
     thrown isa LoadError && return explain_argument(thrown.error)
     thrown isa UndefVarError || return "evaluating the call's arguments threw " * describe(thrown)
     return string("`", String(thrown.var), "` is not defined: check the spelling, name its module, ",
                   "or load it with the program or --using")
 end
 
-@noinline describe(thrown::Any)::String = Base.invokelatest(sprint, showerror, thrown)::String
-@noinline evaluate(x::Any)::Any = Core.eval(Main, x)
-@noinline is_head(x::Any, head::Symbol)::Bool = x isa Expr && x.head === head
+describe(thrown::Any)::String = Base.invokelatest(sprint, showerror, thrown)::String
+evaluate(x::Any)::Any = Core.eval(Main, x)
+is_head(x::Any, head::Symbol)::Bool = x isa Expr && x.head === head
 
-@noinline function parse_call(text::String)::Any
+function parse_call(text::String)::Any
     call = Meta.parse(text; raise = false)
     is_head(call, :error) || is_head(call, :incomplete) || return call
     throw(BadCall("the call is not valid Julia syntax: " * CALL_ADVICE))
 end
 
 "An expression for the tuple type, in which only the written types remain to be evaluated."
-@noinline function signature_expression(call::Any)::Expr
+function signature_expression(call::Any)::Expr
     if is_head(call, :where)
-        whole = copy(call::Expr)
+        whole = copy(call)
         whole.args[1] = signature_expression(whole.args[1])
         return whole
     end
@@ -46,7 +46,7 @@ end
     after_semicolon = Any[]
     for part in call_parts(call)
         if is_head(part, :parameters)
-            after_semicolon = (part::Expr).args
+            after_semicolon = part.args
         elseif is_head(part, :kw)
             add_keyword!(names, keywords, part)
         else
@@ -62,30 +62,30 @@ end
 end
 
 "The function, then the arguments."
-@noinline function call_parts(call::Any)::Vector{Any}
-    is_head(call, :call) && return (call::Expr).args
-    is_head(call, :ref) && return Any[getindex, (call::Expr).args...]
-    if is_head(call, :.) && is_head((call::Expr).args[2], :tuple)
-        broadcasting = Expr(:call, Base.BroadcastFunction, (call::Expr).args[1])
-        return Any[broadcasting, ((call::Expr).args[2]::Expr).args...]
+function call_parts(call::Any)::Vector{Any}
+    is_head(call, :call) && return call.args
+    is_head(call, :ref) && return Any[getindex, call.args...]
+    if is_head(call, :.) && is_head(call.args[2], :tuple)
+        broadcasting = Expr(:call, Base.BroadcastFunction, call.args[1])
+        return Any[broadcasting, call.args[2].args...]
     end
     throw(BadCall("this is not a function call: " * CALL_ADVICE))
 end
 
-@noinline written_type(x::Any)::Expr = Expr(:call, checked_type, (x::Expr).args[end])
+written_type(x::Any)::Expr = Expr(:call, checked_type, x.args[end])
 
-@noinline function checked_type(type::Any)::Any
+function checked_type(type::Any)::Any
     (type isa Type || type isa TypeVar || type isa Core.TypeofVararg) && return type
     throw(BadCall("what follows `::` is a value: write a type there, or leave out the `::`"))
 end
 
-@noinline function add_argument!(types::Vector{Any}, x::Any)::Nothing
+function add_argument!(types::Vector{Any}, x::Any)::Nothing
     if is_head(x, :(::))
         add!(types, written_type(x))
     elseif !is_head(x, :...)
         add!(types, Core.Typeof(evaluate(x)))
-    elseif is_head((x::Expr).args[1], :(::))
-        add!(types, Expr(:curly, Vararg, written_type((x::Expr).args[1])))
+    elseif is_head(x.args[1], :(::))
+        add!(types, Expr(:curly, Vararg, written_type(x.args[1])))
     else
         for value in evaluate(Expr(:call, Core.svec, x))::Core.SimpleVector
             add!(types, Core.Typeof(value))
@@ -94,11 +94,11 @@ end
     return nothing
 end
 
-@noinline function add_keyword!(names::Vector{Any}, types::Vector{Any}, x::Any)::Nothing
-    if is_head(x, :kw) && is_head((x::Expr).args[2], :(::))
-        set_keyword!(names, types, (x::Expr).args[1], written_type((x::Expr).args[2]))
+function add_keyword!(names::Vector{Any}, types::Vector{Any}, x::Any)::Nothing
+    if is_head(x, :kw) && is_head(x.args[2], :(::))
+        set_keyword!(names, types, x.args[1], written_type(x.args[2]))
     elseif is_head(x, :(::))
-        set_keyword!(names, types, (x::Expr).args[1], written_type(x))
+        set_keyword!(names, types, length(x.args) == 2 && x.args[1], written_type(x))
     else
         bundle = typeof(evaluate(Expr(:tuple, Expr(:parameters, x))))
         for i in 1:fieldcount(bundle)::Int
@@ -107,7 +107,7 @@ end
     end
 end
 
-@noinline function set_keyword!(names::Vector{Any}, types::Vector{Any}, name::Any, type::Any)::Nothing
+function set_keyword!(names::Vector{Any}, types::Vector{Any}, name::Any, type::Any)::Nothing
     name isa Symbol || throw(BadCall("a keyword needs a name: " * CALL_ADVICE))
     at = position_in(names, name)
     at == 0 ? (add!(names, name); add!(types, type)) : (types[at] = type)

@@ -1,6 +1,6 @@
 # Julia's own inference of a method, which is shown beside the engine's and never used by it.
 
-@noinline function answer_reference(method::Method, signature::Any)::Nothing
+function answer_reference(method::Method, signature::Any)::Nothing
     specialized = instance(method, signature)
     typed, returns = Base.invokelatest(infer, specialized, false)
     optimized, _ = Base.invokelatest(infer, specialized, true)
@@ -17,14 +17,14 @@
 end
 
 "The inferred code and its return type."
-@noinline function infer(specialized::Core.MethodInstance, optimize::Bool)::Vector{Any}
+function infer(specialized::Core.MethodInstance, optimize::Bool)::Vector{Any}
     interpreter = Core.Compiler.NativeInterpreter(Base.get_world_counter())
     result = Core.Compiler.typeinf_code(interpreter, specialized.def::Method,
                                         specialized.specTypes, specialized.sparam_vals, optimize)
     return result isa Tuple ? Any[result[1], result[2]] : Any[result, result.rettype]
 end
 
-@noinline function listing(code::Core.CodeInfo)::String
+function listing(code::Core.CodeInfo)::String
     text = IOBuffer()
     show(IOContext(text, :displaysize => (24, 200)), code; debuginfo = :none)
     return String(take!(text))

@@ -1,0 +1,14 @@
+# What runs once or seldom, where interpreting is quicker than compiling.
+Base.Experimental.@compiler_options optimize = 0 compile = min infer = false
+@nospecialize
+
+using ..Rlyeh: CHANNEL, MODULES, OUT, PRIVATE_PATHS, PROGRAM_DIRECTORY, add!, answer_all, bytes,
+    instance, is_enter, is_users, line_of, position_in, put, put_string, put_term, send, store!
+
+"`text` without this machine's directories."
+function anonymous(text::String)::String
+    for path in PRIVATE_PATHS
+        occursin(path::String, text) && (text = replace(text, path::String => "…")::String)
+    end
+    return text
+end

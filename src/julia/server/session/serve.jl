@@ -1,0 +1,131 @@
+# Takes over the channel, loads the program, and starts to answer.
+#
+# `serve` stays in the world from before the program was loaded, so no method of the program's can
+# change or invalidate it. Whatever must see the program goes through `invokelatest`.
+
+"A blocking copy of descriptor 0 that no child inherits."
+function duplicate_input()::Cint
+    socket = ccall(:dup, Cint, (Cint,), 0)
+    ccall(:fcntl, Cint, (Cint, Cint, Cint...), socket, #=F_SETFD=# 2, #=FD_CLOEXEC=# 1)
+    ccall(:fcntl, Cint, (Cint, Cint, Cint...), socket, #=F_SETFL=# 4, 0)
+    return socket
+end
+
+"Moves the socket from standard input, where the program could read it, to streams of our own."
+function take_channel()::Nothing
+    socket = duplicate_input()
+    add!(CHANNEL, fdio("requests", socket, false))
+    add!(CHANNEL, fdio("answers", socket, false))
+    # The old stream is kept, since its finalizer would shut the socket down.
+    add!(CHANNEL, stdin)
+    redirect_stdin(open("/dev/null"))
+    return nothing
+end
+
+"Ends at once, without running the exit hooks."
+quit()::Nothing = ccall(:_exit, Cvoid, (Cint,), 0)
+
+"Tells why there will be no more answers."
+function give_up(message::String)::Nothing
+    take!(OUT)
+    put(" fatal")
+    put_string(message)
+    send()
+    return quit()
+end
+
+"Shows why an answer is `unknown`, in the file that `RLYEH_LOG` names."
+function log_exception()::Nothing
+    haskey(ENV, "RLYEH_LOG") || return nothing
+    log = open(ENV["RLYEH_LOG"], "a")
+    Base.invokelatest(Base.display_error, log, current_exceptions())
+    return close(log)
+end
+
+"The innermost line of the user's own files on a stack, as ` at FILE:LINE`."
+function users_line(stack::Any)::String
+    for frame in stacktrace(stack)::Vector{Base.StackTraces.StackFrame}
+        file = String(frame.file)
+        startswith(file, PROGRAM_DIRECTORY[]) && isfile(file) &&
+            return string(" at ", file, ":", string(frame.line))
+    end
+    return ""
+end
+
+"The line at which the top-level expression that is running starts."
+function running_line()::String
+    file = unsafe_string(unsafe_load(cglobal(:jl_filename, Ptr{UInt8})))
+    return isfile(file) ? string(" at ", file, ":", unsafe_load(cglobal(:jl_lineno, Cint))) : ""
+end
+
+function report_exit()::Nothing
+    place = users_line(backtrace())
+    return give_up(string("the program called exit()", isempty(place) ? running_line() : place, "\n",
+        "Put the code that runs it under `if abspath(PROGRAM_FILE) == @__FILE__`."))
+end
+
+function explain_load(thrown::Any, stack::Any)::String
+    place = users_line(stack)
+    while thrown isa LoadError
+        isempty(place) && (place = string(" at ", thrown.file, ":", string(thrown.line)))
+        thrown = thrown.error
+    end
+    problem = thrown isa Meta.ParseError ? "does not parse" : "threw while loading"
+    return string("the program ", problem, place, "\n", describe(thrown), "\n",
+                  "Fix it so that Julia can `include` it.")
+end
+
+function load_package(package::String)::Nothing
+    try
+        statement = Meta.parse("using " * package)
+        is_head(statement, :using) || error("this is not the name of a package")
+        evaluate(statement)
+    catch thrown
+        give_up(string("cannot load the package ", package, "\n", describe(thrown), "\n",
+                       "Check its name, and pass the environment that has it with --project."))
+    end
+    return nothing
+end
+
+function load_program(path::String)::Nothing
+    try
+        Base.invokelatest(Base.include, Main, path)
+    catch thrown
+        give_up(Base.invokelatest(explain_load, thrown, catch_backtrace())::String)
+    end
+    return nothing
+end
+
+"`arguments` are the program's absolute path, empty if there is none, then the packages to use."
+function load(arguments::Vector{String})::Nothing
+    program = arguments[1]
+    PROGRAM_DIRECTORY[] = joinpath(isempty(program) ? pwd() : dirname(program), "")
+    build = @static isdefined(Sys, :BUILD_STDLIB_PATH) ? Sys.BUILD_STDLIB_PATH : "/"
+    for path in Any[PROGRAM_DIRECTORY[], dirname(Sys.BINDIR), build, homedir(), DEPOT_PATH[1]]
+        sizeof(path) > 1 && add!(PRIVATE_PATHS, String(rstrip(path, '/')))
+    end
+    atexit(report_exit)
+    for i in 2:length(arguments)
+        load_package(arguments[i])
+    end
+    return isempty(program) ? nothing : load_program(program)
+end
+
+function serve()::Nothing
+    take_channel()
+    delete!(ENV, "RLYEH_SERVER")
+    arguments = copy(ARGS)
+    empty!(ARGS)
+    store!(MODULES, "Core", Core)
+    store!(MODULES, "Base", Base)
+    store!(MODULES, "Main", Main)
+    put(" julia ", Int(VERSION.major))
+    put(" ", Int(VERSION.minor))
+    put(" ", Int(VERSION.patch))
+    send()
+    load(arguments)
+    put(" ready")
+    send()
+    answer_all()
+    return quit()
+end
