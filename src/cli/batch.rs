@@ -58,6 +58,7 @@ pub fn capture(subject: &Subject, output: &Path, format: Format) -> Result<Statu
             emit(&json_line(&json::Outcome { call, error: None })?)?;
         }
     }
+    warn(&mut explorer);
     ensure!(!captured.is_empty(), "no call could be captured, so {name} was not written");
     explorer.save(&captured, output)?;
     complain("note", &format!("{name} holds {} of {} calls", captured.len(), entries.len()));
@@ -66,9 +67,12 @@ pub fn capture(subject: &Subject, output: &Path, format: Format) -> Result<Statu
 
 fn open(subject: &Subject) -> Result<(Explorer, Vec<Entry>)> {
     let explorer = Explorer::open(&subject.input()?, &Abort::default(), Arc::default())?;
-    explorer.warnings().iter().for_each(|warning| complain("warning", warning));
     let entries = explorer.entries(&subject.calls)?;
     Ok((explorer, entries))
+}
+
+fn warn(explorer: &mut Explorer) {
+    explorer.new_warnings().iter().for_each(|warning| complain("warning", warning));
 }
 
 fn print_each(
@@ -79,7 +83,9 @@ fn print_each(
     let mut status = Status::Done;
     let mut separator = "";
     for Entry { call, .. } in &entries {
-        match describe(&mut explorer, call) {
+        let outcome = describe(&mut explorer, call);
+        warn(&mut explorer);
+        match outcome {
             Ok(answer) => emit(&format!("{separator}{answer}"))?,
             Err(error) => {
                 status = Status::Failed;

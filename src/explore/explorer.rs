@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::Lister;
 use super::tree::Tree;
@@ -29,6 +29,7 @@ pub struct Explorer {
     latest_call: String,
     trees: FxHashMap<(MethodId, Ty, Layers), Rc<Tree>>,
     references: Memo<(MethodId, Ty), Option<Rc<Reference>>>,
+    warned: FxHashSet<String>,
 }
 
 struct Place {
@@ -47,11 +48,15 @@ impl Explorer {
             latest_call: String::new(),
             trees: FxHashMap::default(),
             references: Memo::default(),
+            warned: FxHashSet::default(),
         })
     }
 
-    pub fn warnings(&self) -> Vec<String> {
-        self.reader.warnings()
+    /// The warnings that have not been handed out yet.
+    pub fn new_warnings(&mut self) -> Vec<String> {
+        let mut warnings = self.reader.warnings();
+        warnings.retain(|warning| self.warned.insert(warning.clone()));
+        warnings
     }
 
     /// The calls that the user gave, or else those that the input holds.

@@ -19,8 +19,9 @@ pub enum Job {
 
 #[derive(Debug)]
 pub enum Answer {
-    Opened { entries: Vec<Entry>, warnings: Vec<String> },
-    Page(Box<Page>),
+    Opened(Vec<Entry>),
+    /// With the warnings that have come up since the last page.
+    Page(Box<Page>, Vec<String>),
     Compared(Agreement),
 }
 
@@ -50,7 +51,7 @@ impl Worker {
                 .and_then(|explorer| Ok((explorer.entries(&calls)?, explorer)));
             match opened {
                 Ok((entries, explorer)) => {
-                    deliver(0, Ok(Answer::Opened { entries, warnings: explorer.warnings() }));
+                    deliver(0, Ok(Answer::Opened(entries)));
                     serve(explorer, &queue, &wanted, &deliver);
                 }
                 Err(error) => deliver(0, Err(error)),
@@ -105,7 +106,9 @@ fn serve(
             explorer.monitor.frames_inferred.store(0, Ordering::Relaxed);
         }
         let outcome = match job {
-            Job::Page(query) => explorer.page(&query).map(|page| Answer::Page(Box::new(page))),
+            Job::Page(query) => explorer
+                .page(&query)
+                .map(|page| Answer::Page(Box::new(page), explorer.new_warnings())),
             Job::Compare(claims) => explorer.agreement(&claims).map(Answer::Compared),
         };
         deliver(number, outcome);

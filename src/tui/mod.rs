@@ -1,16 +1,37 @@
 //! Keys, drawing and themes. Never knows about the lattice's internals.
-#![allow(unused_variables)]
-pub type Keys = String;
-pub type Size = String;
+//!
+//! `App::update` makes every change of state and `draw` paints it. The terminal and `render` are
+//! two drivers of that pair.
+
+mod actions;
+mod app;
+mod draw;
+mod headless;
+mod highlight;
+mod keys;
+mod layout;
+mod overlay;
+mod paint;
+mod panes;
+mod shown;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod theme;
+
+pub use headless::render;
+pub use keys::Keys;
+pub use layout::Size;
+pub use terminal::explore;
+
+use crate::explore::Input;
+use crate::lattice::Layers;
+
+/// What the explorer opens.
 pub struct Session {
-    pub input: crate::explore::Input,
+    pub input: Input,
+    /// When empty, the calls that the input holds.
     pub calls: Vec<String>,
-    pub layers: crate::lattice::Layers,
+    pub layers: Layers,
     pub wants_reference: bool,
-}
-pub fn explore(session: Session, theme: &str) -> anyhow::Result<()> {
-    todo!()
-}
-pub fn render(session: Session, keys: &Keys, size: Size) -> anyhow::Result<String> {
-    todo!()
 }

@@ -12,6 +12,30 @@ const NOTABLE_COST: i64 = 20;
 /// What a dynamic call costs.
 const HEAVY_COST: i64 = 1000;
 
+/// A sign in the gutter, so that nothing is told by colour alone.
+pub struct Mark {
+    pub role: Role,
+    pub sign: &'static str,
+    pub meaning: &'static str,
+}
+
+const fn mark(role: Role, sign: &'static str, meaning: &'static str) -> Mark {
+    Mark { role, sign, meaning }
+}
+
+const CALL: Mark = mark(Role::Key, "›", "a call that can be descended into");
+const UNSTABLE: Mark = mark(Role::Unstable, "!", "an abstract or boxed value");
+const SMALL_UNION: Mark = mark(Role::Union, "~", "a union of a few concrete types");
+const CHANGED: Mark = mark(Role::Changed, "*", "changed by the layer that was just switched");
+const DIFFERENT: Mark = mark(Role::Julia, "≠", "Julia's own inference has another type");
+const REMOVED: Mark = mark(Role::Good, "-", "a repeat that CSE removes");
+const KEPT: Mark = mark(Role::Remark, "=", "a repeat that has to stay");
+pub const MARKS: [Mark; 7] = [CALL, UNSTABLE, SMALL_UNION, CHANGED, DIFFERENT, REMOVED, KEPT];
+
+fn cell(mark: Option<Mark>) -> Row {
+    mark.map_or(Row::of(Role::Plain, " "), |mark| Row::of(mark.role, mark.sign))
+}
+
 #[derive(Clone, Copy, Default, Debug)]
 pub struct Columns {
     pub costs: bool,
@@ -76,13 +100,12 @@ impl Listing<'_> {
     /// The marks, the cost, the block and the statement's number: equally wide in every row.
     pub fn gutter(&self, index: usize) -> Row {
         let statement = &self.statements[index];
-        let (role, mark) = self.mark(index);
-        let mut row = Row::of(role, mark);
-        match statement.typing.as_ref().map(|typing| typing.stability) {
-            Some(Stability::Unstable) => row.push(Role::Unstable, "! "),
-            Some(Stability::SmallUnion) => row.push(Role::Union, "~ "),
-            _ => row.push(Role::Plain, "  "),
-        }
+        let stability = statement.typing.as_ref().and_then(|typing| match typing.stability {
+            Stability::Unstable => Some(UNSTABLE),
+            Stability::SmallUnion => Some(SMALL_UNION),
+            _ => None,
+        });
+        let mut row = cell(self.mark(index)).then(cell(stability)).and(Role::Plain, " ");
         if self.columns.costs && self.page.stage() != Stage::Lowered {
             let role = match statement.cost {
                 Some(HEAVY_COST..) => Role::Unstable,
@@ -117,7 +140,8 @@ impl Listing<'_> {
         let role = if statement.typing.is_some() { Role::Value } else { Role::Dim };
         row.and(Role::Border, bracket)
             .and(if statement.is_unreached { Role::Dim } else { role }, number)
-            .and(Role::Key, if statement.callees.is_empty() { "  " } else { "› " })
+            .then(cell((!statement.callees.is_empty()).then_some(CALL)))
+            .and(Role::Plain, " ")
     }
 
     /// The statement with its type.
@@ -163,21 +187,19 @@ impl Listing<'_> {
     /// Whether the gutter draws attention to the statement.
     pub fn is_marked(&self, index: usize) -> bool {
         let stability = self.statements[index].typing.as_ref().map(|typing| typing.stability);
-        self.mark(index).0 != Role::Plain || stability == Some(Stability::Unstable)
+        self.mark(index).is_some() || stability == Some(Stability::Unstable)
     }
 
-    fn mark(&self, index: usize) -> (Role, &'static str) {
-        if self.removal(index).is_some() {
-            (Role::Good, "-")
-        } else if self.refusal(index).is_some() {
-            (Role::Remark, "=")
-        } else if self.former(index).is_some() {
-            (Role::Changed, "*")
-        } else if self.julias(index).is_some() {
-            (Role::Julia, "≠")
-        } else {
-            (Role::Plain, " ")
-        }
+    /// Whether CSE removed the statement, or had to keep it.
+    pub fn is_repeat(&self, index: usize) -> bool {
+        self.removal(index).or(self.refusal(index)).is_some()
+    }
+
+    fn mark(&self, index: usize) -> Option<Mark> {
+        (self.removal(index).map(|_| REMOVED))
+            .or(self.refusal(index).map(|_| KEPT))
+            .or(self.former(index).map(|_| CHANGED))
+            .or(self.julias(index).map(|_| DIFFERENT))
     }
 
     fn removal(&self, index: usize) -> Option<String> {

@@ -4,6 +4,6 @@ mod listing;
 mod row;
 mod summary;
 
-pub use listing::{Changes, Columns, Listing};
+pub use listing::{Changes, Columns, Listing, MARKS};
 pub use row::{Role, Row, Span};
-pub use summary::{agreement, cost, cse_total, report, stability_role, trail};
+pub use summary::{agreement, cost, cse_total, effects, report, stability_role, trail};

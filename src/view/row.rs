@@ -1,8 +1,10 @@
 //! A line of text whose parts say what they are, and leave their looks to the theme.
 
 use std::fmt;
+use std::ops::Range;
 
 use strum::{IntoStaticStr, VariantArray};
+use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use crate::ir::escaped;
@@ -65,6 +67,50 @@ impl Row {
     /// In terminal cells.
     pub fn width(&self) -> usize {
         self.spans.iter().map(|span| span.text.width()).sum()
+    }
+
+    /// At most `width` cells, ending in an ellipsis if something was left out.
+    pub fn clipped(self, width: usize) -> Row {
+        match width {
+            _ if self.width() <= width => self,
+            0 => Row::default(),
+            _ => self.part(0..self.fitting(0, width - 1)).and(Role::Dim, "…"),
+        }
+    }
+
+    /// Folded into lines of `width` cells, after a space where there is one.
+    pub fn wrapped(&self, width: usize) -> impl Iterator<Item = Row> + use<> {
+        let (row, text) = (self.clone(), self.to_string());
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            let end = row.fitting(start, width);
+            let space = text[start..end].rfind(' ').filter(|&at| at > 0 && end < text.len());
+            let bytes = start..space.map_or(end, |at| start + at + 1);
+            start = bytes.end;
+            (!bytes.is_empty()).then(|| row.part(bytes))
+        })
+    }
+
+    /// The byte of the row's text at which `width` cells from the byte `start` are used up.
+    fn fitting(&self, start: usize, width: usize) -> usize {
+        let text = self.to_string();
+        let mut used = 0;
+        let overflow = text[start..].grapheme_indices(true).find(|(_, letter)| {
+            used += letter.width();
+            used > width
+        });
+        overflow.map_or(text.len(), |(at, _)| start + at)
+    }
+
+    fn part(&self, bytes: Range<usize>) -> Row {
+        let mut end = 0;
+        let spans = self.spans.iter().filter_map(|span| {
+            let start = end;
+            end += span.text.len();
+            let shared = bytes.start.max(start) - start..bytes.end.min(end).checked_sub(start)?;
+            Some(Span { role: span.role, text: span.text.get(shared)?.to_owned() })
+        });
+        Row { spans: spans.collect() }
     }
 
     pub fn joined(rows: impl IntoIterator<Item = Row>, separator: &str) -> Row {

@@ -1,7 +1,7 @@
 //! What is said about a frame as a whole.
 
 use super::{Listing, Role, Row};
-use crate::explore::{Agreement, Page, Stability, Stage, Statement};
+use crate::explore::{Agreement, Page, Stability, Stage, Statement, Summary};
 use crate::opt::INFINITE_COST;
 
 pub fn stability_role(stability: Stability) -> Role {
@@ -16,6 +16,12 @@ pub fn stability_role(stability: Stability) -> Role {
 
 pub fn cost(cost: i64) -> String {
     if cost == INFINITE_COST { "∞".to_owned() } else { cost.to_string() }
+}
+
+/// `(+c,+e,!n,+t,+s,+m,+u,+o,+r) readnone willreturn`.
+pub fn effects(summary: &Summary) -> String {
+    let attributes: String = summary.attributes.iter().flat_map(|name| [" ", name]).collect();
+    format!("{}{attributes}", summary.effects)
 }
 
 pub fn agreement(agreement: &Agreement) -> Row {
@@ -91,9 +97,7 @@ pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
             rows.push(field("check", agreement(with_julia).and(Role::Julia, returns)));
         }
         if columns.effects {
-            let attributes: String =
-                summary.attributes.iter().flat_map(|name| [" ", name]).collect();
-            rows.push(plain("effects", format!("{}{attributes}", summary.effects)));
+            rows.push(plain("effects", effects(summary)));
         }
         if columns.costs {
             rows.push(plain("cost", summary.verdict.to_string()));

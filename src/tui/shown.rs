@@ -1,0 +1,76 @@
+//! The page in view, and the user's place in it.
+
+use super::keys::Direction;
+use crate::explore::{Agreement, Page, Site, Statement, Step};
+use crate::view::{Changes, Columns, Listing};
+
+/// How many rows stay in view beyond the cursor.
+const SCROLL_MARGIN: usize = 2;
+
+pub struct Shown {
+    pub page: Page,
+    /// `None` until Julia has answered.
+    pub agreement: Option<Agreement>,
+    pub changes: Changes,
+    pub cursor: usize,
+    /// The first row and column in view.
+    pub top: usize,
+    pub left: usize,
+    /// Where the user was before a layer took the path away, to return to when it is back.
+    pub exile: Option<(Vec<Step>, Site)>,
+}
+
+impl Shown {
+    pub fn new(page: Page) -> Self {
+        let changes = Changes::default();
+        Self { page, agreement: None, changes, cursor: 0, top: 0, left: 0, exile: None }
+    }
+
+    pub fn listing(&self, columns: Columns) -> Listing<'_> {
+        Listing {
+            page: &self.page,
+            statements: &self.page.statements,
+            columns,
+            comparison: self.agreement.as_ref().and_then(Agreement::comparison),
+            changes: Some(&self.changes),
+        }
+    }
+
+    pub fn statement(&self) -> Option<&Statement> {
+        self.page.statements.get(self.cursor)
+    }
+
+    pub fn site(&self) -> Site {
+        self.page.site(self.cursor)
+    }
+
+    /// Puts the cursor on what a statement of another listing of this method became.
+    pub fn go_to(&mut self, site: Site) {
+        let distance = |&(index, statement): &(usize, &Statement)| {
+            let rank = if site.stage.is_optimized() { site.index } else { 0 };
+            (statement.origin.abs_diff(site.origin), index.abs_diff(rank))
+        };
+        let nearest = self.page.statements.iter().enumerate().min_by_key(distance);
+        self.cursor = nearest.map_or(0, |(index, _)| index);
+    }
+
+    /// The nearest statement in a direction that passes a test, going round at the ends.
+    pub fn find(&self, direction: Direction, test: impl Fn(usize) -> bool) -> Option<usize> {
+        let count = self.page.statements.len();
+        let at = |distance| match direction {
+            Direction::Next => (self.cursor + distance) % count,
+            Direction::Previous => (self.cursor + count - distance) % count,
+        };
+        (1..=count).map(at).find(|&index| test(index))
+    }
+
+    /// Scrolls no further than it takes to show the cursor in a pane of this height.
+    pub fn reveal(&mut self, height: usize) {
+        let margin = SCROLL_MARGIN.min(height.saturating_sub(1) / 2);
+        self.top = self
+            .top
+            .max((self.cursor + margin + 1).saturating_sub(height))
+            .min(self.cursor.saturating_sub(margin))
+            .min(self.page.statements.len().saturating_sub(height));
+    }
+}
