@@ -56,7 +56,7 @@ impl Claims {
         if frame.is_specialized {
             return Err("inferred with constants");
         }
-        if frame.result.is_limited() {
+        if frame.is_provisional {
             return Err("cut short by recursion");
         }
         let statements = frame.code.body.statements.iter().zip(&frame.statements);
