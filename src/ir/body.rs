@@ -167,6 +167,28 @@ impl Op {
         }
     }
 
+    pub fn operands_mut(&mut self) -> &mut [Operand] {
+        match self {
+            Op::Call(all)
+            | Op::New(all)
+            | Op::PreserveBegin(all)
+            | Op::NewOpaqueClosure { operands: all, .. }
+            | Op::Unmodelled(_, all) => all,
+            Op::SplatNew(all) => all,
+            Op::Foreign(foreign) => &mut foreign.operands,
+            Op::Read(one)
+            | Op::IsDefined(one)
+            | Op::ThrowUndefIfNot(_, one)
+            | Op::CopyAst(one)
+            | Op::PreserveEnd(one)
+            | Op::GotoIfNot(one, _)
+            | Op::Return(one)
+            | Op::PopException(one) => std::slice::from_mut(one),
+            Op::Enter { scope, .. } => scope.as_mut_slice(),
+            Op::Marker(_) | Op::Undefine(_) | Op::Goto(_) | Op::Leave(_) | Op::Exception => &mut [],
+        }
+    }
+
     /// The statement that this one may jump to.
     pub fn target(&self) -> Option<u32> {
         match *self {

@@ -2,10 +2,12 @@
 
 mod body;
 mod cfg;
+mod dominators;
 mod primitive;
 mod print;
 
 pub use body::{Assumptions, Body, Foreign, Inlining, Op, Operand, Slot, SlotInfo, Statement};
 pub use cfg::{Block, Cfg};
+pub use dominators::{Dominators, Edges, reachable, reversed};
 pub use primitive::{Builtin, Intrinsic, Primitive};
 pub use print::{Printer, Reads, escaped};

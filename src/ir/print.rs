@@ -23,14 +23,11 @@ pub struct Printer<'a> {
 impl<'a> Printer<'a> {
     /// `signature` is the method's own, whose `where`s name the static parameters.
     pub fn new(types: &'a Types, body: &'a Body, signature: Ty, reads: Reads) -> Self {
-        let mut static_params = Vec::new();
-        let mut inner = signature;
-        while let Type::Where { var, body } = *types.get(inner) {
-            if let Type::Var { name, .. } = *types.get(var) {
-                static_params.push(name);
-            }
-            inner = body;
-        }
+        let name = |var| match *types.get(var) {
+            Type::Var { name, .. } => Some(name),
+            _ => None,
+        };
+        let static_params = types.where_vars(signature).into_iter().filter_map(name).collect();
         Self { types, body, static_params, reads }
     }
 
@@ -44,11 +41,11 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// A variable's name in the source. A temporary is `@_3`, and a name that several variables
-    /// share carries the number too: `x@_3`.
+    /// A variable's name in the source. A temporary is `@_3`, and a name that an earlier variable
+    /// has carries the number too: `x@_3`.
     pub fn slot(&self, slot: Slot) -> String {
         let name = self.body.slots[slot.index()].name;
-        let is_shared = self.body.slots.iter().filter(|other| other.name == name).count() > 1;
+        let is_shared = self.body.slots[..slot.index()].iter().any(|other| other.name == name);
         if is_shared || self.types.text(name).is_empty() {
             format!("{}@_{}", self.name(name), slot.0 + 1)
         } else {
@@ -68,7 +65,10 @@ impl<'a> Printer<'a> {
             Op::Marker(head) => format!("$(Expr(:{}))", self.name(*head)),
             Op::Read(Operand::Global(module, name)) => self.qualified(*module, *name),
             Op::Read(operand) => one(*operand),
-            Op::Call(operands) => self.call(operands, at),
+            Op::Call(operands) => match operands.split_first() {
+                Some((&function, arguments)) => self.call(&one(function), arguments, at),
+                None => all(""),
+            },
             Op::New(_) => all("%new"),
             Op::SplatNew(_) => all("%splatnew"),
             Op::Foreign(foreign) => {
@@ -113,14 +113,10 @@ impl<'a> Printer<'a> {
         }
     }
 
-    /// The function, then its arguments: `f(x, y)`, or `(x + y)` for an operator.
-    pub fn call(&self, operands: &[Operand], at: usize) -> String {
-        let Some((&function, arguments)) = operands.split_first() else {
-            return "()".to_owned();
-        };
-        let function = self.operand(function, at);
+    /// `f(x, y)`, or `(x + y)` for an operator.
+    pub fn call(&self, function: &str, arguments: &[Operand], at: usize) -> String {
         match *arguments {
-            [left, right] if is_infix(&function) => {
+            [left, right] if is_infix(function) => {
                 format!("({} {function} {})", self.operand(left, at), self.operand(right, at))
             }
             _ if function.starts_with(['%', '@', '#']) && function.len() > 1 => {
@@ -147,8 +143,8 @@ impl<'a> Printer<'a> {
                 Some(&name) => self.name(name),
                 None => format!("static_parameter({})", index + 1),
             },
-            Operand::BoundsCheck => "$(Expr(:boundscheck))".to_owned(),
             Operand::Primitive(primitive) => primitive.name().to_owned(),
+            Operand::BoundsCheck => "$(Expr(:boundscheck))".to_owned(),
         }
     }
 

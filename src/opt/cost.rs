@@ -1,0 +1,147 @@
+//! Julia's cost model, and the verdict on inlining that it gives.
+
+use super::function::{Function, Id, Instruction, Kind};
+use super::report::{Ground, INFINITE_COST};
+use crate::infer::{Analysis, Frame};
+use crate::ir::{Builtin, Inlining, Intrinsic, Op, Primitive};
+use crate::lattice::Elem;
+use crate::types::{Module, Ty};
+
+const THRESHOLD: i64 = 100;
+const TUPLE_RESULT_BONUS: i64 = 250;
+const DECLARED_INLINE_BONUS: i64 = 1900;
+const PROTOCOL_BONUS: i64 = 400;
+
+const KNOWN_CALL: i64 = 20;
+const DYNAMIC_CALL: i64 = 1000;
+const BACKWARD_JUMP: i64 = 40;
+
+/// What settles whether a frame is inlined, unless it is limited or a mere constant.
+pub fn ground(analysis: &Analysis, frame: &Frame) -> Ground {
+    match frame.code.body.inlining {
+        Inlining::Never => Ground::MarkedNoinline,
+        Inlining::Always if analysis.world.types.is_dispatch_tuple(frame.instance.signature) => {
+            Ground::MarkedInline
+        }
+        Inlining::Unstated if frame.result.is_bottom() => Ground::NeverReturns,
+        _ => Ground::Cost,
+    }
+}
+
+/// The most that a frame may cost and still be inlined.
+pub fn threshold(analysis: &Analysis, frame: &Frame) -> i64 {
+    let types = &analysis.world.types;
+    let returns = frame.result.ty();
+    let is_protocol = [Module::BASE, Module::CORE].contains(&frame.method.module)
+        && ["iterate", "unsafe_convert", "cconvert"].contains(&types.text(frame.method.name));
+    let bonuses = [
+        (types.subtype(returns, Ty::TUPLE) && !types.is_concrete(returns), TUPLE_RESULT_BONUS),
+        (frame.code.body.inlining == Inlining::Always, DECLARED_INLINE_BONUS),
+        (is_protocol, PROTOCOL_BONUS),
+    ];
+    THRESHOLD + bonuses.iter().filter(|bonus| bonus.0).map(|bonus| bonus.1).sum::<i64>()
+}
+
+pub fn total_cost(analysis: &Analysis, function: &Function) -> i64 {
+    let costs = function.code().map(|(block, id)| cost(analysis, function, block, id));
+    costs.fold(0, i64::saturating_add)
+}
+
+/// The cost of an instruction that stands in this block.
+pub fn cost(analysis: &Analysis, function: &Function, block: usize, id: Id) -> i64 {
+    let instruction = &function[id];
+    let operands = || function.elems(analysis, &instruction.operands);
+    match &instruction.kind {
+        Kind::Call | Kind::Invoke(_) if instruction.result.is_bottom() => 0,
+        Kind::Call => DYNAMIC_CALL,
+        Kind::Invoke(_) => KNOWN_CALL,
+        &Kind::Primitive(Primitive::Builtin(builtin)) => {
+            builtin_cost(analysis, builtin, instruction, &operands())
+        }
+        &Kind::Primitive(Primitive::Intrinsic(intrinsic)) => intrinsic_cost(intrinsic, &operands()),
+        Kind::Lowered(op) => match &**op {
+            Op::Foreign(foreign) => {
+                let name = foreign.name.map(|name| analysis.world.types.text(name));
+                if name == Some("jl_string_ptr") { 1 } else { KNOWN_CALL }
+            }
+            Op::CopyAst(_) => 100,
+            _ => 0,
+        },
+        Kind::Enter(_) => INFINITE_COST,
+        kind => {
+            let targets = kind.successors().unwrap_or_default();
+            BACKWARD_JUMP * targets.iter().filter(|&&target| target <= block).count() as i64
+        }
+    }
+}
+
+fn builtin_cost(
+    analysis: &Analysis,
+    builtin: Builtin,
+    call: &Instruction,
+    operands: &[Elem],
+) -> i64 {
+    use Builtin::*;
+    let types = &analysis.world.types;
+    let on_known = |position: usize, cost| match operands.get(position) {
+        Some(memory) if types.is_concrete(memory.ty()) => cost,
+        _ => DYNAMIC_CALL,
+    };
+    match builtin {
+        GetField | Tuple | GetGlobal | Throw | FieldType | DoNotDelete | GetBindingType => 0,
+        Identical | Isa | TypeOf | IfElse | IsDefined | SizeOf | FieldCount | MemoryRefNew
+        | SvecLen | SvecRef => 1,
+        MemoryRefGet | MemoryRefIsAssigned => on_known(0, 1),
+        MemoryRefSet => on_known(0, 5),
+        ArrayRef | ConstArrayRef | ArraySet => on_known(1, 4),
+        TypeAssert => {
+            let asserted = operands.get(1).and_then(|ty| types.type_parameter(ty.ty()));
+            if asserted.is_some_and(|ty| !types.has_free_vars(ty)) { 1 } else { 4 }
+        }
+        // With its operator resolved, it is priced as the call that it makes.
+        ModifyField | ModifyGlobal if call.targets.len() == 1 => KNOWN_CALL,
+        SetField | SwapField | ModifyField | ReplaceField | SetFieldOnce | SetGlobal
+        | SwapGlobal | ModifyGlobal | ReplaceGlobal | SetGlobalOnce => 3,
+        ArraySize => 4,
+        MemoryRefOffset | CompilerBarrier | Finalizer => 5,
+        Subtype | ApplyType | MemoryNew => 10,
+        Applicable => 40,
+        Expr | TypeVar => 100,
+        Invoke if call.result.is_bottom() => 0,
+        Invoke | ThrowMethodError => DYNAMIC_CALL,
+        _ => KNOWN_CALL,
+    }
+}
+
+/// An operation on values of one type is about half price when only one of them varies.
+fn intrinsic_cost(intrinsic: Intrinsic, operands: &[Elem]) -> i64 {
+    let full = full_price(intrinsic);
+    let is_discounted = operands.len() >= 2
+        && !matches!(intrinsic, Intrinsic::Cglobal | Intrinsic::Llvmcall)
+        && operands.iter().all(|operand| operand.ty() == operands[0].ty())
+        && operands.iter().filter(|operand| operand.constant().is_none()).count() <= 1;
+    if is_discounted { (full - 1).max(0) / 2 } else { full }
+}
+
+fn full_price(intrinsic: Intrinsic) -> i64 {
+    use Intrinsic::*;
+    match intrinsic {
+        Bitcast | SextInt | ZextInt | TruncInt | NegInt | NotInt => 0,
+        AddInt | SubInt | AndInt | OrInt | XorInt | ShlInt | LshrInt | AshrInt | EqInt | NeInt
+        | SltInt | SleInt | UltInt | UleInt | CtlzInt | CttzInt | CtpopInt | BswapInt
+        | FlipsignInt | Sitofp | Uitofp | Fptosi | Fptoui | Fptrunc | Fpext | Fpiseq | NegFloat
+        | NegFloatFast | MinFloat | MinFloatFast | MaxFloat | MaxFloatFast | EqFloatFast
+        | NeFloatFast | LtFloatFast | LeFloatFast | AddPtr | SubPtr | HaveFma => 1,
+        AddFloat | AddFloatFast | SubFloat | SubFloatFast | EqFloat | NeFloat | LtFloat
+        | LeFloat | AbsFloat | CopysignFloat | CheckedSaddInt | CheckedUaddInt | CheckedSsubInt
+        | CheckedUsubInt => 2,
+        MulInt => 3,
+        Pointerref | AtomicPointerref | AtomicFence | Arraylen => 4,
+        CheckedSmulInt | CheckedUmulInt | Pointerset | AtomicPointerset | AtomicPointerswap
+        | AtomicPointermodify | AtomicPointerreplace | Cglobal => 5,
+        MulFloat | MulFloatFast | FmaFloat | MuladdFloat => 8,
+        DivFloat | DivFloatFast | CeilLlvm | FloorLlvm | TruncLlvm | RintLlvm | Llvmcall => 10,
+        SdivInt | UdivInt | SremInt | UremInt | SqrtLlvm | SqrtLlvmFast => 20,
+        CheckedSdivInt | CheckedUdivInt | CheckedSremInt | CheckedUremInt => 40,
+    }
+}

@@ -1,0 +1,298 @@
+//! Resolves each call of a frame: to a builtin, a constant, a known method or that method's code.
+//!
+//! The code is rebuilt in order, and each call gives way to instructions that compute the same
+//! value from the same operands; the call itself stays behind as a pi of that value. Inference
+//! found every method that the call can reach, so a test for each, with a fallback where they do
+//! not cover it, picks what dispatch would. Callees are already optimized, so one pass is enough.
+
+mod plan;
+mod splat;
+mod splice;
+
+use std::rc::Rc;
+
+use super::callees::{Caller, frames, improved};
+use super::function::{Function, Id, Instruction, Kind, Value};
+use crate::infer::{Call, Effects};
+use crate::ir::{Assumptions, Builtin, Edges, Foreign, Intrinsic, Op, Operand, Primitive};
+use crate::lattice::Elem;
+use crate::types::{Module, Ty, Val};
+use plan::{Action, Case, Fallback, Plan, Site};
+
+/// No callee is inlined that would take a function past this many instructions.
+const MAX_INSTRUCTIONS: usize = 50_000;
+
+pub fn inline(caller: Caller, function: &mut Function) {
+    let old_blocks = std::mem::take(&mut function.blocks);
+    let mut inliner = Inliner { caller, function, at: 0 };
+    let mut pieces = Vec::with_capacity(old_blocks.len());
+    for block in &old_blocks {
+        let first = inliner.start_block();
+        for &id in block {
+            inliner.instruction(id);
+        }
+        pieces.push((first, inliner.block()));
+    }
+    for &id in old_blocks.iter().flatten() {
+        function[id].kind.rename_blocks(|to| pieces[to].0, |from| pieces[from].1);
+    }
+}
+
+/// A call that is still to be resolved, with what inference found out about it.
+#[derive(Clone, Copy)]
+struct Pending<'a, 'b> {
+    /// The function, then its arguments.
+    operands: &'b [Value],
+    call: &'a Call,
+    result: Elem,
+    effects: Effects,
+}
+
+struct Inliner<'a, 'f> {
+    caller: Caller<'a>,
+    function: &'f mut Function,
+    /// The typed statement in hand.
+    at: usize,
+}
+
+/// The jumps that leave a call's code, with the values that they bring.
+type Exits = Vec<(usize, Id, Value)>;
+
+impl<'a> Inliner<'a, '_> {
+    fn instruction(&mut self, id: Id) {
+        let Instruction { kind, operands, result, effects, origin, .. } = self.function[id].clone();
+        self.at = origin;
+        let value = match kind {
+            Kind::Call => {
+                let inferred = self.caller.frame.statements[origin].as_ref();
+                let call = inferred.and_then(|found| found.call.as_ref()).unwrap_or(&Call::Dynamic);
+                Some(self.call(Pending { operands: &operands, call, result, effects }))
+            }
+            Kind::Lowered(op) if matches!(*op, Op::SplatNew(_)) => {
+                self.splat_new(operands[0], operands[1], result, effects)
+            }
+            _ => None,
+        };
+        if let Some(value) = value {
+            self.function[id].forward(value);
+        }
+        self.function.place(id);
+    }
+
+    fn call(&mut self, pending: Pending<'a, '_>) -> Value {
+        let analysis = self.caller.analysis;
+        let Pending { operands, call, result, effects } = pending;
+        let function = self.function.known(analysis, operands[0]);
+        let primitive = function.and_then(|function| analysis.world.primitive(function));
+        let resolved = match (primitive, call) {
+            (Some(Primitive::Builtin(Builtin::ApplyIterate)), _) => self.splat(pending),
+            (Some(_), Call::Invoke(dispatch)) if operands.len() >= 3 => {
+                let operands = [&operands[1..2], &operands[3..]].concat();
+                let plan = self.site(operands.len()).plan_invoke(dispatch);
+                plan.map(|plan| self.follow(plan, Pending { operands: &operands, ..pending }))
+            }
+            (Some(_), _) => None,
+            (None, Call::Methods(dispatch)) => self.special_case(pending).or_else(|| {
+                let plan = self.site(operands.len()).plan(dispatch)?;
+                Some(self.follow(plan, pending))
+            }),
+            (None, Call::Answered) => self.special_case(pending).or_else(|| {
+                analysis.lattice.only_value(result).filter(|_| effects.nothrow).map(Value::Constant)
+            }),
+            (None, _) => self.special_case(pending),
+        };
+        resolved.unwrap_or_else(|| match primitive {
+            Some(primitive) => self.emit_call(Kind::Primitive(primitive), &operands[1..], pending),
+            None => self.emit_call(Kind::Call, operands, pending),
+        })
+    }
+
+    /// The functions of `Core` that Julia replaces by name, whatever their arguments' types.
+    fn special_case(&mut self, pending: Pending) -> Option<Value> {
+        let analysis = self.caller.analysis;
+        let types = &analysis.world.types;
+        let (&function, arguments) = pending.operands.split_first()?;
+        let function = self.function.known(analysis, function)?;
+        let is_a = |value, ty| types.subtype(self.function.elem(analysis, value).ty(), ty);
+        let type_value = |ty| Value::Constant(types.param_value(ty));
+        match (types.as_type(function), arguments) {
+            (Some(Ty::TYPE_VAR), &[name, ref bounds @ ..])
+                if bounds.len() <= 2 && is_a(name, Ty::SYMBOL) =>
+            {
+                let lower = if bounds.len() == 2 { bounds[0] } else { type_value(Ty::BOTTOM) };
+                let upper = bounds.last().copied().unwrap_or(type_value(Ty::ANY));
+                return Some(self.emit_call(
+                    Kind::builtin(Builtin::TypeVar),
+                    &[name, lower, upper],
+                    pending,
+                ));
+            }
+            (Some(Ty::UNION_ALL), &[variable, body]) if is_a(variable, Ty::TYPE_VAR) => {
+                let operands = [pending.operands[0], variable, body];
+                let foreign = Foreign {
+                    name: Some(types.sym("jl_type_unionall")),
+                    returns: Ty::ANY,
+                    parameter_types: vec![Ty::ANY; 2],
+                    assumes: Assumptions::empty(),
+                    operands: vec![Operand::Literal(function); operands.len()],
+                };
+                let kind = Kind::Lowered(Rc::new(Op::Foreign(Box::new(foreign))));
+                return Some(self.emit_call(kind, &operands, pending));
+            }
+            _ => {}
+        }
+        let (name, _) = types.as_data(types.type_of(function))?;
+        let is_cores = types.name_parts(name).module == Module::CORE;
+        let name = types.definition(name).function.filter(|_| is_cores)?.name;
+        match (types.text(name), arguments) {
+            ("!==", &[_, _]) => {
+                let same = self.builtin(Builtin::Identical, arguments);
+                Some(self.primitive(Primitive::Intrinsic(Intrinsic::NotInt), &[same]))
+            }
+            (">:", &[above, below]) => {
+                Some(self.emit_call(Kind::builtin(Builtin::Subtype), &[below, above], pending))
+            }
+            _ => None,
+        }
+    }
+
+    fn follow(&mut self, plan: Plan<'a>, pending: Pending) -> Value {
+        if let ([only], Fallback::Unneeded) = (plan.cases.as_slice(), plan.fallback) {
+            return self.act(only, pending);
+        }
+        let mut exits = Exits::new();
+        for (position, case) in plan.cases.iter().enumerate() {
+            let is_last = position + 1 == plan.cases.len() && plan.fallback == Fallback::Unneeded;
+            let narrowings = self.narrowings(case, pending.operands);
+            let test = (!is_last).then(|| self.test(&narrowings, pending.operands));
+            let mut operands = pending.operands.to_vec();
+            for &(position, ty) in &narrowings {
+                let analysis = self.caller.analysis;
+                let narrow =
+                    analysis.lattice.meet(self.function.elem(analysis, operands[position]), ty);
+                operands[position] = self.emit(Kind::Pi, &operands[position..=position], narrow);
+            }
+            let value = self.act(case, Pending { operands: &operands, ..pending });
+            exits.push(self.exit_with(value));
+            if let Some(branch) = test {
+                let otherwise = self.start_block();
+                if let Kind::Branch(arms) = &mut self.function[branch].kind {
+                    arms[1] = otherwise;
+                }
+            }
+        }
+        match plan.fallback {
+            Fallback::Unneeded => {}
+            Fallback::Dispatch => {
+                let value = self.emit_call(Kind::Call, pending.operands, pending);
+                exits.push(self.exit_with(value));
+            }
+            Fallback::MethodError => {
+                self.builtin(Builtin::ThrowMethodError, pending.operands);
+                self.emit(Kind::Unreachable, &[], Elem::ANY);
+            }
+        }
+        self.join(exits, pending.result)
+    }
+
+    /// The arguments that a case accepts only part of, by position, with the types that it asks for.
+    fn narrowings(&self, case: &Case, operands: &[Value]) -> Vec<(usize, Ty)> {
+        let analysis = self.caller.analysis;
+        let parameters = self.site(operands.len()).parameters(case.target).unwrap_or_default();
+        let is_met = |position: usize, ty| {
+            analysis.lattice.le(self.function.elem(analysis, operands[position]), Elem::of(ty))
+        };
+        parameters
+            .iter()
+            .copied()
+            .enumerate()
+            .filter(|&(position, ty)| !is_met(position, ty))
+            .collect()
+    }
+
+    /// Branches on the arguments' types into a new block. The branch's other arm is left open.
+    fn test(&mut self, narrowings: &[(usize, Ty)], operands: &[Value]) -> Id {
+        let mut all = None;
+        for &(position, ty) in narrowings {
+            let ty = Value::Constant(self.caller.analysis.world.types.param_value(ty));
+            let one = self.builtin(Builtin::Isa, &[operands[position], ty]);
+            let and = Primitive::Intrinsic(Intrinsic::AndInt);
+            all = Some(all.map_or(one, |all| self.primitive(and, &[all, one])));
+        }
+        let all = all.unwrap_or(Value::Constant(Val::TRUE));
+        let kind = Kind::Branch([self.block() + 1; 2]);
+        let branch = self.function.append(Instruction::new(kind, &[all], Elem::ANY, self.at));
+        self.start_block();
+        branch
+    }
+
+    fn act(&mut self, case: &Case, pending: Pending) -> Value {
+        let Case { target, action } = case;
+        match *action {
+            Action::Constant(val) => Value::Constant(val),
+            Action::Inline(callee, ref code) => self.splice(callee, code, pending),
+            Action::Invoke(effects) => {
+                let kind = Kind::Invoke(target.matched.method);
+                let effects = Effects {
+                    terminates: effects.terminates || pending.effects.terminates,
+                    ..improved(effects, pending.effects)
+                };
+                let targets = target.specialized.or(target.frame).into_iter().collect();
+                let invoke = Instruction::new(kind, pending.operands, pending.result, self.at);
+                Value::Result(self.function.append(Instruction { targets, effects, ..invoke }))
+            }
+        }
+    }
+
+    /// Ends the block in a jump that `join` will aim.
+    fn exit_with(&mut self, value: Value) -> (usize, Id, Value) {
+        let jump =
+            self.function.append(Instruction::new(Kind::Unreachable, &[], Elem::ANY, self.at));
+        (self.block(), jump, value)
+    }
+
+    /// Starts the block where the exits meet, and gives the value that they bring.
+    fn join(&mut self, exits: Exits, result: Elem) -> Value {
+        let join = self.start_block();
+        for &(_, jump, _) in &exits {
+            self.function[jump].kind = Kind::Goto(join);
+        }
+        let (edges, values): (Edges, Vec<_>) =
+            exits.iter().map(|&(from, _, value)| (from, value)).unzip();
+        self.emit(Kind::Phi(edges), &values, result)
+    }
+
+    fn emit_call(&mut self, kind: Kind, operands: &[Value], pending: Pending) -> Value {
+        let mut call = Instruction::new(kind, operands, pending.result, self.at);
+        call.effects = pending.effects;
+        call.targets = frames(pending.call);
+        Value::Result(self.function.append(call))
+    }
+
+    fn emit(&mut self, kind: Kind, operands: &[Value], result: Elem) -> Value {
+        Value::Result(self.function.append(Instruction::new(kind, operands, result, self.at)))
+    }
+
+    fn primitive(&mut self, primitive: Primitive, operands: &[Value]) -> Value {
+        let call = self.function.primitive(self.caller.analysis, primitive, operands, self.at);
+        Value::Result(self.function.append(call))
+    }
+
+    fn builtin(&mut self, builtin: Builtin, operands: &[Value]) -> Value {
+        self.primitive(Primitive::Builtin(builtin), operands)
+    }
+
+    fn site(&self, argument_count: usize) -> Site<'a> {
+        let room = MAX_INSTRUCTIONS.saturating_sub(self.function.instructions.len());
+        Site { caller: self.caller, at: self.at, argument_count, room }
+    }
+
+    fn block(&self) -> usize {
+        self.function.blocks.len() - 1
+    }
+
+    fn start_block(&mut self) -> usize {
+        self.function.blocks.push(Vec::new());
+        self.block()
+    }
+}

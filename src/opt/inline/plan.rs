@@ -1,0 +1,197 @@
+//! Decides what becomes of a call: which methods it is split into, and which of them are inlined.
+//!
+//! Testing the cases in turn imitates dispatch, because matches come most specific first and none
+//! is ambiguous. That needs each case's signature to be checkable by one `isa` an argument, and
+//! every earlier match to be a case too. Where a match is left to dynamic dispatch, only the cases
+//! of concrete types remain, which no other method can shadow.
+
+use std::rc::Rc;
+
+use crate::infer::{Dispatch, Effects, Frame, Optimizer, Remark, Target};
+use crate::ir::{Inlining, Op, Statement};
+use crate::opt::callees::Caller;
+use crate::opt::constant_result;
+use crate::opt::constants::{embeddable, is_small};
+use crate::opt::function::Function;
+use crate::opt::lower::is_determined;
+use crate::types::{Ty, Type, TypeName, Val};
+use crate::world::Folded;
+
+pub enum Action<'a> {
+    Constant(Val),
+    Invoke(Effects),
+    Inline(&'a Frame, Rc<Function>),
+}
+
+pub struct Case<'a> {
+    pub target: &'a Target,
+    pub action: Action<'a>,
+}
+
+/// What happens to arguments that no case takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Fallback {
+    /// There are none.
+    Unneeded,
+    MethodError,
+    Dispatch,
+}
+
+pub struct Plan<'a> {
+    pub cases: Vec<Case<'a>>,
+    pub fallback: Fallback,
+}
+
+/// One call in one statement.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub caller: Caller<'a>,
+    pub at: usize,
+    /// Counts the function.
+    pub argument_count: usize,
+    /// How many more instructions the caller may take in.
+    pub room: usize,
+}
+
+impl<'a> Site<'a> {
+    /// `None` leaves the call dynamic.
+    pub fn plan(&self, dispatch: &'a Dispatch) -> Option<Plan<'a>> {
+        if dispatch.ambiguous {
+            return None;
+        }
+        let world = &self.caller.analysis.world;
+        let (exact, open): (Vec<_>, Vec<_>) =
+            dispatch.targets.iter().partition(|target| self.knows_static_params(target));
+        let mut cases: Vec<Case> = Vec::new();
+        let mut is_complete = true;
+        for target in exact {
+            let signature = target.matched.signature;
+            if cases.iter().any(|case| case.target.matched.signature == signature) {
+                continue;
+            }
+            let method = world.method(target.matched.method);
+            let is_accepted = target.matched.covers
+                || method.is_some_and(|method| world.types.subtype(signature, method.signature));
+            let case = is_accepted.then(|| self.case(target)).flatten();
+            is_complete &= case.is_some();
+            cases.extend(case);
+        }
+        // A method whose parameters are found at run time can only be the case that takes the rest.
+        match *open {
+            [] => {}
+            [target] if is_complete && target.matched.covers => {
+                let case = self.case(target);
+                is_complete = case.is_some();
+                cases.extend(case);
+            }
+            _ => is_complete = false,
+        }
+        let fallback = match (is_complete, dispatch.covered) {
+            (true, true) => Fallback::Unneeded,
+            (true, false) => Fallback::MethodError,
+            (false, _) => Fallback::Dispatch,
+        };
+        if !is_complete {
+            cases.retain(|case| world.types.is_dispatch_tuple(case.target.matched.signature));
+        }
+        let is_possible = match (cases.len(), fallback) {
+            (1, Fallback::Unneeded) => true,
+            (0, _) => fallback == Fallback::MethodError,
+            _ => cases.iter().all(|case| self.parameters(case.target).is_some()),
+        };
+        is_possible.then_some(Plan { cases, fallback })
+    }
+
+    /// The one case of a call through `invoke`.
+    pub fn plan_invoke(&self, dispatch: &'a Dispatch) -> Option<Plan<'a>> {
+        let [target] = dispatch.targets.as_slice() else { return None };
+        let is_sure = target.matched.covers && dispatch.covered && self.knows_static_params(target);
+        let case = is_sure.then(|| self.case(target))??;
+        Some(Plan { cases: vec![case], fallback: Fallback::Unneeded })
+    }
+
+    /// The type that a target asks of each argument, where they can be tested one by one.
+    pub fn parameters(&self, target: &Target) -> Option<&'a [Ty]> {
+        let types = &self.caller.analysis.world.types;
+        let params = types.params_of(target.matched.signature, TypeName::TUPLE)?;
+        let is_open =
+            params.last().is_some_and(|&last| matches!(types.get(last), Type::Vararg { .. }));
+        (params.len() == self.argument_count && !is_open).then_some(params)
+    }
+
+    fn case(&self, target: &'a Target) -> Option<Case<'a>> {
+        Some(Case { target, action: self.action(target)? })
+    }
+
+    fn action(&self, target: &'a Target) -> Option<Action<'a>> {
+        let Caller { analysis, optimizations, .. } = self.caller;
+        let types = &analysis.world.types;
+        match target.folded {
+            Some(Folded::Returned(val)) if is_small(types, val) => {
+                return Some(Action::Constant(val));
+            }
+            Some(_) if target.specialized.is_none() => return self.invoke(target),
+            _ => {}
+        }
+        if !target.matched.covers && self.parameters(target).is_none() {
+            return None;
+        }
+        let Some(callee) = self.caller.callee(target) else { return self.invoke(target) };
+        let frame = analysis.frame(callee);
+        let has_ccall =
+            || frame.code.body.statements.iter().any(|s| matches!(s.op, Op::Foreign(_)));
+        if !self.knows_static_params(target) && has_ccall() {
+            return None;
+        }
+        if frame.is_provisional || self.is_widened(target, frame) {
+            return self.invoke(target);
+        }
+        if embeddable(types, frame.result).is_some() {
+            let effects = optimizations.refined_effects(analysis, callee);
+            if let Some(val) = constant_result(analysis, frame, effects) {
+                return Some(Action::Constant(val));
+            }
+        }
+        let is_wanted = match self.statement().inlining {
+            Inlining::Always => true,
+            Inlining::Never => false,
+            Inlining::Unstated => optimizations.is_inlineable(analysis, callee),
+        };
+        let code = (is_wanted && self.fits(frame)).then(|| optimizations.code(analysis, callee));
+        match code.filter(|code| code.instructions.len() <= self.room) {
+            Some(code) => Some(Action::Inline(frame, code)),
+            None => self.invoke(target),
+        }
+    }
+
+    /// A direct call, which needs a signature that Julia compiles.
+    fn invoke(&self, target: &Target) -> Option<Action<'a>> {
+        self.caller.analysis.world.compiled_signature(&target.matched)?;
+        Some(Action::Invoke(self.caller.target_effects(target, self.statement())))
+    }
+
+    fn knows_static_params(&self, target: &Target) -> bool {
+        let types = &self.caller.analysis.world.types;
+        target.matched.static_params.iter().all(|&param| is_determined(types, param))
+    }
+
+    /// Whether recursion made inference look at a wider signature than the call's.
+    fn is_widened(&self, target: &Target, callee: &Frame) -> bool {
+        let mut inferred = self.caller.frame.statements[self.at].iter();
+        callee.instance.signature != target.matched.signature
+            && inferred.any(|inferred| inferred.remarks.contains(&Remark::RecursionLimited))
+    }
+
+    fn fits(&self, callee: &Frame) -> bool {
+        let expected = callee.arguments.len();
+        if callee.code.body.is_vararg {
+            self.argument_count + 1 >= expected
+        } else {
+            self.argument_count == expected
+        }
+    }
+
+    pub fn statement(&self) -> &'a Statement {
+        &self.caller.frame.code.body.statements[self.at]
+    }
+}

@@ -1,0 +1,155 @@
+//! The effects that optimized code proves, which can be better than those inferred from its source.
+//!
+//! Inference charges a frame with everything that any statement does. Optimized code has lost what
+//! was dead, and shows where values flow. It cannot throw, or has no effect, if that holds of each
+//! instruction. It is consistent if nothing that may differ between runs can decide what is
+//! returned, whether it throws or whether it ends. Code with a `try` is not looked into.
+
+use super::function::{Function, Id, Instruction, Kind, Value};
+use crate::infer::{Analysis, Claim, Effects};
+use crate::ir::{Builtin, Dominators, Edges, reachable, reversed};
+
+/// What the code proves of the effects that can be refined. `terminates` is what inference found.
+pub fn proved_effects(analysis: &Analysis, function: &Function, terminates: bool) -> Effects {
+    let all = |holds: &dyn Fn(&Instruction) -> bool| function.instructions.iter().all(holds);
+    if !all(&|instruction| !matches!(instruction.kind, Kind::Enter(_))) {
+        return Effects::UNKNOWN;
+    }
+    let no_ub = function.instructions.iter().map(|instruction| no_ub(function, instruction));
+    Effects {
+        consistent: Claim::when(is_consistent(function, terminates)),
+        effect_free: Claim::when(all(&|one| {
+            one.effects.effect_free.holds() || writes_own_objects(analysis, function, one)
+        })),
+        nothrow: all(&|one| one.effects.nothrow),
+        no_ub: no_ub.fold(Claim::ALWAYS, Claim::and),
+        no_return_type_call: all(&|one| one.effects.no_return_type_call),
+        ..Effects::UNKNOWN
+    }
+}
+
+/// For a builtin whose last operand says whether to check bounds, what is settled about that.
+fn bounds_check(function: &Function, call: &Instruction) -> Option<Option<bool>> {
+    use Builtin::*;
+    let (GetField | MemoryRefNew | MemoryRefGet | MemoryRefSet | MemoryRefIsAssigned) =
+        call.builtin()?
+    else {
+        return None;
+    };
+    let &Value::Result(last) = call.operands.last().filter(|_| call.operands.len() >= 3)? else {
+        return None;
+    };
+    match function[last].kind {
+        Kind::BoundsCheck(settled)
+            if call.operands.len() > 3 || call.builtin() != Some(MemoryRefSet) =>
+        {
+            Some(settled)
+        }
+        _ => None,
+    }
+}
+
+fn no_ub(function: &Function, instruction: &Instruction) -> Claim {
+    match bounds_check(function, instruction) {
+        _ if instruction.effects.no_ub.holds() => Claim::ALWAYS,
+        Some(None | Some(true)) => Claim::IF_NO_INBOUNDS,
+        Some(Some(false)) | None => Claim::UNPROVEN,
+    }
+}
+
+/// Whether a call writes only to its arguments, and those are objects that this code made and keeps.
+fn writes_own_objects(analysis: &Analysis, function: &Function, call: &Instruction) -> bool {
+    let is_inert =
+        |value| analysis.world.types.is_mutation_free(function.elem(analysis, value).ty());
+    let returns_inert =
+        |exit: &Instruction| !matches!(exit.kind, Kind::Return) || is_inert(exit.operands[0]);
+    let mut pending = call.operands.to_vec();
+    let is_confined = matches!(call.kind, Kind::Invoke(_))
+        && call.effects.effect_free == Claim::IF_INACCESSIBLE_MEMORY
+        && call.effects.inaccessible_memory_only == Claim::ARGUMENT_MEMORY
+        && function.instructions.iter().all(returns_inert);
+    let mut is_seen = vec![false; function.instructions.len()];
+    while let Some(value) = pending.pop().filter(|_| is_confined) {
+        match value {
+            _ if is_inert(value) => {}
+            Value::Result(id) if matches!(function[id].kind, Kind::New) => {
+                if !std::mem::replace(&mut is_seen[id.index()], true) {
+                    pending.extend(&function[id].operands[1..]);
+                }
+            }
+            _ => return false,
+        }
+    }
+    is_confined
+}
+
+fn is_consistent(function: &Function, terminates: bool) -> bool {
+    let mut users: Vec<Vec<Id>> = vec![Vec::new(); function.instructions.len()];
+    let mut block_of = vec![0; function.instructions.len()];
+    let mut varying = Vec::new();
+    for (block, id) in function.code() {
+        let instruction = &function[id];
+        block_of[id.index()] = block;
+        if !instruction.effects.consistent.holds() {
+            varying.push(id);
+        }
+        // Whether bounds are checked decides only whether a bad index is undefined behaviour.
+        let ignored = usize::from(bounds_check(function, instruction).is_some());
+        for used in instruction.used().take(instruction.used().count() - ignored) {
+            users[used.index()].push(id);
+        }
+    }
+    let mut control = None;
+    let mut is_seen = vec![false; function.instructions.len()];
+    while let Some(id) = varying.pop() {
+        if std::mem::replace(&mut is_seen[id.index()], true) {
+            continue;
+        }
+        match function[id].kind {
+            Kind::Return => return false,
+            _ if !function[id].effects.nothrow => return false,
+            Kind::Branch(_) if !terminates => return false,
+            Kind::Branch(_) => {
+                let control = control.get_or_insert_with(|| Control::new(function));
+                let Some(phis) = control.swayed_phis(function, block_of[id.index()]) else {
+                    return false;
+                };
+                varying.extend(phis);
+            }
+            _ => varying.extend(&users[id.index()]),
+        }
+    }
+    true
+}
+
+struct Control {
+    successors: Vec<Edges>,
+    /// Rooted at one more block, which follows every way out.
+    postdominators: Dominators,
+}
+
+impl Control {
+    fn new(function: &Function) -> Self {
+        let mut successors = function.successors();
+        let end = successors.len();
+        successors.iter_mut().filter(|next| next.is_empty()).for_each(|next| next.push(end));
+        successors.push(Edges::new());
+        Self { postdominators: Dominators::new(&reversed(&successors), end), successors }
+    }
+
+    /// The phis that the branch of a block can sway; `None` if it also sways how the code ends.
+    fn swayed_phis(&self, function: &Function, block: usize) -> Option<Vec<Id>> {
+        let join =
+            self.postdominators.parent(block).filter(|&join| join < function.blocks.len())?;
+        let is_swayed = reachable(&self.successors, &self.successors[block], |next| next == join);
+        let mut phis = Vec::new();
+        for (block, id) in function.code().filter(|&(block, _)| is_swayed[block]) {
+            if matches!(function[id].kind, Kind::Phi(_)) {
+                phis.push(id);
+            } else if block != join && !function[id].effects.nothrow {
+                return None;
+            }
+        }
+        Some(phis)
+    }
+}

@@ -1,0 +1,50 @@
+//! Scalar replacement of aggregates: reads of fields become the values that were stored there, so
+//! that the tuples and structs themselves can die.
+
+mod immutable;
+mod mutable;
+
+pub use immutable::forward_fields;
+pub use mutable::dissolve_objects;
+
+use super::function::{Function, Instruction, Value};
+use crate::infer::Analysis;
+use crate::types::{Definition, Ty};
+
+/// One field of one type, as `getfield`, `setfield!` or `isdefined` names it.
+struct Access<'a> {
+    object: Value,
+    definition: &'a Definition,
+    field: usize,
+}
+
+/// What a call touches, if that is one known field, with no atomic ordering after the first
+/// `required` operands.
+fn access<'a>(
+    analysis: &'a Analysis,
+    function: &Function,
+    call: &Instruction,
+    required: usize,
+) -> Option<Access<'a>> {
+    let types = &analysis.world.types;
+    let &[object, name, ..] = call.operands.as_slice() else { return None };
+    let is_plain = |&option: &Value| {
+        let elem = function.elem(analysis, option);
+        let ordering = elem.constant().and_then(|val| types.as_symbol(val));
+        elem.ty() == Ty::BOOL
+            || ordering.is_some_and(|ordering| types.text(ordering) == "not_atomic")
+    };
+    let ty = types.unwrap(function.elem(analysis, object).ty());
+    let definition = types.definition(types.as_data(ty)?.0);
+    if !call.operands.get(required..)?.iter().all(is_plain)
+        || definition.fields.iter().any(|field| field.is_atomic)
+    {
+        return None;
+    }
+    let name = function.known(analysis, name)?;
+    let field = match types.as_symbol(name) {
+        Some(name) => types.field_names(ty).iter().position(|&field| field == name)?,
+        None => usize::try_from(types.as_int(name)?).ok()?.checked_sub(1)?,
+    };
+    Some(Access { object, definition, field })
+}

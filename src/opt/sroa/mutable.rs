@@ -1,0 +1,140 @@
+//! Turns the fields of a mutable object that never escapes into variables.
+//!
+//! If a new object is used only as the subject of `getfield`, `setfield!` and `isdefined`, then no
+//! other name for it exists, and nothing but those calls can see or change its fields. Each field
+//! is then a variable. One that the constructor leaves undefined must be assigned on every path to
+//! each of its readers, or the object stays.
+
+use super::access;
+use crate::infer::Analysis;
+use crate::ir::{Builtin, Dominators};
+use crate::lattice::Elem;
+use crate::opt::function::{Function, Id, Instruction, Kind, Value};
+use crate::opt::promote::promote;
+use crate::types::{Shape, Val};
+
+/// A call that touches a field of the object.
+struct Use {
+    block: usize,
+    id: Id,
+    builtin: Builtin,
+    field: usize,
+}
+
+/// Needs the instructions to be numbered in order. Says whether anything changed.
+pub fn dissolve_objects(analysis: &Analysis, function: &mut Function) -> bool {
+    let types = &analysis.world.types;
+    let is_mutable = |new: &Instruction| {
+        let name = types.as_data(new.result.ty()).map(|data| data.0);
+        name.is_some_and(|name| types.definition(name).shape == Shape::Mutable)
+    };
+    let is_object = |&(_, id): &(usize, Id)| {
+        matches!(function[id].kind, Kind::New) && is_mutable(&function[id])
+    };
+    let objects: Vec<_> = function.code().filter(is_object).collect();
+    if objects.is_empty() {
+        return false;
+    }
+    let users = users(function);
+    let dominators = Dominators::new(&function.successors(), 0);
+    let mut variables: Vec<Elem> = Vec::new();
+    for (block, object) in objects {
+        let Some(uses) = field_uses(analysis, function, object, &users[object.index()]) else {
+            continue;
+        };
+        let given = function[object].operands.len() - 1;
+        let is_assigned = |read: &Use| {
+            let mut writes = uses
+                .iter()
+                .filter(|write| write.builtin == Builtin::SetField && write.field == read.field);
+            read.field < given
+                || writes.any(|write| {
+                    if write.block == read.block {
+                        write.id.0 <= read.id.0
+                    } else {
+                        dominators.dominates(write.block, read.block)
+                    }
+                })
+        };
+        if uses.iter().all(is_assigned) {
+            dissolve(function, (block, object), &uses, variables.len());
+            let fields = types.field_types(function[object].result.ty());
+            variables.extend(fields.iter().copied().map(Elem::of));
+        }
+    }
+    if !variables.is_empty() {
+        promote(function, variables.len(), |variable, _| variables[variable]);
+    }
+    !variables.is_empty()
+}
+
+/// For each instruction, those other than pis that use its value, with their blocks.
+fn users(function: &Function) -> Vec<Vec<(usize, Id)>> {
+    let mut users = vec![Vec::new(); function.instructions.len()];
+    for (block, id) in function.code().filter(|&(_, id)| !matches!(function[id].kind, Kind::Pi)) {
+        for &operand in &function[id].operands {
+            if let Value::Result(used) = function.source(operand) {
+                users[used.index()].push((block, id));
+            }
+        }
+    }
+    users
+}
+
+/// `None` if the object escapes.
+fn field_uses(
+    analysis: &Analysis,
+    function: &Function,
+    object: Id,
+    users: &[(usize, Id)],
+) -> Option<Vec<Use>> {
+    let is_object = |value| function.source(value) == Value::Result(object);
+    let field_use = |&(block, id): &(usize, Id)| {
+        let call = &function[id];
+        let builtin = call.builtin()?;
+        let required = match builtin {
+            Builtin::GetField | Builtin::IsDefined => 2,
+            Builtin::SetField if call.effects.nothrow => 3,
+            _ => return None,
+        };
+        let touched = access(analysis, function, call, required)?;
+        let stays_inside = !call.operands[1..].iter().copied().any(is_object);
+        (stays_inside && touched.field < touched.definition.fields.len()).then_some(Use {
+            block,
+            id,
+            builtin,
+            field: touched.field,
+        })
+    };
+    users.iter().map(field_use).collect()
+}
+
+/// Rewrites the uses for variables numbered from `first`, and stores the constructor's arguments.
+fn dissolve(function: &mut Function, (block, object): (usize, Id), uses: &[Use], first: usize) {
+    let store_before =
+        |function: &mut Function, block: usize, anchor: Id, field: usize, value: Value| {
+            let store = Instruction::new(
+                Kind::Store(first + field),
+                &[value],
+                Elem::ANY,
+                function[anchor].origin,
+            );
+            let store = function.add(store);
+            let code = &mut function.blocks[block];
+            code.insert(code.iter().take_while(|&&id| id != anchor).count(), store);
+        };
+    for (field, &value) in function[object].operands.clone()[1..].iter().enumerate() {
+        store_before(function, block, object, field, value);
+    }
+    for &Use { block, id, builtin, field } in uses {
+        match builtin {
+            Builtin::GetField => function[id].replace(Kind::Load(first + field), &[]),
+            Builtin::SetField => {
+                let value = function[id].operands[2];
+                store_before(function, block, id, field, value);
+                function[id].forward(value);
+            }
+            _ => function[id].forward(Value::Constant(Val::TRUE)),
+        }
+    }
+}

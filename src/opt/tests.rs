@@ -1,0 +1,236 @@
+use std::rc::Rc;
+
+use super::function::{Function, Id, Instruction, Kind, Value};
+use super::*;
+use crate::lattice::Layers;
+use crate::testing;
+use crate::world::World;
+
+const PROGRAM: &str = include_str!("cases.jl");
+
+/// Each call of the program, with the names and texts of what must hold of it.
+fn cases() -> impl Iterator<Item = (&'static str, Vec<(&'static str, &'static str)>)> {
+    PROGRAM.lines().filter_map(|line| line.strip_prefix("# call: ")).map(|line| {
+        let mut parts = line.split(" ;; ");
+        let call = parts.next().unwrap();
+        (call, parts.map(|note| note.split_once(": ").unwrap()).collect())
+    })
+}
+
+fn captured() -> Rc<World> {
+    Rc::new(testing::captured(include_bytes!("cases.jlir")))
+}
+
+fn optimize(world: &Rc<World>, call: &str, layers: Layers) -> (Rc<Report>, Effects) {
+    let analysis = Analysis::new(world.clone(), layers, Default::default());
+    let matches = world.matches(testing::signature(world, call), 1).unwrap();
+    let optimizations = Optimizations::default();
+    let frame = analysis.infer(&matches.found[0], &optimizations).unwrap();
+    (optimizations.report(&analysis, frame), optimizations.refined_effects(&analysis, frame))
+}
+
+fn report(world: &Rc<World>, call: &str) -> Rc<Report> {
+    optimize(world, call, Layers::julia()).0
+}
+
+fn text(rows: &[Row]) -> String {
+    let line = |row: &Row| {
+        format!("#{} {:>2} %{} {}\n", row.block, row.cost.min(99), row.number, row.text)
+    };
+    rows.iter().map(line).collect()
+}
+
+fn check_cases(world: &Rc<World>) {
+    let mut faults = Vec::new();
+    for (call, notes) in cases() {
+        let (report, effects) = optimize(world, call, Layers::julia());
+        for (name, expected) in notes {
+            let found = match name {
+                "keeps" => {
+                    let callee = expected.split(' ').next();
+                    let count = |rows: &[Row]| {
+                        rows.iter().filter(|row| row.callee.as_deref() == callee).count()
+                    };
+                    format!(
+                        "{} {} -> {}",
+                        callee.unwrap(),
+                        count(&report.before),
+                        count(&report.after)
+                    )
+                }
+                "stays" => report.kept.iter().map(|kept| kept.reason.as_str()).collect(),
+                "verdict" => report.verdict.to_string(),
+                "effects" => effects.to_string(),
+                "total" => report.verdict.cost.to_string(),
+                _ => panic!("there is no check {name}"),
+            };
+            let is_partial = matches!(name, "stays" | "effects");
+            if !(found == expected || is_partial && found.contains(expected)) {
+                faults.push(format!(
+                    "{call}: {name} is {found}, not {expected}\n{}",
+                    text(&report.before)
+                ));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn every_case_holds() {
+    check_cases(&captured());
+}
+
+#[test]
+fn reports_agree_with_themselves() {
+    let world = captured();
+    for (call, _) in cases() {
+        let report = report(&world, call);
+        let typed = report.typed_costs.iter().flatten().copied().fold(0, i64::saturating_add);
+        assert_eq!(typed, report.verdict.cost, "{call}");
+        let is_removed = |id| report.removed.iter().any(|removed| removed.id == id);
+        let staying: Vec<_> =
+            report.before.iter().map(|row| row.id).filter(|&id| !is_removed(id)).collect();
+        assert_eq!(staying, report.after.iter().map(|row| row.id).collect::<Vec<_>>(), "{call}");
+        assert!(report.removed.iter().all(|removed| staying.contains(&removed.same_as)), "{call}");
+    }
+}
+
+#[test]
+fn a_removal_names_its_twin_and_renumbers_the_rest() {
+    let report = report(&captured(), "sin_twice(1)");
+    insta::assert_snapshot!(text(&report.after), @"
+    #1  1 %1 sitofp(Float64, x)
+    #1 20 %2 invoke sin(%1)
+    #1  2 %3 add_float(%2, %2)
+    #1  0 %4 return %3
+    ");
+    let Removed { id, same_as, reason } = &report.removed[1];
+    assert_eq!((*id, *same_as), (4, 2));
+    assert!(
+        reason.starts_with("%2 has the same operands") && reason.contains("had it thrown"),
+        "{reason}"
+    );
+    assert_eq!(report.attributes, ["readnone", "willreturn"]);
+}
+
+#[test]
+fn a_handler_sees_the_latest_assignment() {
+    insta::assert_snapshot!(text(&report(&captured(), "progress(2)").before), @"
+    #1  0 %1 ϒ (x)
+    #1 99 %2 enter catch #4
+    #2 20 %3 invoke positive(x)
+    #2  0 %4 sub_int(%3, 5)
+    #2  0 %5 ϒ (%4)
+    #2 20 %6 invoke positive(%4)
+    #2  0 %7 ϒ (%6)
+    #2  0 %8 leave(%2)
+    #3  0 %9 return %6
+    #4  0 %10 φᶜ (%1, %5, %7)
+    #4  0 %11 neg_int(%10)
+    #4  0 %12 pop_exception(%2)
+    #4  0 %13 return %11
+    ");
+}
+
+#[test]
+fn a_variable_that_may_be_unassigned_is_checked() {
+    insta::assert_snapshot!(text(&report(&captured(), "maybe_set(true)").before), @"
+    #1  0 %1 goto #3 if not flag
+    #2  0 %2 goto #3
+    #3  0 %3 φ (#1 => false, #2 => true)
+    #3  0 %4 throw_undef_if_not(:x, %3)
+    #3  0 %5 return 1
+    ");
+}
+
+#[test]
+fn a_union_is_split_with_a_fallback() {
+    let report = report(&captured(), "either(::Union{Int, Float64, Nothing})");
+    insta::assert_snapshot!(text(&report.before), @"
+    #1  1 %1 isa(x, Float64)
+    #1  0 %2 goto #3 if not %1
+    #2  0 %3 goto #6
+    #3  1 %4 isa(x, Int64)
+    #3  0 %5 goto #5 if not %4
+    #4  0 %6 π (x, Int64)
+    #4  0 %7 add_int(%6, 1)
+    #4  0 %8 goto #6
+    #5 99 %9 throw_methoderror(size_of, x)
+    #5  0 %10 unreachable
+    #6  0 %11 φ (#2 => 2, #4 => %7)
+    #6  0 %12 return %11
+    ");
+}
+
+#[test]
+fn a_loop_loses_its_tuples_and_its_object() {
+    insta::assert_snapshot!(text(&report(&captured(), "counted(3)").before), @"
+    #1  0 %1 sle_int(1, n)
+    #1  0 %2 goto #3 if not %1
+    #2  0 %3 goto #4
+    #3  0 %4 goto #4
+    #4  0 %5 φ (#2 => n, #3 => 0)
+    #4  0 %6 slt_int(%5, 1)
+    #4  0 %7 goto #6 if not %6
+    #5  0 %8 goto #7
+    #6  0 %9 goto #7
+    #7  0 %10 φ (#5 => true, #6 => false)
+    #7  0 %11 φ (#6 => 1)
+    #7  0 %12 φ (#6 => 1)
+    #7  0 %13 not_int(%10)
+    #7  0 %14 goto #13 if not %13
+    #8  0 %15 φ (#7 => 0, #12 => %18)
+    #8  0 %16 φ (#7 => %11, #12 => %24)
+    #8  0 %17 φ (#7 => %12, #12 => %25)
+    #8  1 %18 add_int(%15, %16)
+    #8  1 %19 (%17 === %5)
+    #8  0 %20 goto #10 if not %19
+    #9  0 %21 goto #11
+    #10  0 %22 add_int(%17, 1)
+    #10  0 %23 goto #11
+    #11  0 %24 φ (#10 => %22)
+    #11  0 %25 φ (#10 => %22)
+    #11  0 %26 φ (#9 => true, #10 => false)
+    #11  0 %27 not_int(%26)
+    #11  0 %28 goto #13 if not %27
+    #12 40 %29 goto #8
+    #13  0 %30 φ (#7 => 0, #11 => %18)
+    #13  0 %31 return %30
+    ");
+}
+
+#[test]
+fn the_verifier_rejects_a_use_that_is_not_dominated() {
+    let mut function =
+        Function { arguments: vec![Elem::ANY], instructions: Vec::new(), blocks: Vec::new() };
+    let mut block = |code: &[(Kind, &[Value])]| {
+        function.blocks.push(Vec::new());
+        for (kind, operands) in code {
+            function.append(Instruction::new(kind.clone(), operands, Elem::ANY, 0));
+        }
+    };
+    block(&[(Kind::Branch([1, 2]), &[Value::Argument(0)])]);
+    block(&[(Kind::Pi, &[Value::Argument(0)]), (Kind::Goto(2), &[])]);
+    block(&[(Kind::Return, &[Value::Result(Id(1))])]);
+    assert!(verify::verify(&function).unwrap_err().contains("does not dominate"));
+    function[Id(3)].operands[0] = Value::Argument(0);
+    assert_eq!(verify::verify(&function), Ok(()));
+}
+
+#[cfg(feature = "julia-tests")]
+mod live {
+    use super::*;
+
+    /// Set `RLYEH_RECAPTURE` to write `cases.jlir` again.
+    #[test]
+    fn every_case_holds() {
+        let reader = testing::live_reader(PROGRAM);
+        check_cases(&Rc::new(World::new(reader.clone())));
+        if std::env::var_os("RLYEH_RECAPTURE").is_some() {
+            let calls: Vec<_> = cases().map(|case| case.0.to_owned()).collect();
+            let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/opt/cases.jlir");
+            reader.save(&calls, path.as_ref()).unwrap();
+        }
+    }
+}
