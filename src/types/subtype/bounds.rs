@@ -41,7 +41,10 @@ impl Bounds {
 
     /// The least value. An argument that is a type gives its variable the kind, not `Type{X}`.
     pub fn least(&self, types: &Types) -> Ty {
-        let least = self.pinned().unwrap_or_else(|| types.union(self.lower.iter().copied()));
+        let is_implied =
+            |ty: Ty| self.lower.iter().any(|&var| var != ty && types.bounds(var).0 == ty);
+        let needed = self.lower.iter().copied().filter(|&ty| !is_implied(ty));
+        let least = self.pinned().unwrap_or_else(|| types.union(needed));
         let mut kinds = types.members(&least).iter().map(|&member| types.widen_to_kind(member));
         match kinds.next() {
             Some(kind) if !self.is_invariant && kinds.all(|other| other == kind) => kind,
@@ -89,9 +92,9 @@ impl Search<'_> {
 
     fn count_occurrence(&self, index: usize, place: Place, bounds: &mut Bounds) {
         let flexible = self.flexible[index];
-        if place == Place::Parameter && self.depth > flexible.depth {
+        if place == Place::Invariant && self.depth > flexible.depth {
             bounds.is_invariant = true;
-        } else if place == Place::Parameter && flexible.may_be_diagonal {
+        } else if place != Place::Elsewhere && flexible.may_be_diagonal {
             bounds.covariant = (bounds.covariant + 1).min(2);
         }
     }

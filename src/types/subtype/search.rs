@@ -13,10 +13,12 @@ use crate::types::cache::Budget;
 use crate::types::variables::Met;
 use crate::types::{Ty, Type, TypeName, Types};
 
-/// Whether meeting a variable counts as an occurrence of it, for the diagonal rule.
+/// Where a goal arose, which decides how a variable met there counts for the diagonal rule.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
-    Parameter,
+    /// An element of a tuple, also of one that is a bound.
+    Covariant,
+    Invariant,
     Elsewhere,
 }
 
@@ -102,6 +104,9 @@ impl<'a> Search<'a> {
                 let goals = [(upper, b)].into_iter().chain(vars.map(|&var| (a, var)));
                 self.require_any(goals, place, solutions);
             }
+            (Type::Var { .. }, Type::Where { .. }) if types.as_data(types.unwrap(b)).is_none() => {
+                self.choose_by_cases(a, b, place, solutions);
+            }
             (&Type::Var { upper, .. }, _) => self.require(upper, b, place, solutions),
             (_, &Type::Var { lower, .. }) => self.require(a, lower, place, solutions),
             (Type::Where { .. }, _) => {
@@ -111,6 +116,18 @@ impl<'a> Search<'a> {
             }
             (_, Type::Union(_) | Type::Where { .. }) => {
                 self.choose_by_cases(a, b, place, solutions)
+            }
+            (
+                Type::Data { name: TypeName::TUPLE, params: own },
+                Type::Data { name: TypeName::TUPLE, params },
+            ) => {
+                let place = if place == Place::Invariant { place } else { Place::Covariant };
+                self.require_tuple(
+                    types.split_params(own),
+                    types.split_params(params),
+                    place,
+                    solutions,
+                );
             }
             (Type::Data { .. }, Type::Data { name, params }) => {
                 self.require_nominal(a, b, *name, params, solutions);
@@ -211,9 +228,6 @@ impl<'a> Search<'a> {
         }
         match types.params_as(a, name) {
             None => solutions.clear(),
-            Some(own) if name == TypeName::TUPLE => {
-                self.require_tuple(types.split_params(own), types.split_params(params), solutions);
-            }
             Some(own) => self.require_equal_params(own, params, solutions),
         }
     }
@@ -237,7 +251,7 @@ impl<'a> Search<'a> {
         {
             return self.require_equal_params(own, params, solutions);
         }
-        self.require(a, b, Place::Parameter, solutions);
+        self.require(a, b, Place::Invariant, solutions);
         self.require(b, a, Place::Elsewhere, solutions);
     }
 }

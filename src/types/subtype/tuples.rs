@@ -12,12 +12,18 @@ struct Length {
 }
 
 impl Search<'_> {
-    pub fn require_tuple(&mut self, a: TupleParts, b: TupleParts, solutions: &mut Solutions) {
+    pub fn require_tuple(
+        &mut self,
+        a: TupleParts,
+        b: TupleParts,
+        place: Place,
+        solutions: &mut Solutions,
+    ) {
         if !a.may_be_as_long_as(&b) {
             return solutions.clear();
         }
         if a.repeated.is_none() && b.length.is_none() {
-            return self.require_elements(a, b, a.leading.len(), solutions);
+            return self.require_elements(a, b, a.leading.len(), place, solutions);
         }
         let unnamed = (a.repeated.is_some() && a.length.is_none() && b.length.is_some())
             .then(|| self.met.invent(self.types, "N"));
@@ -30,7 +36,7 @@ impl Search<'_> {
                 Some(Length { known, unknown: None }) => enough.min(known as usize),
                 _ => enough,
             };
-            search.require_elements(a, b, count.max(a.leading.len()), alone);
+            search.require_elements(a, b, count.max(a.leading.len()), place, alone);
         });
         if let Some(var) = unnamed {
             self.close_rigid(var, solutions);
@@ -42,13 +48,14 @@ impl Search<'_> {
         a: TupleParts,
         b: TupleParts,
         count: usize,
+        place: Place,
         solutions: &mut Solutions,
     ) {
         let pairs = || (0..count).filter_map(|index| a.element(index).zip(b.element(index)));
         if pairs().any(|(a, b)| self.types.evident_subtype(a, b) == Some(false)) {
             return solutions.clear();
         }
-        pairs().for_each(|(a, b)| self.require(a, b, Place::Parameter, solutions));
+        pairs().for_each(|(a, b)| self.require(a, b, place, solutions));
     }
 
     fn require_length(&mut self, a: TupleParts, b: TupleParts, alone: &mut Solutions) {
