@@ -128,7 +128,8 @@ end
     put(" ", Int(method.called % UInt8))
     put(" ", Int(method.nkw))
     method.max_varargs == 0xff ? put(" nothing") : put(" ", Int(method.max_varargs))
-    method.is_for_opaque_closure || put_ambiguities(method)
+    # Neither kind is dispatched on, and a builtin's `Tuple` would overlap every method there is.
+    method.is_for_opaque_closure || method.sig === Tuple || put_ambiguities(method)
     return nothing
 end
 

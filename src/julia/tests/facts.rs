@@ -26,9 +26,7 @@ fn serves_the_facts_of_a_program() {
     assert_eq!(capture.calls(), ["pick(1, 2)"]);
     assert_eq!(world.facts.failure(), None);
 
-    let mut text = String::new();
-    let mut unzipped = flate2::read::GzDecoder::new(fs::File::open(&saved).unwrap());
-    std::io::Read::read_to_string(&mut unzipped, &mut text).unwrap();
+    let text = unzipped(&saved);
     assert!(text.contains(r"my\20prog.jl") && !text.contains(r"na\c3\afve"));
 }
 
@@ -241,21 +239,42 @@ fn values_survive_a_round_trip(world: &World) {
 }
 
 #[test]
-fn reads_every_method_that_julia_has() {
-    let reader = live_reader("");
+fn reads_every_method_of_the_functions_in_base() {
+    let reader = live_reader(
+        "const PATTERNS = Core.svec(unique(Tuple{Core.Typeof(getglobal(Base, name)), Vararg{Any}}
+            for name in names(Base; all = true) if isconst(Base, name) && isdefined(Base, name) &&
+            getglobal(Base, name) isa Union{Function,DataType,UnionAll})...)",
+    );
     let world = World::new(reader.clone());
     let types = &world.types;
-    let table = world.facts.methods(types, Ty::TUPLE).unwrap();
     let mut read = 0;
-    for entry in &table {
-        let method = world.method(entry.method).unwrap();
-        assert_eq!(method.signature, entry.signature);
-        assert!(!method.file.starts_with('/'), "{}", method.file);
-        let is_read = world.facts.body(types, entry.method).is_some();
-        let has_no_code = method.is_generated || method.line == 0;
-        assert!(is_read || has_no_code, "{}:{}", method.file, method.line);
-        read += usize::from(is_read);
+    for pattern in svec(&world, "PATTERNS") {
+        for entry in world.facts.methods(types, types.as_type(pattern).unwrap()).unwrap() {
+            let method = world.method(entry.method).unwrap();
+            assert_eq!(method.signature, entry.signature);
+            assert!(!method.file.starts_with('/'), "{}", method.file);
+            let is_read = world.facts.body(types, entry.method).is_some();
+            let has_no_code = method.is_generated || method.line == 0;
+            assert!(is_read || has_no_code, "{}:{}", method.file, method.line);
+            read += usize::from(is_read);
+        }
     }
     assert!(read > 10_000, "{read}");
+
+    let directory = tempfile::tempdir().unwrap();
+    let path = directory.path().join("base.jlir");
+    reader.save(&[], &path).unwrap();
+    let text = unzipped(&path);
+    let stored = World::new(Rc::new(Reader::open(&path).unwrap()));
+    let names = text.lines().filter_map(|line| line.strip_prefix("definition ")?.rsplit_once('.'));
+    for (module, name) in names.filter(|(_, name)| !name.contains(['\\', '~'])) {
+        let type_name = stored.types.name_in(Module(stored.types.sym(module)), name);
+        assert!(stored.facts.definition(&stored.types, type_name).is_some(), "{module}.{name}");
+    }
+    assert_eq!(text.split([' ', '\n']).find(|atom| atom.contains("/share/julia/stdlib")), None);
     assert_eq!((reader.warnings(), world.facts.failure()), (vec![], None));
+}
+
+fn unzipped(path: &Path) -> String {
+    std::io::read_to_string(flate2::read::GzDecoder::new(fs::File::open(path).unwrap())).unwrap()
 }

@@ -37,7 +37,11 @@ end
 "Shows why an answer is `unknown`, in the file that `RLYEH_LOG` names."
 function log_exception()::Nothing
     haskey(ENV, "RLYEH_LOG") || return nothing
-    log = open(ENV["RLYEH_LOG"], "a")
+    log = try
+        open(ENV["RLYEH_LOG"], "a")
+    catch thrown
+        give_up("cannot write the log that RLYEH_LOG names: " * describe(thrown))
+    end
     Base.invokelatest(Base.display_error, log, current_exceptions())
     return close(log)
 end
@@ -100,8 +104,7 @@ end
 function load(arguments::Vector{String})::Nothing
     program = arguments[1]
     PROGRAM_DIRECTORY[] = joinpath(isempty(program) ? pwd() : dirname(program), "")
-    build = @static isdefined(Sys, :BUILD_STDLIB_PATH) ? Sys.BUILD_STDLIB_PATH : "/"
-    for path in Any[PROGRAM_DIRECTORY[], dirname(Sys.BINDIR), build, homedir(), DEPOT_PATH[1]]
+    for path in Any[PROGRAM_DIRECTORY[], dirname(Sys.BINDIR), LIBRARIES, homedir(), DEPOT_PATH[1]]
         sizeof(path) > 1 && add!(PRIVATE_PATHS, String(rstrip(path, '/')))
     end
     atexit(report_exit)

@@ -27,8 +27,10 @@ function last_line(method::Method, lines::Vector{String})::Int
     text = join(lines[first:end], "\n")::String
     parsed = Meta.parse(text, 1; raise = false)
     (Meta.isexpr(parsed[1], :error) || Meta.isexpr(parsed[1], :incomplete)) && return last
-    for i in 1:(parsed[2]::Int)-2
-        codeunit(text, i) == 0x0a && (first += 1)
+    ending = first + count("\n", bytes(text, 1, parsed[2] - 2))
+    # The parser of Julia 1.10 reads on through blank lines and comments.
+    while ending > last && occursin(r"^\s*(#|$)", lines[ending])
+        ending -= 1
     end
-    return max(first, last)
+    return max(ending, last)
 end
