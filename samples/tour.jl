@@ -23,10 +23,13 @@ function or_zero(x::Union{Int,Nothing})
     return x
 end
 
-# tour: nest(1, 3) ;; limited: Tab, Tab, Tab, Enter finds a frame cut short. Press 5 to lose the mark.
-function nest(item::Any, depth::Int)
-    depth == 0 && return item
-    return nest((item,), depth - 1)
+# tour: nested_twice(1) ;; limited: what recursion cut short is not reused. Press 5 and it is.
+nest(item::Any, depth::Int) = depth == 0 ? item : go_on((item,), depth)
+go_on(item::Any, depth::Int) = nest(item, depth - 1)
+function nested_twice(n::Int)
+    plain = nest(n, n)
+    boxed = nest((n,), n)
+    return (plain, boxed)
 end
 
 # tour: magnitude(-2) ;; undef: both branches assign `size`. Press 6 and any read of it may throw.

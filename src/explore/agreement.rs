@@ -52,12 +52,12 @@ impl Comparison {
 impl Claims {
     /// Julia's reference is for a plain signature inferred on its own, so a frame that knows more
     /// or less than that has none.
-    pub(super) fn of(frame: &Frame) -> Result<Self, &'static str> {
+    pub(super) fn of(frame: &Frame, is_recursive_call: bool) -> Result<Self, &'static str> {
         if frame.is_specialized {
             return Err("inferred with constants");
         }
-        if frame.is_provisional {
-            return Err("cut short by recursion");
+        if frame.is_provisional || is_recursive_call {
+            return Err("inside a recursion");
         }
         let statements = frame.code.body.statements.iter().zip(&frame.statements);
         let statements = statements.map(|(code, inferred)| {
@@ -74,7 +74,7 @@ impl Claims {
 
     pub(super) fn against(&self, types: &Types, reference: Option<&Reference>) -> Agreement {
         let Some(reference) = reference else {
-            return Agreement::Unknown("no reference for this frame");
+            return Agreement::Unknown("no answer from Julia");
         };
         if reference.statements.len() != self.statements.len() {
             return Agreement::Unknown("Julia inferred other code");

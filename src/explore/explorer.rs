@@ -173,8 +173,14 @@ impl Explorer {
         let mut place = self.root(root, query.layers)?;
         let mut trail = vec![crumb(&place)];
         let mut path = Vec::new();
+        let mut callers = Vec::new();
         for &step in &query.path {
             let Some((step, next)) = self.step(&place, step, query.layers)? else { break };
+            if Rc::ptr_eq(&place.tree, &next.tree) {
+                callers.push(place.tree.frame(place.frame).instance.method);
+            } else {
+                callers.clear();
+            }
             place = next;
             trail.push(crumb(&place));
             path.push(step);
@@ -193,7 +199,7 @@ impl Explorer {
             statements: lister.statements(query.stage),
             diff: (query.stage == Stage::Cse).then(|| lister.diff()),
             source: self.source(&place.tree, place.frame).unwrap_or_default(),
-            claims: Claims::of(frame),
+            claims: Claims::of(frame, callers.contains(&frame.instance.method)),
         })
     }
 

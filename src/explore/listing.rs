@@ -72,7 +72,9 @@ impl<'a> Lister<'a> {
             }
             _ => Stability::Unstable,
         };
-        Typing { shown: self.show(elem), qualified: self.types.show_qualified(ty), stability }
+        let qualified =
+            if elem.is_bottom() { self.types.show(ty) } else { self.types.show_qualified(ty) };
+        Typing { shown: self.show(elem), qualified, stability }
     }
 
     fn show(&self, elem: Elem) -> String {
@@ -110,6 +112,10 @@ impl<'a> Lister<'a> {
             Statement {
                 is_unreached: inferred.is_none(),
                 is_dynamic: matches!(call, Some(Call::Dynamic)),
+                is_return: matches!(op, Op::Return(_)),
+                is_lookup: matches!(op, Op::Read(Operand::Global(..)))
+                    && code[at].assigns.is_none()
+                    && self.tree.analysis.lattice.only_value(result).is_some(),
                 typing: has_value(op).then(|| self.typing(result, is_used[at])),
                 cost: report.typed_costs[at],
                 effects: inferred.as_ref().map(|inferred| inferred.effects),
@@ -136,14 +142,14 @@ impl<'a> Lister<'a> {
             origin: row.origin,
             line: row.line,
             text: row.text.clone(),
-            is_unreached: false,
+
             is_dynamic: row.is_dynamic,
             typing: row.result.map(|result| self.typing(result, true)),
             cost: Some(row.cost),
             effects: self.call_effects(row),
             function: row.callee.clone(),
             callees: self.callees(self.tree.optimized_edges(&row.targets)),
-            remarks: Vec::new(),
+            ..Statement::default()
         };
         rows.iter().map(describe).collect()
     }

@@ -69,6 +69,9 @@ pub struct Statement {
     pub text: String,
     pub is_unreached: bool,
     pub is_dynamic: bool,
+    pub is_return: bool,
+    /// Whether it only fetches a constant global, which the statements that use it name anyway.
+    pub is_lookup: bool,
     /// `None` for a statement that has no value, and in lowered code.
     pub typing: Option<Typing>,
     pub cost: Option<i64>,

@@ -145,10 +145,11 @@ impl App {
     }
 
     fn toggle(&mut self, layer: Layer) -> Option<Command> {
+        let layers = self.switch(layer);
         let shown = self.shown.as_ref()?;
         let Shown { page, exile, .. } = shown;
         let (path, site) = exile.clone().unwrap_or((page.query.path.clone(), shown.site()));
-        let query = Query { path, layers: self.layers.toggled(layer), ..page.query.clone() };
+        let query = Query { path, layers, ..page.query.clone() };
         self.request(query, Arrival::Switched(site))
     }
 

@@ -20,6 +20,10 @@ pub struct App {
     pub wants_reference: bool,
     /// The layers of the page in view, or of the first one.
     pub layers: Layers,
+    /// The layers that the session began with, to which each sample of the tour returns.
+    first_layers: Layers,
+    /// The latest switch, with the layers before it.
+    latest_switch: Option<(Layer, Layers)>,
     pub entries: Vec<Entry>,
     pub shown: Option<Shown>,
     pub waiting: Option<Waiting>,
@@ -91,6 +95,8 @@ impl App {
             size,
             wants_reference: session.wants_reference,
             layers: session.layers,
+            first_layers: session.layers,
+            latest_switch: None,
             entries: Vec::new(),
             shown: None,
             waiting: Some(Waiting::Input),
@@ -163,8 +169,19 @@ impl App {
     }
 
     pub fn open(&mut self, entry: usize) -> Option<Command> {
-        let query = Query::root(&self.entries[entry].call, self.layers, Stage::Typed);
-        self.request(query, Arrival::Opened)
+        let Entry { call, hint } = &self.entries[entry];
+        let layers = if hint.is_some() { self.first_layers } else { self.layers };
+        self.request(Query::root(call, layers, Stage::Typed), Arrival::Opened)
+    }
+
+    /// The layers after a layer's key. Pressing it twice changes nothing, though the first press
+    /// took other layers with it.
+    pub fn switch(&mut self, layer: Layer) -> Layers {
+        let now = self.wanted_layers();
+        match self.latest_switch.replace((layer, now)) {
+            Some((latest, before)) if latest == layer && before.toggled(layer) == now => before,
+            _ => now.toggled(layer),
+        }
     }
 
     pub fn say(&mut self, text: &str) -> Option<Command> {
@@ -198,8 +215,9 @@ impl App {
             (Some(Action::Toggle(layer)), Some(Waiting::Page(query, arrival)))
                 if self.typed_ahead.is_empty() && matches!(arrival, Arrival::Switched(_)) =>
             {
-                let query = Query { layers: query.layers.toggled(layer), ..query.clone() };
-                self.request(query, *arrival)
+                let (query, arrival) = (query.clone(), *arrival);
+                let layers = self.switch(layer);
+                self.request(Query { layers, ..query }, arrival)
             }
             _ => {
                 self.typed_ahead.push_back(key);
@@ -277,7 +295,7 @@ impl App {
             let switched = switched_layers(old.page.query.layers, self.layers);
             let outcome = if new.page.lost.is_some() {
                 new.exile = Some((asked.path, site));
-                "that call is not made under these layers, so this is its nearest caller".to_owned()
+                "that call is no longer made; this is its caller".to_owned()
             } else if old.exile.is_some() {
                 "back in the frame that you were in".to_owned()
             } else {
@@ -298,24 +316,25 @@ impl App {
     }
 }
 
-/// `const off, partial off: `.
+/// `const, partial off: `.
 fn switched_layers(old: Layers, new: Layers) -> String {
-    let switched = Layer::ALL.iter().filter(|&&layer| old.has(layer) != new.has(layer));
-    let state =
-        |&layer: &Layer| format!("{} {}", layer.name(), if new.has(layer) { "on" } else { "off" });
-    let states: Vec<_> = switched.map(state).collect();
-    if states.is_empty() { String::new() } else { states.join(", ") + ": " }
+    let group = |(from, to, state): (Layers, Layers, &str)| {
+        let only = Layer::ALL.iter().filter(|&&layer| from.has(layer) && !to.has(layer));
+        let names: Vec<_> = only.map(|layer| layer.name()).collect();
+        (!names.is_empty()).then(|| format!("{} {state}: ", names.join(", ")))
+    };
+    [(old, new, "off"), (new, old, "on")].into_iter().filter_map(group).collect()
 }
 
 fn changes_in_words(old: &Page, new: &Shown) -> String {
     let (was, now) = (&old.summary, &new.page.summary);
     let mut words = match new.changes.count() {
         0 => "no statement changed here".to_owned(),
-        1 => "1 statement changed (*)".to_owned(),
-        count => format!("{count} statements changed (*)"),
+        1 => "1 changed (*)".to_owned(),
+        count => format!("{count} changed (*)"),
     };
     if was.returns.shown != now.returns.shown {
-        words += &format!("; the result was {}", was.returns.shown);
+        words += &format!("; returned {}", was.returns.shown);
     } else if was.effects != now.effects {
         words += &format!("; effects {} → {}", was.effects, now.effects);
     }

@@ -39,10 +39,7 @@ pub fn banners(app: &App) -> Vec<Row> {
         Row::of(Role::Julia, format!(" Unless it is inlined, Julia runs this as {wider}.  "))
             .then(self::hint(Action::Compiled, "shows that"))
     });
-    let comparison = shown.listing(app.columns).comparison;
-    let returns = comparison.and_then(|comparison| comparison.returns.as_ref());
-    let returns = returns.map(|ty| Row::of(Role::Julia, format!(" Julia's own result is {ty}.")));
-    [hint, compiled, returns].into_iter().flatten().collect()
+    hint.into_iter().chain(compiled).collect()
 }
 
 /// The line under the listing: the inliner's verdict, or what CSE did.

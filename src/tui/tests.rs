@@ -1,1 +1,179 @@
+use crossterm::event::KeyCode;
+use proptest::prelude::RngExt;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+use unicode_width::UnicodeWidthStr;
 
+use super::app::{App, Command, Event, Waiting};
+use super::headless::Headless;
+use super::keys::{self, Action, BINDINGS};
+use super::overlay::{Overlay, Purpose};
+use super::shown::Shown;
+use super::theme::Theme;
+use super::{Keys, Session, Size, highlight};
+use crate::explore::{Input, Job, Stage};
+use crate::lattice::{Layer, Layers};
+use crate::view::Role;
+
+const SIZE: Size = Size { columns: 100, rows: 30 };
+
+fn open(input: Input, calls: &[&str]) -> Headless {
+    let calls = calls.iter().map(|&call| call.to_owned()).collect();
+    let session = Session { input, calls, layers: Layers::julia(), wants_reference: true };
+    Headless::open(session, SIZE).unwrap()
+}
+
+fn awkward(calls: &[&str]) -> Headless {
+    open(Input::Capture("tests/cli/awkward.jlir".into()), calls)
+}
+
+fn press<'a>(explorer: &'a mut Headless, keys: &str) -> &'a Shown {
+    for key in keys.parse::<Keys>().unwrap().0 {
+        assert!(explorer.settle(Event::Key(key)).unwrap().is_continue());
+    }
+    explorer.app.shown.as_ref().unwrap()
+}
+
+/// Presses a key and leaves the work that it starts undone.
+fn tap(app: &mut App, key: KeyCode) -> Option<Command> {
+    app.update(Event::Key(key))
+}
+
+#[test]
+fn each_layers_sample_changes_when_its_key_is_pressed() {
+    let mut tour = open(Input::Tour, &[]);
+    for layer in Layer::ALL {
+        let hint = tour.app.entries[tour.app.entry().unwrap()].hint.unwrap();
+        assert!(hint.starts_with(layer.name()) && hint.contains(layer.key()), "{hint}");
+        let key = layer.key().to_string();
+        assert!(press(&mut tour, &key).changes.count() > 0, "{}", layer.name());
+        press(&mut tour, "]");
+    }
+}
+
+#[test]
+fn the_cursor_keeps_its_statement_across_layers_stages_and_calls() {
+    let mut tour = open(Input::Tour, &["twice(0.5)"]);
+    let second_exp = press(&mut tour, "<Tab><Tab>").cursor;
+    for keys in ["1", "1", "oo", "tt", "<Enter>jj<Backspace>", "<Enter>o<Backspace>"] {
+        let shown = press(&mut tour, keys);
+        assert_eq!((shown.cursor, shown.page.stage()), (second_exp, Stage::Typed), "{keys}");
+    }
+    let shown = press(&mut tour, "o<Enter>6");
+    assert_eq!(shown.page.trail, ["twice(::Float64)", "exp(::Float64)"]);
+    assert_eq!(press(&mut tour, "<Backspace>").statement().unwrap().origin, second_exp);
+}
+
+#[test]
+fn a_path_that_a_layer_takes_away_comes_back_with_it() {
+    let mut explorer = awkward(&["quiet(::Int)"]);
+    assert_eq!(press(&mut explorer, "1<Tab><Enter>").page.trail[1], "label(::Int64)");
+    let shown = press(&mut explorer, "1");
+    assert_eq!((shown.page.trail.len(), &*shown.statement().unwrap().text), (1, "label(x)"));
+    assert!(explorer.screen().contains("no longer made"));
+    assert_eq!(press(&mut explorer, "1").page.trail[1], "label(::Int64)");
+}
+
+#[test]
+fn a_layers_key_pressed_twice_changes_nothing() {
+    let mut tour = open(Input::Tour, &[]);
+    assert_eq!(press(&mut tour, "11").page.query.layers, Layers::julia());
+    assert_eq!(
+        press(&mut tour, "1661").page.query.layers,
+        "-partial,-conditional".parse().unwrap()
+    );
+}
+
+#[test]
+fn a_frame_with_constants_is_not_held_against_julia() {
+    let mut tour = open(Input::Tour, &["unwrapped(1.5)"]);
+    press(&mut tour, "<BackTab><Enter>");
+    assert!(tour.screen().contains("not compared: inferred with constants"), "{}", tour.screen());
+}
+
+#[test]
+fn work_can_be_amended_and_cancelled() {
+    let mut tour = open(Input::Tour, &[]);
+    tap(&mut tour.app, KeyCode::Char('5'));
+    let Some(Command::Submit(Job::Page(query))) = tap(&mut tour.app, KeyCode::Char('6')) else {
+        panic!("the second switch did not displace the first");
+    };
+    assert_eq!(query.layers, "-limited,-undef".parse().unwrap());
+    tour.app.update(Event::Tick { frames_inferred: 42 });
+    assert!(tour.screen().contains("inferring greeting(1): 42 frames"));
+
+    assert!(tap(&mut tour.app, KeyCode::Down).is_none());
+    assert!(matches!(tap(&mut tour.app, KeyCode::Esc), Some(Command::Cancel)));
+    assert!(!matches!(tour.app.waiting, Some(Waiting::Page(..))));
+    assert_eq!(tour.app.wanted_layers(), Layers::julia());
+    assert_eq!(press(&mut tour, "").cursor, 0);
+}
+
+#[test]
+fn a_bad_call_in_a_list_leaves_the_others_open() {
+    let mut explorer = awkward(&["absent(1)", "quiet(::Int)"]);
+    assert!(explorer.settle(Event::Key(KeyCode::Enter)).unwrap().is_continue());
+    assert!(explorer.screen().contains("Error"));
+    assert_eq!(press(&mut explorer, "<Esc>j<Enter>").page.trail, ["quiet(::Int64)"]);
+}
+
+#[test]
+fn random_keys_at_random_sizes_keep_the_screen_whole() {
+    let bound = BINDINGS.iter().filter(|one| one.action != Action::Quit).flat_map(|one| one.keys);
+    let layers = Layer::ALL.iter().map(|layer| KeyCode::Char(layer.key()));
+    let descents = [KeyCode::Tab, KeyCode::Enter].repeat(4);
+    let keys: Vec<_> =
+        bound.copied().chain(layers).chain(descents).chain([KeyCode::Char('幅')]).collect();
+    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    for mut explorer in [open(Input::Tour, &[]), awkward(&[])] {
+        for _ in 0..1500 {
+            let event = if random.random_ratio(1, 6) {
+                let largest = if random.random() { 12 } else { 130 };
+                let [columns, rows] =
+                    [largest, largest / 3].map(|side| random.random_range(0..=side));
+                Event::Resize(Size { columns, rows })
+            } else {
+                Event::Key(keys[random.random_range(0..keys.len())])
+            };
+            assert!(explorer.settle(event).unwrap().is_continue());
+            let (screen, size) = (explorer.screen(), explorer.app.size);
+            assert!(screen.lines().all(|line| line.width() <= size.columns.into()), "{screen}");
+            if let Some(Overlay::Window(window)) = &explorer.app.overlay {
+                assert!(!matches!(window.purpose, Purpose::Error), "{:?}", window.rows);
+            }
+        }
+    }
+}
+
+#[test]
+fn no_key_is_bound_twice_and_the_manual_has_them_all() {
+    let manual = include_str!("../../docs/explorer.md");
+    for binding in BINDINGS {
+        assert!(binding.keys.iter().all(|&key| keys::action(key) == Some(binding.action)));
+        let names: Vec<_> =
+            binding.keys.iter().map(|&key| format!("`{}`", keys::name(key))).collect();
+        let row = format!("| {} | {} |", names.join(" "), binding.help);
+        assert!(manual.contains(&row), "{row}");
+    }
+}
+
+#[test]
+fn keys_are_read_with_their_names() {
+    let keys: Keys = "/<:T<enter><Lt>".parse().unwrap();
+    let [slash, less, colon, t] = ['/', '<', ':', 'T'].map(KeyCode::Char);
+    assert_eq!(keys.0, [slash, less, colon, t, KeyCode::Enter, less]);
+}
+
+#[test]
+fn a_block_label_is_not_taken_for_a_comment() {
+    let syntaxes = two_face::syntax::extra_no_newlines();
+    for name in ["dark", "light"] {
+        let theme = Theme::load(name).unwrap();
+        let (code, value) = ("goto #3 if not %12", theme.role(Role::Value));
+        let colours = theme.colours.as_ref().unwrap();
+        let colouring = highlight::colour(code, &syntaxes, colours, value).unwrap();
+        let style =
+            |text| colouring.iter().find(|part| part.1.end > code.find(text).unwrap()).unwrap().0;
+        assert_eq!([style("#3"), style("%12")], [value; 2]);
+        assert_ne!(style("if"), style("not"));
+    }
+}

@@ -150,9 +150,14 @@ impl Listing<'_> {
         if statement.is_unreached {
             return Row::of(Role::Dim, &statement.text);
         }
-        let role = if self.removal(index).is_some() { Role::Removed } else { Role::Code };
+        let role = match self.removal(index) {
+            Some(_) => Role::Removed,
+            None if statement.is_lookup => Role::Dim,
+            None => Role::Code,
+        };
         let row = Row::of(role, &statement.text);
         match &statement.typing {
+            Some(typing) if statement.is_lookup => row.and(role, "::").and(role, &typing.shown),
             Some(typing) => {
                 row.and(Role::Dim, "::").and(stability_role(typing.stability), &typing.shown)
             }
@@ -176,7 +181,7 @@ impl Listing<'_> {
             statement.is_unreached.then(|| Row::of(Role::Dim, "unreached")),
             self.removal(index).map(|removal| Row::of(Role::Good, removal)),
             self.refusal(index).map(|refusal| Row::of(Role::Remark, refusal)),
-            self.julias(index).map(|ty| Row::of(Role::Julia, format!("Julia has {ty}"))),
+            self.julias(index).map(|julias| Row::of(Role::Julia, julias)),
             self.former(index).map(|was| Row::of(Role::Changed, format!("was {was}"))),
             statement.is_dynamic.then(|| Row::of(Role::Unstable, "dynamic")),
         ];
@@ -218,8 +223,12 @@ impl Listing<'_> {
         Some(format!("kept, though it repeats %{}: {}", repeat.twin, repeat.reason))
     }
 
-    fn julias(&self, index: usize) -> Option<&String> {
-        self.comparison.filter(|_| self.page.stage() == Stage::Typed)?.statements.get(&index)
+    fn julias(&self, index: usize) -> Option<String> {
+        let comparison = self.comparison.filter(|_| self.page.stage() == Stage::Typed)?;
+        if self.statements[index].is_return && !self.statements[index].is_unreached {
+            return Some(format!("Julia's result is {}", comparison.returns.as_ref()?));
+        }
+        Some(format!("Julia has {}", comparison.statements.get(&index)?))
     }
 
     fn former(&self, index: usize) -> Option<&String> {

@@ -29,8 +29,8 @@ pub fn agreement(agreement: &Agreement) -> Row {
         Agreement::Unknown(reason) => Row::of(Role::Dim, format!("not compared: {reason}")),
         Agreement::Compared(comparison) => match comparison.differences() {
             0 => Row::of(Role::Good, "Julia agrees"),
-            1 => Row::of(Role::Julia, "1 type differs from Julia's"),
-            count => Row::of(Role::Julia, format!("{count} types differ from Julia's")),
+            1 => Row::of(Role::Julia, "Julia differs on 1 type"),
+            count => Row::of(Role::Julia, format!("Julia differs on {count} types")),
         },
     }
 }
@@ -91,11 +91,7 @@ pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
     rows.push(plain("stage", format!("{stage}, with layers {}", page.query.layers)));
     if page.stage() != Stage::Lowered {
         rows.push(plain("returns", summary.returns.shown.clone()));
-        if let Some(with_julia) = with_julia {
-            let returns = listing.comparison.and_then(|comparison| comparison.returns.as_ref());
-            let returns = returns.map(|ty| format!("; Julia returns {ty}")).unwrap_or_default();
-            rows.push(field("check", agreement(with_julia).and(Role::Julia, returns)));
-        }
+        rows.extend(with_julia.map(|with_julia| field("check", agreement(with_julia))));
         if columns.effects {
             rows.push(plain("effects", effects(summary)));
         }

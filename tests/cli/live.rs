@@ -1,0 +1,55 @@
+use std::fs;
+use std::process::Command;
+
+use crate::{BINARY, Run, run};
+
+fn with_julia(arguments: &[&str]) -> Run {
+    Run::of(Command::new(BINARY).args(arguments))
+}
+
+#[test]
+fn a_capture_gives_the_answers_of_a_live_julia() {
+    let calls = [
+        "--call=sum(::Vector{Float64})",
+        "--call=sort!(::Vector{Int})",
+        "--call=println(::QuoteNode)",
+    ];
+    let folder = tempfile::tempdir().unwrap();
+    let capture = folder.path().join("base.jlir");
+    let capture = capture.to_str().unwrap();
+    with_julia(&[&["capture", "-o", capture], &calls[..]].concat()).success();
+    for options in [["--layers=julia", "--stage=typed"], ["--layers=-conditional", "--stage=cse"]] {
+        let show = [&["show", "--costs", "--effects"], &options[..]].concat();
+        let live = with_julia(&[&show, &calls[..]].concat()).success();
+        assert_eq!(run(&[&show[..], &[capture]].concat()).success(), live);
+        assert!(live.contains("returns  Float64"), "{live}");
+    }
+}
+
+#[test]
+fn bad_calls_are_explained_and_the_rest_is_captured() {
+    let folder = tempfile::tempdir().unwrap();
+    let (program, capture) = (folder.path().join("my prög.jl"), folder.path().join("out.jlir"));
+    fs::write(&program, "\u{feff}println(\"noise\")\r\nonly_int(x::Int) = x\r\n").unwrap();
+    let [program, capture] = [&program, &capture].map(|path| path.to_str().unwrap());
+    let calls = ["only_int(1.0)", "unheard_of(1)", "only_int(", "only_int(1)"];
+    let calls = calls.map(|call| ["--call", call]).concat();
+    with_julia(&[&["capture", program, "-o", capture], &calls[..]].concat()).refusal(&[
+        "no method matches only_int(::Float64)",
+        "only_int(::Int64) at my prög.jl:2",
+        "unheard_of",
+        "holds 1 of 4 calls",
+    ]);
+    let screen = run(&["render", capture]).success();
+    assert!(screen.contains("only_int(x::Int) = x") && screen.contains("Julia agrees"), "{screen}");
+}
+
+#[test]
+fn a_program_that_does_not_load_is_explained() {
+    let folder = tempfile::tempdir().unwrap();
+    let program = folder.path().join("broken.jl");
+    for (text, cause) in [("f(x = ", "ParseError"), ("error(\"out of tea\")", "out of tea")] {
+        fs::write(&program, text).unwrap();
+        with_julia(&["render", program.to_str().unwrap(), "--call=f(1)"]).refusal(&[cause]);
+    }
+}

@@ -1,0 +1,62 @@
+//! Runs the real binary. Only `live` finds a Julia.
+
+mod bad_input;
+mod commands;
+#[cfg(feature = "julia-tests")]
+mod live;
+mod snapshots;
+mod terminal;
+
+use std::process::Command;
+
+use serde_json::Value;
+
+const BINARY: &str = env!("CARGO_BIN_EXE_rlyeh");
+const AWKWARD: &str = "tests/cli/awkward.jlir";
+
+struct Run {
+    status: i32,
+    out: String,
+    err: String,
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        Self {
+            status: output.status.code().unwrap(),
+            out: String::from_utf8(output.stdout).unwrap(),
+            err: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+
+    #[track_caller]
+    fn success(self) -> String {
+        assert_eq!(self.status, 0, "{}", self.err);
+        self.out
+    }
+
+    /// Checks that the run failed with a message that has these words.
+    #[track_caller]
+    fn refusal(&self, words: &[&str]) {
+        assert_eq!(self.status, 2, "{}{}", self.out, self.err);
+        assert!(!self.err.contains("panicked"), "{}", self.err);
+        for word in words {
+            assert!(self.err.contains(word), "no {word:?} in: {}", self.err);
+        }
+    }
+
+    fn objects(&self) -> Vec<Value> {
+        self.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+}
+
+fn without_julia(arguments: &[&str]) -> Command {
+    let mut command = Command::new(BINARY);
+    command.args(arguments).env_clear().env("PATH", "/nonexistent");
+    command
+}
+
+fn run(arguments: &[&str]) -> Run {
+    Run::of(&mut without_julia(arguments))
+}

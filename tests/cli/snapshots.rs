@@ -1,0 +1,51 @@
+//! What the user sees, kept in `snapshots/`.
+
+use crate::{AWKWARD, run};
+
+fn check(name: &str, arguments: &[&str]) {
+    let output = run(arguments).success();
+    insta::with_settings!({
+        snapshot_path => "../../snapshots",
+        prepend_module_to_snapshot => false,
+        omit_expression => true,
+        description => format!("rlyeh {}", arguments.join(" ")),
+    }, { insta::assert_snapshot!(name, output) });
+}
+
+macro_rules! snapshots {
+    ($($name:ident: [$($argument:expr),*],)*) => {
+        $(#[test] fn $name() { check(stringify!($name), &[$($argument),*]) })*
+    };
+}
+
+const SMALL: &str = "--size=80x24";
+const TOUR: &str = "samples/tour.jlir";
+
+snapshots! {
+    tour: ["render"],
+    tour_const_off: ["render", SMALL, "--keys=1"],
+    tour_partial_off: ["render", SMALL, "--keys=]2"],
+    tour_conditional_off: ["render", SMALL, "--keys=]]3"],
+    tour_limited_off: ["render", SMALL, "--keys=]]]5"],
+    tour_undef_off: ["render", SMALL, "--keys=]]]]6G"],
+    tour_costs: ["render", SMALL, "--keys=[[io"],
+    tour_cse: ["render", "--size=120x24", "--keys=[c"],
+    tour_list: ["render", SMALL, "--keys=]l"],
+    help: ["render", "--size=80x54", "--keys=?"],
+    julias_listing: ["render", SMALL, "--keys=[Jo"],
+    intrinsic: ["render", SMALL, "--keys=[<BackTab><Enter>e/add_float(<Enter><Enter>"],
+    wide_characters: ["render", AWKWARD, "--call=面積(::Float64)", "--size=100x20"],
+    choice_of_method: ["render", AWKWARD, "--call=label(::Any)", SMALL],
+    choice_of_callee: ["render", AWKWARD, "--call=either(::Union{Int,String})", SMALL, "--keys=<Tab><Enter>j"],
+    dynamic_call: ["render", AWKWARD, "--call=call_field(::Holder)", SMALL, "--keys=i<BackTab>"],
+    wider_signature: ["render", AWKWARD, "--call=pass_on(::typeof(label))", SMALL],
+    show_lowered: ["show", TOUR, "--call=twice(0.5)", "--stage=lowered"],
+    show_typed: ["show", TOUR, "--call=or_zero(::Union{Int,Nothing})", "--costs", "--effects"],
+    show_differences: ["show", TOUR, "--call=unwrapped(1.5)", "--layers=-partial"],
+    show_optimized: ["show", TOUR, "--call=map(sqrt, (4,))", "--stage=optimized", "--costs"],
+    show_cse: ["show", TOUR, "--call=twice(0.5)", "--stage=cse"],
+    show_through_splat: ["show", AWKWARD, "--call=spread(::Tuple{Int})", "--descend=2"],
+    show_compiled: ["show", AWKWARD, "--call=pass_on(::typeof(label))", "--descend=compiled"],
+    diff_removed: ["diff", TOUR, "--call=twice(0.5)", "--costs"],
+    diff_kept: ["diff", AWKWARD, "--call=two_cells(::Int)"],
+}

@@ -1,0 +1,120 @@
+//! The explorer in a pseudo-terminal.
+
+use std::io::{Read, Write};
+use std::process::Command;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
+use std::time::Duration;
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+use vt100::{Color, Screen};
+
+use crate::BINARY;
+
+/// Only turns a hang into a failure.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+struct Terminal {
+    child: Box<dyn Child + Send + Sync>,
+    pty: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    output: Receiver<Vec<u8>>,
+    parser: vt100::Parser,
+    first_modes: String,
+}
+
+impl Terminal {
+    fn open(no_color: &str) -> Self {
+        let size = PtySize { rows: 30, cols: 110, ..PtySize::default() };
+        let pair = native_pty_system().openpty(size).unwrap();
+        let first_modes = format!("{:?}", pair.master.get_termios().unwrap());
+        let mut command = CommandBuilder::new(BINARY);
+        command.env_clear();
+        command.env("NO_COLOR", no_color);
+        let mut reader = pair.master.try_clone_reader().unwrap();
+        let (post, output) = mpsc::channel();
+        thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut bytes) {
+                let _ = post.send(bytes[..count].to_vec());
+            }
+        });
+        let mut terminal = Self {
+            child: pair.slave.spawn_command(command).unwrap(),
+            keyboard: pair.master.take_writer().unwrap(),
+            pty: pair.master,
+            output,
+            parser: vt100::Parser::new(size.rows, size.cols, 0),
+            first_modes,
+        };
+        terminal.press("", "Julia agrees");
+        assert!(terminal.parser.screen().alternate_screen());
+        terminal
+    }
+
+    #[track_caller]
+    fn wait_until(&mut self, holds: impl Fn(&Screen) -> bool) {
+        while !holds(self.parser.screen()) {
+            let Ok(bytes) = self.output.recv_timeout(PATIENCE) else {
+                panic!("the screen stayed at:\n{}", self.parser.screen().contents());
+            };
+            self.parser.process(&bytes);
+        }
+    }
+
+    #[track_caller]
+    fn press(&mut self, keys: &str, expected: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+        self.wait_until(|screen| screen.contents().contains(expected));
+    }
+
+    /// Checks that the terminal is as it was found, and tells whether the exit was a success.
+    fn restored(mut self) -> bool {
+        self.wait_until(|screen| !screen.alternate_screen() && !screen.hide_cursor());
+        let status = self.child.wait().unwrap();
+        assert_eq!(format!("{:?}", self.pty.get_termios().unwrap()), self.first_modes);
+        status.success()
+    }
+}
+
+/// The colour of the first letter of some text on the screen.
+fn colour_of(screen: &Screen, text: &str) -> Option<Color> {
+    screen.rows(0, screen.size().1).zip(0..).find_map(|(line, row)| {
+        let column = line[..line.find(text)?].chars().count();
+        Some(screen.cell(row, column as u16)?.fgcolor())
+    })
+}
+
+#[test]
+fn a_user_switches_a_layer_descends_resizes_and_quits() {
+    let mut terminal = Terminal::open("");
+    terminal
+        .wait_until(|screen| colour_of(screen, "\"many\" :") == Some(Color::Rgb(147, 209, 136)));
+    terminal.press("1", "returns Union{Int64, String}");
+    terminal.press("1[\t\r", "twice(::Float64) › exp(::Float64)");
+    terminal.press("\x7fc", "Julia will not do it");
+
+    terminal.parser.screen_mut().set_size(20, 60);
+    terminal.pty.resize(PtySize { rows: 20, cols: 60, ..PtySize::default() }).unwrap();
+    terminal.wait_until(|screen| screen.rows(0, 60).last().unwrap().contains("q quit"));
+    terminal.press("q", "");
+    assert!(terminal.restored());
+}
+
+#[test]
+fn no_color_is_honoured_and_ctrl_c_restores_the_terminal() {
+    let mut terminal = Terminal::open("1");
+    assert_eq!(colour_of(terminal.parser.screen(), "Julia agrees"), Some(Color::Default));
+    terminal.press("/\x03", "");
+    assert!(terminal.restored());
+}
+
+#[test]
+fn a_signal_restores_the_terminal() {
+    for signal in ["TERM", "HUP", "INT"] {
+        let terminal = Terminal::open("");
+        let kill = format!("kill -{signal} {}", terminal.child.process_id().unwrap());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert!(!terminal.restored());
+    }
+}
