@@ -51,9 +51,10 @@ impl Types {
         }
     }
 
-    /// Singletons come first, then other bits types, then the rest; each group goes by name.
+    /// Singletons come first, then bits types, other `DataType`s and the rest; each goes by name.
     fn member_order(&self, a: Ty, b: Ty) -> Ordering {
-        let group = |ty: Ty| (self.singleton(ty).is_none(), !self.is_bits(ty));
+        let group =
+            |ty: Ty| (self.singleton(ty).is_none(), !self.is_bits(ty), self.as_data(ty).is_none());
         group(a).cmp(&group(b)).then_with(|| self.name_order(self.unwrap(a), self.unwrap(b)))
     }
 

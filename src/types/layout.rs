@@ -1,6 +1,6 @@
-//! The fields of a type, and what follows from them: size, singletons, freedom from mutation.
+//! The fields of a type, and what follows from them: size, bits types and singletons.
 
-use super::{Shape, Sym, Ty, Type, TypeName, Types, Val, Value};
+use super::{Module, Shape, Sym, Ty, Type, TypeName, Types, Val, Value};
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
@@ -11,9 +11,6 @@ pub(super) struct Layout {
 
 const POINTER: Layout = Layout { size: 8, alignment: 8, has_pointers: true };
 const LARGEST_ALIGNMENT: u64 = 16;
-
-/// Types that unfold without end, as `struct A{T}; x::A{A{T}}; end` does, are followed this far.
-const MOST_REACHABLE_TYPES: usize = 2000;
 
 impl Types {
     /// Julia's `datatype_fieldtypes` of a `DataType`: may have free variables, and a tuple's may
@@ -73,7 +70,7 @@ impl Types {
         }
     }
 
-    fn shape(&self, ty: Ty) -> Shape {
+    pub(super) fn shape(&self, ty: Ty) -> Shape {
         match self.as_data(ty) {
             None | Some((TypeName::ANY | TypeName::TYPE, _)) => Shape::Abstract,
             Some((TypeName::TUPLE, _)) => Shape::Immutable,
@@ -110,6 +107,7 @@ impl Types {
     /// Whether a value of the type can be stored in place of a pointer to it.
     fn may_be_inline(&self, ty: Ty) -> bool {
         self.is_concrete(ty)
+            && !matches!(ty, Ty::UNION | Ty::UNION_ALL)
             && self.shape(ty) != Shape::Mutable
             && self.as_data(ty).is_some_and(|(name, params)| {
                 let is_vague = name == TypeName::NAMED_TUPLE
@@ -121,9 +119,7 @@ impl Types {
     /// Julia's `isbitstype`.
     pub fn is_bits(&self, ty: Ty) -> bool {
         *self.derived(ty).bits.get_or_init(|| {
-            self.may_be_inline(ty)
-                && ty != Ty::TYPEOF_BOTTOM
-                && self.field_types(ty).iter().all(|&field| self.is_bits(field))
+            self.may_be_inline(ty) && self.field_types(ty).iter().all(|&field| self.is_bits(field))
         })
     }
 
@@ -187,6 +183,8 @@ impl Types {
             let layout = self.layout(member)?;
             if layout.has_pointers && (is_union || self.may_be_incomplete(member)) {
                 return Some(POINTER);
+            } else if layout.has_pointers && self.may_be_built_in(member) {
+                return None;
             }
             stored.size = stored.size.max(layout.size);
             stored.alignment = stored.alignment.max(layout.alignment);
@@ -195,69 +193,17 @@ impl Types {
         Some(Layout { size: stored.size + u64::from(is_union), ..stored })
     }
 
+    /// The structs that Julia's runtime defines are boxed, and nothing tells them from `Core`'s own.
+    fn may_be_built_in(&self, ty: Ty) -> bool {
+        self.as_data(ty).is_some_and(|(name, params)| {
+            params.is_empty() && self.name_parts(name).module == Module::CORE
+        })
+    }
+
     fn may_be_incomplete(&self, ty: Ty) -> bool {
         self.as_data(ty).is_some_and(|(name, _)| {
             let definition = self.definition(name);
             definition.initialized < definition.fields.len()
         })
-    }
-
-    /// Julia's `Base.ismutationfree`, on any type.
-    pub fn is_mutation_free(&self, ty: Ty) -> bool {
-        *self.derived(ty).mutation_free.get_or_init(|| {
-            self.holds_throughout(ty, |ty, name| match ty {
-                Ty::SYMBOL | Ty::STRING | Ty::SIMPLE_VECTOR | Ty::DATA_TYPE | Ty::MODULE => {
-                    Some(true)
-                }
-                _ if name == TypeName::TYPE => Some(true),
-                _ if name == TypeName::GENERIC_MEMORY => Some(false),
-                _ => {
-                    let is_fixed = self.shape(ty) != Shape::Mutable
-                        || self.definition(name).fields.iter().all(|field| field.is_const);
-                    (!is_fixed).then_some(false)
-                }
-            })
-        })
-    }
-
-    /// Julia's `Base.isidentityfree`, on any type.
-    pub fn is_identity_free(&self, ty: Ty) -> bool {
-        *self.derived(ty).identity_free.get_or_init(|| {
-            self.holds_throughout(ty, |ty, _| match ty {
-                Ty::SYMBOL | Ty::STRING | Ty::DATA_TYPE | Ty::MODULE => Some(true),
-                _ => (self.shape(ty) == Shape::Mutable).then_some(false),
-            })
-        })
-    }
-
-    /// Whether a property holds of `root` and of all that its fields can lead to. `verdict` settles
-    /// it for a type, or leaves it to the fields.
-    fn holds_throughout(&self, root: Ty, verdict: impl Fn(Ty, TypeName) -> Option<bool>) -> bool {
-        let mut reached = vec![root];
-        let mut next = 0;
-        while let Some(&ty) = reached.get(next) {
-            next += 1;
-            let ty = self.unwrap(ty);
-            let parts = match self.get(ty) {
-                Type::Union(members) => members,
-                Type::Data { name, .. } => match verdict(ty, *name) {
-                    Some(true) => continue,
-                    None if self.field_count(ty) == Some(self.field_types(ty).len()) => {
-                        self.field_types(ty)
-                    }
-                    _ => return false,
-                },
-                _ => return false,
-            };
-            for part in parts {
-                if !reached.contains(part) {
-                    reached.push(*part);
-                }
-            }
-            if reached.len() > MOST_REACHABLE_TYPES {
-                return false;
-            }
-        }
-        true
     }
 }

@@ -7,6 +7,7 @@ mod cache;
 mod construct;
 mod core;
 mod definition;
+mod freedom;
 mod intern;
 mod intersect;
 mod join;

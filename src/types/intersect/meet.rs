@@ -62,8 +62,11 @@ impl<'a> Meet<'a> {
     pub fn meet(&mut self, a: Ty, b: Ty, scope: Scope) -> Outcomes {
         let step: Step = |meet, a, b, scope| {
             let types = meet.types;
-            if a == Ty::ANY || b == Ty::ANY {
-                vec![(if a == Ty::ANY { b } else { a }, scope)]
+            let other = if a == Ty::ANY { b } else { a };
+            if (a == Ty::ANY || b == Ty::ANY)
+                && !scope.unknown(other).is_some_and(|it| it.is_shared)
+            {
+                vec![(other, scope)]
             } else if !types.has_free_vars(a) && !types.has_free_vars(b) {
                 vec![(types.intersect_by_cases(a, b), scope)]
             } else if types.evidently_disjoint(a, b) {
@@ -194,7 +197,7 @@ impl<'a> Meet<'a> {
     fn meet_var(&mut self, unknown: Unknown, other: Ty, scope: Scope) -> Outcomes {
         let types = self.types;
         let outcomes = self.meet(unknown.upper, other, scope.clone());
-        if !unknown.is_diagonal && !unknown.is_invariant {
+        if !unknown.is_diagonal && !unknown.is_invariant && !unknown.is_shared {
             return outcomes;
         }
         let Some((met, mut scope)) = self.merge(outcomes, scope) else { return Vec::new() };
@@ -211,10 +214,12 @@ impl<'a> Meet<'a> {
             let is_narrowed =
                 (types.is_var(met) || !holds_types()) && scope.narrow(types, var, lower, met);
             vec![(if is_narrowed { var } else { met }, scope)]
+        } else if !unknown.is_shared {
+            vec![(if met == upper { var } else { met }, scope)]
         } else if types.is_dispatch_element(met) {
             yielding(met, self.within(met, var, scope))
         } else {
-            vec![(if met == upper { var } else { met }, scope)]
+            vec![(met, scope)]
         }
     }
 

@@ -15,7 +15,13 @@ impl Types {
         let met = self.intersect_by_cases(a, b);
         let is_tuple = |ty: Ty| self.tuple_parts(self.unwrap(ty)).is_some();
         if met != Ty::BOTTOM && !is_tuple(met) && is_tuple(a) && is_tuple(b) {
-            self.merge_tuples(self.members(&met)).unwrap_or(b)
+            let cases = self.unwrap(met);
+            let cases = self.union(self.members(&cases).iter().map(|&case| self.rewrap(case, met)));
+            if is_tuple(cases) {
+                cases
+            } else {
+                self.merge_tuples(self.members(&cases)).unwrap_or(b)
+            }
         } else {
             met
         }

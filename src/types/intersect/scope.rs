@@ -3,7 +3,7 @@
 use crate::types::{Ty, Type, TypeName, Types};
 
 /// A variable of either side. These bounds replace the declared ones.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Unknown {
     pub var: Ty,
     pub lower: Ty,
@@ -12,6 +12,14 @@ pub(super) struct Unknown {
     value: Option<Ty>,
     pub is_diagonal: bool,
     pub is_invariant: bool,
+    /// Whether it has met a parameter of the other side. This changes only how a result is written.
+    pub is_shared: bool,
+}
+
+impl PartialEq for Unknown {
+    fn eq(&self, other: &Self) -> bool {
+        (self.var, self.lower, self.upper) == (other.var, other.lower, other.upper)
+    }
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -25,12 +33,26 @@ impl Scope {
     pub fn add(&mut self, types: &Types, var: Ty, is_diagonal: bool, is_invariant: bool) {
         let (lower, upper) = types.bounds(var);
         let (lower, upper) = (self.resolve(types, lower), self.resolve(types, upper));
-        self.0.push(Unknown { var, lower, upper, value: None, is_diagonal, is_invariant });
+        self.0.push(Unknown {
+            var,
+            lower,
+            upper,
+            value: None,
+            is_diagonal,
+            is_invariant,
+            is_shared: false,
+        });
     }
 
     /// The variable that `ty` is, if it has no value yet.
     pub fn unknown(&self, ty: Ty) -> Option<Unknown> {
         self.0.iter().copied().find(|unknown| unknown.var == ty && unknown.value.is_none())
+    }
+
+    /// Whichever of the two is an unknown, and the inner one if both are; then the other.
+    pub fn innermost(&self, a: Ty, b: Ty) -> Option<(Unknown, Ty)> {
+        let found = self.0.iter().rfind(|it| it.value.is_none() && [a, b].contains(&it.var))?;
+        Some((*found, if found.var == a { b } else { a }))
     }
 
     /// `ty` with the values that are known.
@@ -48,6 +70,7 @@ impl Scope {
             if unknown.var == var {
                 *unknown = Unknown { lower: value, upper: value, value: Some(value), ..*unknown };
             } else {
+                unknown.is_shared |= types.mentions(value, unknown.var);
                 unknown.value = unknown.value.map(replaced);
                 unknown.lower = replaced(unknown.lower);
                 unknown.upper = replaced(unknown.upper);

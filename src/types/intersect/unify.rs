@@ -23,10 +23,8 @@ impl Meet<'_> {
 
     fn unify_resolved(&mut self, a: Ty, b: Ty, scope: Scope) -> Outcomes {
         let types = self.types;
-        if let Some(unknown) = scope.unknown(b) {
-            return self.assign(unknown, a, scope);
-        } else if let Some(unknown) = scope.unknown(a) {
-            return self.assign(unknown, b, scope);
+        if let Some((unknown, value)) = scope.innermost(a, b) {
+            return self.assign(unknown, value, scope);
         }
         let (a, b) =
             if types.has_free_vars(a) && !types.has_free_vars(b) { (b, a) } else { (a, b) };

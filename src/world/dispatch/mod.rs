@@ -3,6 +3,8 @@
 //! A table lists its methods most specific first. So of two that overlap, the earlier one wins
 //! wherever both apply, unless Julia says that they are ambiguous.
 
+#[cfg(all(test, feature = "julia-tests"))]
+mod against_julia;
 mod compiled;
 mod tables;
 
@@ -56,17 +58,20 @@ impl World {
         let mut unhidden: Vec<TableEntry> = Vec::new();
         for &entry in table.iter() {
             let Some(matched) = self.match_entry(entry, call) else { continue };
-            let is_inside = |other: &TableEntry| types.subtype(matched.signature, other.signature);
-            if self.is_hidden(entry, unhidden.iter().copied().filter(is_inside))? {
+            if self.is_hidden(entry, matched.signature, &unhidden)? {
                 continue;
             }
             unhidden.push(entry);
 
-            let mut rivals = self.rivals(entry, &table)?;
-            rivals.retain(|rival| types.intersect(call, rival.signature) != Ty::BOTTOM);
+            let mut rivals = Vec::new();
+            for rival in self.rivals(entry, &table)? {
+                if self.is_reached(rival, call, &table)? {
+                    rivals.push(rival);
+                }
+            }
             matches.ambiguous |= !rivals.is_empty();
             let covers = matched.covers;
-            if !rivals.iter().any(is_inside) {
+            if !rivals.iter().any(|rival| types.subtype(matched.signature, rival.signature)) {
                 matches.found.push(matched);
             }
             if matches.found.len() > limit {
@@ -78,13 +83,26 @@ impl World {
         Ok(matches)
     }
 
-    /// Whether one of the earlier methods that accept all of an entry's match is more specific.
-    fn is_hidden(
+    /// Whether an entry overlaps the call somewhere that no more specific method takes.
+    fn is_reached(
         &self,
         entry: TableEntry,
-        earlier: impl Iterator<Item = TableEntry>,
+        call: Ty,
+        table: &[TableEntry],
     ) -> Result<bool, Unmatched> {
-        for other in earlier {
+        let part = self.types.intersect(call, entry.signature);
+        let earlier = table.iter().take_while(|other| other.method != entry.method);
+        Ok(part != Ty::BOTTOM && !self.is_hidden(entry, part, earlier)?)
+    }
+
+    /// Whether one of the earlier methods accepts all of an entry's `part`, and is more specific.
+    fn is_hidden<'a>(
+        &self,
+        entry: TableEntry,
+        part: Ty,
+        earlier: impl IntoIterator<Item = &'a TableEntry>,
+    ) -> Result<bool, Unmatched> {
+        for other in earlier.into_iter().filter(|other| self.types.subtype(part, other.signature)) {
             let other = self.method(other.method).ok_or(Unmatched::Unknown)?;
             if !other.ambiguous_with.contains(&entry.method) {
                 return Ok(true);
