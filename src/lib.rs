@@ -13,6 +13,8 @@ mod read;
 
 mod lattice;
 
+mod layers;
+
 mod infer;
 
 mod opt;
@@ -30,4 +32,5 @@ mod cli;
 #[cfg(test)]
 mod testing;
 
-pub use cli::main;
+pub use cli::Rlyeh;
+pub use lattice::{IntegerType, Layer, Operation, Value};

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    rlyeh::main()
+    rlyeh::Rlyeh::new().run()
 }

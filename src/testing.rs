@@ -45,3 +45,8 @@ pub fn svec(world: &World, name: &str) -> Vec<Val> {
 pub fn signature(world: &World, call: &str) -> Ty {
     world.facts.signature(&world.types, call).unwrap()
 }
+
+/// The layers of every unit test: those that the binary has.
+pub fn layers() -> Vec<crate::lattice::Extension> {
+    crate::layers::registry()
+}

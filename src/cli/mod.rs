@@ -12,6 +12,7 @@ use clap::Parser;
 
 use crate::explore::on_engine_thread;
 use crate::ir::escaped;
+use crate::lattice::{Extension, Layer, register};
 use crate::tui;
 use args::{Cli, Command, Pass, Subject};
 
@@ -21,9 +22,39 @@ enum Status {
     Failed = 2,
 }
 
-/// Runs rlyeh on the arguments of this process.
-pub fn main() -> ExitCode {
-    let status = run(Cli::parse()).unwrap_or_else(|error| {
+/// The whole program, to which layers can be added.
+pub struct Rlyeh {
+    layers: Vec<Extension>,
+}
+
+impl Default for Rlyeh {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Rlyeh {
+    /// With rlyeh's own layers.
+    pub fn new() -> Self {
+        Self { layers: crate::layers::registry() }
+    }
+
+    /// Adds a layer, off until the user switches it on with the next free digit or by name.
+    pub fn with_layer<L: Layer>(mut self) -> Self {
+        self.layers.push(Extension::of::<L>());
+        self
+    }
+
+    /// Runs on the arguments of this process. A process can do so once.
+    pub fn run(self) -> ExitCode {
+        exit_code(
+            register(self.layers).map_err(|why| anyhow!(why)).and_then(|()| run(Cli::parse())),
+        )
+    }
+}
+
+fn exit_code(outcome: Result<Status>) -> ExitCode {
+    let status = outcome.unwrap_or_else(|error| {
         let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
         if kind == Some(ErrorKind::BrokenPipe) {
             return Status::Done;

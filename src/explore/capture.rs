@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::tree::Tree;
 use super::{Explorer, Query, Stage};
-use crate::lattice::{Layer, Layers};
+use crate::lattice::{Layers, Switch};
 use crate::world::Match;
 
 /// Of the methods that match an abstract call, how many are captured.
@@ -17,7 +17,7 @@ impl Explorer {
     /// Covers Julia's layers, none, all, each single toggle, and `chosen`.
     pub fn gather(&mut self, call: &str, chosen: Layers, with_reference: bool) -> Result<()> {
         self.page(&Query::root(call, chosen, Stage::Typed))?;
-        let toggles = Layer::ALL.iter().map(|&layer| Layers::julia().toggled(layer));
+        let toggles = Switch::all().map(|layer| Layers::julia().toggled(layer));
         let sets =
             [Layers::julia(), Layers::NONE, Layers::all(), chosen].into_iter().chain(toggles);
         let mut done = FxHashSet::default();

@@ -2,8 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::ir::Slot;
-use crate::lattice::Elem;
+use crate::lattice::{Elem, Place};
 use crate::types::{Ty, Types};
 
 #[derive(Clone, Default, Debug)]
@@ -12,8 +11,8 @@ pub struct Arguments {
     pub items: SmallVec<[Elem; 6]>,
     /// The type of any number of further arguments.
     pub rest: Option<Ty>,
-    /// The variable that each item was read from. Empty for a call that the source does not spell out.
-    pub variables: SmallVec<[Option<Slot>; 6]>,
+    /// Where each item was read from. Empty for a call that the source does not spell out.
+    pub places: SmallVec<[Option<Place>; 6]>,
 }
 
 impl Arguments {
@@ -43,8 +42,8 @@ impl Arguments {
         self.rest.is_none().then_some(&self.items)
     }
 
-    pub fn variable(&self, position: usize) -> Option<Slot> {
-        self.variables.get(position).copied().flatten()
+    pub fn place(&self, position: usize) -> Option<Place> {
+        self.places.get(position).copied().flatten()
     }
 
     /// Without the argument at this position.
@@ -53,8 +52,8 @@ impl Arguments {
         if position < left.items.len() {
             left.items.remove(position);
         }
-        if position < left.variables.len() {
-            left.variables.remove(position);
+        if position < left.places.len() {
+            left.places.remove(position);
         }
         left
     }

@@ -49,7 +49,7 @@ impl Interpreter<'_> {
                     self.branch(site, condition, inferred.operands[0], target as usize, variables)
                 }
                 Op::Return(_) => {
-                    self.return_value(site, inferred.operands[0], variables);
+                    self.return_value(site, self.guarded(site, inferred.operands[0]), variables);
                     false
                 }
                 Op::Undefine(slot) => {
@@ -71,6 +71,18 @@ impl Interpreter<'_> {
 
     fn record(&mut self, site: Site, inferred: Inferred) {
         let activation = &mut self.stack[site.depth];
+        let code = &activation.frame.code;
+        if self.lattice.has_added_layers()
+            && matches!(code.body.statements[site.at].op, Op::GotoIfNot(..))
+            && activation.frame.statements[site.at]
+                .as_ref()
+                .is_none_or(|before| before.operands != inferred.operands)
+        {
+            let guards = activation.flow.guards(code).iter().enumerate();
+            activation.pending.extend(
+                guards.filter(|(_, tests)| tests.contains(&site.at)).map(|(block, _)| block),
+            );
+        }
         let result = inferred.result;
         let before = activation.frame.statements[site.at].replace(inferred);
         if before.is_none_or(|before| before.result != result) {
@@ -78,13 +90,11 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Whatever was known through a test of the old value dies with it.
+    /// Whatever was known through a test or a field of the old value dies with it.
     fn store(&self, variables: &mut [Elem], slot: Slot, value: Elem) {
         variables[slot.index()] = value;
         for variable in variables {
-            if self.lattice.as_conditional(*variable).is_some_and(|test| test.slot == slot) {
-                *variable = self.lattice.unconditional(*variable);
-            }
+            *variable = self.lattice.forgetting(*variable, |named| named == slot);
         }
     }
 
@@ -168,8 +178,10 @@ impl Interpreter<'_> {
     fn assume(&self, variables: &mut [Elem], test: Conditional, holder: Option<Slot>, truth: bool) {
         let lattice = self.lattice;
         let (tested, known) = (variables[test.slot.index()], test.branch(truth));
-        if self.types.is_kind(known.ty()) || lattice.le(known, tested.value()) {
-            let narrowed = tested.holding(known);
+        if self.types.is_kind(known.ty())
+            || lattice.le(lattice.plain(known), tested.value().without_extras())
+        {
+            let narrowed = lattice.refined(tested, known);
             variables[test.slot.index()] =
                 if test.proves_defined && truth { lattice.assigned(narrowed) } else { narrowed };
         }
@@ -195,6 +207,7 @@ impl Interpreter<'_> {
         let activation = &mut self.stack[depth];
         let block = activation.frame.code.cfg.block_of(statement);
         let is_spent = activation.block_rises[block] > analysis.budget.rises;
+        let may_not_settle = activation.flow.is_loop_head(statement);
         let mut has_risen = false;
         let entry = activation.frame.block_entries[block].get_or_insert_with(|| {
             has_risen = true;
@@ -205,10 +218,14 @@ impl Interpreter<'_> {
             .zip(variables)
             .filter(|(held, arriving)| !lattice.le(**arriving, **held))
         {
-            *held = lattice.merge(*held, arriving);
+            *held = if may_not_settle {
+                lattice.widen(*held, arriving)
+            } else {
+                lattice.merge(*held, arriving)
+            };
             has_risen = true;
             if is_spent {
-                *held = lattice.merge(held.value().holding(Elem::ANY), Elem::UNASSIGNED);
+                *held = lattice.merge(Elem::ANY, Elem::UNASSIGNED);
                 analysis.remark(Remark::OutOfBudget);
             }
         }
@@ -269,6 +286,9 @@ impl Interpreter<'_> {
         );
         if result != frame.result {
             activation.result_rises += 1;
+            if !activation.dependents.is_empty() {
+                result = lattice.widen(frame.result, result);
+            }
             if activation.result_rises > self.analysis.budget.rises {
                 result = Elem::ANY;
                 self.analysis.remark(Remark::OutOfBudget);

@@ -98,6 +98,7 @@ impl<'a> Interpreter<'a> {
     ) -> Resolved {
         let given = &arguments.items[1..];
         let mut outcome = self.rules.call(primitive, given, arguments.rest);
+        outcome.result = self.annotated(primitive, arguments, outcome);
         match primitive {
             Primitive::Builtin(Builtin::ApplyIterate) => {
                 return self.splat(site, arguments, max_methods);
@@ -121,10 +122,10 @@ impl<'a> Interpreter<'a> {
                 self.analysis.remark(Remark::OtherWorld);
             }
             Primitive::Builtin(builtin)
-                if arguments.rest.is_none() && !arguments.variables.is_empty() =>
+                if arguments.rest.is_none() && !arguments.places.is_empty() =>
             {
                 outcome.result =
-                    self.rules.narrowed(builtin, given, &arguments.variables[1..], outcome.result);
+                    self.rules.narrowed(builtin, given, &arguments.places[1..], outcome.result);
             }
             _ => {}
         }

@@ -9,7 +9,7 @@ use super::recursion::{Edge, Recursion};
 use super::stack::{Interpreter, Site};
 use super::{Effects, FrameId, FrameKey, Outcome, Remark, Target};
 use crate::ir::Inlining;
-use crate::lattice::Elem;
+use crate::lattice::{Elem, Operation, Place};
 use crate::types::{Shape, Ty, TypeName, Value};
 use crate::world::{ConstProp, Folded, Match, Method};
 
@@ -18,6 +18,8 @@ const ALWAYS_PROPAGATE: u8 = 1;
 const ARRAY_INDEXING: u8 = 2;
 const ITERATION: u8 = 3;
 const ARITHMETIC: u8 = 4;
+
+const MAX_LAYER_REQUESTS: u32 = 16;
 
 impl Interpreter<'_> {
     /// One method of a call, and what it may throw. `is_invoked` when dispatch might pick another.
@@ -48,16 +50,34 @@ impl Interpreter<'_> {
                     let sharper = self
                         .specialize(site, &edge, &method, arguments)
                         .map(|frame| (frame, self.outcome_of(site, frame)));
-                    let widest = self.lattice.unconditional(outcome.result);
-                    if let Some((frame, sharper)) = sharper.filter(|(_, sharper)| {
-                        self.lattice.le(self.lattice.unconditional(sharper.result), widest)
-                    }) {
+                    let comparable = |outcome: Outcome| {
+                        self.lattice.unconditional(outcome.result).without_extras()
+                    };
+                    if let Some((frame, sharper)) = sharper
+                        && self.lattice.le(comparable(sharper), comparable(outcome))
+                    {
                         (target.specialized, outcome) = (Some(frame), sharper);
                     }
                 }
             }
         }
-        (Target { result: outcome.result, effects: outcome.effects, ..target }, outcome.exception)
+        let result = self.with_callers_facts(outcome.result, &method, arguments);
+        (Target { result, effects: outcome.effects, ..target }, outcome.exception)
+    }
+
+    fn with_callers_facts(&self, result: Elem, method: &Method, arguments: &Arguments) -> Elem {
+        let lattice = self.lattice;
+        if !lattice.has_added_layers() {
+            return result;
+        }
+        let named = method.argument_count - usize::from(method.is_vararg);
+        let others = arguments.fixed().and_then(|items| items.get(named..));
+        let others = others
+            .map(|items| lattice.after(Operation::Primitive("tuple"), items, Elem::of(Ty::TUPLE)));
+        lattice.leaving(
+            result,
+            &(0..named).map(|position| arguments.at(position)).chain(others).collect::<Vec<Elem>>(),
+        )
     }
 
     fn refined_effects(&self, edge: &Edge) -> Effects {
@@ -96,35 +116,65 @@ impl Interpreter<'_> {
         method: &Method,
         arguments: &Arguments,
     ) -> Option<FrameId> {
-        let heuristic = self
-            .lattice
-            .only_value(arguments.at(0))
-            .and_then(|function| self.types.definition_of(self.types.type_of(function)));
-        let heuristic = heuristic.map_or(0, |definition| definition.constprop_heuristic);
-        let is_forced = method.constprop == ConstProp::Aggressive || heuristic == ALWAYS_PROPAGATE;
-        let worth = |position: usize| self.worth_of_argument(arguments, position);
-        let positions = 0..arguments.items.len();
-        if edge.outcome.result.is_limited()
-            || !(is_forced || could_improve(edge, site))
-            || !positions.clone().any(|position| worth(position) == Worth::Useful)
-        {
+        if edge.outcome.result.is_limited() {
             return None;
         }
-        let all_known = arguments.rest.is_none()
-            && positions.into_iter().all(|position| worth(position) != Worth::JustType);
-        if !is_forced && !self.suits_function(site, heuristic, arguments, all_known) {
-            return None;
-        }
+        let is_asked_for = self.is_wanted_by_layer(edge, arguments);
+        let wish = if is_asked_for {
+            Wish::Always
+        } else {
+            self.julias_wish(site, edge, method, arguments)?
+        };
         let code = self.world.code(edge.instance.method, edge.instance.signature)?;
         let slots =
             self.analysis.argument_slots(&code.body, edge.instance.signature, Some(arguments));
         let is_worthwhile = !self.is_being_specialized(site, edge)
             && slots != self.analysis.argument_slots(&code.body, edge.instance.signature, None)
-            && (is_forced
-                || all_known
-                || method.is_opaque_closure
+            && (wish == Wish::Always
                 || self.would_inline(site, &edge.instance, code.body.inlining));
         is_worthwhile.then(|| self.enter(site, &edge.instance, Some(slots)).ok())?
+    }
+
+    /// A loop in the callee passes new facts to its own callees at each turn, which multiplies, so
+    /// such a callee is inferred again only a few times.
+    fn is_wanted_by_layer(&mut self, edge: &Edge, arguments: &Arguments) -> bool {
+        let is_wanted = edge.recursion == Recursion::None
+            && self.lattice.wants_callee(&arguments.items, edge.outcome.result);
+        is_wanted
+            && (edge.outcome.effects.terminates || {
+                let count = self.layer_requests.entry(FrameKey::plain(&edge.instance)).or_default();
+                *count += 1;
+                *count <= MAX_LAYER_REQUESTS
+            })
+    }
+
+    fn julias_wish(
+        &self,
+        site: Site,
+        edge: &Edge,
+        method: &Method,
+        arguments: &Arguments,
+    ) -> Option<Wish> {
+        let function = self
+            .lattice
+            .only_value(arguments.at(0))
+            .and_then(|function| self.types.definition_of(self.types.type_of(function)));
+        let heuristic = function.map_or(0, |definition| definition.constprop_heuristic);
+        let is_forced = method.constprop == ConstProp::Aggressive || heuristic == ALWAYS_PROPAGATE;
+        let worths = || {
+            (0..arguments.items.len()).map(|position| self.worth_of_argument(arguments, position))
+        };
+        if !(is_forced || could_improve(edge, site)) || worths().all(|worth| worth != Worth::Useful)
+        {
+            return None;
+        }
+        let all_known = arguments.rest.is_none() && worths().all(|worth| worth != Worth::JustType);
+        let wish = if is_forced || all_known || method.is_opaque_closure {
+            Wish::Always
+        } else {
+            Wish::IfInlined
+        };
+        (is_forced || self.suits_function(site, heuristic, arguments, all_known)).then_some(wish)
     }
 
     fn worth_of_argument(&self, arguments: &Arguments, position: usize) -> Worth {
@@ -132,7 +182,7 @@ impl Interpreter<'_> {
         let argument = arguments.items[position];
         if lattice
             .as_conditional(argument)
-            .is_some_and(|test| arguments.variables.contains(&Some(test.slot)))
+            .is_some_and(|test| arguments.places.contains(&Some(Place::Variable(test.slot))))
         {
             return Worth::Useful;
         }
@@ -210,6 +260,13 @@ impl Interpreter<'_> {
             }
         }
     }
+}
+
+/// When a callee is inferred again on sharper arguments.
+#[derive(Clone, Copy, PartialEq)]
+enum Wish {
+    Always,
+    IfInlined,
 }
 
 #[derive(Clone, Copy, PartialEq)]

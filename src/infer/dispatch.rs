@@ -4,7 +4,7 @@ use super::arguments::Arguments;
 use super::call::Resolved;
 use super::stack::{Interpreter, Site};
 use super::{Call, Dispatch, Effects, Outcome, Remark, Target};
-use crate::lattice::{Elem, MAX_SPLIT_COST};
+use crate::lattice::{Elem, MAX_SPLIT_COST, Operation};
 use crate::types::Ty;
 use crate::world::{Match, Unmatched};
 
@@ -72,7 +72,7 @@ impl Interpreter<'_> {
         let mut targets = Vec::with_capacity(matches.len());
         for (matched, arm) in matches {
             // Once nothing is left to lose, Julia stops looking, and so do we.
-            if outcome.result == Elem::ANY && !outcome.effects.is_foldable() {
+            if outcome.result.without_extras() == Elem::ANY && !outcome.effects.is_foldable() {
                 outcome = Outcome::UNKNOWN;
                 targets.push(Target::uninferred(matched));
                 continue;
@@ -95,6 +95,10 @@ impl Interpreter<'_> {
         if !covered || ambiguous || targets.is_empty() {
             outcome = outcome.or(Outcome::throws(Ty::METHOD_ERROR), self.lattice);
         }
+        if has_rivals && self.lattice.has_added_layers() {
+            let guarded = [&[outcome.result], &arguments.items[..]].concat();
+            outcome.result = self.lattice.after(Operation::Guarded, &guarded, outcome.result);
+        }
         outcome.result = self.receive(site, outcome.result, &targets, arguments);
         Resolved { outcome, call: Call::Methods(Dispatch { targets, covered, ambiguous }) }
     }
@@ -110,10 +114,11 @@ impl Interpreter<'_> {
         let limit = &mut self.stack[site.depth].statement_limit;
         // A cut-off that this frame caused goes no further out.
         *limit = limit.and(result.limit()).outside(site.depth);
+        let result = self.as_callers_alias(result.value(), arguments);
         if result.ty() == Ty::BOOL {
-            self.as_callers_test(result.value(), targets, arguments)
+            result.holding(self.as_callers_test(result, targets, arguments))
         } else {
-            result.value()
+            result
         }
     }
 }

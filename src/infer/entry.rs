@@ -4,7 +4,7 @@ use super::arguments::Arguments;
 
 use super::Analysis;
 use crate::ir::{Body, Foreign, Slot};
-use crate::lattice::{Conditional, Elem};
+use crate::lattice::{Conditional, Elem, Place};
 use crate::types::{Ty, Type, TypeName, Val};
 use crate::world::{Match, Method};
 
@@ -37,7 +37,13 @@ impl Analysis {
         let others = body.is_vararg.then(|| {
             lattice.sharpened(lattice.tuple(all.items.get(named..).unwrap_or_default(), all.rest))
         });
-        (0..named).map(slot).chain(others).collect()
+        let carried = |position: usize| {
+            passed.filter(|_| position < named).map_or(Elem::ANY, |passed| passed.at(position))
+        };
+        let slots = (0..named).map(slot).chain(others).enumerate();
+        slots
+            .map(|(position, argument)| lattice.entering(position, argument, carried(position)))
+            .collect()
     }
 
     /// A conditional crosses the call only if the variable that it tests does too.
@@ -52,10 +58,10 @@ impl Analysis {
         let given = passed.at(position);
         if let Some(test) = lattice.as_conditional(given)
             && let Some(tested) = passed
-                .variables
+                .places
                 .iter()
                 .take(named)
-                .position(|&variable| variable == Some(test.slot))
+                .position(|&place| place == Some(Place::Variable(test.slot)))
         {
             let within = |branch: Elem| lattice.meet(branch, declared.at(tested).ty());
             return lattice.conditional(Conditional::new(

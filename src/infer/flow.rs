@@ -1,6 +1,8 @@
 //! What the shape of a body says about its values, whatever their types.
 
-use crate::ir::{Body, Op, Operand, Slot};
+use std::cell::OnceCell;
+
+use crate::ir::{Block, Body, Dominators, Edges, Op, Operand, Slot, reachable, reversed};
 use crate::world::Code;
 
 /// A value that has lived longer than this is not traced back to its variable.
@@ -11,6 +13,7 @@ pub struct Flow {
     /// A value and a block, other than its own, that uses it; sorted.
     far_uses: Vec<(usize, usize)>,
     is_loop_head: Vec<bool>,
+    guards: OnceCell<Vec<Vec<usize>>>,
 }
 
 impl Flow {
@@ -33,11 +36,44 @@ impl Flow {
             }
         }
         far_uses.sort_unstable();
-        Self { is_used, far_uses, is_loop_head }
+        Self { is_used, far_uses, is_loop_head, guards: OnceCell::new() }
     }
 
     pub fn is_used(&self, value: usize) -> bool {
         self.is_used[value]
+    }
+
+    pub fn is_loop_head(&self, statement: usize) -> bool {
+        self.is_loop_head[statement]
+    }
+
+    /// For each block, the branches that decide whether it runs: those that reach it before their
+    /// two sides meet again.
+    pub fn guards(&self, Code { body, cfg }: &Code) -> &[Vec<usize>] {
+        self.guards.get_or_init(|| {
+            let exit = cfg.blocks.len();
+            let leads_to = |block: &Block| {
+                if block.successors.is_empty() {
+                    Edges::from_slice(&[exit])
+                } else {
+                    block.successors.clone()
+                }
+            };
+            let graph: Vec<Edges> = cfg.blocks.iter().map(leads_to).chain([Edges::new()]).collect();
+            let meetings = Dominators::new(&reversed(&graph), exit);
+            let mut guards = vec![Vec::new(); exit];
+            for (from, block) in cfg.blocks.iter().enumerate() {
+                let last = block.statements.end - 1;
+                if matches!(body.statements[last].op, Op::GotoIfNot(..)) {
+                    let is_meeting = |block: usize| meetings.parent(from) == Some(block);
+                    let reached = reachable(&graph, &block.successors, is_meeting);
+                    (0..exit)
+                        .filter(|&to| reached[to] && !is_meeting(to))
+                        .for_each(|to| guards[to].push(last));
+                }
+            }
+            guards
+        })
     }
 
     pub fn blocks_using(&self, value: usize) -> impl Iterator<Item = usize> {

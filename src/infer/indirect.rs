@@ -122,7 +122,7 @@ impl Interpreter<'_> {
         // The closure's code takes its captures in the place of the function.
         let mut inner = arguments.clone();
         inner.items[0] = closure.captures;
-        inner.variables.iter_mut().take(1).for_each(|variable| *variable = None);
+        inner.places.iter_mut().take(1).for_each(|variable| *variable = None);
         let matched = Match {
             method: closure.method,
             signature: inner.signature(types),

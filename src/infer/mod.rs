@@ -4,6 +4,7 @@
 //! operations keep that true, and a frame runs until no variable rises. Where precision is a
 //! choice, the choice is Julia's, because the job is to predict Julia.
 
+mod annotate;
 mod arguments;
 mod blocks;
 mod call;
@@ -49,6 +50,8 @@ pub trait Optimizer {
     fn is_inlineable(&self, analysis: &Analysis, frame: FrameId) -> bool;
     /// The frame's effects, with whatever more its optimized code proves.
     fn refined_effects(&self, analysis: &Analysis, frame: FrameId) -> Effects;
+    /// A new optimizer, for another analysis.
+    fn another(&self) -> Box<dyn Optimizer>;
 }
 
 /// Lets another thread watch an analysis and stop it.
@@ -87,6 +90,8 @@ pub struct Analysis {
     remarks: RefCell<Vec<Remark>>,
     statements_evaluated: Cell<u64>,
     cycles_finished: Cell<u32>,
+    /// An analysis under Julia's layers, for code that asks what Julia would infer.
+    as_julia: OnceCell<Box<(Analysis, Box<dyn Optimizer>)>>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -116,6 +121,7 @@ impl Analysis {
             remarks: RefCell::default(),
             statements_evaluated: Cell::new(0),
             cycles_finished: Cell::new(0),
+            as_julia: OnceCell::new(),
         }
     }
 

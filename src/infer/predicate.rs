@@ -6,8 +6,7 @@
 use super::Target;
 use super::arguments::Arguments;
 use super::stack::Interpreter;
-use crate::ir::Slot;
-use crate::lattice::{Conditional, Elem};
+use crate::lattice::{Conditional, Elem, Place};
 
 impl Interpreter<'_> {
     pub fn as_callers_test(&self, result: Elem, targets: &[Target], arguments: &Arguments) -> Elem {
@@ -18,16 +17,24 @@ impl Interpreter<'_> {
             return lattice.conditional(test);
         }
         let truth = lattice.truth(result);
-        let narrowing = (0..arguments.variables.len()).find_map(|position| {
-            let (slot, held) =
-                (arguments.variable(position)?, lattice.plain(arguments.items[position]));
-            if !held.is_just_type() {
+        let narrowing = (0..arguments.places.len()).find_map(|position| {
+            let (place, held) =
+                (arguments.place(position)?, lattice.for_branch(arguments.items[position]));
+            if !lattice.is_narrowable(held) {
                 return None;
             }
-            let test = self.test_of_variable(slot, held, targets, arguments).given(truth);
+            let branch = |outcome: bool| {
+                if truth == Some(!outcome) {
+                    Elem::BOTTOM
+                } else {
+                    self.place_when(outcome, place, held, targets, arguments)
+                }
+            };
+            let (if_true, if_false) = (branch(true), branch(false));
             let narrows =
-                |outcome: bool| truth != Some(!outcome) && lattice.lt(test.branch(outcome), held);
-            (narrows(true) || narrows(false)).then_some(test)
+                |outcome: bool, known: Elem| truth != Some(!outcome) && lattice.lt(known, held);
+            (narrows(true, if_true) || narrows(false, if_false))
+                .then(|| lattice.test(place, if_true, if_false))
         });
         narrowing.map_or(result, |test| lattice.conditional(test))
     }
@@ -51,25 +58,29 @@ impl Interpreter<'_> {
     }
 
     /// A variable passed more than once is what every position says of it.
-    fn test_of_variable(
+    fn place_when(
         &self,
-        slot: Slot,
+        truth: bool,
+        place: Place,
         held: Elem,
         targets: &[Target],
         arguments: &Arguments,
-    ) -> Conditional {
+    ) -> Elem {
         let lattice = self.lattice;
-        let branch = |truth: bool| {
-            let positions = (0..arguments.variables.len())
-                .filter(|&position| arguments.variable(position) == Some(slot));
-            positions.fold(held, |known, position| {
-                let each =
-                    targets.iter().map(|target| self.argument_when(truth, target, position, held));
-                let here = each.fold(Elem::BOTTOM, |a, b| lattice.merge(a, b));
-                if lattice.le(here, known) { here } else { lattice.meet(known, here.ty()) }
-            })
-        };
-        Conditional::new(slot, branch(true), branch(false))
+        let positions = (0..arguments.places.len())
+            .filter(|&position| arguments.place(position) == Some(place));
+        positions.fold(held, |known, position| {
+            let each =
+                targets.iter().map(|target| self.argument_when(truth, target, position, held));
+            let here = lattice.refined(known, each.fold(Elem::BOTTOM, |a, b| lattice.merge(a, b)));
+            if here.is_bottom() {
+                Elem::BOTTOM
+            } else if lattice.le(here, known) {
+                here
+            } else {
+                lattice.meet(known, here.ty())
+            }
+        })
     }
 
     fn argument_when(&self, truth: bool, target: &Target, position: usize, held: Elem) -> Elem {

@@ -4,8 +4,8 @@
 use super::arguments::Arguments;
 use super::call::Resolved;
 use super::stack::{Interpreter, Site};
-use super::{Effects, Outcome, Remark};
-use crate::lattice::{Elem, Limit};
+use super::{Analysis, Effects, Outcome, Remark};
+use crate::lattice::{Elem, Layers, Limit};
 use crate::types::{Ty, TypeName};
 
 /// Running such code at compile time would ask Julia's inference, so it is never folded.
@@ -20,14 +20,7 @@ impl Interpreter<'_> {
                 Outcome::new(Elem::of(Ty::TYPE), ASKS_INFERENCE).or_throws(Ty::ANY),
             );
         };
-        let result = match arguments.items.iter().any(|item| item.is_bottom()) {
-            true => Elem::BOTTOM,
-            false => lattice.plain(self.call(site, &arguments, Some(usize::MAX)).outcome.result),
-        };
-        let ty = result.constant().map_or(result.ty(), |val| types.type_of(val));
-        let is_sharpest = result.constant().is_some()
-            || ty == Ty::BOTTOM
-            || (types.is_concrete(ty) && !types.is_kind(ty));
+        let (ty, is_sharpest) = self.as_julia_infers(site, arguments);
         let is_same_question =
             given.last().is_some_and(|&signature| lattice.only_value(signature).is_some());
         let answer = if is_sharpest
@@ -40,6 +33,42 @@ impl Interpreter<'_> {
             Elem::of(types.subtypes_of(ty))
         };
         Resolved::answered(Outcome::new(answer, ASKS_INFERENCE))
+    }
+
+    /// The program really gets Julia's answer, so other layers must not change it.
+    fn as_julia_infers(&mut self, site: Site, mut arguments: Arguments) -> (Ty, bool) {
+        let (analysis, types) = (self.analysis, self.types);
+        if !self.lattice.predicts_julia() {
+            let start = || {
+                Box::new((
+                    Analysis::new(
+                        analysis.world.clone(),
+                        Layers::julia(),
+                        analysis.monitor.clone(),
+                    ),
+                    self.optimizer.another(),
+                ))
+            };
+            let (other, optimizer) = &**analysis.as_julia.get_or_init(start);
+            let mut interpreter = Interpreter::new(other, &**optimizer);
+            let site = interpreter.stand_in(&self.stack[site.depth].frame, site);
+            let callee = arguments.items[0];
+            arguments.items[0] =
+                callee.constant().map_or(Elem::of(callee.ty()), |val| other.lattice.constant(val));
+            return interpreter.as_julia_infers(site, arguments);
+        }
+        if arguments.items.iter().any(|item| item.is_bottom()) {
+            return (Ty::BOTTOM, true);
+        }
+        let result =
+            self.lattice.plain(self.call(site, &arguments, Some(usize::MAX)).outcome.result);
+        let ty = result.constant().map_or(result.ty(), |val| types.type_of(val));
+        (
+            ty,
+            result.constant().is_some()
+                || ty == Ty::BOTTOM
+                || (types.is_concrete(ty) && !types.is_kind(ty)),
+        )
     }
 
     fn queried_call(&self, given: &[Elem]) -> Option<Arguments> {

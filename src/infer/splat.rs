@@ -7,7 +7,7 @@ use super::arguments::Arguments;
 use super::call::Resolved;
 use super::stack::{Interpreter, Site};
 use super::{Call, Effects, Outcome, Remark, Splat, Spread};
-use crate::lattice::Elem;
+use crate::lattice::{Elem, Operation};
 use crate::types::{Ty, TypeName, Value};
 
 /// Julia's `max_tuple_splat` and `max_apply_union_enum`.
@@ -53,7 +53,7 @@ impl Interpreter<'_> {
         let mut outcome = Outcome::IMPOSSIBLE;
         let mut splats = Vec::new();
         for case in collections.split(types, MAX_SPLIT_COST).unwrap_or(vec![collections]) {
-            if outcome.result == Elem::ANY {
+            if outcome.result.without_extras() == Elem::ANY {
                 return Resolved::dynamic(Outcome::UNKNOWN);
             }
             let mut effects = Effects::TOTAL;
@@ -152,6 +152,9 @@ impl Interpreter<'_> {
         if let [only] = &shapes[..] {
             let mut items = lattice.known_fields(collection).unwrap_or_default();
             items.extend(only.items.iter().skip(items.len()));
+            for (index, item) in items.iter_mut().enumerate() {
+                *item = lattice.after(Operation::Field(index), &[collection], *item);
+            }
             return Some(Spread::of(items, only.rest));
         }
         let length = shapes[0].items.len();

@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::atomic::Ordering;
 
+use rustc_hash::FxHashMap;
+
 use super::flow::Flow;
 use super::rules::Rules;
 use super::{Analysis, Effects, Frame, FrameId, FrameKey, Optimizer, Outcome, Remark};
@@ -24,6 +26,8 @@ pub struct Interpreter<'a> {
     pub lattice: &'a Lattice,
     pub rules: Rules<'a>,
     pub stack: Vec<Activation>,
+    /// How often an added layer has asked for each looping callee.
+    pub layer_requests: FxHashMap<FrameKey, u32>,
 }
 
 /// The statement on whose behalf a call is inferred.
@@ -47,7 +51,7 @@ pub struct Activation {
     /// The blocks to run again.
     pub pending: BTreeSet<usize>,
     /// The blocks, by depth and number, that took its result so far.
-    dependents: Vec<(usize, usize)>,
+    pub dependents: Vec<(usize, usize)>,
     /// For each `Enter`, what its handler can catch.
     pub caught: Vec<(usize, Ty)>,
     /// How often each block's variables have risen.
@@ -70,6 +74,7 @@ impl<'a> Interpreter<'a> {
             lattice,
             rules: Rules::new(analysis),
             stack: Vec::new(),
+            layer_requests: FxHashMap::default(),
         }
     }
 
@@ -215,6 +220,37 @@ impl<'a> Interpreter<'a> {
     }
 
     fn run(&mut self, key: Option<FrameKey>, parent: Option<usize>, frame: Frame) -> FrameId {
+        let (analysis, depth) = (self.analysis, self.stack.len());
+        let id = self.push(key, parent, frame);
+        let callers_remarks = analysis.remarks.take();
+        self.run_pending_blocks(depth);
+        while self.stack[depth].cycle == depth {
+            match (depth..self.stack.len()).rfind(|&member| !self.stack[member].pending.is_empty())
+            {
+                Some(member) => self.run_pending_blocks(member),
+                None => {
+                    self.finish_cycle(depth);
+                    break;
+                }
+            }
+        }
+        analysis.remarks.replace(callers_remarks);
+        id
+    }
+
+    /// Makes a copy of another analysis's frame the root, so that calls can be asked on its behalf.
+    pub fn stand_in(&mut self, caller: &Frame, site: Site) -> Site {
+        let frame = self.blank_frame(
+            &caller.instance,
+            caller.method.clone(),
+            caller.code.clone(),
+            Vec::new(),
+        );
+        self.push(None, None, frame);
+        Site { depth: 0, ..site }
+    }
+
+    fn push(&mut self, key: Option<FrameKey>, parent: Option<usize>, frame: Frame) -> FrameId {
         let analysis = self.analysis;
         let id = FrameId(analysis.frames.push(OnceCell::new()) as u32);
         analysis.shared.borrow_mut().extend(key.clone().map(|key| (key, id)));
@@ -234,19 +270,6 @@ impl<'a> Interpreter<'a> {
             control_limit: Limit::NONE,
             frame,
         });
-        let callers_remarks = analysis.remarks.take();
-        self.run_pending_blocks(depth);
-        while self.stack[depth].cycle == depth {
-            match (depth..self.stack.len()).rfind(|&member| !self.stack[member].pending.is_empty())
-            {
-                Some(member) => self.run_pending_blocks(member),
-                None => {
-                    self.finish_cycle(depth);
-                    break;
-                }
-            }
-        }
-        analysis.remarks.replace(callers_remarks);
         id
     }
 

@@ -6,7 +6,7 @@ use super::flow::handled_enter;
 use super::stack::{Interpreter, Site};
 use super::{Call, Claim, Effects, Inferred, Outcome, Remark};
 use crate::ir::{Op, Operand, Primitive, Slot, Statement};
-use crate::lattice::{Conditional, Elem, Limit};
+use crate::lattice::{Conditional, Elem, Limit, Operation, Place};
 use crate::types::{Ty, Val};
 use crate::world::Global;
 
@@ -23,7 +23,7 @@ impl Interpreter<'_> {
             let outcome = self.read(site, operand, variables);
             reading = reading.or(Outcome { result: Elem::BOTTOM, ..outcome }, lattice);
             limit = limit.and(outcome.result.limit());
-            outcome.result
+            self.with_facts_of_operand(site, operand, outcome)
         };
         let operands: Box<[Elem]> = statement.op.operands().iter().map(read).collect();
         self.stack[site.depth].statement_limit = limit;
@@ -44,7 +44,9 @@ impl Interpreter<'_> {
         }
         let effects = effects.assuming(statement.assumes);
         // Nothing could be sharper than a constant, so no limit applies to one.
-        let result = match lattice.sharpened(outcome.result.value()) {
+        let result = match lattice
+            .sharpened(self.with_facts_of_statement(site, statement, &operands, outcome).value())
+        {
             result
                 if result.is_bottom()
                     || result.constant().is_some()
@@ -69,16 +71,12 @@ impl Interpreter<'_> {
                 let result = activation.frame.statements[value as usize]
                     .as_ref()
                     .map_or(Elem::BOTTOM, |inferred| inferred.result);
-                let is_stale = |test: Conditional| {
+                let is_reassigned = |slot: Slot| {
                     let body = &activation.frame.code.body;
-                    body.statements[value as usize].assigns == Some(test.slot)
-                        || !activation.flow.is_unchanged(body, test.slot, value as usize, site.at)
+                    body.statements[value as usize].assigns == Some(slot)
+                        || !activation.flow.is_unchanged(body, slot, value as usize, site.at)
                 };
-                stored(if self.lattice.as_conditional(result).is_some_and(is_stale) {
-                    self.lattice.unconditional(result)
-                } else {
-                    result
-                })
+                stored(self.lattice.forgetting(result, is_reassigned))
             }
             Operand::Slot(slot) => stored(variables[slot.index()]),
             Operand::StaticParam(index) => stored(
@@ -162,7 +160,10 @@ impl Interpreter<'_> {
 
     fn arguments(&self, site: Site, written: &[Operand], operands: &[Elem]) -> Arguments {
         let mut arguments = Arguments::of(operands.iter().map(|operand| operand.value()));
-        arguments.variables.extend(written.iter().map(|&operand| self.variable_of(site, operand)));
+        let place = |(&operand, &held): (&Operand, &Elem)| {
+            self.variable_of(site, operand).map(Place::Variable).or(self.lattice.alias(held))
+        };
+        arguments.places.extend(written.iter().zip(operands).map(place));
         // Whatever the layers, a builtin must see which field or which type the source names.
         if let Some(Primitive::Builtin(_)) =
             self.lattice.only_value(operands[0]).and_then(|val| self.world.primitive(val))
@@ -170,7 +171,9 @@ impl Interpreter<'_> {
             for (item, &operand) in
                 arguments.items.iter_mut().zip(written).filter(|(item, _)| item.is_just_type())
             {
-                *item = self.literal(site, operand).map_or(*item, |val| self.lattice.literal(val));
+                *item = self
+                    .literal(site, operand)
+                    .map_or(*item, |val| item.holding(self.lattice.literal(val)));
             }
         }
         arguments
@@ -212,7 +215,7 @@ impl Interpreter<'_> {
     }
 }
 
-fn has_value(op: &Op) -> bool {
+pub fn has_value(op: &Op) -> bool {
     !matches!(
         op,
         Op::Goto(_)

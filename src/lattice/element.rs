@@ -10,6 +10,8 @@ pub struct Elem {
     pub(super) known: Known,
     pub(super) limit: Limit,
     pub(super) maybe_undefined: bool,
+    /// Indexes the lattice's table of aliases and added layers' facts; 0 for none.
+    pub(super) extras: u32,
 }
 
 const _: () = assert!(size_of::<Elem>() == 16);
@@ -18,13 +20,18 @@ const _: () = assert!(size_of::<Elem>() == 16);
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub(super) enum Known {
     Nothing,
-    Constant(Val),
+    Constant(Packed<Val>),
     /// A fresh `TypeVar` whose name and bounds are those of this one.
-    Variable(Ty),
-    Fields(u32),
-    Closure(u32),
-    Conditional(u32),
+    Variable(Packed<Ty>),
+    Fields(Packed<u32>),
+    Closure(Packed<u32>),
+    Conditional(Packed<u32>),
 }
+
+/// Without alignment, so that a `Known` takes five bytes rather than eight.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[repr(Rust, packed)]
+pub(super) struct Packed<T: Copy>(pub T);
 
 /// Says that recursion was cut short, and names the frame at which that stops mattering by its
 /// depth on the inference stack.
@@ -103,7 +110,7 @@ impl Elem {
     pub const UNASSIGNED: Elem = Elem { maybe_undefined: true, ..Elem::BOTTOM };
 
     pub const fn of(ty: Ty) -> Elem {
-        Elem { ty, known: Known::Nothing, limit: Limit::NONE, maybe_undefined: false }
+        Elem { ty, known: Known::Nothing, limit: Limit::NONE, maybe_undefined: false, extras: 0 }
     }
 
     /// The widened type: `Type{T}` for a constant type.
@@ -113,14 +120,14 @@ impl Elem {
 
     pub fn constant(self) -> Option<Val> {
         match self.known {
-            Known::Constant(val) => Some(val),
+            Known::Constant(Packed(val)) => Some(val),
             _ => None,
         }
     }
 
     pub fn type_variable(self) -> Option<Ty> {
         match self.known {
-            Known::Variable(var) => Some(var),
+            Known::Variable(Packed(var)) => Some(var),
             _ => None,
         }
     }
@@ -146,6 +153,11 @@ impl Elem {
         self.maybe_undefined
     }
 
+    /// Without an alias, or the facts of added layers.
+    pub fn without_extras(self) -> Elem {
+        Elem { extras: 0, ..self }
+    }
+
     /// The value alone: not limited, and defined.
     pub fn value(self) -> Elem {
         Elem { limit: Limit::NONE, maybe_undefined: false, ..self }
@@ -154,10 +166,6 @@ impl Elem {
     /// The same attributes on another value.
     pub fn holding(self, value: Elem) -> Elem {
         Elem { ty: value.ty, known: value.known, ..self }
-    }
-
-    pub fn defined(self) -> Elem {
-        Elem { maybe_undefined: false, ..self }
     }
 
     /// See `Limit::outside`.

@@ -4,7 +4,7 @@
 //! other. Otherwise a field that differs falls back to its declared type or to a bare type name,
 //! so the depth of what is known never grows. Like any widening, it is only roughly associative.
 
-use super::{Closure, Conditional, Elem, Known, Lattice, Limit};
+use super::{Closure, Conditional, Elem, Known, Lattice, Limit, Packed};
 use crate::types::Ty;
 
 impl Lattice {
@@ -12,11 +12,12 @@ impl Lattice {
         if a == b {
             return a;
         }
-        let value = self.merge_values(a.value(), b.value());
+        let value = self.merge_values(a.value().without_extras(), b.value().without_extras());
+        let value = self.merge_extras(value, a, b);
         let limit = match a.limit.and(b.limit) {
             Limit::NONE => Limit::NONE,
             outermost => {
-                let absorbing = [a, b].into_iter().filter(|&side| self.value_le(value, side));
+                let absorbing = [a, b].into_iter().filter(|&side| self.knowledge_le(value, side));
                 absorbing.map(Elem::limit).max().unwrap_or(outermost)
             }
         };
@@ -49,8 +50,8 @@ impl Lattice {
 
     fn merge_tests(&self, a: Elem, b: Elem, test: Conditional) -> Option<Elem> {
         let (a, b) = (self.test_on(a, test)?, self.test_on(b, test)?);
-        let if_true = self.merge_values(a.if_true, b.if_true);
-        let if_false = self.merge_values(a.if_false, b.if_false);
+        let if_true = self.merge(a.if_true, b.if_true);
+        let if_false = self.merge(a.if_false, b.if_false);
         (if_true != if_false)
             .then(|| self.conditional(Conditional::new(test.slot, if_true, if_false)))
     }
@@ -95,7 +96,7 @@ impl Lattice {
         match upper.known {
             Known::Nothing => self.types.is_simple_enough(upper.ty),
             Known::Closure(_) => false,
-            Known::Fields(index) => self.known_fields(lower).is_some_and(|lower_fields| {
+            Known::Fields(Packed(index)) => self.known_fields(lower).is_some_and(|lower_fields| {
                 self.fields.item(index).iter().zip(lower_fields).enumerate().all(
                     |(index, (&field, lower_field))| {
                         let settled = [

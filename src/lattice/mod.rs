@@ -4,8 +4,12 @@
 //! Only the constructors here look at the layers: when one is off they build the next wider
 //! element. They also strip what may not be nested, so fields never hold a conditional or a limit.
 
+mod alias;
 mod complexity;
 mod element;
+mod erased;
+mod extension;
+mod facts;
 mod layers;
 mod merge;
 mod narrow;
@@ -18,12 +22,16 @@ mod widen;
 
 use std::rc::Rc;
 
-use element::Known;
+pub use alias::{FieldOf, Place};
 pub use element::{Closure, Conditional, Elem, Limit};
-pub use layers::{Layer, Layers};
+use element::{Known, Packed};
+pub use erased::Extension;
+pub use extension::{IntegerType, Layer, Operation, Value};
+use facts::{Added, Extras};
+pub use layers::{Layers, Switch, register};
 pub use narrow::MAX_SPLIT_COST;
 
-use crate::types::{Interner, Ty, Types, Val, Value};
+use crate::types::{self, Interner, Ty, Types, Val};
 
 /// Builds, orders and merges elements under one set of layers. An element means something only to
 /// the lattice that built it.
@@ -33,17 +41,34 @@ pub struct Lattice {
     fields: Interner<Box<[Elem]>>,
     closures: Interner<Closure>,
     conditionals: Interner<Conditional>,
+    places: Interner<FieldOf>,
+    extras: Interner<Extras>,
+    added: Vec<Added>,
 }
 
 impl Lattice {
     pub fn new(types: Rc<Types>, layers: Layers) -> Self {
+        let extras = Interner::default();
+        extras.intern(Extras::default(), |_| ());
+        let added = layers
+            .extensions()
+            .map(|extension| Added { extension, table: (extension.start)() })
+            .collect();
         Self {
             types,
             layers,
+            extras,
+            added,
+            places: Interner::default(),
             fields: Interner::default(),
             closures: Interner::default(),
             conditionals: Interner::default(),
         }
+    }
+
+    /// Whether these are the layers of Julia's own compiler.
+    pub fn predicts_julia(&self) -> bool {
+        self.layers == Layers::julia()
     }
 
     /// Exactly this value, whichever layers are on.
@@ -52,14 +77,17 @@ impl Lattice {
             Some(ty) if self.types.is_proper_type(ty) => self.types.type_type(ty),
             _ => self.types.type_of(val),
         };
-        Elem { known: Known::Constant(val), ..Elem::of(ty) }
+        Elem { known: Known::Constant(Packed(val)), ..Elem::of(ty) }
     }
 
     /// Intrinsics and modules always keep their identity: their types do not tell them apart.
     pub fn constant(&self, val: Val) -> Elem {
         let literal = self.literal(val);
-        let is_kept = self.layers.has(Layer::Const)
-            || matches!(self.types.value(val), Value::Intrinsic(_) | Value::Module(_));
+        let is_kept = self.layers.has(Switch::Const)
+            || matches!(
+                self.types.value(val),
+                types::Value::Intrinsic(_) | types::Value::Module(_)
+            );
         if is_kept { literal } else { Elem::of(literal.ty) }
     }
 
@@ -85,40 +113,45 @@ impl Lattice {
     }
 
     pub fn type_variable(&self, var: Ty) -> Elem {
-        self.under(Layer::Const, Ty::TYPE_VAR, || Known::Variable(var))
+        self.under(Switch::Const, Ty::TYPE_VAR, || Known::Variable(Packed(var)))
     }
 
     /// A struct or tuple whose leading fields are defined, and hold these.
     pub fn partial(&self, ty: Ty, fields: &[Elem]) -> Elem {
-        self.under(Layer::Partial, ty, || {
-            Known::Fields(
+        self.under(Switch::Partial, ty, || {
+            Known::Fields(Packed(
                 self.fields.intern(fields.iter().map(|&field| self.plain(field)).collect(), |_| ()),
-            )
+            ))
         })
     }
 
     pub fn closure(&self, ty: Ty, closure: Closure) -> Elem {
         let closure = Closure { captures: self.plain(closure.captures), ..closure };
-        self.under(Layer::Partial, ty, || Known::Closure(self.closures.intern(closure, |_| ())))
+        self.under(Switch::Partial, ty, || {
+            Known::Closure(Packed(self.closures.intern(closure, |_| ())))
+        })
     }
 
     pub fn conditional(&self, test: Conditional) -> Elem {
         if test.if_true.is_bottom() && test.if_false.is_bottom() {
             return Elem::BOTTOM;
         }
-        if !self.layers.has(Layer::Conditional) {
+        if !self.layers.has(Switch::Conditional) {
             return self.boolean(test.outcome());
         }
         let test = Conditional {
-            if_true: self.plain(test.if_true),
-            if_false: self.plain(test.if_false),
+            if_true: self.for_branch(test.if_true),
+            if_false: self.for_branch(test.if_false),
             ..test
         };
-        Elem { known: Known::Conditional(self.conditionals.intern(test, |_| ())), ..Elem::BOOL }
+        Elem {
+            known: Known::Conditional(Packed(self.conditionals.intern(test, |_| ()))),
+            ..Elem::BOOL
+        }
     }
 
     pub fn limited(&self, elem: Elem, limit: Limit) -> Elem {
-        if self.layers.has(Layer::Limited) {
+        if self.layers.has(Switch::Limited) {
             Elem { limit: elem.limit.and(limit), ..elem }
         } else {
             elem
@@ -127,10 +160,10 @@ impl Lattice {
 
     /// What a local variable holds once it is assigned this.
     pub fn assigned(&self, elem: Elem) -> Elem {
-        Elem { maybe_undefined: !self.layers.has(Layer::Undef), ..elem }
+        Elem { maybe_undefined: !self.layers.has(Switch::Undef), ..elem }
     }
 
-    fn under(&self, layer: Layer, ty: Ty, known: impl FnOnce() -> Known) -> Elem {
+    fn under(&self, layer: Switch, ty: Ty, known: impl FnOnce() -> Known) -> Elem {
         Elem {
             known: if self.layers.has(layer) { known() } else { Known::Nothing },
             ..Elem::of(ty)
@@ -140,7 +173,7 @@ impl Lattice {
     /// The one value that the element allows: a constant, a singleton or a `Type{T}`.
     pub fn only_value(&self, elem: Elem) -> Option<Val> {
         match elem.known {
-            Known::Constant(val) => Some(val),
+            Known::Constant(Packed(val)) => Some(val),
             Known::Conditional(_) => self.truth(elem).map(Val::of_bool),
             Known::Nothing => match self.types.only_type(elem.ty) {
                 Some(ty) => Some(self.types.param_value(ty)),
@@ -153,7 +186,7 @@ impl Lattice {
     /// The values to run a call on at compile time, if they are all known and folding is on.
     pub fn values_to_fold(&self, elems: &[Elem]) -> Option<Vec<Val>> {
         self.layers
-            .has(Layer::Const)
+            .has(Switch::Const)
             .then(|| elems.iter().map(|&elem| self.only_value(elem)).collect())?
     }
 
@@ -167,21 +200,21 @@ impl Lattice {
     /// What is known of the leading fields, all defined, of a partly known struct or tuple.
     pub fn fields(&self, elem: Elem) -> Option<&[Elem]> {
         match elem.known {
-            Known::Fields(index) => Some(self.fields.item(index)),
+            Known::Fields(Packed(index)) => Some(self.fields.item(index)),
             _ => None,
         }
     }
 
     pub fn as_closure(&self, elem: Elem) -> Option<Closure> {
         match elem.known {
-            Known::Closure(index) => Some(*self.closures.item(index)),
+            Known::Closure(Packed(index)) => Some(*self.closures.item(index)),
             _ => None,
         }
     }
 
     pub fn as_conditional(&self, elem: Elem) -> Option<Conditional> {
         match elem.known {
-            Known::Conditional(index) => Some(*self.conditionals.item(index)),
+            Known::Conditional(Packed(index)) => Some(*self.conditionals.item(index)),
             _ => None,
         }
     }
@@ -191,9 +224,9 @@ impl Lattice {
         self.as_conditional(elem).map_or(elem, |test| elem.holding(self.boolean(test.outcome())))
     }
 
-    /// The element as the optimizer sees it: without what names a slot, and not limited.
+    /// The element as the optimizer sees it: its type and value, and nothing beside them.
     pub fn plain(&self, elem: Elem) -> Elem {
-        self.unconditional(elem).value()
+        self.unconditional(elem).value().without_extras()
     }
 
     /// Whether the element says something that its type does not.
@@ -208,7 +241,7 @@ impl Lattice {
     /// The fields that a constant or partly known struct surely has.
     pub fn known_fields(&self, elem: Elem) -> Option<Vec<Elem>> {
         match elem.constant().map(|val| self.types.value(val)) {
-            Some(Value::Struct { fields, .. }) => {
+            Some(types::Value::Struct { fields, .. }) => {
                 Some(fields.iter().map(|&field| self.constant(field)).collect())
             }
             _ => self.fields(elem).map(<[Elem]>::to_vec),

@@ -3,15 +3,15 @@
 //! Values are compared first. Between equal values, the one that recursion limited is the lower,
 //! since inferring it again could only sharpen it.
 
-use super::{Conditional, Elem, Known, Lattice};
+use super::{Conditional, Elem, Known, Lattice, Packed};
 use crate::types::{Ty, Val, Value};
 
 impl Lattice {
     pub fn le(&self, a: Elem, b: Elem) -> bool {
         a == b
             || (a.maybe_undefined <= b.maybe_undefined
-                && self.value_le(a, b)
-                && (a.limit <= b.limit || !self.value_le(b, a)))
+                && self.knowledge_le(a, b)
+                && (a.limit <= b.limit || !self.knowledge_le(b, a)))
     }
 
     pub fn lt(&self, a: Elem, b: Elem) -> bool {
@@ -26,7 +26,7 @@ impl Lattice {
     pub fn is_a(&self, elem: Elem, ty: Ty) -> bool {
         match elem.known {
             _ if ty == Ty::ANY || ty == elem.ty => true,
-            Known::Constant(val) => self.types.isa(val, ty),
+            Known::Constant(Packed(val)) => self.types.isa(val, ty),
             _ => self.types.subtype(elem.ty, ty),
         }
     }
@@ -36,29 +36,33 @@ impl Lattice {
         self.types.overlaps(elem.ty, ty)
     }
 
+    pub(super) fn knowledge_le(&self, a: Elem, b: Elem) -> bool {
+        self.value_le(a, b) && self.extras_le(a, b)
+    }
+
     pub(super) fn value_le(&self, a: Elem, b: Elem) -> bool {
         if a.is_bottom() || (a.ty == b.ty && a.known == b.known) {
             return true;
         }
         match b.known {
             Known::Nothing => self.is_a(a, b.ty),
-            Known::Constant(val) => {
+            Known::Constant(Packed(val)) => {
                 self.only_value(a).is_some_and(|own| self.types.identical(own, val))
             }
             Known::Variable(_) => false,
-            Known::Fields(index) => self.has_fields(a, b.ty, self.fields.item(index)),
-            Known::Closure(index) => self.as_closure(a).is_some_and(|own| {
+            Known::Fields(Packed(index)) => self.has_fields(a, b.ty, self.fields.item(index)),
+            Known::Closure(Packed(index)) => self.as_closure(a).is_some_and(|own| {
                 let other = self.closures.item(index);
                 own.method == other.method
                     && self.types.subtype(a.ty, b.ty)
                     && self.value_le(own.captures, other.captures)
             }),
-            Known::Conditional(index) => {
+            Known::Conditional(Packed(index)) => {
                 let other = *self.conditionals.item(index);
                 self.test_on(a, other).is_some_and(|own| {
                     (own.proves_defined || !other.proves_defined)
-                        && self.value_le(own.if_true, other.if_true)
-                        && self.value_le(own.if_false, other.if_false)
+                        && self.knowledge_le(own.if_true, other.if_true)
+                        && self.knowledge_le(own.if_false, other.if_false)
                 })
             }
         }

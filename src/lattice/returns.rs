@@ -1,7 +1,7 @@
 //! Carries a returned value out of its frame.
 //!
-//! Inside a frame a conditional names a slot. Outside, only the arguments mean anything, so any
-//! other conditional is dropped. Lowering never assigns to an argument's slot, so whatever is known
+//! Inside a frame a conditional or an alias names a slot. Outside, only the arguments mean anything,
+//! so any other is dropped. Lowering never assigns to an argument's slot, so whatever is known
 //! of it at a `return` holds for the value that the caller passed.
 
 use super::{Conditional, Elem, Lattice};
@@ -12,7 +12,12 @@ impl Lattice {
     /// The frame's result once it may also return `value`. `on_entry` and `now` are what its
     /// arguments, a vararg aside, held at the start and hold at this `return`.
     pub fn merge_return(&self, so_far: Elem, value: Elem, on_entry: &[Elem], now: &[Elem]) -> Elem {
-        let can_be_test = self.is_a(so_far, Ty::BOOL) && so_far.value() != Elem::BOOL;
+        let can_be_test =
+            self.is_a(so_far, Ty::BOOL) && (so_far.is_bottom() || !so_far.is_just_type());
+        let value = self.aliased(
+            value,
+            self.alias(value).filter(|&place| self.path(place).0.index() < on_entry.len()),
+        );
         let value = value.holding(if can_be_test {
             self.as_test_of_argument(so_far, value, on_entry, now)
         } else {
@@ -30,8 +35,9 @@ impl Lattice {
         on_entry: &[Elem],
         now: &[Elem],
     ) -> Elem {
-        let narrows =
-            |elem: Elem, position: usize| self.lt(self.plain(elem), self.plain(on_entry[position]));
+        let narrows = |elem: Elem, position: usize| {
+            self.lt(self.for_branch(elem), self.for_branch(on_entry[position]))
+        };
         if let Some(test) = self.as_conditional(value) {
             let position = test.slot.index();
             if position < on_entry.len()

@@ -1,27 +1,28 @@
 //! An element as text.
 
-use super::{Elem, Known, Lattice};
+use super::{Elem, Known, Lattice, Packed, Place};
 use crate::ir::Slot;
 
 impl Lattice {
     /// `Int64`, `Const(3)`, `Partial(Tuple{Int64, Bool}, [Int64, Const(true)])` or
-    /// `Conditional(x, Int64, Nothing)`, inside `Limited(…)` and `MaybeUndef(…)` where they apply.
+    /// `Conditional(x, Int64, Nothing)`, inside `Alias(w.item, …)`, `Limited(…)` and
+    /// `MaybeUndef(…)` where they apply, and then the facts of added layers.
     pub fn show(&self, elem: Elem, slot_name: &dyn Fn(Slot) -> String) -> String {
         let ty = || self.types.show(elem.ty);
         let inner = |part: Elem| self.show(part, slot_name);
         let value = match elem.known {
             Known::Nothing => ty(),
-            Known::Constant(val) => format!("Const({})", self.types.show_value(val)),
-            Known::Variable(var) => format!("TypeVar({})", self.types.show(var)),
-            Known::Fields(index) => {
+            Known::Constant(Packed(val)) => format!("Const({})", self.types.show_value(val)),
+            Known::Variable(Packed(var)) => format!("TypeVar({})", self.types.show(var)),
+            Known::Fields(Packed(index)) => {
                 let fields: Vec<String> =
                     self.fields.item(index).iter().copied().map(inner).collect();
                 format!("Partial({}, [{}])", ty(), fields.join(", "))
             }
-            Known::Closure(index) => {
+            Known::Closure(Packed(index)) => {
                 format!("Closure({}, {})", ty(), inner(self.closures.item(index).captures))
             }
-            Known::Conditional(index) => {
+            Known::Conditional(Packed(index)) => {
                 let test = self.conditionals.item(index);
                 format!(
                     "Conditional({}, {}, {})",
@@ -31,10 +32,27 @@ impl Lattice {
                 )
             }
         };
+        let value = match self.alias(elem) {
+            Some(place) => format!("Alias({}, {value})", self.show_place(place, slot_name)),
+            None => value,
+        };
         let marks = [(elem.is_limited(), "Limited"), (elem.maybe_undefined, "MaybeUndef")];
-        marks
+        let marked = marks
             .into_iter()
             .filter(|mark| mark.0)
-            .fold(value, |text, (_, mark)| format!("{mark}({text})"))
+            .fold(value, |text, (_, mark)| format!("{mark}({text})"));
+        self.shown_facts(elem, slot_name)
+            .into_iter()
+            .fold(marked, |text, (_, fact)| format!("{text} {fact}"))
+    }
+
+    fn show_place(&self, place: Place, slot_name: &dyn Fn(Slot) -> String) -> String {
+        let (slot, fields) = self.path(place);
+        fields.iter().fold(slot_name(slot), |text, field| {
+            match self.types.field_names(self.types.unwrap(field.owner.ty)).get(field.index) {
+                Some(&name) => format!("{text}.{}", self.types.text(name)),
+                None => format!("{text}[{}]", field.index + 1),
+            }
+        })
     }
 }

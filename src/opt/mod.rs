@@ -106,6 +106,10 @@ impl Optimizations {
 }
 
 impl Optimizer for Optimizations {
+    fn another(&self) -> Box<dyn Optimizer> {
+        Box::new(Self::default())
+    }
+
     fn is_inlineable(&self, analysis: &Analysis, id: FrameId) -> bool {
         let frame = analysis.frame(id);
         match cost::ground(analysis, frame) {

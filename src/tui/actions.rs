@@ -5,7 +5,7 @@ use super::keys::{Action, Direction, key_for};
 use super::overlay::Overlay;
 use super::shown::Shown;
 use crate::explore::{Agreement, Pick, Query, Stage, Step};
-use crate::lattice::Layer;
+use crate::lattice::Switch;
 use crate::view::{Changes, Listing};
 
 impl App {
@@ -144,7 +144,7 @@ impl App {
         }
     }
 
-    fn toggle(&mut self, layer: Layer) -> Option<Command> {
+    fn toggle(&mut self, layer: Switch) -> Option<Command> {
         let layers = self.switch(layer);
         let shown = self.shown.as_ref()?;
         let Shown { page, exile, .. } = shown;

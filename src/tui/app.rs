@@ -12,7 +12,7 @@ use super::layout::{Areas, Size};
 use super::overlay::Overlay;
 use super::shown::Shown;
 use crate::explore::{Agreement, Answer, Entry, Job, Page, Query, Site, Stage, Step, Worker};
-use crate::lattice::{Layer, Layers};
+use crate::lattice::{Layers, Switch};
 use crate::view::{Changes, Columns, Role, Row};
 
 pub struct App {
@@ -23,7 +23,7 @@ pub struct App {
     /// The layers that the session began with, to which each sample of the tour returns.
     first_layers: Layers,
     /// The latest switch, with the layers before it.
-    latest_switch: Option<(Layer, Layers)>,
+    latest_switch: Option<(Switch, Layers)>,
     pub entries: Vec<Entry>,
     pub shown: Option<Shown>,
     pub waiting: Option<Waiting>,
@@ -176,7 +176,7 @@ impl App {
 
     /// The layers after a layer's key. Pressing it twice changes nothing, though the first press
     /// took other layers with it.
-    pub fn switch(&mut self, layer: Layer) -> Layers {
+    pub fn switch(&mut self, layer: Switch) -> Layers {
         let now = self.wanted_layers();
         match self.latest_switch.replace((layer, now)) {
             Some((latest, before)) if latest == layer && before.toggled(layer) == now => before,
@@ -319,7 +319,7 @@ impl App {
 /// `const, partial off: `.
 fn switched_layers(old: Layers, new: Layers) -> String {
     let group = |(from, to, state): (Layers, Layers, &str)| {
-        let only = Layer::ALL.iter().filter(|&&layer| from.has(layer) && !to.has(layer));
+        let only = Switch::all().filter(|&layer| from.has(layer) && !to.has(layer));
         let names: Vec<_> = only.map(|layer| layer.name()).collect();
         (!names.is_empty()).then(|| format!("{} {state}: ", names.join(", ")))
     };

@@ -6,7 +6,7 @@ use crossterm::event::KeyCode::{self, *};
 use crossterm::event::{KeyEvent, KeyModifiers};
 
 use crate::explore::Stage;
-use crate::lattice::Layer;
+use crate::lattice::Switch;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Action {
@@ -17,7 +17,7 @@ pub enum Action {
     Descend,
     Ascend,
     Compiled,
-    Toggle(Layer),
+    Toggle(Switch),
     Stage(Stage),
     Costs,
     Effects,
@@ -131,9 +131,9 @@ const NAMES: &[(&str, KeyCode)] = &[
 ];
 
 pub fn action(key: KeyCode) -> Option<Action> {
-    let layer = Layer::ALL.iter().find(|layer| Char(layer.key()) == key);
+    let layer = Switch::all().find(|layer| Char(layer.key()) == key);
     let binding = BINDINGS.iter().find(|binding| binding.keys.contains(&key));
-    layer.map(|&layer| Action::Toggle(layer)).or(binding.map(|binding| binding.action))
+    layer.map(|layer| Action::Toggle(layer)).or(binding.map(|binding| binding.action))
 }
 
 pub fn name(key: KeyCode) -> String {

@@ -6,7 +6,7 @@ use super::app::{App, Arrival, Command};
 use super::keys::{self, Action, BINDINGS, Direction};
 use super::layout;
 use crate::explore::{Comparison, Entry, Page, Pick, Query, Stage, Statement};
-use crate::lattice::Layer;
+use crate::lattice::Switch;
 use crate::view::{MARKS, Role, Row};
 
 pub enum Overlay {
@@ -105,7 +105,7 @@ impl Overlay {
             let names: Vec<_> = binding.keys.iter().copied().map(keys::name).collect();
             entry(Role::Key, &names.join(" "), binding.help)
         });
-        let layers = Layer::ALL.iter().map(|layer| {
+        let layers = Switch::all().map(|layer| {
             entry(
                 Role::Key,
                 &layer.key().to_string(),

@@ -5,7 +5,7 @@ use super::keys::{Action, BINDINGS, Direction, key_for};
 use super::overlay::Overlay;
 use super::shown::Shown;
 use crate::explore::{Stability, Stage};
-use crate::lattice::Layer;
+use crate::lattice::Switch;
 use crate::view::{self, Columns, Role, Row, stability_role};
 
 const SPINNER: [&str; 8] = ["⠋", "⠙", "⠸", "⢰", "⣠", "⣄", "⡆", "⠇"];
@@ -107,12 +107,12 @@ pub fn details(shown: &Shown) -> Vec<Row> {
 
 pub fn layers(app: &App) -> Row {
     let layers = app.wanted_layers();
-    let switch = |&layer: &Layer| {
+    let switch = |layer: Switch| {
         let (role, light) =
             if layers.has(layer) { (Role::Good, '●') } else { (Role::Dim, '○') };
         Row::of(Role::Key, layer.key().to_string()).and(role, format!(" {light} {}", layer.name()))
     };
-    Row::of(Role::Plain, " ").then(Row::joined(Layer::ALL.iter().map(switch), "  "))
+    Row::of(Role::Plain, " ").then(Row::joined(Switch::all().map(switch), "  "))
 }
 
 /// Quick work shows nothing, so that the screen does not flicker.

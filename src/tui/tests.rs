@@ -11,7 +11,7 @@ use super::shown::Shown;
 use super::theme::Theme;
 use super::{Keys, Session, Size, highlight};
 use crate::explore::{Input, Job, Stage};
-use crate::lattice::{Layer, Layers};
+use crate::lattice::{Layers, Switch};
 use crate::view::Role;
 
 const SIZE: Size = Size { columns: 100, rows: 30 };
@@ -119,7 +119,7 @@ fn a_bad_call_in_a_list_leaves_the_others_open() {
 #[test]
 fn random_keys_at_random_sizes_keep_the_screen_whole() {
     let bound = BINDINGS.iter().filter(|one| one.action != Action::Quit).flat_map(|one| one.keys);
-    let layers = Layer::ALL.iter().map(|layer| KeyCode::Char(layer.key()));
+    let layers = Switch::all().map(|layer| KeyCode::Char(layer.key()));
     let descents = [KeyCode::Tab, KeyCode::Enter].repeat(4);
     let keys: Vec<_> =
         bound.copied().chain(layers).chain(descents).chain([KeyCode::Char('幅')]).collect();

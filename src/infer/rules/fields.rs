@@ -82,6 +82,15 @@ impl Rules<'_> {
             || self.declaration(layout, index).is_some_and(|field| field.is_const)
     }
 
+    /// The index of the field, if it is known and cannot change.
+    pub fn lasting_field(self, object: Elem, name: Elem) -> Option<usize> {
+        let layout = self.layout(object.ty())?;
+        match self.pick(layout, name) {
+            Pick::At(index) if self.is_const_field(layout, index) => Some(index),
+            _ => None,
+        }
+    }
+
     fn is_atomic_field(self, layout: Ty, index: usize) -> bool {
         self.declaration(layout, index).is_some_and(|field| field.is_atomic)
     }

@@ -1,48 +1,52 @@
-//! What `isa`, `===` and `isdefined` say about the variables that they test, and how `ifelse` uses
+//! What `isa`, `===` and `isdefined` say about the places that they test, and how `ifelse` uses
 //! it. Each branch of a conditional contains every value of the variable that leads there.
 
 use super::Rules;
 use super::fields::Pick;
-use crate::ir::{Builtin, Slot};
-use crate::lattice::{Conditional, Elem};
+use crate::ir::Builtin;
+use crate::lattice::{Conditional, Elem, Place};
 use crate::types::{Shape, Ty};
 
 impl Rules<'_> {
-    /// Sharpens a builtin's result, given the variable that each argument was read from.
+    /// Sharpens a builtin's result, given where each argument was read from.
     pub fn narrowed(
         self,
         builtin: Builtin,
         args: &[Elem],
-        variables: &[Option<Slot>],
+        places: &[Option<Place>],
         result: Elem,
     ) -> Elem {
         let lattice = self.lattice;
         let is_test = result.ty() == Ty::BOOL && lattice.as_conditional(result).is_none();
-        let test = match (builtin, args, variables) {
+        let test = match (builtin, args, places) {
             (Builtin::IfElse, &[condition, a, b], &[_, from_a, from_b]) => {
-                return self.chosen(condition, [(a, from_a), (b, from_b)]).unwrap_or(result);
+                return self
+                    .chosen(condition, [(a, from_a), (b, from_b)])
+                    .map_or(result, |chosen| result.holding(chosen));
             }
             _ if !is_test => None,
             (Builtin::Isa, &[value, ty], &[from_value, from_type]) => from_value
-                .and_then(|slot| self.test_of_type(slot, value, ty))
+                .and_then(|place| self.test_of_type(place, value, ty))
                 .or_else(|| self.test_against(from_type?, value, ty)),
             (Builtin::Identical, &[a, b], &[from_a, from_b]) => {
                 self.test_of_identity([(a, from_a), (b, from_b)])
             }
-            (Builtin::IsDefined, &[object, name, ..], &[Some(slot), ..]) => {
-                self.test_of_field(slot, object, name)
+            (Builtin::IsDefined, &[object, name, ..], &[Some(place), ..]) => {
+                self.test_of_field(place, object, name)
             }
             _ => None,
         };
-        test.map_or(result, |test| lattice.conditional(test.given(lattice.truth(result))))
+        test.map_or(result, |test| {
+            result.holding(lattice.conditional(test.given(lattice.truth(result))))
+        })
     }
 
-    fn chosen(self, condition: Elem, arms: [(Elem, Option<Slot>); 2]) -> Option<Elem> {
+    fn chosen(self, condition: Elem, arms: [(Elem, Option<Place>); 2]) -> Option<Elem> {
         let lattice = self.lattice;
         let test =
             lattice.as_conditional(condition).filter(|_| lattice.truth(condition).is_none())?;
-        let arm = |(value, variable): (Elem, Option<Slot>), known: Elem| match variable
-            == Some(test.slot)
+        let arm = |(value, variable): (Elem, Option<Place>), known: Elem| match variable
+            == Some(Place::Variable(test.slot))
         {
             true if lattice.le(known, value) => known,
             true => lattice.meet(value, known.ty()),
@@ -51,10 +55,10 @@ impl Rules<'_> {
         Some(lattice.merge(arm(arms[0], test.if_true), arm(arms[1], test.if_false)))
     }
 
-    fn test_of_type(self, slot: Slot, value: Elem, ty: Elem) -> Option<Conditional> {
+    fn test_of_type(self, place: Place, value: Elem, ty: Elem) -> Option<Conditional> {
         let types = self.types;
         if self.lattice.truth(self.isa(value, ty)).is_some() {
-            return Some(Conditional::new(slot, value, value));
+            return Some(self.lattice.test(place, value, value));
         }
         let target = Some(self.instances(ty))
             .filter(|target| target.is_exact && !types.has_free_vars(target.ty))?
@@ -65,44 +69,44 @@ impl Rules<'_> {
             _ if types.is_kind(target) => target,
             both => both,
         };
-        Some(Conditional::new(slot, Elem::of(both), Elem::of(types.subtract(value.ty(), target))))
+        Some(self.lattice.test(place, Elem::of(both), Elem::of(types.subtract(value.ty(), target))))
     }
 
     /// When `x isa T` fails for an `x` of known type, `T` is not that type.
-    fn test_against(self, slot: Slot, value: Elem, ty: Elem) -> Option<Conditional> {
+    fn test_against(self, place: Place, value: Elem, ty: Elem) -> Option<Conditional> {
         let types = self.types;
         let is_useful = types.is_dispatch_element(value.ty())
             && types.members(&ty.ty()).len() > 1
             && !types.has_free_vars(ty.ty());
         is_useful.then(|| {
-            Conditional::new(
-                slot,
+            self.lattice.test(
+                place,
                 ty,
                 Elem::of(types.subtract(ty.ty(), types.type_type(value.ty()))),
             )
         })
     }
 
-    fn test_of_identity(self, [a, b]: [(Elem, Option<Slot>); 2]) -> Option<Conditional> {
+    fn test_of_identity(self, [a, b]: [(Elem, Option<Place>); 2]) -> Option<Conditional> {
         let types = self.types;
         let against_constant =
-            |(constant, _): (Elem, Option<Slot>), (value, variable): (Elem, Option<Slot>)| {
+            |(constant, _): (Elem, Option<Place>), (value, variable): (Elem, Option<Place>)| {
                 let ty = types.type_of(constant.constant()?);
                 let is_removable = value.is_just_type() && types.singleton(ty).is_some();
                 let rest =
                     if is_removable { Elem::of(types.subtract(value.ty(), ty)) } else { value };
                 let same = if self.lattice.only_value(value).is_some() { value } else { constant };
-                Some(Conditional::new(variable?, same, rest))
+                Some(self.lattice.test(variable?, same, rest))
             };
-        let unchanged = |(value, variable): (Elem, Option<Slot>)| {
-            Some(Conditional::new(variable?, value, value))
+        let unchanged = |(value, variable): (Elem, Option<Place>)| {
+            Some(self.lattice.test(variable?, value, value))
         };
         let narrowing =
             if a.0.constant().is_some() { against_constant(a, b) } else { against_constant(b, a) };
         narrowing.or_else(|| unchanged(b)).or_else(|| unchanged(a))
     }
 
-    fn test_of_field(self, slot: Slot, object: Elem, name: Elem) -> Option<Conditional> {
+    fn test_of_field(self, place: Place, object: Elem, name: Elem) -> Option<Conditional> {
         let (types, lattice) = (self.types, self.lattice);
         let ty = object.ty();
         if let members @ [_, _, ..] = types.members(&ty) {
@@ -113,7 +117,7 @@ impl Rules<'_> {
                     .filter(|&member| self.definedness(member, name) != Some(truth));
                 possible.fold(Elem::BOTTOM, |a, b| lattice.merge(a, b))
             };
-            return Some(Conditional::new(slot, unless(false), unless(true)));
+            return Some(self.lattice.test(place, unless(false), unless(true)));
         }
         let layout = self.layout(ty).filter(|_| object.constant().is_none())?;
         let Pick::At(index) = self.pick(layout, name) else { return None };
@@ -130,6 +134,6 @@ impl Rules<'_> {
         }
         fields
             .extend((fields.len()..=index).map(|index| Elem::of(types.declared_field(ty, index))));
-        Some(Conditional::new(slot, lattice.partial(ty, &fields), object))
+        Some(self.lattice.test(place, lattice.partial(ty, &fields), object))
     }
 }

@@ -1,0 +1,136 @@
+//! Feeds the alias layer and the added layers, whose knowledge rides beside each result.
+//!
+//! The rules for operations work out types and values alone. What is attached here afterwards
+//! follows from the operands, so it cannot make a result unsound unless a layer itself is.
+
+use super::arguments::Arguments;
+use super::stack::{Interpreter, Site};
+use super::statement::has_value;
+use super::{Effects, Outcome};
+use crate::ir::{Builtin, Op, Operand, Primitive, Statement};
+use crate::lattice::{Elem, FieldOf, Operation};
+use crate::types::{Shape, Ty};
+
+impl Interpreter<'_> {
+    /// A primitive's result, with its alias and its facts.
+    pub fn annotated(&self, primitive: Primitive, arguments: &Arguments, outcome: Outcome) -> Elem {
+        let lattice = self.lattice;
+        let Some([_, given @ ..]) = arguments.fixed().filter(|_| !lattice.predicts_julia()) else {
+            return outcome.result.without_extras();
+        };
+        if let (Primitive::Builtin(Builtin::GetField), &[owner, name, ..]) = (primitive, given)
+            && let Some(index) = self.rules.lasting_field(owner, name)
+        {
+            let result = lattice.after(Operation::Field(index), &[owner], outcome.result);
+            let parent = arguments.place(1).filter(|_| self.may_be_narrowed(result));
+            return lattice.aliased(
+                result,
+                parent.and_then(|parent| lattice.field_place(FieldOf { parent, owner, index })),
+            );
+        }
+        let operation = if varies(outcome.effects) {
+            Operation::Other { varies: true }
+        } else {
+            Operation::Primitive(primitive.name())
+        };
+        let result = lattice.after(operation, given, outcome.result);
+        let is_open_test = matches!(primitive, Primitive::Intrinsic(_))
+            && result.ty() == Ty::BOOL
+            && result.is_just_type();
+        let test = (0..given.len()).filter(|_| is_open_test).find_map(|position| {
+            let place = arguments.place(position + 1)?;
+            let [if_true, if_false] = lattice.facts_by_outcome(operation, given, position)?;
+            Some(lattice.test(place, if_true, if_false))
+        });
+        test.map_or(result, |test| result.holding(lattice.conditional(test)))
+    }
+
+    /// Whether a test could say more of the value, or of a field within it.
+    fn may_be_narrowed(&self, value: Elem) -> bool {
+        self.lattice.only_value(value).is_none() && !self.types.is_bits(value.ty())
+    }
+
+    /// A callee that returns a field of its argument gives the caller that field of its own value.
+    pub fn as_callers_alias(&self, result: Elem, arguments: &Arguments) -> Elem {
+        let lattice = self.lattice;
+        let Some((slot, fields)) = lattice.alias(result).map(|place| lattice.path(place)) else {
+            return result;
+        };
+        let (mut place, mut value) = (arguments.place(slot.index()), arguments.at(slot.index()));
+        for FieldOf { index, .. } in fields {
+            let name = lattice.literal(self.types.int(index as i64 + 1));
+            let parent = place.filter(|_| self.rules.lasting_field(value, name).is_some());
+            place = parent
+                .and_then(|parent| lattice.field_place(FieldOf { parent, owner: value, index }));
+            value = self.rules.field(lattice.plain(value), name);
+        }
+        let is_sharper = !value.is_bottom() && lattice.lt(value, lattice.plain(result));
+        lattice.aliased(if is_sharper { result.holding(value) } else { result }, place)
+    }
+
+    pub fn with_facts_of_operand(&self, site: Site, operand: Operand, read: Outcome) -> Elem {
+        let sources: &[Elem] = match operand {
+            Operand::Ssa(_) | Operand::Slot(_) => return read.result,
+            Operand::StaticParam(_) => &self.stack[site.depth].frame.arguments,
+            _ => &[],
+        };
+        self.lattice.completed(
+            Operation::Other { varies: varies(read.effects) },
+            sources,
+            read.result,
+        )
+    }
+
+    pub fn with_facts_of_statement(
+        &self,
+        site: Site,
+        statement: &Statement,
+        operands: &[Elem],
+        outcome: Outcome,
+    ) -> Elem {
+        let lattice = self.lattice;
+        if !lattice.has_added_layers() || !has_value(&statement.op) {
+            return outcome.result;
+        }
+        let result = match statement.op {
+            Op::New(_) if self.types.shape_of(outcome.result.ty()) == Some(Shape::Immutable) => {
+                lattice.after(Operation::New, &operands[1..], outcome.result)
+            }
+            // What was thrown came from somewhere else in the frame.
+            Op::Exception => lattice.after(
+                Operation::Other { varies: true },
+                &self.stack[site.depth].frame.arguments,
+                outcome.result,
+            ),
+            _ => lattice.completed(
+                Operation::Other { varies: varies(outcome.effects) },
+                operands,
+                outcome.result,
+            ),
+        };
+        if statement.assigns.is_some() { self.guarded(site, result) } else { result }
+    }
+
+    /// A value that is assigned or returned at this site, under the tests that lead there.
+    pub fn guarded(&self, site: Site, value: Elem) -> Elem {
+        if !self.lattice.has_added_layers() {
+            return value;
+        }
+        let activation = &self.stack[site.depth];
+        let (frame, code) = (&activation.frame, &activation.frame.code);
+        let tests = activation.flow.guards(code)[code.cfg.block_of(site.at)].iter();
+        let conditions =
+            tests.filter_map(|&test| Some(frame.statements[test].as_ref()?.operands[0]));
+        let open = conditions
+            .filter(|&condition| !condition.is_bottom() && self.lattice.truth(condition).is_none());
+        self.lattice.after(
+            Operation::Guarded,
+            &[value].into_iter().chain(open).collect::<Vec<Elem>>(),
+            value,
+        )
+    }
+}
+
+fn varies(effects: Effects) -> bool {
+    !effects.consistent.holds() && !effects.inaccessible_memory_only.holds()
+}

@@ -1,0 +1,104 @@
+//! Must-alias: remembers that a value was read from a field that cannot change.
+//!
+//! A test of such a value is then a test of the variable that owns the field, whose branches are
+//! partly known structs. The field was read, so it and all before it are defined. An alias names a
+//! slot, so like a conditional it dies when the slot is assigned.
+
+use super::element::{Known, Packed};
+use super::facts::Extras;
+use super::{Conditional, Elem, Lattice, Switch};
+use crate::ir::Slot;
+
+/// Somewhere that a test can narrow.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub enum Place {
+    Variable(Slot),
+    Field(FieldId),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct FieldId(u32);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FieldOf {
+    pub parent: Place,
+    /// What the parent held when the field was read.
+    pub owner: Elem,
+    pub index: usize,
+}
+
+impl Lattice {
+    /// `None` when the layer is off.
+    pub fn field_place(&self, field: FieldOf) -> Option<Place> {
+        let field = FieldOf { owner: self.plain(field.owner), ..field };
+        self.layers
+            .has(Switch::Alias)
+            .then(|| Place::Field(FieldId(self.places.intern(field, |_| ()))))
+    }
+
+    pub fn alias(&self, elem: Elem) -> Option<Place> {
+        if elem.extras == 0 { None } else { self.extras(elem).alias }
+    }
+
+    pub fn aliased(&self, elem: Elem, alias: Option<Place>) -> Elem {
+        if self.alias(elem) == alias {
+            elem
+        } else {
+            self.with_extras(elem, Extras { alias, ..self.extras(elem).clone() })
+        }
+    }
+
+    /// The variable that a place lies in, and the fields that lead from it to the place.
+    pub fn path(&self, mut place: Place) -> (Slot, Vec<FieldOf>) {
+        let mut fields = Vec::new();
+        loop {
+            match place {
+                Place::Variable(slot) => return (slot, fields),
+                Place::Field(FieldId(id)) => {
+                    fields.insert(0, *self.places.item(id));
+                    place = fields[0].parent;
+                }
+            }
+        }
+    }
+
+    /// A test that leaves these values in a place.
+    pub fn test(&self, place: Place, if_true: Elem, if_false: Elem) -> Conditional {
+        let (slot, fields) = self.path(place);
+        let whole =
+            |value: Elem| fields.iter().rfold(value, |value, field| self.with_field(field, value));
+        Conditional::new(slot, whole(if_true), whole(if_false))
+    }
+
+    fn with_field(&self, &FieldOf { owner, index, .. }: &FieldOf, value: Elem) -> Elem {
+        let declared = |index: usize| Elem::of(self.types.declared_field(owner.ty, index));
+        let mut fields = self.fields(owner).unwrap_or_default().to_vec();
+        fields.extend(
+            (fields.len()..self.types.initialized_fields(owner.ty).max(index + 1)).map(declared),
+        );
+        let value = self.plain(value);
+        if value.is_bottom() {
+            return value;
+        }
+        if !self.lt(value, fields[index]) {
+            return owner;
+        }
+        fields[index] = value;
+        Elem { known: Known::Fields(Packed(self.fields.intern(fields.into(), |_| ()))), ..owner }
+    }
+
+    /// Whether a call's test of this argument is worth keeping. Julia keeps it only for a bare type.
+    pub fn is_narrowable(&self, elem: Elem) -> bool {
+        elem.is_just_type() || (self.layers.has(Switch::Alias) && self.fields(elem).is_some())
+    }
+
+    /// The element without the conditional and the alias that name a slot for which `is_gone` holds.
+    pub fn forgetting(&self, elem: Elem, is_gone: impl Fn(Slot) -> bool) -> Elem {
+        let elem = if self.as_conditional(elem).is_some_and(|test| is_gone(test.slot)) {
+            self.unconditional(elem)
+        } else {
+            elem
+        };
+        self.aliased(elem, self.alias(elem).filter(|&place| !is_gone(self.path(place).0)))
+    }
+}

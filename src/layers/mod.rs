@@ -1,0 +1,12 @@
+//! The layers that Julia lacks, written against the public `Layer` trait alone. Never knows about
+//! the interpreter.
+
+mod range;
+mod taint;
+
+use crate::lattice::Extension;
+
+/// In the order of their keys.
+pub fn registry() -> Vec<Extension> {
+    vec![Extension::of::<range::Range>(), Extension::of::<taint::Taint>()]
+}
