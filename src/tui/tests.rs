@@ -41,7 +41,7 @@ fn tap(app: &mut App, key: KeyCode) -> Option<Command> {
 #[test]
 fn each_layers_sample_changes_when_its_key_is_pressed() {
     let mut tour = open(Input::Tour, &[]);
-    for layer in Layer::ALL {
+    for layer in Switch::all() {
         let hint = tour.app.entries[tour.app.entry().unwrap()].hint.unwrap();
         assert!(hint.starts_with(layer.name()) && hint.contains(layer.key()), "{hint}");
         let key = layer.key().to_string();
