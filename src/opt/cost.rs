@@ -94,10 +94,7 @@ fn builtin_cost(
         MemoryRefGet | MemoryRefIsAssigned => on_known(0, 1),
         MemoryRefSet => on_known(0, 5),
         ArrayRef | ConstArrayRef | ArraySet => on_known(1, 4),
-        TypeAssert => {
-            let asserted = operands.get(1).and_then(|ty| types.type_parameter(ty.ty()));
-            if asserted.is_some_and(|ty| !types.has_free_vars(ty)) { 1 } else { 4 }
-        }
+        TypeAssert => operands.get(1).and_then(|ty| types.only_type(ty.ty())).map_or(4, |_| 1),
         // With its operator resolved, it is priced as the call that it makes.
         ModifyField | ModifyGlobal if call.targets.len() == 1 => KNOWN_CALL,
         SetField | SwapField | ModifyField | ReplaceField | SetFieldOnce | SetGlobal
@@ -140,7 +137,9 @@ fn full_price(intrinsic: Intrinsic) -> i64 {
         CheckedSmulInt | CheckedUmulInt | Pointerset | AtomicPointerset | AtomicPointerswap
         | AtomicPointermodify | AtomicPointerreplace | Cglobal => 5,
         MulFloat | MulFloatFast | FmaFloat | MuladdFloat => 8,
-        DivFloat | DivFloatFast | CeilLlvm | FloorLlvm | TruncLlvm | RintLlvm | Llvmcall => 10,
+        DivFloat | DivFloatFast | CeilLlvm | FloorLlvm | TruncLlvm | RintLlvm => 10,
+        // Julia's table says 10, but its check of the operand count never lets that apply.
+        Llvmcall => KNOWN_CALL,
         SdivInt | UdivInt | SremInt | UremInt | SqrtLlvm | SqrtLlvmFast => 20,
         CheckedSdivInt | CheckedUdivInt | CheckedSremInt | CheckedUremInt => 40,
     }

@@ -61,7 +61,7 @@ impl Optimizations {
                 typed_costs[row.origin] =
                     typed_costs[row.origin].map(|sum| sum.saturating_add(row.cost));
             }
-            let attributes = attributes(effects);
+            let attributes = attributes(frame, effects);
             Rc::new(Report { before, after, removed, kept, verdict, typed_costs, attributes })
         })
     }
@@ -173,9 +173,12 @@ fn returning(frame: &Frame, val: Val) -> Function {
     function
 }
 
-fn attributes(effects: Effects) -> Vec<&'static str> {
+fn attributes(frame: &Frame, effects: Effects) -> Vec<&'static str> {
+    // A frame that only throws counts as consistent whatever it reads.
+    let ignores_memory = effects.consistent.holds()
+        && (!frame.result.is_bottom() || effects.inaccessible_memory_only.holds());
     let claims = [
-        (effects.consistent.holds() && effects.effect_free.holds(), "readnone"),
+        (ignores_memory && effects.effect_free.holds(), "readnone"),
         (effects.nothrow, "nothrow"),
         (effects.terminates, "willreturn"),
     ];

@@ -77,23 +77,19 @@ impl<'a> Site<'a> {
             cases.extend(case);
         }
         // A method whose parameters are found at run time can only be the case that takes the rest.
-        match *open {
-            [] => {}
-            [target] if is_complete && target.matched.covers => {
-                let case = self.case(target);
-                is_complete = case.is_some();
-                cases.extend(case);
-            }
-            _ => is_complete = false,
+        is_complete &= open.len() <= 1 && open.iter().all(|target| target.matched.covers);
+        if !is_complete {
+            cases.retain(|case| world.types.is_dispatch_tuple(case.target.matched.signature));
+        } else if let [last] = *open {
+            let case = self.case(last);
+            is_complete = case.is_some();
+            cases.extend(case);
         }
         let fallback = match (is_complete, dispatch.covered) {
             (true, true) => Fallback::Unneeded,
             (true, false) => Fallback::MethodError,
             (false, _) => Fallback::Dispatch,
         };
-        if !is_complete {
-            cases.retain(|case| world.types.is_dispatch_tuple(case.target.matched.signature));
-        }
         let is_possible = match (cases.len(), fallback) {
             (1, Fallback::Unneeded) => true,
             (0, _) => fallback == Fallback::MethodError,
