@@ -127,6 +127,15 @@ end
 # call: escaped(3) ;; keeps: setfield! 1 -> 1
 escaped(n) = (c = Counter(0); c.n = n; look(c))
 
+# The field is read through an abstract type, which says nothing of whether it can change.
+function some_counter(n)
+    box = Ref{Any}(Counter(n))
+    n > 0 && (box[] = Counter(-n))
+    return box[]
+end
+# call: overwritten(1) ;; keeps: getfield 1 -> 1
+overwritten(n) = (c = some_counter(n); setfield!(c, 1, 0); getfield(c, 1))
+
 # call: maybe_set(true) ;; effects: (+c,+e,!n
 function maybe_set(flag)
     flag && (x = 1)

@@ -40,11 +40,7 @@ fn bounds_check(function: &Function, call: &Instruction) -> Option<Option<bool>>
         return None;
     };
     match function[last].kind {
-        Kind::BoundsCheck(settled)
-            if call.operands.len() > 3 || call.builtin() != Some(MemoryRefSet) =>
-        {
-            Some(settled)
-        }
+        Kind::BoundsCheck(settled) => Some(settled),
         _ => None,
     }
 }

@@ -233,4 +233,79 @@ mod live {
             reader.save(&calls, path.as_ref()).unwrap();
         }
     }
+
+    /// Calls into Base that between them exercise loops, bounds checks, splats and union splits.
+    const BASE_CALLS: &[&str] = &[
+        "sum(::Vector{Float64})",
+        "push!(::Vector{Int}, ::Int)",
+        "getindex(::Matrix{Float64}, ::Int, ::Int)",
+        "get(::Dict{String, Int}, ::String, ::Nothing)",
+        "exp(::Float64)",
+        "gcd(::Int, ::Int)",
+        "iterate(::String, ::Int)",
+        "max(::Int, ::Float64, ::Int)",
+        "fill!(::Vector{Int}, ::Int)",
+        "divrem(::Int, ::Int)",
+    ];
+
+    /// Julia's verdict, four effects and the costs that are not zero, in order.
+    const ORACLE: &str = r#"
+        function judged(text)
+            f, arguments... = Meta.parse(text).args
+            type_of(a) = Meta.isexpr(a, :(::), 1) ? eval(a.args[1]) : Core.Typeof(eval(a))
+            f, types, CC = eval(f), Tuple{map(type_of, arguments)...}, Core.Compiler
+            code, effects = first(only(code_typed(f, types))), Base.infer_effects(f, types)
+            costs = zeros(Int, length(code.code))
+            parameters = CC.sptypes_from_meth_instance(code.parent)
+            CC.statement_costs!(costs, code.code, code, parameters, CC.OptimizationParams())
+            tests = (CC.is_consistent, CC.is_effect_free, CC.is_nothrow, CC.is_terminates)
+            flags = [CC.is_inlineable(code), (test(effects) for test in tests)...]
+            return Symbol("[", join(flags, ", "), "] [", join(filter(!iszero, costs), ", "), "]")
+        end
+    "#;
+
+    #[test]
+    fn costs_verdicts_and_effects_are_julias() {
+        let calls: Vec<_> = cases().map(|case| case.0).chain(BASE_CALLS.iter().copied()).collect();
+        let program =
+            format!("{PROGRAM}{ORACLE}const JUDGED = Core.svec(map(judged, {calls:?})...)");
+        let world = Rc::new(testing::live(&program));
+        let mut faults = Vec::new();
+        for (call, judged) in calls.iter().zip(testing::svec(&world, "JUDGED")) {
+            let (report, effects) = optimize(&world, call, Layers::julia());
+            let Effects { consistent, effect_free, nothrow, terminates, .. } = effects;
+            let flags = [
+                report.verdict.is_inlineable(),
+                consistent.holds(),
+                effect_free.holds(),
+                nothrow,
+                terminates,
+            ];
+            let costs: Vec<_> =
+                report.before.iter().map(|row| row.cost).filter(|&cost| cost > 0).collect();
+            let ours = format!("{flags:?} {costs:?}");
+            let julias = world.types.text(world.types.as_symbol(judged).unwrap());
+            if ours != julias {
+                faults.push(format!("{call}\n  ours   {ours}\n  Julia's {julias}"));
+            }
+        }
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+
+    /// The verifier runs inside `optimize`; with fewer layers the code takes other shapes.
+    #[test]
+    fn no_set_of_layers_merges_what_must_stay() {
+        let world = Rc::new(testing::live(PROGRAM));
+        for layers in ["none", "-partial", "-conditional", "-undef"] {
+            for call in [
+                "two_bumps(Counter(1))",
+                "write_between(Counter(1))",
+                "two_objects(1)",
+                "two_zeros(1.0)",
+            ] {
+                let (report, _) = optimize(&world, call, layers.parse().unwrap());
+                assert_eq!(report.before.len(), report.after.len(), "{call} with {layers}");
+            }
+        }
+    }
 }

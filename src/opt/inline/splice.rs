@@ -10,7 +10,7 @@ use crate::ir::{Builtin, Intrinsic, Op, Operand, Primitive};
 use crate::lattice::Elem;
 use crate::opt::function::{Function, Id, Instruction, Kind, Value, Values};
 use crate::opt::lower::undefined_check;
-use crate::types::{self, Ty, Type};
+use crate::types::{Ty, Type};
 
 impl Inliner<'_, '_> {
     pub(super) fn splice(&mut self, callee: &Frame, code: &Function, pending: Pending) -> Value {
@@ -59,12 +59,7 @@ impl Inliner<'_, '_> {
             let rest: Values = arguments.drain(callee.arguments.len() - 1..).collect();
             arguments.push(self.builtin(Builtin::Tuple, &rest));
         }
-        if callee.method.is_opaque_closure {
-            let types = &self.caller.analysis.world.types;
-            let captures = types.intern_value(types::Value::Symbol(types.sym("captures")));
-            arguments[0] =
-                self.builtin(Builtin::GetField, &[arguments[0], Value::Constant(captures)]);
-        }
+
         arguments
     }
 

@@ -82,7 +82,7 @@ impl Lifter<'_> {
         let test = call.builtin()?;
         if test == Builtin::GetField {
             let read = access(self.analysis, self.function, call, 2)?;
-            let is_fixed = read.definition.shape != Shape::Mutable
+            let is_fixed = read.definition.shape == Shape::Immutable
                 || read.definition.fields.get(read.field)?.is_const;
             // Not the read's own result, which may rest on what is known at the read alone.
             let object = Elem::of(self.elem(read.object).ty());
