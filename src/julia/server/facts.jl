@@ -72,12 +72,32 @@ end
 end
 
 @noinline function answer_methods(pattern::Any)::Nothing
-    for match in overlapping(pattern)
-        method = (match::Core.MethodMatch).method
-        put(" ", number(method))
-        put_term(method.sig)
+    waiting = overlapping(pattern)
+    for i in 1:length(waiting)
+        waiting[i] === nothing || put_entry!(waiting, i, i)
     end
 end
+
+"""
+Lists a method after all that override it. Before 1.12, Julia's own order does not promise that
+among methods which a chain of ambiguities connects. Nothing before `first` is still waiting.
+"""
+@noinline function put_entry!(waiting::Vector{Any}, at::Int, first::Int)::Nothing
+    method = (waiting[at]::Core.MethodMatch).method
+    waiting[at] = nothing
+    @static if !hasfield(Method, :interferences)
+        for i in first:length(waiting)
+            rival = waiting[i]
+            rival isa Core.MethodMatch && overrides(rival.method, method) &&
+                put_entry!(waiting, i, first)
+        end
+    end
+    put(" ", number(method))
+    return put_term(method.sig)
+end
+
+@noinline overrides(a::Method, b::Method)::Bool =
+    ccall(:jl_has_empty_intersection, Cint, (Any, Any), a.sig, b.sig) == 0 && is_more_specific(a, b)
 
 "The directory that the user's files are named from."
 const PROGRAM_DIRECTORY = Ref("")
@@ -154,16 +174,18 @@ end
     return put_body(method, code::Core.CodeInfo)
 end
 
-@noinline function instance(method::Method, signature::Any)::Core.MethodInstance
+"The method's specialization, or `nothing` if Julia finds that it does not apply after all."
+@noinline function instance(method::Method, signature::Any)::Union{Core.MethodInstance,Nothing}
     met = ccall(:jl_type_intersection_with_env, Any, (Any, Any), signature, method.sig)
     shared, params = (met::Core.SimpleVector)[1], (met::Core.SimpleVector)[2]
-    shared === Union{} && error("the method does not apply")
+    shared === Union{} && return nothing
     return ccall(:jl_specializations_get_linfo, Any, (Any, Any, Any), method, shared, params)
 end
 
 @noinline function answer_expansion(method::Method, signature::Any)::Nothing
-    world = Base.get_world_counter()
-    code = Base.invokelatest(Core.Compiler.get_staged, instance(method, signature), world)
+    specialized = instance(method, signature)
+    specialized === nothing && return put(" refused")
+    code = Base.invokelatest(Core.Compiler.get_staged, specialized, Base.get_world_counter())
     return code isa Core.CodeInfo ? put_body(method, code) : put(" refused")
 end
 

@@ -11,7 +11,8 @@ const PROGRAM: &str = include_str!("program.jl");
 fn serves_the_facts_of_a_program() {
     let directory = tempfile::Builder::new().prefix("naïve dir ").tempdir().unwrap();
     let as_saved_on_windows = format!("\u{feff}{}", PROGRAM.replace('\n', "\r\n"));
-    let path = directory.path().join("my prog.jl");
+    let path = directory.path().join("sub/../my prog.jl");
+    fs::create_dir(directory.path().join("sub")).unwrap();
     let reader = start_on(&path, as_saved_on_windows, patient()).unwrap();
     let world = World::new(reader.clone());
     check_all(&world);
@@ -117,6 +118,17 @@ fn tables_keep_order_and_ambiguities(world: &World) {
     let rivals =
         [left, right, neither, both].map(|id| world.method(id).unwrap().ambiguous_with.clone());
     assert_eq!(rivals, [vec![right], vec![left], vec![], vec![]]);
+
+    // These two are among methods that Julia 1.10 lists in no particular order.
+    let rules = signature(world, "promote_rule(::Any...)");
+    let rules = world.facts.methods(&world.types, rules).unwrap();
+    let position = |arguments: &str, variables: &str| {
+        let rule =
+            ty(world, &format!("(Tuple{{typeof(promote_rule), {arguments}}} where {variables})"));
+        rules.iter().position(|entry| world.types.equal(entry.signature, rule)).unwrap()
+    };
+    let narrow = position("Type{<:AbstractIrrational}, Type{T}", "T<:Real");
+    assert!(narrow < position("Type{S}, Type{T}", "{S<:AbstractIrrational, T<:Number}"));
 }
 
 fn method_flags(world: &World) {
@@ -188,6 +200,7 @@ fn expansions(world: &World) {
     assert!(body.statements.iter().any(|statement| statement.op == two));
     assert!(matches!(expand("count_fields(1)"), Expansion::Refused));
     assert!(matches!(expand("count_fields(::Pair)"), Expansion::Refused));
+    assert!(matches!(expand("count_fields(1, 2)"), Expansion::Refused));
     assert!(world.method(id).unwrap().is_generated);
 }
 

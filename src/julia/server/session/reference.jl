@@ -1,7 +1,7 @@
 # Julia's own inference of a method, which is shown beside the engine's and never used by it.
 
 function answer_reference(method::Method, signature::Any)::Nothing
-    specialized = instance(method, signature)
+    specialized = instance(method, signature)::Core.MethodInstance
     typed, returns = Base.invokelatest(infer, specialized, false)
     optimized, _ = Base.invokelatest(infer, specialized, true)
     put_term(Core.Compiler.widenconst(returns))
