@@ -17,7 +17,8 @@
     if type <: Function && type !== Function
         own = function_name(name)
         put(" (function")
-        put_symbol(own === :_call_latest ? :invokelatest : own === :_call_in_world ? :invoke_in_world : own)
+        put_symbol(own === :_call_latest ? :invokelatest :
+                   own === :_call_in_world ? :invoke_in_world : own)
         put_term(typeof(bound(name.module, own)) === type && is_constant(name.module, own))
         put(")")
     else
@@ -157,7 +158,8 @@ end
     ccall(:jl_type_morespecific, Cint, (Any, Any), a.sig, b.sig) != 0
 
 @noinline function put_ambiguities(method::Method)::Nothing
-    rivals = @static hasfield(Method, :interferences) ? method.interferences : overlapping(method.sig)
+    rivals = @static hasfield(Method, :interferences) ? method.interferences :
+        overlapping(method.sig)
     for i in 1:length(rivals)
         isassigned(rivals, i) || continue
         entry = rivals[i]
@@ -241,7 +243,8 @@ end
     return Any[invoke, call[1], arguments, call[2:end]...]
 end
 
-@noinline function answer_recursion(method::Method, callee::Any, signature::Any, parent::Any)::Nothing
+@noinline function answer_recursion(method::Method, callee::Any, signature::Any,
+                                    parent::Any)::Nothing
     relation = method.recursion_relation
     return put_term(Base.invokelatest(relation, method, callee, signature, parent)::Bool)
 end

@@ -14,7 +14,8 @@ const OUT = IOBuffer()
 @noinline flag(word::String, isset::Bool)::Nothing = isset ? put(" ", word) : nothing
 
 @noinline lookup(table::IdDict{Any,Any}, key::Any)::Any = get(table, key, nothing)
-@noinline store!(table::IdDict{Any,Any}, key::Any, value::Any)::Any = (lazily(setindex!, table, value, key); value)
+@noinline store!(table::IdDict{Any,Any}, key::Any, value::Any)::Any =
+    (lazily(setindex!, table, value, key); value)
 @noinline add!(list::Vector{Any}, item::Any)::Int = length(push!(list, item))
 
 "Writes as `\\xx` each byte that the grammar reserves or that is not printable ASCII."

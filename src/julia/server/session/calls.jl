@@ -21,8 +21,8 @@ end
 function explain_argument(thrown::Any)::String
     thrown isa LoadError && return explain_argument(thrown.error)
     thrown isa UndefVarError || return "evaluating the call's arguments threw " * describe(thrown)
-    return string("`", String(thrown.var), "` is not defined: check the spelling, name its module, ",
-                  "or load it with the program or --using")
+    return string("`", String(thrown.var), "` is not defined: check the spelling, ",
+                  "name its module, or load it with the program or --using")
 end
 
 describe(thrown::Any)::String = Base.invokelatest(sprint, showerror, thrown)::String

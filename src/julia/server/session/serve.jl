@@ -64,7 +64,8 @@ end
 
 function report_exit()::Nothing
     place = users_line(backtrace())
-    return give_up(string("the program called exit()", isempty(place) ? running_line() : place, "\n",
+    isempty(place) && (place = running_line())
+    return give_up(string("the program called exit()", place, "\n",
         "Put the code that runs it under `if abspath(PROGRAM_FILE) == @__FILE__`."))
 end
 
