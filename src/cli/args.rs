@@ -40,6 +40,8 @@ pub enum Command {
         #[arg(long, value_enum, default_value = "cse")]
         pass: Pass,
     },
+    /// Report dynamic calls, boxes, missing methods and undefined names, by root cause
+    Check(super::check::Check),
     /// Save all that is needed to explore the calls without Julia, your source lines included
     Capture {
         #[command(flatten)]

@@ -65,13 +65,13 @@ pub fn capture(subject: &Subject, output: &Path, format: Format) -> Result<Statu
     Ok(if captured.len() == entries.len() { Status::Done } else { Status::Failed })
 }
 
-fn open(subject: &Subject) -> Result<(Explorer, Vec<Entry>)> {
+pub fn open(subject: &Subject) -> Result<(Explorer, Vec<Entry>)> {
     let explorer = Explorer::open(&subject.input()?, &Abort::default(), Arc::default())?;
     let entries = explorer.entries(&subject.calls)?;
     Ok((explorer, entries))
 }
 
-fn warn(explorer: &mut Explorer) {
+pub fn warn(explorer: &mut Explorer) {
     explorer.new_warnings().iter().for_each(|warning| complain("warning", warning));
 }
 
@@ -127,11 +127,11 @@ fn text(print: &Print, page: &Page, statements: &[Statement], julia: Option<&Agr
     view::report(&listing, julia).iter().map(|row| format!("{row}\n")).collect()
 }
 
-fn failure_line(call: &str, error: &anyhow::Error) -> Result<String> {
+pub fn failure_line(call: &str, error: &anyhow::Error) -> Result<String> {
     json_line(&json::Outcome { call, error: Some(format!("{error:#}")) })
 }
 
-fn json_line(object: &impl Serialize) -> Result<String> {
+pub fn json_line(object: &impl Serialize) -> Result<String> {
     Ok(serde_json::to_string(object)? + "\n")
 }
 

@@ -2,6 +2,7 @@
 
 mod args;
 mod batch;
+mod check;
 mod json;
 
 use std::io::{self, ErrorKind, Write};
@@ -19,6 +20,7 @@ use args::{Cli, Command, Pass, Subject};
 #[derive(Clone, Copy)]
 enum Status {
     Done = 0,
+    Found = 1,
     Failed = 2,
 }
 
@@ -74,6 +76,7 @@ fn run(cli: Cli) -> Result<Status> {
         }
         Some(Command::Show { print, stage }) => with_engine(move || batch::show(&print, stage)),
         Some(Command::Diff { print, pass: Pass::Cse }) => with_engine(move || batch::diff(&print)),
+        Some(Command::Check(check)) => with_engine(move || check::check(&check)),
         Some(Command::Capture { subject, output, format }) => {
             with_engine(move || batch::capture(&subject, &output, format))
         }

@@ -44,6 +44,7 @@ impl Explorer {
             if done.insert((root.method, root.signature))
                 && let Ok(tree) = Tree::infer(&self.world, &root, layers, &self.monitor)
             {
+                tree.gather_causes();
                 roots.extend(self.gather_frames(&tree, with_reference));
             }
         }

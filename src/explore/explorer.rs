@@ -32,9 +32,9 @@ pub struct Explorer {
     warned: FxHashSet<String>,
 }
 
-struct Place {
-    tree: Rc<Tree>,
-    frame: FrameId,
+pub(super) struct Place {
+    pub tree: Rc<Tree>,
+    pub frame: FrameId,
 }
 
 impl Explorer {
@@ -131,7 +131,7 @@ impl Explorer {
         is_wider.then(|| self.world.specialize(instance.method, signature))?
     }
 
-    fn root(&mut self, instance: &Match, layers: Layers) -> Result<Place> {
+    pub(super) fn root(&mut self, instance: &Match, layers: Layers) -> Result<Place> {
         let key = (instance.method, instance.signature, layers);
         if !self.trees.contains_key(&key) {
             let tree = Tree::infer(&self.world, instance, layers, &self.monitor)?;
@@ -143,7 +143,12 @@ impl Explorer {
     }
 
     /// Where a step leads, with the step as it stands under these layers.
-    fn step(&mut self, from: &Place, step: Step, layers: Layers) -> Result<Option<(Step, Place)>> {
+    pub(super) fn step(
+        &mut self,
+        from: &Place,
+        step: Step,
+        layers: Layers,
+    ) -> Result<Option<(Step, Place)>> {
         let Step::Call(site, pick) = step else {
             let compiled = self.compiled(&from.tree.frame(from.frame).instance);
             return compiled.map(|wider| Ok((step, self.root(&wider, layers)?))).transpose();
@@ -156,11 +161,15 @@ impl Explorer {
         Ok(Some((Step::Call(site, edge.pick()), place)))
     }
 
-    fn build_page(&mut self, query: &Query) -> Result<Page> {
-        if self.latest_call != query.call {
-            self.latest_call.clone_from(&query.call);
+    pub(super) fn turn_to(&mut self, call: &str) {
+        if self.latest_call != call {
+            call.clone_into(&mut self.latest_call);
             self.trees.clear();
         }
+    }
+
+    fn build_page(&mut self, query: &Query) -> Result<Page> {
+        self.turn_to(&query.call);
         let world = self.world.clone();
         let matches = self.matches(&query.call)?;
         let root = matches.found.get(query.method).with_context(|| {

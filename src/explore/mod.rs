@@ -4,9 +4,9 @@
 mod agreement;
 mod capture;
 mod explorer;
+mod findings;
 mod input;
 mod listing;
-mod names;
 mod page;
 mod query;
 mod tree;
@@ -14,7 +14,10 @@ mod worker;
 
 pub use agreement::{Agreement, Claims, Comparison};
 pub use explorer::Explorer;
+pub use findings::{Destination, Located};
 pub use input::{Entry, Input};
 pub use page::{Callee, Diff, Page, Stability, Statement, Summary, Typing};
 pub use query::{Pick, Query, Site, Stage, Step};
 pub use worker::{Answer, Job, Worker, on_engine_thread};
+
+use crate::world::names;

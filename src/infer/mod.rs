@@ -12,6 +12,7 @@ mod constprop;
 mod dispatch;
 mod effects;
 mod entry;
+pub mod explain;
 mod flow;
 mod frame;
 mod indirect;

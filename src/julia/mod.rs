@@ -28,6 +28,7 @@ const SERVER: &str = concat!(
     "module Session\n",
     include_str!("server/session/prelude.jl"),
     include_str!("server/session/sources.jl"),
+    include_str!("server/session/declarations.jl"),
     include_str!("server/session/reference.jl"),
     include_str!("server/session/calls.jl"),
     include_str!("server/session/serve.jl"),

@@ -10,7 +10,8 @@ use crate::types::{
     Definition, Definitions, Field, FunctionInfo, Module, Shape, Sym, Ty, TypeName, Types, Val,
 };
 use crate::world::{
-    ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, TableEntry,
+    ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, SourceLine,
+    TableEntry,
 };
 
 const CONST_FIELD: u8 = 1;
@@ -138,6 +139,29 @@ impl Facts for Reader {
             let first = items.number()?;
             let lines: Vec<_> = items.all(Items::string)?;
             Ok((first..=u32::MAX).zip(lines).collect())
+        })
+    }
+
+    fn declarations(
+        &self,
+        types: &Types,
+        module: Module,
+        name: Sym,
+        field: Option<Sym>,
+    ) -> Option<Vec<SourceLine>> {
+        let mut request = Request::new(types, "declarations");
+        request.module(module).symbol(name);
+        if let Some(field) = field {
+            request.symbol(field);
+        }
+        self.fetch(types, &request, |_, items| {
+            items.all(|items| {
+                Ok(SourceLine {
+                    file: items.string()?,
+                    number: items.number()?,
+                    text: items.string()?,
+                })
+            })
         })
     }
 

@@ -48,6 +48,16 @@ pub trait Facts: Definitions {
     /// The source lines of a method of the user's own, with their numbers.
     fn source(&self, method: MethodId) -> Option<Vec<(u32, String)>>;
 
+    /// The lines of the user's source that declare the `field` of the type `name` or, without a
+    /// field, that assign the global `name`.
+    fn declarations(
+        &self,
+        types: &Types,
+        module: Module,
+        name: Sym,
+        field: Option<Sym>,
+    ) -> Option<Vec<SourceLine>>;
+
     /// Julia's own inference of a method, to be shown beside ours and never used by it.
     fn reference(&self, types: &Types, method: MethodId, signature: Ty) -> Option<Reference>;
 
@@ -120,6 +130,13 @@ pub enum Global {
 pub enum Folded {
     Returned(Val),
     Threw,
+}
+
+#[derive(Clone, Debug)]
+pub struct SourceLine {
+    pub file: String,
+    pub number: u32,
+    pub text: String,
 }
 
 #[derive(Clone, Debug)]

@@ -2,12 +2,14 @@
 
 mod dispatch;
 mod facts;
+pub mod names;
 
 use std::rc::Rc;
 
 pub use dispatch::{Match, Matches, Unmatched};
 pub use facts::{
-    ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, TableEntry,
+    ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, SourceLine,
+    TableEntry,
 };
 
 use crate::ir::{Body, Cfg, Primitive};

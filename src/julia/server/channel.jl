@@ -26,6 +26,7 @@ end
     verb == "fold" && return lazily(answer_fold, optional_method(first), read_terms(request, 3))
     verb == "max_methods" && return lazily(answer_max_methods, read_term(first))
     verb == "signature" && return lazily(Session.answer_signature, read_text(first))
+    verb == "declarations" && return lazily(Session.answer_declarations, read_terms(request, 2)...)
     method = read_method(first)
     verb == "source" && return lazily(Session.answer_source, method)
     verb == "expansion" && return lazily(answer_expansion, method, read_term(request[3]))

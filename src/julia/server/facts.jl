@@ -113,11 +113,10 @@ const IS_USERS = IdDict{Any,Any}()
     return store!(IS_USERS, mod, !is_julias)::Bool
 end
 
-"The method's file, named from the program's directory or from its package."
-@noinline function portable_file(method::Method)::String
-    file = String(method.file)
+"A file of the module's, named from the program's directory or from its package."
+@noinline function portable_file(mod::Module, file::String)::String
     startswith(file, "/") || return file
-    root = Base.moduleroot(method.module)
+    root = Base.moduleroot(mod)
     if root === Main && startswith(file, PROGRAM_DIRECTORY[])
         return bytes(file, sizeof(PROGRAM_DIRECTORY[]) + 1, sizeof(file))
     end
@@ -131,7 +130,7 @@ end
 @noinline function answer_method(method::Method)::Nothing
     put_symbol(method.name)
     put_term(method.module)
-    put_string(portable_file(method))
+    put_string(portable_file(method.module, String(method.file)))
     put(" ", max(Int(method.line), 0))
     put_term(method.sig)
     put(" ", Int(method.nargs))

@@ -3,7 +3,8 @@ Base.Experimental.@compiler_options optimize = 0 compile = min infer = false
 @nospecialize
 
 using ..Rlyeh: CHANNEL, MODULES, OUT, PRIVATE_PATHS, PROGRAM_DIRECTORY, add!, answer_all, bytes,
-    instance, is_enter, is_users, line_of, position_in, put, put_string, put_term, send, store!
+    instance, is_enter, is_users, line_of, portable_file, position_in, put, put_string, put_term,
+    send, store!
 
 "The standard libraries name their files by where Julia was built, which ends in this."
 const LIBRARIES = "/share/julia/stdlib"

@@ -104,6 +104,7 @@ end
 "`arguments` are the program's absolute path, empty if there is none, then the packages to use."
 function load(arguments::Vector{String})::Nothing
     program = arguments[1]
+    PROGRAM[] = normpath(program)
     PROGRAM_DIRECTORY[] = joinpath(isempty(program) ? pwd() : dirname(normpath(program)), "")
     for path in Any[PROGRAM_DIRECTORY[], dirname(Sys.BINDIR), LIBRARIES, homedir(), DEPOT_PATH[1]]
         sizeof(path) > 1 && add!(PRIVATE_PATHS, String(rstrip(path, '/')))

@@ -1,11 +1,16 @@
 # The text of the user's methods.
 
+function source_lines(file::String)::Vector{String}
+    lines = readlines(file)
+    isempty(lines) || startswith(lines[1], "\ufeff") && (lines[1] = bytes(lines[1], 4, sizeof(lines[1])))
+    return lines
+end
+
 "The number of the method's first line, then its lines."
 function answer_source(method::Method)::Nothing
     file, first = String(method.file), Int(method.line)
     is_users(method.module) && isabspath(file) || error("the method has no file of the user's")
-    lines = readlines(file)
-    startswith(lines[1], "\ufeff") && (lines[1] = bytes(lines[1], 4, sizeof(lines[1])))
+    lines = source_lines(file)
     put(" ", first)
     for i in first:min(last_line(method, lines), length(lines))
         put_string(lines[i])

@@ -1,7 +1,7 @@
 //! Calls, functions and methods as a Julia programmer writes them.
 
+use super::{MethodId, World};
 use crate::types::{Ty, TypeName, Types};
-use crate::world::{MethodId, World};
 
 /// `f(::Int64, ::T) where T` for a signature.
 pub fn call(types: &Types, signature: Ty) -> String {

@@ -1,0 +1,208 @@
+//! `rlyeh check`: the findings of each call as text, as JSON, or as GitHub's annotations.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use serde::Serialize;
+
+use super::args::Subject;
+use super::batch::{emit, failure_line, json_line, open, warn};
+use super::{Status, complain};
+use crate::explore::{Entry, Input};
+use crate::infer::explain::{Cause, Finding, Place, Scope, Sighting};
+use crate::ir::escaped;
+use crate::view;
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    subject: Subject,
+    #[arg(long, value_enum, default_value = "text")]
+    format: Report,
+    /// Also report calls on small unions, which cost only a branch
+    #[arg(long)]
+    unions: bool,
+    /// Also report work that only builds an error
+    #[arg(long)]
+    error_paths: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Report {
+    Text,
+    /// One object a line
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+}
+
+pub fn check(Check { subject, format, unions, error_paths }: &Check) -> Result<Status> {
+    let scope = Scope { small_unions: *unions, error_paths: *error_paths };
+    let folders = source_folders(&subject.input()?);
+    let (mut explorer, entries) = open(subject)?;
+    let mut status = Status::Done;
+    let mut reported: Vec<Cause> = Vec::new();
+    for Entry { call, .. } in &entries {
+        let outcome = explorer.findings(call, subject.layers, scope);
+        warn(&mut explorer);
+        let findings: Vec<Finding> = match outcome {
+            Ok(found) => found.into_iter().map(|located| located.finding).collect(),
+            Err(error) => {
+                status = Status::Failed;
+                let message = format!("{call}: {error:#}");
+                match format {
+                    Report::Text => complain("error", &message),
+                    Report::Json => emit(&failure_line(call, &error)?)?,
+                    Report::Github => emit(&format!("::error::{}\n", data(message.lines())))?,
+                }
+                continue;
+            }
+        };
+        if !findings.is_empty() && !matches!(status, Status::Failed) {
+            status = Status::Found;
+        }
+        let is_new = |one: &&Finding| !reported.iter().any(|old| old.is_same_as(&one.cause));
+        let new: Vec<_> = findings.iter().filter(is_new).collect();
+        emit(&match format {
+            Report::Text => text(call, &new, findings.len() - new.len()),
+            Report::Json => {
+                json_line(&Checked { call, findings: findings.iter().map(json).collect() })?
+            }
+            Report::Github => new.iter().map(|one| annotation(call, one, &folders)).collect(),
+        })?;
+        reported.extend(findings.into_iter().map(|finding| finding.cause));
+    }
+    Ok(status)
+}
+
+fn text(call: &str, new: &[&Finding], repeated: usize) -> String {
+    let count = view::finding_count(new.len() + repeated);
+    let note = if repeated > 0 { format!(", {repeated} reported above") } else { String::new() };
+    let mut text = format!("{}: {count}{note}\n", escaped(call));
+    for finding in new {
+        text.push('\n');
+        text.extend(
+            view::finding(finding).iter().map(|row| format!("{}\n", row.to_string().trim_end())),
+        );
+    }
+    if new.is_empty() { text } else { text + "\n" }
+}
+
+fn annotation(call: &str, finding: &Finding, folders: &[PathBuf]) -> String {
+    let Finding { cause, sightings } = finding;
+    let place = &sightings[0].place;
+    let rows = view::finding(finding);
+    let details = rows[1..].iter().map(ToString::to_string);
+    let lines: Vec<_> =
+        [format!("{}, under {call}", sightings[0].message)].into_iter().chain(details).collect();
+    format!(
+        "::error file={},line={},title={}::{}\n",
+        property(&checkout_path(&place.file, folders)),
+        place.line,
+        property(&format!("{} {}", <&str>::from(cause.kind), cause.name)),
+        data(lines.iter().map(String::as_str)),
+    )
+}
+
+/// The message of a workflow command, which must stay on one line.
+fn data<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+    let lines: Vec<_> = lines.map(|line| escaped(line).replace('%', "%25")).collect();
+    lines.join("%0A")
+}
+
+fn property(text: &str) -> String {
+    data([text].into_iter()).replace(':', "%3A").replace(',', "%2C")
+}
+
+/// Where the files that Julia names may be.
+fn source_folders(input: &Input) -> Vec<PathBuf> {
+    let (file, project) = match input {
+        Input::Live(options) => (options.program.as_deref(), options.project.as_deref()),
+        Input::Capture(path) => (Some(path.as_path()), None),
+        _ => (None, None),
+    };
+    let folders = file.and_then(Path::parent).into_iter().chain(project).chain([Path::new("")]);
+    folders.map(Path::to_path_buf).collect()
+}
+
+/// GitHub wants a path from the working directory. Ours start from the program's folder, or with
+/// the name of a package.
+fn checkout_path(file: &str, folders: &[PathBuf]) -> String {
+    let in_package = file.split_once('/').map(|parts| parts.1).filter(|it| it.starts_with("src/"));
+    let names = [file].into_iter().chain(in_package);
+    let mut paths = names.flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
+    let Some(path) = paths.find(|path| path.is_file()) else { return file.to_owned() };
+    let here = std::env::current_dir().unwrap_or_default();
+    let parts = path.strip_prefix(here).unwrap_or(&path).components();
+    parts.filter(|part| *part != Component::CurDir).collect::<PathBuf>().display().to_string()
+}
+
+#[derive(Serialize)]
+struct Checked<'a> {
+    call: &'a str,
+    findings: Vec<JsonFinding<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonFinding<'a> {
+    #[serde(flatten)]
+    first: JsonSighting<'a>,
+    cause: JsonCause<'a>,
+    also: Vec<JsonSighting<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonSighting<'a> {
+    kind: &'static str,
+    #[serde(flatten)]
+    place: JsonPlace<'a>,
+    message: &'a str,
+    path: &'a [String],
+}
+
+#[derive(Serialize)]
+struct JsonCause<'a> {
+    kind: &'static str,
+    name: &'a str,
+    #[serde(flatten)]
+    place: JsonPlace<'a>,
+    message: &'a str,
+    advice: &'a str,
+    related: Vec<JsonRelated<'a>>,
+}
+
+#[derive(Serialize)]
+struct JsonRelated<'a> {
+    part: &'a str,
+    #[serde(flatten)]
+    place: JsonPlace<'a>,
+}
+
+#[derive(Serialize)]
+struct JsonPlace<'a> {
+    file: &'a str,
+    line: u32,
+}
+
+fn json(Finding { cause, sightings }: &Finding) -> JsonFinding<'_> {
+    fn place(place: &Place) -> JsonPlace<'_> {
+        JsonPlace { file: &place.file, line: place.line }
+    }
+    fn sighting(Sighting { kind, message, place: at, path, .. }: &Sighting) -> JsonSighting<'_> {
+        JsonSighting { kind: kind.into(), place: place(at), message, path }
+    }
+    let related = cause.related.iter().map(|(part, at)| JsonRelated { part, place: place(at) });
+    JsonFinding {
+        first: sighting(&sightings[0]),
+        cause: JsonCause {
+            kind: cause.kind.into(),
+            name: &cause.name,
+            place: place(&cause.place),
+            message: &cause.statement,
+            advice: &cause.advice,
+            related: related.collect(),
+        },
+        also: sightings[1..].iter().map(sighting).collect(),
+    }
+}

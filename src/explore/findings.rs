@@ -1,0 +1,78 @@
+//! What is worth fixing in the whole call tree of a call.
+
+use anyhow::{Result, ensure};
+
+use super::tree::Tree;
+use super::{Explorer, Pick, Query, Site, Stage, Step};
+use crate::infer::explain::{Explainer, Finding, Position, Scope};
+use crate::lattice::Layers;
+
+/// Each method that an abstract call matches is inferred alone, so their number needs a bound.
+const CHECKED_METHODS: usize = 64;
+
+/// A statement of the typed code that the explorer can go to.
+#[derive(Clone, Debug)]
+pub struct Destination {
+    pub query: Query,
+    pub site: Site,
+}
+
+#[derive(Debug)]
+pub struct Located {
+    /// The root that the finding's positions start from.
+    pub root: Query,
+    pub finding: Finding,
+}
+
+impl Destination {
+    /// `root` leads to the frame that the position starts from.
+    pub fn new(root: &Query, position: &Position) -> Self {
+        let site = |at| Site { stage: Stage::Typed, index: at, origin: at };
+        let steps = (position.calls.iter())
+            .map(|&(at, method, signature)| Step::Call(site(at), Pick::Method(method, signature)));
+        let path = root.path.iter().copied().chain(steps).collect();
+        Self { query: Query { path, stage: Stage::Typed, ..root.clone() }, site: site(position.at) }
+    }
+}
+
+impl Tree {
+    pub fn explainer(&self) -> Explainer<'_> {
+        Explainer::new(&self.analysis, &self.optimizations, self.root)
+    }
+
+    /// Asks for the facts that `check` and the chains of the user's own frames need.
+    pub fn gather_causes(&self) {
+        let explainer = self.explainer();
+        explainer.findings(Scope { small_unions: true, error_paths: true });
+        explainer.findings(Scope::default());
+        for &visit in explainer.users_frames() {
+            explainer.chains(visit);
+        }
+    }
+}
+
+impl Explorer {
+    /// The findings under every method that the call matches, each cause once.
+    pub fn findings(&mut self, call: &str, layers: Layers, scope: Scope) -> Result<Vec<Located>> {
+        self.guarded(|explorer| {
+            explorer.turn_to(call);
+            let matches = explorer.matches(call)?;
+            let count = matches.found.len();
+            ensure!(
+                count <= CHECKED_METHODS,
+                "{count} methods match; name narrower argument types"
+            );
+            let mut all: Vec<Located> = Vec::new();
+            for (method, instance) in matches.found.iter().enumerate() {
+                let tree = explorer.root(instance, layers)?.tree;
+                let root = Query { method, ..Query::root(call, layers, Stage::Typed) };
+                for finding in tree.explainer().findings(scope) {
+                    if !all.iter().any(|old| old.finding.cause.is_same_as(&finding.cause)) {
+                        all.push(Located { root: root.clone(), finding });
+                    }
+                }
+            }
+            Ok(all)
+        })
+    }
+}

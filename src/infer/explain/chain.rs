@@ -1,0 +1,174 @@
+//! The answer to "why?" about one statement: the steps worth showing, and the root.
+
+use super::symptoms::Symptom;
+use super::trace::{Hop, Rank, Root, Search, Trail};
+use super::width::Width;
+use super::{Cause, Explainer, Place, Point, Position, Visit};
+use crate::ir::{Op, Operand};
+use crate::types::Ty;
+use crate::world::names;
+
+#[derive(Debug)]
+pub struct Chain {
+    /// The statement that is explained.
+    pub at: usize,
+    /// `%3 is Any`, or `%3 is a dynamic call`.
+    pub question: String,
+    /// From that statement to the one where the instability starts. There is at least one.
+    pub links: Vec<Link>,
+    pub cause: Cause,
+}
+
+#[derive(Debug)]
+pub struct Link {
+    /// The statement, or the name of the argument.
+    pub code: String,
+    pub ty: String,
+    /// The function that it stands in.
+    pub function: String,
+    pub place: Place,
+    pub position: Position,
+}
+
+impl Explainer<'_> {
+    /// Explains the statement or, if nothing is wrong with it, the worst that the frame has: its
+    /// result, its first symptom, or its first unstable value.
+    pub fn chain(&self, asked: Point) -> Option<Chain> {
+        let visit = asked.visit;
+        let only_fails = self.error_blocks(visit);
+        let cfg = &self.frame(visit).code.cfg;
+        let mut others: Vec<_> = self.reached(visit).map(|(point, _)| point).collect();
+        others.sort_by_key(|&point| (only_fails[cfg.block_of(point.at)], !self.is_grave(point)));
+        std::iter::once(asked).chain(others).find_map(|point| self.chain_at(point))
+    }
+
+    /// The chain of every statement of a visit that has one.
+    pub fn chains(&self, visit: Visit) -> Vec<Chain> {
+        self.reached(visit).filter_map(|(point, _)| self.chain_at(point)).collect()
+    }
+
+    fn is_grave(&self, point: Point) -> bool {
+        self.unstable_value(point).is_some_and(|ty| self.width_of(ty) == Width::Wide)
+            || self.symptom(point).is_some_and(|it| !matches!(it, Symptom::SmallUnion))
+    }
+
+    /// The type of the value that a statement gives or returns, unless it is exact. The state of a
+    /// `for` loop is always a union, and nobody wonders why.
+    fn unstable_value(&self, point: Point) -> Option<Ty> {
+        let statement = self.statement(point);
+        let value = match statement.op {
+            Op::Return(_) => *self.operands(point).first()?,
+            Op::Read(_) | Op::Call(_) | Op::New(_) | Op::SplatNew(_) => self.result(point),
+            Op::Foreign(_) | Op::Exception | Op::Unmodelled(..) => self.result(point),
+            _ => return None,
+        };
+        let read = match statement.op {
+            Op::Read(Operand::Slot(slot)) => Some(slot),
+            _ => None,
+        };
+        let is_iteration = self.types.members(&value.ty()).contains(&Ty::NOTHING)
+            && (statement.assigns.or(read))
+                .is_some_and(|slot| self.variable_name(point.visit, slot).is_none());
+        let least = if is_iteration { Width::Wide } else { Width::SmallUnion };
+        (self.width(value) >= least).then_some(value.ty())
+    }
+
+    fn chain_at(&self, point: Point) -> Option<Chain> {
+        let number = point.at + 1;
+        let of_value = || {
+            let ty = self.unstable_value(point)?;
+            let trail = Search::new(self).value(point, None)?;
+            Some((format!("%{number} is {}", self.types.show(ty)), trail))
+        };
+        let of_symptom = || {
+            let symptom = self.symptom(point)?;
+            let trail = self.roots(point, symptom).into_iter().next()?;
+            Some((format!("%{number}: {}", self.symptom_in_words(point, symptom)), trail))
+        };
+        let (question, trail) = of_value().or_else(of_symptom).or_else(|| {
+            let trail = self.failure_inside(point, &mut Vec::new())?;
+            Some((format!("%{number} never returns"), trail))
+        })?;
+        let links = self.links(point, &trail);
+        Some(Chain { at: point.at, question, links, cause: self.cause(&trail) })
+    }
+
+    /// The missing method or name that keeps a call from returning.
+    fn failure_inside(&self, call: Point, seen: &mut Vec<crate::infer::FrameId>) -> Option<Trail> {
+        if !self.inferred(call)?.result.is_bottom() {
+            return None;
+        }
+        if let Some(symptom @ (Symptom::NoMethod { .. } | Symptom::UndefinedName(_))) =
+            self.symptom(call)
+        {
+            return self.roots(call, symptom).into_iter().next();
+        }
+        let trail = self.entered_at(call).find_map(|visit| {
+            (!seen.contains(&self.frame_id(visit))).then(|| seen.push(self.frame_id(visit)))?;
+            self.reached(visit).find_map(|(point, _)| self.failure_inside(point, seen))
+        });
+        Some(trail?.through(Hop::Statement(call)))
+    }
+
+    /// Leaves out mere copies, and the inside of libraries unless the root is there.
+    fn links(&self, asked: Point, trail: &Trail) -> Vec<Link> {
+        let is_inside = trail.rank <= Rank::Foreign
+            && !matches!(trail.root, Root::Field(_) | Root::Element(_) | Root::ValueInType(_));
+        let is_shown = |hop: Hop| {
+            let point = hop.point();
+            let statement = self.statement(point);
+            let is_copy = matches!(hop, Hop::Statement(_))
+                && match (&statement.op, statement.assigns) {
+                    (_, Some(slot)) if self.variable_name(point.visit, slot).is_some() => false,
+                    (Op::Read(source), _) => !matches!(source, Operand::Global(..)),
+                    (op, _) => matches!(op, Op::Return(_)),
+                };
+            let is_near = self.is_own(point.visit) || point.visit == asked.visit;
+            hop == Hop::Statement(asked)
+                || (point == trail.point && (is_near || is_inside))
+                || (is_near && !is_copy)
+        };
+        let mut hops: Vec<_> =
+            trail.hops.iter().rev().copied().filter(|&it| is_shown(it)).collect();
+        hops.dedup();
+        hops.into_iter().map(|hop| self.link(hop)).collect()
+    }
+
+    fn link(&self, hop: Hop) -> Link {
+        let point = hop.point();
+        let (frame, printer) = (self.frame(point.visit), self.printer(point.visit));
+        let (code, value, place) = match hop {
+            Hop::Argument(visit, slot) => {
+                let code = format!("argument {}", printer.slot(slot));
+                (code, frame.arguments[slot.index()], self.place_of_line(visit, 0))
+            }
+            Hop::Statement(_) => {
+                let (code, statement) = (printer.statement(point.at), self.statement(point));
+                let (code, value) = match (&statement.op, statement.assigns) {
+                    (Op::Return(_), _) => (code, self.operands(point)[0]),
+                    (_, Some(_)) => (code, self.result(point)),
+                    (_, None) => (format!("%{} = {code}", point.at + 1), self.result(point)),
+                };
+                (code, value, self.place(point))
+            }
+        };
+        Link {
+            code,
+            ty: self.types.show(value.ty()),
+            function: self.frame_name(point.visit),
+            place,
+            position: self.position(point),
+        }
+    }
+
+    /// The function's name as the user knows it, also for the body behind its keywords.
+    pub(super) fn frame_name(&self, visit: Visit) -> String {
+        let frame = self.frame(visit);
+        let name = self.types.text(frame.method.name);
+        match name.split('#').find(|part| !part.is_empty()) {
+            Some(part) if !name.contains("##") && part.parse::<u32>().is_err() => part.to_owned(),
+            _ if name.contains('#') => "a closure".to_owned(),
+            _ => names::callable(self.types, frame.arguments[0].ty()),
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Small questions about the code of a visit.
+
+use super::visits::callees;
+use super::{Explainer, Point, Visit};
+use crate::infer::{Call, Inferred};
+use crate::ir::{Builtin, Op, Operand, Primitive, Printer, Reads, Slot, Statement};
+use crate::lattice::Elem;
+use crate::types::{Module, Sym, Ty, TypeName, Value};
+use crate::world::names;
+
+/// How many getters deep a read of a field is recognised.
+const GETTER_DEPTH: usize = 4;
+
+/// A field of a concrete type.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct FieldOf {
+    pub owner: Ty,
+    pub index: usize,
+}
+
+/// Where a variable's value can come from.
+#[derive(Default)]
+pub(super) struct Reaching {
+    /// In the order of the code.
+    pub assignments: Vec<Point>,
+    pub is_argument: bool,
+}
+
+pub(super) fn builtin(inferred: &Inferred) -> Option<Builtin> {
+    match inferred.call {
+        Some(Call::Primitive(Primitive::Builtin(builtin))) => Some(builtin),
+        _ => None,
+    }
+}
+
+impl<'a> Explainer<'a> {
+    pub(super) fn statement(&self, point: Point) -> &'a Statement {
+        &self.frame(point.visit).code.body.statements[point.at]
+    }
+
+    pub(super) fn inferred(&self, point: Point) -> Option<&'a Inferred> {
+        self.frame(point.visit).statements.get(point.at)?.as_ref()
+    }
+
+    pub(super) fn operands(&self, point: Point) -> &'a [Elem] {
+        self.inferred(point).map_or(&[], |inferred| &inferred.operands)
+    }
+
+    pub(super) fn result(&self, point: Point) -> Elem {
+        self.inferred(point).map_or(Elem::BOTTOM, |inferred| inferred.result)
+    }
+
+    pub(super) fn reached(
+        &self,
+        visit: Visit,
+    ) -> impl Iterator<Item = (Point, &'a Inferred)> + use<'a> {
+        let statements = self.frame(visit).statements.iter().enumerate();
+        statements.filter_map(move |(at, inferred)| Some((visit.at(at), inferred.as_ref()?)))
+    }
+
+    pub(super) fn returns(&self, visit: Visit) -> Vec<Point> {
+        let points = self.reached(visit).map(|(point, _)| point);
+        points.filter(|&point| matches!(self.statement(point).op, Op::Return(_))).collect()
+    }
+
+    pub(super) fn printer(&self, visit: Visit) -> Printer<'a> {
+        let frame = self.frame(visit);
+        Printer::new(self.types, &frame.code.body, frame.method.signature, Reads::Named)
+    }
+
+    /// `None` for a temporary of lowering's or of a macro's.
+    pub(super) fn variable_name(&self, visit: Visit, slot: Slot) -> Option<&'a str> {
+        let name = self.types.text(self.frame(visit).code.body.slots[slot.index()].name);
+        (!name.is_empty() && !name.contains('#')).then_some(name)
+    }
+
+    /// An operand as the source has it, without the copies that lowering puts in between.
+    pub(super) fn written(&self, point: Point, index: usize) -> Option<Operand> {
+        let mut operand = *self.statement(point).op.operands().get(index)?;
+        while let Operand::Ssa(at) = operand
+            && let Op::Read(source) = self.statement(point.visit.at(at as usize)).op
+        {
+            operand = source;
+        }
+        Some(operand)
+    }
+
+    /// The statement that computes an operand, if no variable stands in between.
+    pub(super) fn producer(&self, point: Point, index: usize) -> Option<Point> {
+        match self.written(point, index)? {
+            Operand::Ssa(at) => Some(point.visit.at(at as usize)),
+            _ => None,
+        }
+    }
+
+    /// The type of the function that a statement calls, also through a splat or with keywords.
+    pub(super) fn function(&self, point: Point) -> Option<Ty> {
+        let operands = self.operands(point);
+        let first = operands.first()?.ty();
+        let is_relay = names::function(self.types, first)
+            .is_some_and(|name| name == "kwcall" || name == "_apply_iterate");
+        Some(operands.get(2).filter(|_| is_relay).map_or(first, |function| function.ty()))
+    }
+
+    pub(super) fn function_name(&self, point: Point) -> String {
+        let function = self.function(point).unwrap_or(Ty::ANY);
+        names::function(self.types, function)
+            .unwrap_or_else(|| names::callable(self.types, function))
+    }
+
+    pub(super) fn type_name(&self, ty: Ty) -> Option<TypeName> {
+        Some(self.types.as_data(self.types.unwrap(ty))?.0)
+    }
+
+    /// Whether the user defined the type or, for a `Type{T}`, defined `T`.
+    pub(super) fn is_own_type(&self, visit: Visit, ty: Ty) -> bool {
+        let ty = self.types.type_parameter(self.types.unwrap(ty)).unwrap_or(ty);
+        let module = self.type_name(ty).map(|name| self.types.name_parts(name).module);
+        module.is_some_and(|module| self.is_own_module(visit, module))
+    }
+
+    pub(super) fn symbol(&self, elem: Elem) -> Option<Sym> {
+        self.types.as_symbol(elem.constant()?)
+    }
+
+    /// The global that a `getglobal` or a `getfield` of a module reads.
+    pub(super) fn global_read(&self, inferred: &Inferred) -> Option<(Module, Sym)> {
+        let (Builtin::GetGlobal | Builtin::GetField, &[_, module, name, ..]) =
+            (builtin(inferred)?, &*inferred.operands)
+        else {
+            return None;
+        };
+        match *self.types.value(module.constant()?) {
+            Value::Module(module) => Some((module, self.symbol(name)?)),
+            _ => None,
+        }
+    }
+
+    /// Which field of `owner` a constant name or position picks.
+    pub(super) fn field_index(&self, owner: Ty, key: Elem) -> Option<usize> {
+        if let Some(position) = self.types.as_int(key.constant()?) {
+            return usize::try_from(position).ok()?.checked_sub(1);
+        }
+        let name = self.symbol(key).filter(|_| self.types.is_concrete(owner))?;
+        self.types.field_names(owner).iter().position(|&field| field == name)
+    }
+
+    /// The field whose value a statement gives, directly or through getters.
+    pub(super) fn field_read(&self, mut point: Point) -> Option<FieldOf> {
+        for _ in 0..GETTER_DEPTH {
+            let inferred = self.inferred(point)?;
+            if let (Some(Builtin::GetField), &[_, object, key, ..]) =
+                (builtin(inferred), &*inferred.operands)
+            {
+                let owner = Some(object.ty()).filter(|&ty| self.types.is_concrete(ty))?;
+                return Some(FieldOf { owner, index: self.field_index(owner, key)? });
+            }
+            let [callee] = callees(inferred)[..] else { return None };
+            let [exit] = self.returns(self.enter(point, callee)?)[..] else { return None };
+            point = self.producer(exit, 0)?;
+        }
+        None
+    }
+
+    pub(super) fn reaching(&self, point: Point, slot: Slot) -> Reaching {
+        let frame = self.frame(point.visit);
+        let (body, cfg) = (&frame.code.body, &frame.code.cfg);
+        let assigns = |&at: &usize| {
+            body.statements[at].assigns == Some(slot) && frame.statements[at].is_some()
+        };
+        let mut found = Reaching::default();
+        let mut seen = vec![false; cfg.blocks.len()];
+        let mut pending = vec![(cfg.block_of(point.at), point.at)];
+        while let Some((block, end)) = pending.pop() {
+            let start = cfg.blocks[block].statements.start;
+            if let Some(at) = (start..end).rfind(assigns) {
+                found.assignments.push(point.visit.at(at));
+                continue;
+            }
+            found.is_argument |= block == 0 && slot.index() < frame.arguments.len();
+            // A handler can start after any statement of its `try`.
+            let caught = (0..start)
+                .filter(assigns)
+                .filter(|&at| cfg.catcher(body, at).is_some_and(|(_, handler)| handler == start));
+            found.assignments.extend(caught.map(|at| point.visit.at(at)));
+            for &earlier in &cfg.blocks[block].predecessors {
+                let end = cfg.blocks[earlier].statements.end;
+                let goes_on = !self.result(point.visit.at(end - 1)).is_bottom();
+                if goes_on && !std::mem::replace(&mut seen[earlier], true) {
+                    pending.push((earlier, end));
+                }
+            }
+        }
+        found.assignments.sort_by_key(|point| point.at);
+        found.assignments.dedup();
+        found
+    }
+}

@@ -1,0 +1,208 @@
+//! Walks the call tree for symptoms, keeps those that the user can cure, and groups them by cause.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::symptoms::Symptom;
+use super::trace::{Rank, Root, Trail};
+use super::visits::callees;
+use super::width::Width;
+use super::{Cause, Explainer, Place, Point, Position, SymptomKind, Visit};
+use crate::ir::Operand;
+use crate::types::{Module, Ty};
+use crate::world::names;
+
+/// What is reported beyond the usual.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Scope {
+    pub small_unions: bool,
+    pub error_paths: bool,
+}
+
+/// All that one cause brings about.
+#[derive(Debug)]
+pub struct Finding {
+    pub cause: Cause,
+    /// At least one, and one a line at most. The gravest comes first.
+    pub sightings: Vec<Sighting>,
+}
+
+#[derive(Debug)]
+pub struct Sighting {
+    pub kind: SymptomKind,
+    pub message: String,
+    /// The nearest statement of the user's own.
+    pub place: Place,
+    pub position: Position,
+    /// The calls from the root to the frame where it happens.
+    pub path: Vec<String>,
+}
+
+impl Explainer<'_> {
+    pub fn findings(&self, scope: Scope) -> Vec<Finding> {
+        let mut findings: Vec<Finding> = Vec::new();
+        let mut seen = FxHashSet::default();
+        // Each visit comes with the innermost dynamic call above it.
+        let mut pending = VecDeque::from([(Visit::ROOT, None)]);
+        while let Some((visit, barrier)) = pending.pop_front() {
+            let cfg = &self.frame(visit).code.cfg;
+            let only_fails = self.error_blocks(visit);
+            for (point, inferred) in self.reached(visit) {
+                if only_fails[cfg.block_of(point.at)] && !scope.error_paths {
+                    continue;
+                }
+                if let Some(symptom) = self.symptom(point) {
+                    for trail in self.curable_roots(point, symptom, barrier, scope) {
+                        self.record(&mut findings, point, symptom, &trail);
+                    }
+                }
+                for callee in callees(inferred).into_iter().filter(|_| !self.is_folded(inferred)) {
+                    let Some(inner) = self.enter(point, callee) else { continue };
+                    let is_resolved = self.is_resolved(point, callee);
+                    let is_run = is_resolved || self.is_own(inner);
+                    if is_run && seen.insert((self.frame_id(inner), self.context(inner, point))) {
+                        pending.push_back((inner, if is_resolved { barrier } else { Some(point) }));
+                    }
+                }
+            }
+        }
+        for Finding { sightings, .. } in &mut findings {
+            sightings.sort_by(|a, b| (a.kind, &a.place).cmp(&(b.kind, &b.place)));
+        }
+        findings.sort_by(|a, b| a.sightings[0].place.cmp(&b.sightings[0].place));
+        findings
+    }
+
+    /// What makes a visit worth making though its frame has been seen: an abstract argument or a
+    /// loose container may have another root each time that it is passed.
+    fn context(&self, inner: Visit, call: Point) -> impl Eq + std::hash::Hash + use<> {
+        let carries = |call: &Point| {
+            self.operands(*call).iter().any(|operand| self.is_loose(call.visit, operand.ty()))
+        };
+        let site = |call: Point| (self.frame_id(call.visit), call.at);
+        let mut arguments = self.frame(inner).arguments.iter();
+        let is_abstract = arguments.any(|&argument| self.width(argument) == Width::Wide);
+        (Some(self.nearest_own(call)).filter(carries).map(site), is_abstract.then(|| site(call)))
+    }
+
+    fn curable_roots(
+        &self,
+        point: Point,
+        symptom: Symptom,
+        barrier: Option<Point>,
+        scope: Scope,
+    ) -> Vec<Trail> {
+        let is_own = self.is_own(point.visit);
+        let is_wanted = match symptom {
+            Symptom::Box(name) => is_own && !self.types.text(name).contains('#'),
+            Symptom::UndefinedName(_) => {
+                self.outwards(point).take(2).any(|point| self.is_own(point.visit))
+                    && (is_own || self.inferred(point).is_some_and(|it| it.call.is_some()))
+            }
+            Symptom::NoMethod { signature, is_certain: true } => {
+                self.is_users_mistake(point, signature)
+            }
+            Symptom::NoMethod { .. } => is_own,
+            Symptom::SmallUnion => is_own && scope.small_unions,
+            Symptom::DynamicCall | Symptom::Unchecked => true,
+        };
+        let mut trails = if is_wanted { self.roots(point, symptom) } else { Vec::new() };
+        // Behind a dynamic call, the method is compiled for the types that it really gets.
+        let crosses = |trail: &Trail| trail.hops.iter().any(|hop| Some(hop.point()) == barrier);
+        trails.retain(|trail| !crosses(trail));
+        match symptom {
+            Symptom::DynamicCall | Symptom::SmallUnion => {
+                trails.retain(|trail| self.is_curable(point, trail));
+            }
+            Symptom::NoMethod { signature, is_certain: false } if !scope.small_unions => {
+                trails.retain(|trail| match trail.root {
+                    Root::Field(field) if self.earlier_test(trail.point, field).is_some() => true,
+                    _ => !self.has_absent_argument(signature) && self.is_curable(point, trail),
+                });
+            }
+            _ => {}
+        }
+        trails
+    }
+
+    /// A root in a library counts only if its value reaches a call that the user wrote, where a
+    /// type assertion would help. None helps with `stdout` or with a caught exception.
+    fn is_curable(&self, point: Point, trail: &Trail) -> bool {
+        let own = trail.hops.iter().map(|hop| hop.point()).filter(|it| self.is_own(it.visit));
+        let mut own = own.peekable();
+        match (trail.rank, &trail.root) {
+            (Rank::Own, _) => true,
+            (Rank::Foreign, Root::Global(..) | Root::Exception) => false,
+            (Rank::Circular, _) if !self.is_own(trail.point.visit) => false,
+            _ => {
+                own.peek().is_some()
+                    && !own.any(|point| self.is_from_macro(point))
+                    && (trail.rank != Rank::Foreign || self.reaches_user(point, trail))
+            }
+        }
+    }
+
+    /// Whether the value leaves the library that made it, to be used or passed on by the user.
+    fn reaches_user(&self, point: Point, trail: &Trail) -> bool {
+        self.is_own(point.visit) || self.nearest_own(trail.point) != self.nearest_own(point)
+    }
+
+    /// What the user writes is looked up in their own module, and what lowering adds in Base or
+    /// Core. Any other module gives away a library's macro, such as `@info`.
+    fn is_from_macro(&self, point: Point) -> bool {
+        let own = self.frame(point.visit).method.module;
+        matches!(self.written(point, 0), Some(Operand::Global(module, _))
+            if ![own, Module::BASE, Module::CORE].contains(&module)
+                && !self.is_own_module(point.visit, module))
+    }
+
+    /// Libraries have paths that fail for some types and are never taken with them. A missing
+    /// method counts if the user's call cannot succeed, or if it is wanted of the user's own type
+    /// for more than the sum of nothing.
+    fn is_users_mistake(&self, point: Point, signature: Ty) -> bool {
+        let mut library = self.outwards(point).take_while(|point| !self.is_own(point.visit));
+        let is_own = |ty: Ty| self.is_own_type(point.visit, ty);
+        let arguments = self.types.tuple_elements(signature).map_or(&[][..], |parts| parts.0);
+        self.result(self.nearest_own(point)).is_bottom()
+            || (self.types.is_dispatch_tuple(signature)
+                && arguments.iter().any(|&ty| is_own(ty))
+                && !library.any(|point| {
+                    self.types.text(self.frame(point.visit).method.name).ends_with("reduce_empty")
+                }))
+    }
+
+    /// `nothing` and `missing` are mostly ruled out by something that inference cannot see.
+    fn has_absent_argument(&self, signature: Ty) -> bool {
+        let arguments = self.types.tuple_elements(signature).map_or(&[][..], |parts| parts.0);
+        arguments.iter().any(|&ty| ty == Ty::NOTHING || self.types.show(ty) == "Missing")
+    }
+
+    fn record(&self, findings: &mut Vec<Finding>, point: Point, symptom: Symptom, trail: &Trail) {
+        let cause = self.cause(trail);
+        let own = self.nearest_own(point);
+        let mut message = self.symptom_in_words(point, symptom);
+        if own != point && !matches!(symptom, Symptom::UndefinedName(_)) {
+            message += &format!(", inside {}", self.function_name(own));
+        }
+        let call =
+            |point: Point| names::call(self.types, self.frame(point.visit).instance.signature);
+        let mut path: Vec<_> = self.outwards(point).map(call).collect();
+        path.reverse();
+        // A box is made on entry, so its line says nothing.
+        let place =
+            if let Symptom::Box(_) = symptom { cause.place.clone() } else { self.place(own) };
+        let new =
+            Sighting { kind: symptom.kind(), message, place, position: self.position(own), path };
+        match findings.iter_mut().find(|finding| finding.cause.is_same_as(&cause)) {
+            Some(Finding { sightings, .. }) => {
+                match sightings.iter_mut().find(|old| old.place == new.place) {
+                    Some(old) if new.kind < old.kind => *old = new,
+                    Some(_) => {}
+                    None => sightings.push(new),
+                }
+            }
+            None => findings.push(Finding { cause, sightings: vec![new] }),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Why a value is unstable, and what in a call tree is worth fixing.
+//!
+//! Everything is read off finished frames. A frame is shared by all its callers, so a question is
+//! always asked of a visit: a frame together with the calls that led to it.
+
+mod boxes;
+mod cause;
+mod chain;
+mod code;
+mod containers;
+mod failing;
+mod findings;
+mod symptoms;
+mod tested;
+mod trace;
+mod visits;
+mod width;
+mod wording;
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use append_only_vec::AppendOnlyVec;
+use rustc_hash::FxHashMap;
+
+pub use cause::{Cause, CauseKind, Place};
+pub use chain::{Chain, Link};
+pub use findings::{Finding, Scope, Sighting};
+pub use symptoms::SymptomKind;
+pub use visits::{Point, Position, Visit};
+
+use super::{Analysis, FrameId, Optimizer};
+use crate::types::{Memo, Types};
+
+pub struct Explainer<'a> {
+    analysis: &'a Analysis,
+    optimizer: &'a dyn Optimizer,
+    types: &'a Types,
+    /// The first is the root's.
+    visits: AppendOnlyVec<visits::Entered<'a>>,
+    visit_from: Memo<(Point, FrameId), Visit>,
+    /// One visit to each frame of the user's, nearest first.
+    users_frames: OnceCell<Vec<Visit>>,
+    doomed: RefCell<FxHashMap<(FrameId, failing::Loops), Rc<[bool]>>>,
+}
+
+impl<'a> Explainer<'a> {
+    pub fn new(analysis: &'a Analysis, optimizer: &'a dyn Optimizer, root: FrameId) -> Self {
+        let explainer = Self {
+            analysis,
+            optimizer,
+            types: &analysis.world.types,
+            visits: AppendOnlyVec::new(),
+            visit_from: Memo::default(),
+            users_frames: OnceCell::new(),
+            doomed: RefCell::default(),
+        };
+        explainer.add_visit(root, None);
+        explainer
+    }
+}

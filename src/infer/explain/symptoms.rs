@@ -1,0 +1,229 @@
+//! What is wrong with a single statement, and the roots of that.
+
+use strum::IntoStaticStr;
+
+use super::failing::is_empty_box_error;
+use super::trace::{Hop, Rank, Root, Search, Trail};
+use super::visits::{Callee, callees};
+use super::width::Width;
+use super::{Explainer, Point};
+use crate::infer::{Call, Inferred, Remark};
+use crate::ir::{Inlining, Op, Operand};
+use crate::lattice::MAX_SPLIT_COST;
+use crate::types::{Sym, Ty};
+use crate::world::{Global, names};
+
+/// The gravest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, IntoStaticStr)]
+#[strum(serialize_all = "kebab-case")]
+pub enum SymptomKind {
+    UndefinedName,
+    NoMethod,
+    Box,
+    DynamicCall,
+    /// A fact is missing, so nothing can be said of what the statement calls.
+    Unchecked,
+    SmallUnion,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Symptom {
+    UndefinedName(Sym),
+    /// The signature that nothing matches: the whole call's, or that of one member of a union.
+    NoMethod {
+        signature: Ty,
+        is_certain: bool,
+    },
+    Box(Sym),
+    DynamicCall,
+    Unchecked,
+    SmallUnion,
+}
+
+impl Symptom {
+    pub fn kind(self) -> SymptomKind {
+        match self {
+            Symptom::UndefinedName(_) => SymptomKind::UndefinedName,
+            Symptom::NoMethod { .. } => SymptomKind::NoMethod,
+            Symptom::Box(_) => SymptomKind::Box,
+            Symptom::DynamicCall => SymptomKind::DynamicCall,
+            Symptom::Unchecked => SymptomKind::Unchecked,
+            Symptom::SmallUnion => SymptomKind::SmallUnion,
+        }
+    }
+}
+
+impl<'a> Explainer<'a> {
+    pub(super) fn symptom(&self, point: Point) -> Option<Symptom> {
+        let inferred = self.inferred(point)?;
+        if let Some(name) = self.undefined_name(point, inferred) {
+            return Some(Symptom::UndefinedName(name));
+        } else if let Some(name) = self.boxed_at(point) {
+            return Some(Symptom::Box(name));
+        } else if self.is_folded(inferred) {
+            return None;
+        }
+        let call = inferred.call.as_ref()?;
+        let is_lacking =
+            |remark: &Remark| matches!(remark, Remark::MissingFact(_) | Remark::OutOfBudget);
+        let is_unchecked = inferred.remarks.iter().any(is_lacking)
+            && !matches!(call, Call::Primitive(_))
+            && Search::new(self).remarked(point).is_some();
+        let is_split = matches!(call, Call::Methods(dispatch) if dispatch.targets.len() > 1)
+            && inferred.operands.iter().any(|&operand| self.width(operand) == Width::SmallUnion);
+        if is_unchecked {
+            Some(Symptom::Unchecked)
+        } else if inferred.remarks.contains(&Remark::NoMethod) && inferred.result.is_bottom() {
+            Some(Symptom::NoMethod { signature: self.signature(point), is_certain: true })
+        } else if self.is_dynamic(point, call) {
+            Some(Symptom::DynamicCall)
+        } else if let Some(signature) = self.unmatched_arm(inferred) {
+            Some(Symptom::NoMethod { signature, is_certain: false })
+        } else {
+            is_split.then_some(Symptom::SmallUnion)
+        }
+    }
+
+    /// One for each operand that is to blame.
+    pub(super) fn roots(&self, point: Point, symptom: Symptom) -> Vec<Trail> {
+        let is_own = self.is_own(point.visit);
+        let search = Search::new(self);
+        let direct = match symptom {
+            Symptom::UndefinedName(name) => Some(Trail::new(Root::Undefined(name), point, is_own)),
+            Symptom::Box(_) => Some(Trail::new(Root::Box, point, is_own)),
+            Symptom::NoMethod { signature, is_certain: true } => {
+                Some(Trail::new(Root::NoMethod(signature), point, is_own))
+            }
+            Symptom::Unchecked => search.remarked(point),
+            _ => search.crowded(point),
+        };
+        let suspects = search.suspects(self.operands(point).iter().copied().enumerate());
+        let direct = direct.or_else(|| suspects.is_empty().then(|| search.spread(point))?);
+        let blame = |index| Search::new(self).operand(point, index, None);
+        let mut trails: Vec<_> = match direct {
+            Some(trail) => vec![trail],
+            None => suspects.into_iter().filter_map(blame).collect(),
+        };
+        trails.sort_by_key(|trail| std::cmp::Reverse(trail.rank));
+        let mut position = 0;
+        trails.retain(|trail| {
+            std::mem::replace(&mut position, 1) == 0 || trail.rank > Rank::Circular
+        });
+        trails.into_iter().map(|trail| trail.through(Hop::Statement(point))).collect()
+    }
+
+    pub(super) fn symptom_in_words(&self, point: Point, symptom: Symptom) -> String {
+        let call = |signature| names::call(self.types, signature);
+        let text = |name| self.types.text(name);
+        match symptom {
+            Symptom::UndefinedName(name) => format!("{} is not defined", text(name)),
+            Symptom::Box(name) => format!("{} is kept in a box", text(name)),
+            Symptom::NoMethod { signature, is_certain: true } => {
+                format!("no method matches {}", call(signature))
+            }
+            Symptom::NoMethod { signature, .. } => {
+                format!("no method matches {}, one case of a union", call(signature))
+            }
+            Symptom::DynamicCall => format!("dynamic call {}", call(self.signature(point))),
+            Symptom::Unchecked => format!("cannot check {}", call(self.signature(point))),
+            Symptom::SmallUnion => format!("union split {}", call(self.signature(point))),
+        }
+    }
+
+    /// The types of a call's operands. For a splat, those of the function and the items.
+    pub(super) fn signature(&self, point: Point) -> Ty {
+        let operands = self.operands(point).iter().map(|operand| operand.ty());
+        let Some(Call::Splat(splats)) = self.inferred(point).and_then(|it| it.call.as_ref()) else {
+            return self.types.tuple(&operands.collect::<Vec<_>>());
+        };
+        let mut params: Vec<_> = operands.skip(2).take(1).collect();
+        let mut spreads = splats.iter().take(1).flat_map(|splat| &splat.spreads);
+        while let Some(spread) = spreads.next() {
+            params.extend(spread.items.iter().map(|item| item.ty()));
+            if let Some(rest) = spread.rest {
+                let item = if spreads.next().is_some() { Ty::ANY } else { rest };
+                params.push(self.types.vararg(item, None));
+                break;
+            }
+        }
+        self.types.tuple(&params)
+    }
+
+    /// Whether the optimizer puts a constant in the call's place, so that nothing of it runs.
+    pub(super) fn is_folded(&self, inferred: &Inferred) -> bool {
+        inferred.effects.is_removable()
+            && self.analysis.lattice.only_value(inferred.result).is_some()
+    }
+
+    fn is_dynamic(&self, point: Point, call: &'a Call) -> bool {
+        match call {
+            Call::Dynamic => true,
+            Call::Methods(dispatch) => dispatch.targets.iter().any(|target| {
+                !self
+                    .is_resolved(point, Callee { target, passing: super::visits::Passing::InOrder })
+            }),
+            Call::Splat(splats) => splats.iter().any(|splat| self.is_dynamic(point, &splat.call)),
+            _ => false,
+        }
+    }
+
+    /// Whether the compiler can inline the method or call compiled code for it directly.
+    pub(super) fn is_resolved(&self, call: Point, callee: Callee) -> bool {
+        let matched = &callee.target.matched;
+        let is_inlined = |id| match self.statement(call).inlining {
+            Inlining::Unstated => self.optimizer.is_inlineable(self.analysis, id),
+            stated => stated == Inlining::Always,
+        };
+        self.types.is_dispatch_tuple(matched.signature)
+            || self.analysis.world.compiled_signature(matched).is_some()
+            || callee.frame().is_some_and(is_inlined)
+    }
+
+    /// A case of a union split that no method takes.
+    fn unmatched_arm(&self, inferred: &Inferred) -> Option<Ty> {
+        let types = self.types;
+        let tys: Vec<_> = inferred.operands.iter().map(|operand| operand.ty()).collect();
+        if !matches!(&inferred.call, Some(Call::Methods(dispatch)) if !dispatch.covered)
+            || !(2..=MAX_SPLIT_COST).contains(&types.split_cost(tys.iter().copied()))
+        {
+            return None;
+        }
+        let callees = callees(inferred);
+        types.splits(&tys).into_iter().map(|arm| types.tuple(&arm)).find(|&arm| {
+            !callees.iter().any(|callee| types.overlaps(arm, callee.target.matched.signature))
+        })
+    }
+
+    fn undefined_name(&self, point: Point, inferred: &Inferred) -> Option<Sym> {
+        let frame = self.frame(point.visit);
+        let op = &self.statement(point).op;
+        let is_missing =
+            |module, name| self.analysis.world.global(module, name) == Some(Global::Undefined);
+        let mut operands = op.operands().iter().zip(&inferred.operands);
+        let direct = operands.find_map(|(&operand, elem)| match operand {
+            Operand::Global(module, name) if is_missing(module, name) => Some(name),
+            Operand::Slot(slot) if elem.is_bottom() && !is_empty_box_error(frame, point.at) => {
+                self.variable_name(point.visit, slot).map(|name| self.types.sym(name))
+            }
+            _ => None,
+        });
+        let qualified =
+            self.global_read(inferred).filter(|&(module, name)| is_missing(module, name));
+        let name = direct.or(qualified.map(|(_, name)| name))?;
+        (!self.asks_if_defined(self.nearest_own(point), name)).then_some(name)
+    }
+
+    /// Whether the code up to a statement tests that the name is defined.
+    fn asks_if_defined(&self, point: Point, name: Sym) -> bool {
+        let slots = &self.frame(point.visit).code.body.slots;
+        (0..=point.at).map(|at| point.visit.at(at)).any(|point| match self.statement(point).op {
+            Op::IsDefined(Operand::Global(_, tested)) => tested == name,
+            Op::IsDefined(Operand::Slot(slot)) => slots[slot.index()].name == name,
+            Op::Call(_) => {
+                self.operands(point).iter().any(|&operand| self.symbol(operand) == Some(name))
+                    && self.function_name(point).starts_with("isdefined")
+            }
+            _ => false,
+        })
+    }
+}

@@ -1,0 +1,196 @@
+//! Frames as they are reached along one path of calls, and whose code they are.
+
+use std::collections::VecDeque;
+
+use rustc_hash::FxHashSet;
+
+use super::{Explainer, Place};
+use crate::infer::{Call, Frame, FrameId, Inferred, Target};
+use crate::types::{Module, Ty};
+use crate::world::MethodId;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Visit(usize);
+
+/// A statement of a visit.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Point {
+    pub visit: Visit,
+    pub at: usize,
+}
+
+/// A statement, and the way to it from the root: each call's statement, method and signature.
+#[derive(Clone, Debug)]
+pub struct Position {
+    pub calls: Vec<(usize, MethodId, Ty)>,
+    pub at: usize,
+}
+
+pub(super) struct Entered<'a> {
+    frame: FrameId,
+    from: Option<(Point, Callee<'a>)>,
+    /// The first package on the path. Any other is one that it depends on.
+    package: Option<&'a str>,
+    is_own: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Callee<'a> {
+    pub target: &'a Target,
+    pub passing: Passing,
+}
+
+/// How a statement's operands become the callee's arguments.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Passing {
+    InOrder,
+    Invoked,
+    Splatted,
+    Unknown,
+}
+
+impl Callee<'_> {
+    pub fn frame(self) -> Option<FrameId> {
+        self.target.specialized.or(self.target.frame)
+    }
+}
+
+pub(super) fn callees(inferred: &Inferred) -> Vec<Callee<'_>> {
+    fn collect<'a>(call: &'a Call, passing: Passing, all: &mut Vec<Callee<'a>>) {
+        match call {
+            Call::Methods(dispatch) | Call::Invoke(dispatch) => {
+                let is_invoked = matches!(call, Call::Invoke(_)) && passing == Passing::InOrder;
+                let passing = if is_invoked { Passing::Invoked } else { passing };
+                all.extend(dispatch.targets.iter().map(|target| Callee { target, passing }));
+            }
+            Call::Splat(splats) => {
+                splats.iter().for_each(|splat| collect(&splat.call, Passing::Splatted, all));
+                let spreads = splats.iter().flat_map(|splat| &splat.spreads);
+                for (step, _) in spreads.flat_map(|spread| &spread.iteration) {
+                    collect(step, Passing::Unknown, all);
+                }
+            }
+            Call::Indirect(_, inner) => collect(inner, Passing::Unknown, all),
+            Call::Primitive(_) | Call::Answered | Call::Dynamic => {}
+        }
+    }
+    let mut all = Vec::new();
+    inferred.call.iter().for_each(|call| collect(call, Passing::InOrder, &mut all));
+    all
+}
+
+impl Visit {
+    pub const ROOT: Visit = Visit(0);
+
+    pub fn at(self, at: usize) -> Point {
+        Point { visit: self, at }
+    }
+}
+
+impl<'a> Explainer<'a> {
+    pub(super) fn add_visit(&self, id: FrameId, from: Option<(Point, Callee<'a>)>) -> Visit {
+        let method = &self.analysis.frame(id).method;
+        let top = self.top_module(method.module);
+        let inherited = from.and_then(|(call, _)| self.visits[call.visit.0].package);
+        let package = inherited.or((method.is_users && top != "Main").then_some(top));
+        let is_own = from.is_none() || top == "Main" || package == Some(top);
+        Visit(self.visits.push(Entered { frame: id, from, package, is_own }))
+    }
+
+    pub(super) fn enter(&self, call: Point, callee: Callee<'a>) -> Option<Visit> {
+        let id = callee.frame()?;
+        Some(self.visit_from.get((call, id), || self.add_visit(id, Some((call, callee)))))
+    }
+
+    /// The visit to `wanted` by the fewest calls from a statement: inlining skips those between.
+    pub fn reach(&self, call: Point, wanted: FrameId) -> Option<Visit> {
+        let first = self.entered_at(call).collect();
+        self.spread_from(first).find(|&visit| self.frame_id(visit) == wanted)
+    }
+
+    /// One visit to each frame of the user's, nearest first.
+    pub fn users_frames(&self) -> &[Visit] {
+        self.users_frames.get_or_init(|| {
+            let all = self.spread_from(VecDeque::from([Visit::ROOT]));
+            all.filter(|&visit| visit == Visit::ROOT || self.frame(visit).method.is_users).collect()
+        })
+    }
+
+    fn spread_from(&self, mut pending: VecDeque<Visit>) -> impl Iterator<Item = Visit> {
+        let mut seen: FxHashSet<_> = pending.iter().map(|&visit| self.frame_id(visit)).collect();
+        std::iter::from_fn(move || {
+            let visit = pending.pop_front()?;
+            for (call, inferred) in self.reached(visit) {
+                let callees = callees(inferred).into_iter();
+                let new = callees.filter(|callee| callee.frame().is_some_and(|id| seen.insert(id)));
+                pending.extend(new.filter_map(|callee| self.enter(call, callee)));
+            }
+            Some(visit)
+        })
+    }
+
+    pub(super) fn entered_at(&self, call: Point) -> impl Iterator<Item = Visit> {
+        let callees = self.inferred(call).map(callees).unwrap_or_default();
+        callees.into_iter().filter_map(move |callee| self.enter(call, callee))
+    }
+
+    pub(super) fn frame_id(&self, visit: Visit) -> FrameId {
+        self.visits[visit.0].frame
+    }
+
+    pub(super) fn frame(&self, visit: Visit) -> &'a Frame {
+        self.analysis.frame(self.frame_id(visit))
+    }
+
+    pub(super) fn entry(&self, visit: Visit) -> Option<(Point, Callee<'a>)> {
+        self.visits[visit.0].from
+    }
+
+    /// The statement, then the calls that led to it, innermost first.
+    pub(super) fn outwards(&self, point: Point) -> impl Iterator<Item = Point> {
+        std::iter::successors(Some(point), |point| Some(self.entry(point.visit)?.0))
+    }
+
+    pub(super) fn position(&self, point: Point) -> Position {
+        let entries = self.outwards(point).filter_map(|point| self.entry(point.visit));
+        let mut calls: Vec<_> = entries
+            .map(|(call, callee)| {
+                (call.at, callee.target.matched.method, callee.target.matched.signature)
+            })
+            .collect();
+        calls.reverse();
+        Position { calls, at: point.at }
+    }
+
+    /// Whether the user can change the code. The root counts, since they asked about it.
+    pub(super) fn is_own(&self, visit: Visit) -> bool {
+        self.visits[visit.0].is_own
+    }
+
+    pub(super) fn is_own_module(&self, visit: Visit, module: Module) -> bool {
+        let top = self.top_module(module);
+        top == "Main" || self.visits[visit.0].package == Some(top)
+    }
+
+    pub(super) fn nearest_own(&self, point: Point) -> Point {
+        self.outwards(point).find(|point| self.is_own(point.visit)).unwrap_or(point)
+    }
+
+    fn top_module(&self, module: Module) -> &'a str {
+        let path = self.types.text(module.0);
+        path.split_once('.').map_or(path, |(top, _)| top)
+    }
+
+    pub(super) fn place(&self, point: Point) -> Place {
+        self.place_of_line(point.visit, self.statement(point).line)
+    }
+
+    /// Line 0 stands for the method's first.
+    pub(super) fn place_of_line(&self, visit: Visit, line: u32) -> Place {
+        let Frame { method, instance, .. } = self.frame(visit);
+        let line = if line == 0 { method.line } else { line };
+        let lines = method.is_users.then(|| self.analysis.world.facts.source(instance.method));
+        let source = lines.flatten().into_iter().flatten().find(|numbered| numbered.0 == line);
+        Place { file: method.file.clone(), line, source: source.map(|numbered| numbered.1) }
+    }
+}

@@ -1,0 +1,94 @@
+# Where the user's fields and globals are declared. Julia keeps no line for either, so the source
+# is parsed again, from the program or the package's entry file through each literal `include`.
+
+const PROGRAM = Ref("")
+
+"For each top module, its declarations by `Module.name` or `Module.Type.field`, as file and line."
+const DECLARATIONS = IdDict{Any,Any}()
+
+mutable struct Scan
+    const found::IdDict{Any,Any}
+    const files::Vector{String}
+    file::String
+    line::Int
+end
+
+"Each line that declares the field of the type `name`, or assigns the global: file, number, text."
+function answer_declarations(mod::Module, name::Symbol, field::Any = nothing)::Nothing
+    is_users(mod) || return nothing
+    root = Base.moduleroot(mod)
+    if !haskey(DECLARATIONS, root)
+        scan = Scan(IdDict{Any,Any}(), String[], "", 0)
+        entry = root === Main ? PROGRAM[] : something(pathof(root), "")
+        scan_file!(scan, entry, root === Main ? "Main." : "")
+        store!(DECLARATIONS, root, scan.found)
+    end
+    path = join(fullname(mod), ".")
+    key = field === nothing ? Symbol(path, ".", name) : Symbol(path, ".", name, ".", field)
+    for (file, line) in get(DECLARATIONS[root], key, Any[])
+        put_string(portable_file(mod, file))
+        put(" ", line)
+        put_string(source_lines(file)[line])
+    end
+end
+
+"`scope` is the path of the module that includes the file, with a dot after it."
+function scan_file!(scan::Scan, file::String, scope::String)::Nothing
+    isfile(file) && !(file in scan.files) || return nothing
+    push!(scan.files, file)
+    outer_file, outer_line = scan.file, scan.line
+    scan.file = file
+    scan!(scan, Meta.parseall(join(source_lines(file), "\n")), scope, true)
+    scan.file, scan.line = outer_file, outer_line
+    return nothing
+end
+
+"`is_top` says whether an assignment here is to a global even without the keyword."
+function scan!(scan::Scan, x::Any, scope::String, is_top::Bool)::Nothing
+    x isa LineNumberNode && (scan.line = x.line)
+    x isa Expr || return nothing
+    head, args = x.head, x.args
+    if head === :module
+        return scan!(scan, args[end], string(scope, args[end-1], "."), true)
+    elseif head === :struct
+        return declare!(scan, args[3], string(scope, type_name(args[2]), "."))
+    elseif head === :call && is_top && args[1] === :include
+        return scan_file!(scan, normpath(dirname(scan.file), path_parts!(String[], x)...), scope)
+    elseif head === :global || head === :(=) && is_top
+        declare!(scan, x, scope)
+    end
+    stays_top = is_top && position_in(Any[:toplevel, :block, :if, :elseif, :macrocall, :const], head) > 0
+    for arg in args
+        scan!(scan, arg, scope, stays_top)
+    end
+end
+
+"Records the names that a struct's body, a `global` or an assignment declares."
+function declare!(scan::Scan, x::Any, scope::String)::Nothing
+    if x isa LineNumberNode
+        scan.line = x.line
+    elseif x isa Symbol
+        places = get!(Vector{Any}, scan.found, Symbol(scope, x))::Vector{Any}
+        (scan.file, scan.line) in places || add!(places, (scan.file, scan.line))
+    elseif x isa Expr && position_in(Any[:block, :global, :const, :tuple], x.head) > 0
+        for arg in x.args
+            declare!(scan, arg, scope)
+        end
+    elseif is_head(x, :macrocall)
+        declare!(scan, x.args[end], scope)
+    elseif is_head(x, :(::)) || x isa Expr && endswith(String(x.head), "=")
+        declare!(scan, x.args[1], scope)
+    end
+    return nothing
+end
+
+type_name(x::Any)::Any = x isa Expr ? type_name(x.args[1]) : x
+
+"The strings in an expression such as `include(joinpath(@__DIR__, \"a\", \"b.jl\"))`."
+function path_parts!(parts::Vector{String}, x::Any)::Vector{String}
+    x isa String && push!(parts, x)
+    for arg in (is_head(x, :call) ? x.args : Any[])
+        path_parts!(parts, arg)
+    end
+    return parts
+end

@@ -1,0 +1,60 @@
+//! Causes and findings as rows.
+
+use super::{Role, Row};
+use crate::infer::explain::{Cause, Finding, Place, Sighting};
+
+/// How many further lines are listed under a cause.
+const LISTED_SIGHTINGS: usize = 5;
+
+/// `abstract-field Body.mass: Body.mass is declared Real`.
+pub fn cause_heading(cause: &Cause) -> Row {
+    Row::of(Role::Unstable, <&str>::from(cause.kind))
+        .and(Role::Dim, ": ")
+        .and(Role::Title, &cause.statement)
+}
+
+/// The line to change and the others that play a part, aligned, then the advice.
+pub fn cause_details(cause: &Cause) -> Vec<Row> {
+    let is_related = cause.related.iter().any(|(_, place)| *place == cause.place);
+    let main = (!is_related).then_some(("", &cause.place));
+    let related = cause.related.iter().map(|(part, place)| (part.as_str(), place));
+    let lines: Vec<_> = main.into_iter().chain(related).collect();
+    let width = lines.iter().map(|(_, place)| place.to_string().chars().count()).max();
+    let row = |&(part, place): &(&str, &Place)| {
+        let row = Row::of(Role::Key, format!("{:1$}  ", place.to_string(), width.unwrap_or(0)));
+        match (&place.source, part) {
+            (Some(source), "") => row.and(Role::Code, source.trim().replace('\t', " ")),
+            (Some(source), _) => (row.and(Role::Code, source.trim().replace('\t', " ")))
+                .and(Role::Dim, format!("  ← {part}")),
+            (None, _) => row.and(Role::Code, part),
+        }
+    };
+    lines.iter().map(row).chain([Row::of(Role::Good, &cause.advice)]).collect()
+}
+
+pub fn sighting(sighting: &Sighting) -> Row {
+    Row::of(Role::Key, format!("{}: ", sighting.place)).and(Role::Plain, &sighting.message)
+}
+
+/// A finding as `check` prints it.
+pub fn finding(finding: &Finding) -> Vec<Row> {
+    let indented = |by: usize, row: Row| Row::of(Role::Plain, " ".repeat(by)).then(row);
+    let (first, others) = (&finding.sightings[0], &finding.sightings[1..]);
+    let mut rows = vec![sighting(first), indented(2, cause_heading(&finding.cause))];
+    rows.extend(cause_details(&finding.cause).into_iter().map(|row| indented(4, row)));
+    let also = |row: Row| Row::of(Role::Dim, "  also ").then(row);
+    rows.extend(others.iter().take(LISTED_SIGHTINGS).map(sighting).map(also));
+    if others.len() > LISTED_SIGHTINGS {
+        rows.push(Row::of(Role::Dim, format!("  and {} more", others.len() - LISTED_SIGHTINGS)));
+    }
+    rows
+}
+
+/// `no findings`, `1 finding` or `2 findings`.
+pub fn finding_count(count: usize) -> String {
+    match count {
+        0 => "no findings".to_owned(),
+        1 => "1 finding".to_owned(),
+        _ => format!("{count} findings"),
+    }
+}
