@@ -104,8 +104,15 @@ impl<'a> Explainer<'a> {
 
     pub(super) fn function_name(&self, point: Point) -> String {
         let function = self.function(point).unwrap_or(Ty::ANY);
-        names::function(self.types, function)
-            .unwrap_or_else(|| names::callable(self.types, function))
+        let written = match self.written(point, 0) {
+            Some(Operand::Global(_, name))
+                if self.operands(point).first().map(|it| it.ty()) == Some(function) =>
+            {
+                Some(self.types.text(name).to_owned())
+            }
+            _ => names::function(self.types, function),
+        };
+        written.unwrap_or_else(|| names::callable(self.types, function))
     }
 
     pub(super) fn type_name(&self, ty: Ty) -> Option<TypeName> {

@@ -28,7 +28,16 @@ impl Explainer<'_> {
 
     pub(super) fn element_root_of(&self, read: Point, storage: Ty, element: Ty) -> Trail {
         let container = self.holder(read, Some(element)).unwrap_or(storage);
-        let is_own = self.is_own(read.visit) || self.passed(read, container).is_some();
+        let is_hidden = |(call, index): (Point, usize)| {
+            let frame = self.frame(call.visit);
+            // A macro's own container, or the arguments that a library was asked about.
+            matches!(self.written(call, index), Some(Operand::Slot(slot))
+                if self.operands(call)[index].ty() == container
+                    && self.types.text(frame.code.body.slots[slot.index()].name).contains('#'))
+                || (!frame.method.is_users && self.type_name(container) == Some(TypeName::TUPLE))
+        };
+        let is_own =
+            self.passed(read, container).map_or(self.is_own(read.visit), |it| !is_hidden(it));
         Trail::new(Root::Element(container), read, is_own)
     }
 
@@ -36,12 +45,23 @@ impl Explainer<'_> {
     /// type, for a parameter: the `Dict`, and not the `Memory` inside it.
     pub(super) fn holder(&self, read: Point, element: Option<Ty>) -> Option<Ty> {
         let is_library = |point: &Point| !self.is_own(point.visit) || point.visit == Visit::ROOT;
-        let holders = self.outwards(read).take_while(is_library).filter_map(|point| {
-            let frame = self.frame(point.visit);
-            let mut arguments = frame.arguments.iter().map(|argument| argument.ty());
-            arguments.find(|&ty| !frame.method.is_users && self.is_container_of(ty, element))
-        });
-        holders.last()
+        let frames = self.outwards(read).take_while(is_library).map(|it| self.frame(it.visit));
+        let mut found = None;
+        for frame in frames.filter(|frame| !frame.method.is_users) {
+            // An iterator such as `values(d)` reads the storage without passing `d` anywhere.
+            let is_storage = found.is_none_or(|ty| {
+                matches!(
+                    self.type_name(ty),
+                    Some(TypeName::GENERIC_MEMORY | TypeName::GENERIC_MEMORY_REF)
+                )
+            });
+            let arguments = frame.arguments.iter().map(|argument| argument.ty());
+            let wrapped = arguments.clone().filter(|&ty| is_storage && self.types.is_concrete(ty));
+            let wrapped = wrapped.filter_map(|ty| self.types.as_data(ty)).flat_map(|data| data.1);
+            let mut candidates = arguments.chain(wrapped.copied());
+            found = candidates.find(|&ty| self.is_container_of(ty, element)).or(found);
+        }
+        found
     }
 
     fn is_container_of(&self, ty: Ty, element: Option<Ty>) -> bool {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::symptoms::Symptom;
-use super::trace::{Rank, Root, Trail};
+use super::trace::{Rank, Root, Search, Trail};
 use super::visits::callees;
 use super::width::Width;
 use super::{Cause, Explainer, Place, Point, Position, SymptomKind, Visit};
@@ -35,6 +35,8 @@ pub struct Sighting {
     /// The nearest statement of the user's own.
     pub place: Place,
     pub position: Position,
+    /// Whether it happens inside a library that the statement calls.
+    is_inside: bool,
     /// The calls from the root to the frame where it happens.
     pub path: Vec<String>,
 }
@@ -59,7 +61,9 @@ impl Explainer<'_> {
                 }
                 for callee in callees(inferred).into_iter().filter(|_| !self.is_folded(inferred)) {
                     let Some(inner) = self.enter(point, callee) else { continue };
-                    let is_resolved = self.is_resolved(point, callee);
+                    // A splat of unknown length picks its method at run time too.
+                    let is_resolved = self.is_resolved(point, callee.target)
+                        && Search::new(self).spread(point).is_none();
                     let is_run = is_resolved || self.is_own(inner);
                     if is_run && seen.insert((self.frame_id(inner), self.context(inner, point))) {
                         pending.push_back((inner, if is_resolved { barrier } else { Some(point) }));
@@ -132,6 +136,7 @@ impl Explainer<'_> {
         let own = trail.hops.iter().map(|hop| hop.point()).filter(|it| self.is_own(it.visit));
         let mut own = own.peekable();
         match (trail.rank, &trail.root) {
+            (_, Root::Undefined(_)) => false,
             (Rank::Own, _) => true,
             (Rank::Foreign, Root::Global(..) | Root::Exception) => false,
             (Rank::Circular, _) if !self.is_own(trail.point.visit) => false,
@@ -192,12 +197,20 @@ impl Explainer<'_> {
         // A box is made on entry, so its line says nothing.
         let place =
             if let Symptom::Box(_) = symptom { cause.place.clone() } else { self.place(own) };
-        let new =
-            Sighting { kind: symptom.kind(), message, place, position: self.position(own), path };
+        let new = Sighting {
+            kind: symptom.kind(),
+            message,
+            place,
+            position: self.position(own),
+            is_inside: own != point,
+            path,
+        };
         match findings.iter_mut().find(|finding| finding.cause.is_same_as(&cause)) {
             Some(Finding { sightings, .. }) => {
                 match sightings.iter_mut().find(|old| old.place == new.place) {
-                    Some(old) if new.kind < old.kind => *old = new,
+                    Some(old) if (new.kind, new.is_inside) < (old.kind, old.is_inside) => {
+                        *old = new
+                    }
                     Some(_) => {}
                     None => sightings.push(new),
                 }

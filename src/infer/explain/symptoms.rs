@@ -4,10 +4,10 @@ use strum::IntoStaticStr;
 
 use super::failing::is_empty_box_error;
 use super::trace::{Hop, Rank, Root, Search, Trail};
-use super::visits::{Callee, callees};
+use super::visits::callees;
 use super::width::Width;
 use super::{Explainer, Point};
-use crate::infer::{Call, Inferred, Remark};
+use crate::infer::{Call, Inferred, Remark, Target};
 use crate::ir::{Inlining, Op, Operand};
 use crate::lattice::MAX_SPLIT_COST;
 use crate::types::{Sym, Ty};
@@ -87,7 +87,7 @@ impl<'a> Explainer<'a> {
     /// One for each operand that is to blame.
     pub(super) fn roots(&self, point: Point, symptom: Symptom) -> Vec<Trail> {
         let is_own = self.is_own(point.visit);
-        let search = Search::new(self);
+        let mut search = Search::new(self);
         let direct = match symptom {
             Symptom::UndefinedName(name) => Some(Trail::new(Root::Undefined(name), point, is_own)),
             Symptom::Box(_) => Some(Trail::new(Root::Box, point, is_own)),
@@ -155,28 +155,32 @@ impl<'a> Explainer<'a> {
             && self.analysis.lattice.only_value(inferred.result).is_some()
     }
 
-    fn is_dynamic(&self, point: Point, call: &'a Call) -> bool {
+    fn is_dynamic(&self, point: Point, call: &Call) -> bool {
         match call {
             Call::Dynamic => true,
-            Call::Methods(dispatch) => dispatch.targets.iter().any(|target| {
-                !self
-                    .is_resolved(point, Callee { target, passing: super::visits::Passing::InOrder })
-            }),
+            Call::Methods(dispatch) => {
+                dispatch.targets.iter().any(|target| !self.is_resolved(point, target))
+            }
             Call::Splat(splats) => splats.iter().any(|splat| self.is_dynamic(point, &splat.call)),
             _ => false,
         }
     }
 
-    /// Whether the compiler can inline the method or call compiled code for it directly.
-    pub(super) fn is_resolved(&self, call: Point, callee: Callee) -> bool {
-        let matched = &callee.target.matched;
-        let is_inlined = |id| match self.statement(call).inlining {
-            Inlining::Unstated => self.optimizer.is_inlineable(self.analysis, id),
-            stated => stated == Inlining::Always,
+    /// Whether the compiler can call compiled code for the method directly, or inline it.
+    pub(super) fn is_resolved(&self, call: Point, target: &Target) -> bool {
+        let matched = &target.matched;
+        let is_open = matched.static_params.iter().any(|&param| self.types.is_var(param));
+        let is_inlined = |id| {
+            !self.analysis.frame(id).is_provisional
+                && match self.statement(call).inlining {
+                    Inlining::Unstated => self.optimizer.is_inlineable(self.analysis, id),
+                    stated => stated == Inlining::Always,
+                }
         };
         self.types.is_dispatch_tuple(matched.signature)
-            || self.analysis.world.compiled_signature(matched).is_some()
-            || callee.frame().is_some_and(is_inlined)
+            || ((matched.covers || !is_open)
+                && (self.analysis.world.compiled_signature(matched).is_some()
+                    || target.specialized.or(target.frame).is_some_and(is_inlined)))
     }
 
     /// A case of a union split that no method takes.

@@ -141,16 +141,21 @@ impl<'s, 'a> Search<'s, 'a> {
         }
     }
 
-    /// The root, if the statement is a call that too many of the user's methods match.
-    pub fn crowded(&self, point: Point) -> Option<Trail> {
+    /// The root, if the statement is a call that too many of the user's methods match. They are
+    /// not to blame for an argument that is abstract by accident.
+    pub fn crowded(&mut self, point: Point) -> Option<Trail> {
         let ex = self.explainer;
         let limit = ex.inferred(point)?.remarks.iter().find_map(|remark| match remark {
             Remark::TooManyMethods { limit } => Some(*limit),
             _ => None,
         })?;
-        let function = ex.function(point).filter(|&ty| ex.width_of(ty) == Width::Exact)?;
-        let is_own = ex.is_own_type(point.visit, function);
-        is_own.then(|| Trail::new(Root::TooManyMethods(limit), point, true))
+        let is_own = |&ty: &Ty| ex.width_of(ty) == Width::Exact && ex.is_own_type(point.visit, ty);
+        ex.function(point).filter(is_own)?;
+        let accident = self.operands(point, 0..ex.operands(point).len()).filter(|trail| {
+            trail.rank == Rank::Own
+                && matches!(trail.root, Root::Global(..) | Root::Box | Root::ValueInType(_))
+        });
+        accident.or(Some(Trail::new(Root::TooManyMethods(limit), point, true)))
     }
 
     /// The wide ones, or else the small unions.
@@ -394,10 +399,15 @@ impl<'s, 'a> Search<'s, 'a> {
 
     fn global(&self, point: Point, module: Module, name: Sym) -> Trail {
         let ex = self.explainer;
-        let is_own = ex.is_own_module(point.visit, module);
-        match ex.analysis.world.global(module, name) {
+        let (world, is_own) = (&ex.analysis.world, ex.is_own_module(point.visit, module));
+        match world.global(module, name) {
             Some(Global::Undefined) => Trail::new(Root::Undefined(name), point, is_own),
-            Some(_) => Trail::new(Root::Global(module, name), point, is_own),
+            // Base's variables, `stdout` for one, are read through the module that uses them.
+            found @ Some(_) => {
+                let is_bases = is_own && world.global(Module::BASE, name) == found;
+                let module = if is_bases { Module::BASE } else { module };
+                Trail::new(Root::Global(module, name), point, is_own && !is_bases)
+            }
             None => self.remarked(point).unwrap_or_else(|| self.opaque(point)),
         }
     }

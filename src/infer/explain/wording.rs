@@ -6,7 +6,7 @@ use super::trace::{Root, Trail};
 use super::width::Width;
 use super::{Cause, CauseKind, Explainer, Place, Point};
 use crate::ir::{Op, Slot};
-use crate::types::{Module, Sym, Ty};
+use crate::types::{Module, NameParts, Sym, Ty};
 use crate::world::{Global, MethodId, names};
 
 const LISTED_METHODS: usize = 8;
@@ -24,9 +24,12 @@ impl Cause {
     }
 
     fn with(mut self, related: impl IntoIterator<Item = (String, Place)>) -> Self {
-        for one in related {
-            if !self.related.contains(&one) {
-                self.related.push(one);
+        for (part, place) in related {
+            // Methods come without their source, and each keeps a row of its own.
+            match self.related.iter_mut().find(|old| old.1 == place && place.source.is_some()) {
+                Some((parts, _)) if parts.split("; ").any(|old| old == part) => {}
+                Some((parts, _)) => *parts += &format!("; {part}"),
+                None => self.related.push((part, place)),
             }
         }
         self
@@ -60,9 +63,10 @@ impl Explainer<'_> {
                     .saying(format!("nothing gives {name} a value"), advice)
             }
             &Root::ValueInType(built) => {
-                let name = self.bare_name(built);
-                here(CauseKind::ValueInType, &name).saying(
-                    format!("a {name} type is built from a value known only at run time"),
+                let shown = self.types.show(built);
+                let name = shown.split('{').next().unwrap_or_default();
+                here(CauseKind::ValueInType, name).saying(
+                    format!("the type {name} is built from a value that is known only at run time"),
                     "Make the value a constant or a type parameter, or hand the result to a \
                      function that does the rest of the work.",
                 )
@@ -217,7 +221,7 @@ impl Explainer<'_> {
 
     fn abstract_element(&self, read: Point, container: Ty) -> Cause {
         let (container, origin) = self.origin(read, container);
-        let name = self.types.show(container);
+        let name = self.name_from_main(container);
         let (subject, place) = match origin {
             Origin::Statement(point) => (None, Some(self.place(point))),
             Origin::Argument(visit, slot) => {
@@ -231,9 +235,11 @@ impl Explainer<'_> {
             ),
         };
         let place = place.unwrap_or_else(|| self.place(self.nearest_own(read)));
-        let subject = subject.map(|subject| format!(", in {subject},")).unwrap_or_default();
+        let subject = subject.map_or("the container has the type ".to_owned(), |subject| {
+            format!("{subject} has the type ")
+        });
         Cause::new(CauseKind::AbstractElement, &name, place).saying(
-            format!("the elements of a {name}{subject} are not of one concrete type"),
+            format!("{subject}{name}, whose elements are not of one concrete type"),
             "Give it a concrete element type, or assert the type of what you take out.",
         )
     }
@@ -344,6 +350,19 @@ impl Explainer<'_> {
             Some(name) => self.types.text(self.types.name_parts(name).name).to_owned(),
             None => self.types.show(ty),
         }
+    }
+
+    /// Julia prints the module of a type that is not visible from `Main`.
+    fn name_from_main(&self, ty: Ty) -> String {
+        let shown = self.types.show(ty);
+        let Some(NameParts { module, name, .. }) =
+            self.type_name(ty).map(|it| self.types.name_parts(it))
+        else {
+            return shown;
+        };
+        let is_hidden = shown.starts_with(self.types.text(name))
+            && self.analysis.world.global(Module::MAIN, name) == Some(Global::Undefined);
+        if is_hidden { format!("{}.{shown}", self.types.text(module.0)) } else { shown }
     }
 
     fn generic(&self, ty: Ty) -> Ty {

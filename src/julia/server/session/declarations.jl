@@ -15,6 +15,8 @@ end
 
 "Each line that declares the field of the type `name`, or assigns the global: file, number, text."
 function answer_declarations(mod::Module, name::Symbol, field::Any = nothing)::Nothing
+    # A global may be read through a module that imports it.
+    Base.invokelatest(isdefined, mod, name) && (mod = Base.invokelatest(which, mod, name)::Module)
     is_users(mod) || return nothing
     root = Base.moduleroot(mod)
     if !haskey(DECLARATIONS, root)
@@ -26,10 +28,19 @@ function answer_declarations(mod::Module, name::Symbol, field::Any = nothing)::N
     path = join(fullname(mod), ".")
     key = field === nothing ? Symbol(path, ".", name) : Symbol(path, ".", name, ".", field)
     for (file, line) in get(DECLARATIONS[root], key, Any[])
+        lines = source_lines(file)
+        line = past_docstring(lines, line, something(field, name))
         put_string(portable_file(mod, file))
         put(" ", line)
-        put_string(source_lines(file)[line])
+        put_string(lines[line])
     end
+end
+
+"The parser gives what has a docstring the line of the docstring."
+function past_docstring(lines::Vector{String}, line::Int, name::Symbol)::Int
+    startswith(lstrip(lines[line]), '"') || return line
+    declaration = Regex("^\\s*((const|global|@\\w+)\\s+)*\\Q$name\\E\\s*(::|=|#|\$)")
+    return something(findnext(contains(declaration), lines, line), line)
 end
 
 "`scope` is the path of the module that includes the file, with a dot after it."
