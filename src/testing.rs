@@ -50,3 +50,23 @@ pub fn signature(world: &World, call: &str) -> Ty {
 pub fn layers() -> Vec<crate::lattice::Extension> {
     crate::layers::registry()
 }
+
+/// Each `# call: CALL ;; NAME: TEXT ;; …` of a program.
+pub fn cases(program: &str) -> impl Iterator<Item = (&str, Vec<(&str, &str)>)> {
+    program.lines().filter_map(|line| line.strip_prefix("# call: ")).map(|line| {
+        let mut parts = line.split(" ;; ");
+        let call = parts.next().unwrap();
+        (call, parts.map(|note| note.split_once(": ").unwrap()).collect())
+    })
+}
+
+/// When `RLYEH_RECAPTURE` is set, stores all that was asked about a program's cases at this path
+/// within the crate.
+#[cfg(feature = "julia-tests")]
+pub fn refresh_capture(reader: &Reader, program: &str, path: &str) {
+    if std::env::var_os("RLYEH_RECAPTURE").is_some() {
+        let mut calls: Vec<_> = cases(program).map(|case| case.0.to_owned()).collect();
+        calls.dedup();
+        reader.save(&calls, &std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path)).unwrap();
+    }
+}

@@ -9,7 +9,7 @@ use super::recursion::{Edge, Recursion};
 use super::stack::{Interpreter, Site};
 use super::{Effects, FrameId, FrameKey, Outcome, Remark, Target};
 use crate::ir::Inlining;
-use crate::lattice::{Elem, Operation, Place};
+use crate::lattice::{Elem, Operation, Place, is_small};
 use crate::types::{Shape, Ty, TypeName, Value};
 use crate::world::{ConstProp, Folded, Match, Method};
 
@@ -42,7 +42,13 @@ impl Interpreter<'_> {
         if method.constprop != ConstProp::Never && !is_final(outcome, site) {
             target.folded = self.fold(&edge, arguments, is_invoked);
             match target.folded {
-                Some(Folded::Returned(val)) => outcome = Outcome::total(self.lattice.constant(val)),
+                Some(Folded::Returned(val)) => {
+                    outcome = Outcome::total(self.lattice.constant(val));
+                    // A value that cannot be written into code must still be computed by some.
+                    if !is_small(self.types, val) {
+                        target.specialized = self.specialize(site, &edge, &method, arguments);
+                    }
+                }
                 Some(Folded::Threw) => {
                     outcome = Outcome::new(Elem::BOTTOM, self.refined_effects(&edge))
                 }

@@ -24,6 +24,8 @@ mod rules;
 mod splat;
 mod stack;
 mod statement;
+#[cfg(test)]
+mod tests;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;

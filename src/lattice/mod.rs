@@ -7,6 +7,7 @@
 mod alias;
 mod complexity;
 mod element;
+mod embedding;
 mod erased;
 mod extension;
 mod facts;
@@ -17,6 +18,8 @@ mod order;
 mod predicates;
 mod returns;
 mod show;
+#[cfg(test)]
+mod tests;
 mod tuple;
 mod widen;
 
@@ -25,6 +28,7 @@ use std::rc::Rc;
 pub use alias::{FieldOf, Place};
 pub use element::{Closure, Conditional, Elem, Limit};
 use element::{Known, Packed};
+pub use embedding::{embeddable, is_small};
 pub use erased::Extension;
 pub use extension::{IntegerType, Layer, Operation, Value};
 use facts::{Added, Extras};

@@ -3,6 +3,8 @@
 
 mod range;
 mod taint;
+#[cfg(test)]
+mod tests;
 
 use crate::lattice::Extension;
 

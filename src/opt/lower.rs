@@ -8,13 +8,13 @@
 
 use std::rc::Rc;
 
-use super::constants::is_small;
 use super::function::{Function, Id, Instruction, Kind, Value, Values};
 use super::promote::promote;
 use super::simplify::remove_unreachable;
 use crate::infer::{Analysis, Claim, Effects, Frame, Inferred};
 use crate::ir::{Builtin, Dominators, Edges, Op, Operand, Primitive, Slot};
 use crate::lattice::Elem;
+use crate::lattice::is_small;
 use crate::types::{Sym, Ty, Type, Types, Val};
 use crate::world::Global;
 

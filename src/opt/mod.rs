@@ -2,7 +2,6 @@
 //! Never knows about the screen.
 
 mod callees;
-mod constants;
 mod cost;
 mod cse;
 mod dead_code;
@@ -24,7 +23,7 @@ use std::rc::Rc;
 pub use report::{Ground, INFINITE_COST, Kept, Removed, Report, Row, Verdict};
 
 use crate::infer::{Analysis, Effects, Frame, FrameId, Optimizer};
-use crate::lattice::Elem;
+use crate::lattice::{Elem, embeddable};
 use crate::types::{Memo, Val};
 use callees::{Caller, improved, leaves_room};
 use function::{Function, Instruction, Kind, Value};
@@ -161,7 +160,7 @@ fn check(analysis: &Analysis, frame: &Frame, function: &Function, pass: &str) {
 /// The constant that a frame comes down to, if it has these effects.
 fn constant_result(analysis: &Analysis, frame: &Frame, effects: Effects) -> Option<Val> {
     let is_total = effects.is_foldable() && effects.nothrow;
-    constants::embeddable(&analysis.world.types, frame.result).filter(|_| is_total)
+    embeddable(&analysis.world.types, frame.result).filter(|_| is_total)
 }
 
 /// Code that only returns a constant, charged to the frame's last statement that is reached.

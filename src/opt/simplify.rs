@@ -6,11 +6,11 @@
 //! blocks that nothing reaches, and a phi with one way in is a pi. Like Julia, this does not infer
 //! again: a result stays as wide as inference left it, so that the costs come out the same.
 
-use super::constants::embeddable;
 use super::dead_code::remove_dead_code;
 use super::function::{Function, Id, Instruction, Kind, Value};
 use crate::infer::Analysis;
 use crate::ir::{Builtin, Primitive, reachable, reversed};
+use crate::lattice::embeddable;
 use crate::types::{Ty, Val};
 
 pub fn simplify(analysis: &Analysis, function: &mut Function) {

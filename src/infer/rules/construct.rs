@@ -104,7 +104,10 @@ impl Rules<'_> {
     /// Whether a field of this type is stored in place rather than behind a pointer.
     fn is_inline(self, ty: Ty) -> bool {
         let types = self.types;
-        let is_flat_struct = types.is_concrete(ty) && types.shape_of(ty) != Some(Shape::Mutable);
+        let is_whole = types.definition_of(ty).is_some_and(|found| {
+            found.shape != Shape::Mutable && found.initialized >= found.fields.len()
+        });
+        let is_flat_struct = is_whole && types.is_concrete(ty);
         is_flat_struct
             || types.has_free_vars(ty)
             || types.members(&ty).iter().all(|&member| types.is_bits(member))

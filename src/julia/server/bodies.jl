@@ -99,6 +99,14 @@ end
         put_operands(args, 1)
     elseif head === :foreigncall
         put_foreign_call(args)
+    elseif head === :cfunction
+        # To inference it is foreign code that returns a pointer to the function.
+        put(" (foreigncall")
+        put_symbol(head)
+        put_term(args[1])
+        put_term(Core.svec())
+        put(" 0")
+        put_operand(args[2])
     elseif head === :new_opaque_closure
         at = args[4] isa Method ? 4 : 5
         put(" (new_opaque_closure ", number(args[at]::Method))

@@ -9,9 +9,9 @@ use std::rc::Rc;
 
 use crate::infer::{Dispatch, Effects, Frame, Optimizer, Remark, Target};
 use crate::ir::{Inlining, Op, Statement};
+use crate::lattice::{embeddable, is_small};
 use crate::opt::callees::Caller;
 use crate::opt::constant_result;
-use crate::opt::constants::{embeddable, is_small};
 use crate::opt::function::Function;
 use crate::opt::lower::is_determined;
 use crate::types::{Ty, Type, TypeName, Val};

@@ -8,8 +8,8 @@ use super::{Inliner, Pending};
 use crate::infer::{Call, Effects, Spread};
 use crate::ir::{Builtin, Primitive};
 use crate::lattice::Elem;
+use crate::lattice::is_small;
 use crate::opt::callees::improved;
-use crate::opt::constants::is_small;
 use crate::opt::function::{Instruction, Kind, Value};
 use crate::types::{self, Ty, TypeName};
 

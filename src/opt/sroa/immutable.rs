@@ -12,7 +12,7 @@ use super::access;
 use crate::infer::Analysis;
 use crate::ir::{Builtin, Edges, Primitive};
 use crate::lattice::Elem;
-use crate::opt::constants::is_small;
+use crate::lattice::is_small;
 use crate::opt::function::{Function, Id, Instruction, Kind, Value, Values};
 use crate::opt::simplify::shorten_operands;
 use crate::types::{self, Shape, Ty, Type};

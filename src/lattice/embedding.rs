@@ -1,6 +1,6 @@
 //! Which constants Julia writes into code, and which it leaves to be computed or looked up.
 
-use crate::lattice::Elem;
+use super::Elem;
 use crate::types::{Shape, Ty, TypeName, Types, Val, Value};
 
 const MAX_BYTES: u64 = 256;
