@@ -5,9 +5,11 @@ mod cfg;
 mod dominators;
 mod primitive;
 mod print;
+#[cfg(test)]
+mod tests;
 
 pub use body::{Assumptions, Body, Foreign, Inlining, Op, Operand, Slot, SlotInfo, Statement};
 pub use cfg::{Block, Cfg};
 pub use dominators::{Dominators, Edges, reachable, reversed};
 pub use primitive::{Builtin, Intrinsic, Primitive};
-pub use print::{Printer, Reads, escaped};
+pub use print::{Printer, Reads, escaped, function_name};

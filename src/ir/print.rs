@@ -185,6 +185,16 @@ impl<'a> Printer<'a> {
     }
 }
 
+/// The bare name of the function or constructor that has this type.
+pub fn function_name(types: &Types, ty: Ty) -> Option<String> {
+    let name = match types.type_parameter(ty) {
+        Some(constructed) => types.name_parts(types.as_data(types.unwrap(constructed))?.0).name,
+        None if types.is_concrete(ty) => types.definition(types.as_data(ty)?.0).function?.name,
+        None => return None,
+    };
+    Some(escaped(types.text(name)))
+}
+
 fn is_infix(name: &str) -> bool {
     let is_symbolic = |letter| "+-*/\\^%<>=!&|÷⊻≤≥≠≡≢∈∉∘:".contains(letter);
     !name.is_empty() && name != "!" && name.chars().all(is_symbolic)

@@ -171,6 +171,9 @@ pick(x::Int) = x * x
 # call: invoked(2) ;; keeps: sub_int 1 -> 1 ;; total: 1
 invoked(x) = invoke(pick, Tuple{Integer}, x)
 
+# call: quoted() ;; effects: (!c,+e,+n
+quoted() = :(a + b)
+
 # call: answer() ;; verdict: 0, a constant: inlined
 @noinline answer() = double(21)
 

@@ -162,7 +162,6 @@ pub struct Function {
 
 /// A `try` with a handler.
 pub struct Guard {
-    pub enter: Id,
     pub handler: usize,
     /// For each block, whether the handler catches what it throws, or what an inner handler does.
     pub covers: Vec<bool>,
@@ -216,7 +215,7 @@ impl Function {
                 let exit = &self[self.exit(block)];
                 matches!(exit.kind, Kind::Leave(_)) && exit.used().any(|left| left == enter)
             };
-            Some(Guard { enter, handler, covers: reachable(successors, &[body], leaves) })
+            Some(Guard { handler, covers: reachable(successors, &[body], leaves) })
         };
         (0..self.blocks.len()).filter_map(guard).collect()
     }

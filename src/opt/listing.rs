@@ -4,8 +4,7 @@ use super::cost::cost;
 use super::function::{Function, Id, Instruction, Kind, Value};
 use super::report::Row;
 use crate::infer::{Analysis, Frame};
-use crate::ir::{Op, Operand, Printer, Reads, Slot, escaped};
-use crate::types::{Shape, Ty, Types};
+use crate::ir::{Op, Operand, Printer, Reads, Slot, escaped, function_name};
 
 /// A row's id is its instruction's, so two listings of one function name their rows alike.
 pub fn rows(analysis: &Analysis, frame: &Frame, function: &Function) -> Vec<Row> {
@@ -114,7 +113,7 @@ impl Lister<'_> {
         let types = &self.analysis.world.types;
         match &instruction.kind {
             Kind::Primitive(primitive) => Some(primitive.name().to_owned()),
-            Kind::Call | Kind::Invoke(_) => callable_name(
+            Kind::Call | Kind::Invoke(_) => function_name(
                 types,
                 self.function.elem(self.analysis, instruction.operands[0]).ty(),
             ),
@@ -130,18 +129,4 @@ impl Lister<'_> {
 /// Names the next block, unless control simply falls into it.
 fn onward(block: usize, next: usize) -> String {
     if next == block + 1 { String::new() } else { format!("; goto #{}", next + 1) }
-}
-
-/// The bare name of a function or a constructor, from its type.
-fn callable_name(types: &Types, ty: Ty) -> Option<String> {
-    let ty = types.unwrap(ty);
-    let constructed = types.type_parameter(ty).map(|ty| types.unwrap(ty));
-    let (name, _) = types.as_data(constructed.unwrap_or(ty))?;
-    let definition = types.definition(name);
-    let bare = match (constructed, definition.function) {
-        (None, _) if definition.shape == Shape::Abstract => return None,
-        (None, Some(function)) => function.name,
-        _ => types.name_parts(name).name,
-    };
-    Some(escaped(types.text(bare)))
 }

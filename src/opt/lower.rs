@@ -18,6 +18,8 @@ use crate::lattice::is_small;
 use crate::types::{Sym, Ty, Type, Types, Val};
 use crate::world::Global;
 
+const VARIES: Effects = Effects { consistent: Claim::UNPROVEN, ..Effects::TOTAL };
+
 /// `effects` has an entry for each statement of the frame.
 pub fn lower(analysis: &Analysis, frame: &Frame, effects: &[Effects]) -> Function {
     let body = &frame.code.body;
@@ -123,6 +125,8 @@ impl Lowering<'_> {
         let (kind, operands) = self.operation(&statement.op, inferred, result)?;
         let effects = match kind {
             Kind::Pi | Kind::Load(_) | Kind::Goto(_) | Kind::Return => Effects::TOTAL,
+            // Inference assumes the worst of it, and Julia's optimizer knows better.
+            _ if matches!(statement.op, Op::CopyAst(_)) => VARIES,
             _ => self.effects[self.at],
         };
         let ends_block = kind.successors().is_some();
@@ -207,8 +211,8 @@ impl Lowering<'_> {
             Operand::Slot(slot) => return self.read_slot(slot, elem),
             Operand::BoundsCheck => {
                 let check = Instruction::new(Kind::BoundsCheck(None), &[], result, self.at);
-                let effects = Effects { consistent: Claim::UNPROVEN, ..Effects::TOTAL };
-                return Some(Value::Result(self.function.append(check.with_effects(effects))));
+
+                return Some(Value::Result(self.function.append(check.with_effects(VARIES))));
             }
             Operand::Global(module, name) => {
                 if let Some(Global::Constant(val)) = world.global(module, name) {

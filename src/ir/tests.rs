@@ -1,0 +1,39 @@
+use super::*;
+
+fn graph(edges: &[&[usize]]) -> Vec<Edges> {
+    edges.iter().map(|&next| next.into()).collect()
+}
+
+/// Every graph of four nodes, loops with two entries included, against the definition.
+#[test]
+fn a_node_dominates_what_cannot_be_reached_without_it() {
+    for bits in 0..1u32 << 16 {
+        let edges = |from: usize| (0..4).filter(|to| bits >> (4 * from + to) & 1 == 1).collect();
+        let graph: Vec<Edges> = (0..4).map(edges).collect();
+        let dominators = Dominators::new(&graph, 0);
+        let is_reached = reachable(&graph, &[0], |_| false);
+        for above in 0..4 {
+            let is_reached_without = reachable(&graph, &[0], |node| node == above);
+            for below in 0..4 {
+                let expected = is_reached[below] && (above == below || !is_reached_without[below]);
+                assert_eq!(
+                    dominators.dominates(above, below),
+                    expected,
+                    "{above} over {below} in {graph:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn dominance_ends_at_a_join_and_at_the_head_of_a_loop() {
+    let looped_diamond = graph(&[&[1], &[2, 3], &[4], &[4], &[1, 5], &[]]);
+    let frontiers = Dominators::new(&looped_diamond, 0).frontiers(&reversed(&looped_diamond));
+    assert_eq!(frontiers, graph(&[&[], &[1], &[4], &[4], &[1], &[]]));
+}
+
+#[test]
+fn control_characters_are_spelled_out() {
+    assert_eq!(escaped("é\u{1b}[2J\n\u{9b}"), r"é\u{1b}[2J\n\u{9b}");
+}
