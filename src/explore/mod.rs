@@ -10,6 +10,7 @@ mod listing;
 mod page;
 mod query;
 mod tree;
+mod why;
 mod worker;
 
 pub use agreement::{Agreement, Claims, Comparison};
@@ -18,6 +19,7 @@ pub use findings::{Destination, Located};
 pub use input::{Entry, Input};
 pub use page::{Callee, Diff, Page, Stability, Statement, Summary, Typing};
 pub use query::{Pick, Query, Site, Stage, Step};
+pub use why::{Explanation, Question, Sharpening};
 pub use worker::{Answer, Job, Worker, on_engine_thread};
 
 use crate::world::names;

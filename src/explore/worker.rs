@@ -7,13 +7,14 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result};
 
-use super::{Agreement, Claims, Entry, Explorer, Input, Page, Query};
+use super::{Agreement, Claims, Entry, Explanation, Explorer, Input, Page, Query, Question};
 use crate::infer::{Monitor, STACK_BYTES};
 use crate::julia::Abort;
 
 #[derive(Debug)]
 pub enum Job {
     Page(Query),
+    Explain(Query, Question),
     Compare(Result<Claims, &'static str>),
 }
 
@@ -23,6 +24,7 @@ pub enum Answer {
     /// With the warnings that have come up since the last page.
     Page(Box<Page>, Vec<String>),
     Compared(Agreement),
+    Explained(Explanation),
 }
 
 pub struct Worker {
@@ -109,6 +111,9 @@ fn serve(
             Job::Page(query) => explorer
                 .page(&query)
                 .map(|page| Answer::Page(Box::new(page), explorer.new_warnings())),
+            Job::Explain(query, question) => {
+                explorer.explain(&query, question).map(Answer::Explained)
+            }
             Job::Compare(claims) => explorer.agreement(&claims).map(Answer::Compared),
         };
         deliver(number, outcome);

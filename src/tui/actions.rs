@@ -4,7 +4,7 @@ use super::app::{App, Arrival, Command};
 use super::keys::{Action, Direction, key_for};
 use super::overlay::Overlay;
 use super::shown::Shown;
-use crate::explore::{Agreement, Pick, Query, Stage, Step};
+use crate::explore::{Agreement, Pick, Query, Question, Stage, Step};
 use crate::lattice::Switch;
 use crate::view::{Changes, Listing};
 
@@ -31,6 +31,9 @@ impl App {
             Action::Stage(stage) => return self.switch_stage(stage),
             Action::Call(direction) => return self.open_neighbour(direction),
             Action::Julia => return self.show_julias(),
+            Action::Why => return self.ask(Question::Why),
+            Action::WhereItStarts => return self.ask(Question::WhereItStarts),
+            Action::Findings => return self.ask(|_| Question::Findings),
             Action::Costs => self.columns.costs ^= true,
             Action::Effects => self.columns.effects ^= true,
             Action::Help => self.overlay = Some(Overlay::help()),

@@ -11,7 +11,9 @@ use super::keys::{self, Action, Direction};
 use super::layout::{Areas, Size};
 use super::overlay::Overlay;
 use super::shown::Shown;
-use crate::explore::{Agreement, Answer, Entry, Job, Page, Query, Site, Stage, Step, Worker};
+use crate::explore::{
+    Agreement, Answer, Entry, Job, Page, Query, Question, Site, Stage, Step, Worker,
+};
 use crate::lattice::{Layers, Switch};
 use crate::view::{Changes, Columns, Role, Row};
 
@@ -43,6 +45,7 @@ pub struct App {
 pub enum Waiting {
     Input,
     Page(Query, Arrival),
+    Explanation(Query, Question),
 }
 
 /// Why a page was asked for, which settles where its cursor goes.
@@ -140,7 +143,7 @@ impl App {
 
     /// Whether an answer is still to come.
     pub fn is_busy(&self) -> bool {
-        self.waiting.is_some() || self.comparison_job().is_some()
+        self.waiting.is_some() || self.background_job().is_some()
     }
 
     pub fn listing_height(&self) -> usize {
@@ -205,12 +208,12 @@ impl App {
             self.typed_ahead.iter().any(|&key| keys::action(key) == Some(Action::Search));
         match (keys::action(key), &self.waiting) {
             (Some(Action::Quit), _) if !is_typing => Some(Command::Quit),
-            (Some(Action::Cancel), Some(Waiting::Page(..))) => {
+            (Some(Action::Cancel), Some(Waiting::Page(..) | Waiting::Explanation(..))) => {
                 self.waiting = None;
                 self.typed_ahead.clear();
                 self.say("Cancelled.");
                 self.offer_calls_if_empty();
-                Some(self.comparison_job().map_or(Command::Cancel, Command::Submit))
+                Some(self.background_job().map_or(Command::Cancel, Command::Submit))
             }
             (Some(Action::Toggle(layer)), Some(Waiting::Page(query, arrival)))
                 if self.typed_ahead.is_empty() && matches!(arrival, Arrival::Switched(_)) =>
@@ -243,8 +246,11 @@ impl App {
                 if !warnings.is_empty() {
                     self.say(&warnings.join("; "));
                 }
-                self.comparison_job().map(Command::Submit)
+                self.background_job().map(Command::Submit)
             }
+            Answer::Explained(explanation) => self
+                .receive_explanation(explanation)
+                .or_else(|| self.background_job().map(Command::Submit)),
             Answer::Compared(agreement) => {
                 self.shown.as_mut()?.agreement = Some(agreement);
                 None
@@ -261,7 +267,12 @@ impl App {
         if self.waiting.take().is_none() {
             self.shown.as_mut()?.agreement = Some(Agreement::Unknown("Julia did not answer"));
         }
-        self.comparison_job().map(Command::Submit)
+        self.background_job().map(Command::Submit)
+    }
+
+    /// The next piece of work that the user is not kept waiting for.
+    fn background_job(&self) -> Option<Job> {
+        self.layers_job().or_else(|| self.comparison_job())
     }
 
     fn comparison_job(&self) -> Option<Job> {

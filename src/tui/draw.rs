@@ -1,14 +1,14 @@
 //! Paints the whole screen from the state. Only rows in view are ever built.
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Constraint, Layout, Margin, Rect};
 use ratatui::style::{Modifier, Style};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 use unicode_width::UnicodeWidthStr;
 
 use super::app::App;
 use super::layout::{self, Areas};
-use super::overlay::{Overlay, Window};
+use super::overlay::{Overlay, Purpose, Window};
 use super::paint::Painter;
 use super::panes;
 use super::shown::Shown;
@@ -101,7 +101,14 @@ impl Screen<'_> {
     fn window(&mut self, window: &Window, area: Rect) {
         Clear.render(area, self.buffer);
         self.buffer.set_style(area, self.painter.theme.base);
-        let inside = self.frame(area);
+        let mut inside = self.frame(area);
+        if let Purpose::Causes(causes) = &window.purpose {
+            let footer = causes.footer(window.at, area);
+            let heights = [Constraint::Fill(1), Constraint::Length(footer.len() as u16)];
+            let [list, below] = Layout::vertical(heights).areas(inside);
+            self.paragraphs(below.inner(Margin::new(1, 0)), &footer);
+            inside = list;
+        }
         let rows = layout::window_rows(window, area.width.into());
         let height = usize::from(inside.height);
         let top = if window.is_choice() { window.at.saturating_sub(height / 2) } else { window.at };

@@ -74,6 +74,11 @@ pub fn window(size: Size, window: &Window) -> Rect {
     if matches!(window.purpose, Purpose::Julia { .. }) {
         return room;
     }
+    if let Purpose::Causes(causes) = &window.purpose {
+        // The trail and the layers stay in view.
+        let between = Rect { y: 1, height: size.rows.saturating_sub(3), ..room };
+        return causes.area(between.intersection(room));
+    }
     let widest = window.rows.iter().map(Row::width).max().unwrap_or(0).max(window.title.len());
     let width = (widest + 6).min(room.width.into());
     let height = (window_rows(window, width).len() + 2).min(room.height.into());

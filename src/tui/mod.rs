@@ -18,6 +18,7 @@ mod terminal;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod why;
 
 pub use headless::render;
 pub use keys::Keys;

@@ -5,6 +5,7 @@ use crossterm::event::KeyCode;
 use super::app::{App, Arrival, Command};
 use super::keys::{self, Action, BINDINGS, Direction};
 use super::layout;
+use super::why::Causes;
 use crate::explore::{Comparison, Entry, Page, Pick, Query, Stage, Statement};
 use crate::lattice::Switch;
 use crate::view::{MARKS, Role, Row};
@@ -27,6 +28,7 @@ pub enum Purpose {
     Calls,
     Methods,
     Callees(Vec<Pick>),
+    Causes(Causes),
     Help,
     Error,
     Julia { is_optimized: bool },
@@ -34,24 +36,28 @@ pub enum Purpose {
 
 impl Window {
     pub fn is_choice(&self) -> bool {
-        matches!(self.purpose, Purpose::Calls | Purpose::Methods | Purpose::Callees(_))
+        matches!(
+            self.purpose,
+            Purpose::Calls | Purpose::Methods | Purpose::Callees(_) | Purpose::Causes(_)
+        )
     }
 
     /// The keys that work here, with what they do.
     pub fn hints(&self) -> Vec<(Action, &'static str)> {
-        let own = match self.purpose {
+        let own = match &self.purpose {
+            Purpose::Causes(causes) => causes.hints(),
             Purpose::Julia { is_optimized: true } => {
-                Some((Action::Stage(Stage::Optimized), "typed"))
+                vec![(Action::Stage(Stage::Optimized), "typed")]
             }
-            Purpose::Julia { .. } => Some((Action::Stage(Stage::Optimized), "optimized")),
-            _ => self.is_choice().then_some((Action::Descend, "open")),
+            Purpose::Julia { .. } => vec![(Action::Stage(Stage::Optimized), "optimized")],
+            _ => Vec::from_iter(self.is_choice().then_some((Action::Descend, "open"))),
         };
         own.into_iter().chain([(Action::Cancel, "close"), (Action::Quit, "quit")]).collect()
     }
 }
 
 impl Overlay {
-    fn window(
+    pub fn window(
         title: &str,
         purpose: Purpose,
         at: usize,
@@ -151,6 +157,11 @@ impl App {
 
     fn press_in_window(&mut self, mut window: Window, action: Option<Action>) -> Option<Command> {
         let height = usize::from(layout::window(self.size, &window).height.saturating_sub(2));
+        if let (Some(action), Purpose::Causes(causes)) = (action, &window.purpose)
+            && let Some(command) = self.press_in_causes(causes, window.at, action)
+        {
+            return command;
+        }
         match (action, &window.purpose) {
             (Some(Action::Quit), _) => return Some(Command::Quit),
             (Some(Action::Descend), Purpose::Calls) => return self.open(window.at),

@@ -120,7 +120,7 @@ pub fn progress(app: &App) -> Option<Row> {
     let spinner = Row::of(Role::Key, SPINNER[app.ticks % SPINNER.len()]);
     match app.waiting.as_ref().filter(|_| app.ticks > 0)? {
         Waiting::Input => Some(spinner.and(Role::Plain, " loading the program…")),
-        Waiting::Page(query, _) => Some(
+        Waiting::Page(query, _) | Waiting::Explanation(query, _) => Some(
             spinner
                 .and(Role::Plain, format!(" inferring {}: ", query.call))
                 .and(Role::Plain, format!("{} frames  ", app.frames_inferred))

@@ -1,12 +1,14 @@
 //! Causes and findings as rows.
 
 use super::{Role, Row};
-use crate::infer::explain::{Cause, Finding, Place, Sighting};
+use crate::explore::Sharpening;
+use crate::infer::explain::{Cause, Finding, Link, Place, Sighting};
 
 /// How many further lines are listed under a cause.
 const LISTED_SIGHTINGS: usize = 5;
+const DEEPEST_INDENT: usize = 8;
 
-/// `abstract-field Body.mass: Body.mass is declared Real`.
+/// `abstract-field: Body.mass is declared Real`.
 pub fn cause_heading(cause: &Cause) -> Row {
     Row::of(Role::Unstable, <&str>::from(cause.kind))
         .and(Role::Dim, ": ")
@@ -57,4 +59,24 @@ pub fn finding_count(count: usize) -> String {
         1 => "1 finding".to_owned(),
         _ => format!("{count} findings"),
     }
+}
+
+/// The steps of a chain, each further in than the one before.
+pub fn chain(links: &[Link]) -> Vec<Row> {
+    let place = |link: &Link| format!("{} in {}", link.place, link.function);
+    let width = links.iter().map(|link| place(link).chars().count()).max().unwrap_or(0);
+    let row = |(depth, link): (usize, &Link)| {
+        let indent = " ".repeat(depth.saturating_sub(1).min(DEEPEST_INDENT));
+        Row::of(Role::Dim, format!("{:width$}  {indent}", place(link)))
+            .and(Role::Border, if depth == 0 { "" } else { "└ " })
+            .and(Role::Code, &link.code)
+            .and(Role::Dim, "::")
+            .and(if link.is_exact { Role::Concrete } else { Role::Unstable }, &link.ty)
+    };
+    links.iter().enumerate().map(row).collect()
+}
+
+pub fn sharpening(Sharpening { layer, outcome }: &Sharpening) -> Row {
+    Row::of(Role::Changed, format!("The {} layer {outcome}: press ", layer.name()))
+        .and(Role::Key, layer.key().to_string())
 }

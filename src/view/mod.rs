@@ -5,7 +5,9 @@ mod listing;
 mod row;
 mod summary;
 
-pub use causes::{cause_details, cause_heading, finding, finding_count, sighting};
+pub use causes::{
+    cause_details, cause_heading, chain, finding, finding_count, sharpening, sighting,
+};
 pub use listing::{Changes, Columns, Listing, MARKS};
 pub use row::{Role, Row, Span};
 pub use summary::{agreement, cost, cse_total, effects, report, stability_role, trail};

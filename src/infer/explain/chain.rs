@@ -24,6 +24,7 @@ pub struct Link {
     /// The statement, or the name of the argument.
     pub code: String,
     pub ty: String,
+    pub is_exact: bool,
     /// The function that it stands in.
     pub function: String,
     pub place: Place,
@@ -155,6 +156,7 @@ impl Explainer<'_> {
         Link {
             code,
             ty: self.types.show(value.ty()),
+            is_exact: self.width(value) == Width::Exact,
             function: self.frame_name(point.visit),
             place,
             position: self.position(point),

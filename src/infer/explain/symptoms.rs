@@ -105,10 +105,8 @@ impl<'a> Explainer<'a> {
             None => suspects.into_iter().filter_map(blame).collect(),
         };
         trails.sort_by_key(|trail| std::cmp::Reverse(trail.rank));
-        let mut position = 0;
-        trails.retain(|trail| {
-            std::mem::replace(&mut position, 1) == 0 || trail.rank > Rank::Circular
-        });
+        let telling = trails.iter().filter(|trail| trail.rank > Rank::Circular).count();
+        trails.truncate(telling.max(1));
         trails.into_iter().map(|trail| trail.through(Hop::Statement(point))).collect()
     }
 
