@@ -76,7 +76,8 @@ impl App {
         let Some(Waiting::Explanation(_, question)) = self.waiting.take() else { return None };
         match (explanation, question) {
             (Explanation::Chain(chain, root), Question::WhereItStarts(_)) => {
-                self.message = Some(view::cause_heading(&chain.cause));
+                let place = format!(" ({})", chain.cause.place);
+                self.message = Some(view::cause_heading(&chain.cause).and(Role::Key, place));
                 return self.jump(Destination::new(&root, &chain.links.last()?.position));
             }
             (Explanation::Chain(chain, root), _) => self.open_chain(&chain, &root),

@@ -112,7 +112,7 @@ impl Explainer<'_> {
             (false, _) => "Pass it as an argument to a function that does the work.".to_owned(),
             (_, 0) => "Make it `const`, give it a concrete type, or pass it as an argument.".into(),
             _ => format!(
-                "Give it a concrete type, as in `{name}::Int = 0`, or pass it as an argument."
+                "Give it a concrete type, as in `{name}::T = …`, or pass it as an argument."
             ),
         };
         Cause::new(CauseKind::UntypedGlobal, name, first)
