@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::layout::Layout;
 use super::variables::Usage;
-use super::{Memo, Sym, Ty, TypeName};
+use super::{Memo, Sym, Ty, TypeName, Val};
 
 /// Kept beside each type. Only the free variables are found at once: the rest needs definitions,
 /// and a type may be interned while its own definition is being read.
@@ -20,6 +20,7 @@ pub(super) struct Derived {
     pub mutation_free: Cell<Option<bool>>,
     pub identity_free: Cell<Option<bool>>,
     pub usage: OnceCell<Usage>,
+    pub singleton: OnceCell<Option<Val>>,
     pub supertype: OnceCell<Ty>,
     pub layout: OnceCell<Option<Layout>>,
     pub field_types: OnceCell<Box<[Ty]>>,

@@ -31,7 +31,12 @@ impl Types {
         let own = self.untaken_var(var, |candidate| {
             self.mentions(other, candidate) || (candidate != var && self.mentions(body, candidate))
         });
-        self.where_all(own, join(self.substitute(body, &[(var, own)])))
+        let mut joined = join(self.substitute(body, &[(var, own)]));
+        // A variable that has lost its invariant occurrence would be read as diagonal.
+        if self.usage(var, body).invariant && !self.usage(own, joined).invariant {
+            joined = self.widen_covariant(joined, own, self.bounds(own).1);
+        }
+        self.where_all(own, joined)
     }
 
     fn join_tuples(&self, a: TupleParts, b: TupleParts) -> Ty {

@@ -125,6 +125,10 @@ impl Types {
 
     /// The only instance of a singleton type.
     pub fn singleton(&self, ty: Ty) -> Option<Val> {
+        *self.derived(ty).singleton.get_or_init(|| self.only_instance(ty))
+    }
+
+    fn only_instance(&self, ty: Ty) -> Option<Val> {
         if ty == Ty::TYPEOF_BOTTOM {
             return Some(self.param_value(Ty::BOTTOM));
         }

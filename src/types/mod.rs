@@ -19,6 +19,8 @@ mod store;
 mod substitute;
 mod subtype;
 mod term;
+#[cfg(test)]
+mod tests;
 mod tuple;
 mod variables;
 

@@ -78,6 +78,24 @@ impl Types {
         Substitution { types: self, checked: false, refused: false }.run(ty, bindings)
     }
 
+    /// Puts `upper` wherever `var` is in covariant position, which the diagonal rule then leaves alone.
+    pub(super) fn widen_covariant(&self, ty: Ty, var: Ty, upper: Ty) -> Ty {
+        let widen = |&part: &Ty| self.widen_covariant(part, var, upper);
+        match *self.get(ty) {
+            _ if ty == var => upper,
+            _ if !self.mentions(ty, var) => ty,
+            Type::Data { name: TypeName::TUPLE, ref params } => {
+                self.tuple(&params.iter().map(widen).collect::<Vec<_>>())
+            }
+            Type::Union(ref members) => self.union(members.iter().map(widen)),
+            Type::Vararg { element, length } => self.vararg(widen(&element), length),
+            Type::Where { var: inner, body } if inner != var && !self.mentions(upper, inner) => {
+                self.where_all(inner, widen(&body))
+            }
+            _ => ty,
+        }
+    }
+
     /// A type from the definition of `name`, for these parameters.
     pub(super) fn instantiate(&self, declared: Ty, name: TypeName, params: &[Ty]) -> Ty {
         let vars = self.definition(name).params.iter().copied();
@@ -110,7 +128,7 @@ impl Types {
     }
 
     /// Whether `name{params...}` is well formed.
-    fn accepts(&self, name: TypeName, params: &[Ty]) -> bool {
+    pub(super) fn accepts(&self, name: TypeName, params: &[Ty]) -> bool {
         if name == TypeName::TUPLE {
             let parts = self.split_params(params);
             let is_count = |n: Ty| self.is_var(n) || self.int_param(n).is_some_and(|n| n >= 0);

@@ -99,10 +99,17 @@ impl<'a> Meet<'a> {
         let types = self.types;
         let (first, usage) = (scope.len(), types.binder_usage(ty));
         let (var, body) = self.met.open(types, ty);
-        let is_diagonal = usage.is_diagonal() && types.is_leaf(types.bounds(var).0);
+        let (lower, upper) = types.bounds(var);
+        let is_diagonal = usage.is_diagonal() && types.is_leaf(lower) && self.holds_kinds(upper);
         scope.add(types, var, is_diagonal, usage.invariant);
         let closed = inside(self, body, scope).into_iter();
         self.gather(closed.map(|(ty, mut scope)| (scope.close(types, ty, first), scope)).collect())
+    }
+
+    /// Whether `typeof` of each value in a bound lies within the bound, which fails for `Type{Int}`.
+    fn holds_kinds(&self, bound: Ty) -> bool {
+        self.types.evidently_disjoint(bound, Ty::TYPE)
+            || self.types.subtype(Ty::TYPE, self.types.upper_bound(bound))
     }
 
     /// Outcomes with the same findings become one.
@@ -171,7 +178,15 @@ impl<'a> Meet<'a> {
         scope: Scope,
     ) -> Outcomes {
         let Some(own) = self.types.params_as(ty, name) else { return Vec::new() };
-        yielding(ty, self.pairwise(Self::unify, own, params, scope))
+        let types = self.types;
+        let mut outcomes = yielding(ty, self.pairwise(Self::unify, own, params, scope));
+        // A method may write `OneTo{T} where T`, though there is no `OneTo{String}`.
+        outcomes.retain(|(_, scope)| {
+            let known = scope.resolve(types, ty);
+            known == ty
+                || types.as_data(known).is_none_or(|(name, params)| types.accepts(name, params))
+        });
+        outcomes
     }
 
     /// `Type{instance}` and a type of another name.
@@ -205,14 +220,12 @@ impl<'a> Meet<'a> {
         let Some(Unknown { var, lower, upper, .. }) = scope.unknown(unknown.var) else {
             return vec![(met, scope)];
         };
-        let holds_types =
-            || !types.evidently_disjoint(met, Ty::TYPE) && !types.subtype(Ty::TYPE, met);
-        if unknown.is_diagonal && types.is_concrete(types.widen_to_kind(met)) {
-            yielding(met, self.unify(var, types.widen_to_kind(met), scope))
+        let exact = types.widen_to_kind(met);
+        if unknown.is_diagonal && types.is_concrete(exact) {
+            yielding(met, self.unify(var, exact, scope))
         } else if unknown.is_diagonal {
-            // The variable is the kind of an argument that is a type, which may lie outside `met`.
-            let is_narrowed =
-                (types.is_var(met) || !holds_types()) && scope.narrow(types, var, lower, met);
+            let widest = scope.unknown(met).map_or(met, |other| other.upper);
+            let is_narrowed = self.holds_kinds(widest) && scope.narrow(types, var, lower, met);
             vec![(if is_narrowed { var } else { met }, scope)]
         } else if !unknown.is_shared {
             vec![(if met == upper { var } else { met }, scope)]

@@ -64,12 +64,21 @@ impl Types {
 
     /// Whether the names alone show that no value has both types. Cheap, and remembers nothing.
     pub fn evidently_disjoint(&self, a: Ty, b: Ty) -> bool {
+        self.disjoint_to_depth(a, b, 2)
+    }
+
+    /// `depth` limits the tuples that are looked into, as nested ones can share their parts.
+    fn disjoint_to_depth(&self, a: Ty, b: Ty, depth: u32) -> bool {
         let (a, b) = (self.head(a), self.head(b));
         match (self.get(a), self.get(b)) {
             (Type::Bottom, _) | (_, Type::Bottom) => true,
             _ if a == b || a == Ty::ANY || b == Ty::ANY => false,
-            (Type::Union(members), _) => members.iter().all(|&a| self.evidently_disjoint(a, b)),
-            (_, Type::Union(members)) => members.iter().all(|&b| self.evidently_disjoint(a, b)),
+            (Type::Union(members), _) => {
+                members.iter().all(|&a| self.disjoint_to_depth(a, b, depth))
+            }
+            (_, Type::Union(members)) => {
+                members.iter().all(|&b| self.disjoint_to_depth(a, b, depth))
+            }
             (Type::Data { name: x, params: xs }, Type::Data { name: y, params: ys }) => {
                 if x != y {
                     // Nothing lies below a concrete type, which spares reading `y`'s definition.
@@ -82,7 +91,8 @@ impl Types {
                 let (xs, ys) = (self.split_params(xs), self.split_params(ys));
                 let mut pairs = (0..xs.leading.len().max(ys.leading.len()))
                     .filter_map(|index| xs.element(index).zip(ys.element(index)));
-                !xs.may_be_as_long_as(&ys) || pairs.any(|(x, y)| self.evidently_disjoint(x, y))
+                !xs.may_be_as_long_as(&ys)
+                    || (depth > 0 && pairs.any(|(x, y)| self.disjoint_to_depth(x, y, depth - 1)))
             }
             _ => false,
         }

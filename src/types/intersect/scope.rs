@@ -1,6 +1,6 @@
 //! What an intersection has learnt about its variables, and the `where`s that it ends up as.
 
-use crate::types::{Ty, Type, TypeName, Types};
+use crate::types::{Ty, Types};
 
 /// A variable of either side. These bounds replace the declared ones.
 #[derive(Clone, Copy)]
@@ -151,7 +151,7 @@ impl Unknown {
         // Left alone, a variable that now occurs only covariantly could be read as diagonal.
         let usage = types.usage(self.var, ty);
         if !(usage.invariant || (self.is_diagonal && usage.is_diagonal())) {
-            ty = self.widen_covariant(types, ty);
+            ty = types.widen_covariant(ty, self.var, self.upper);
         }
         if !types.mentions(ty, self.var) {
             return ty;
@@ -159,22 +159,5 @@ impl Unknown {
         let bounded = types.with_bounds(self.var, self.lower, self.upper);
         let var = types.untaken_var(bounded, |var| var != self.var && types.mentions(ty, var));
         types.where_all(var, types.substitute(ty, &[(self.var, var)]))
-    }
-
-    fn widen_covariant(self, types: &Types, ty: Ty) -> Ty {
-        let widen = |&part: &Ty| self.widen_covariant(types, part);
-        match *types.get(ty) {
-            _ if ty == self.var => self.upper,
-            _ if !types.mentions(ty, self.var) => ty,
-            Type::Data { name: TypeName::TUPLE, ref params } => {
-                types.tuple(&params.iter().map(widen).collect::<Vec<_>>())
-            }
-            Type::Union(ref members) => types.union(members.iter().map(widen)),
-            Type::Vararg { element, length } => types.vararg(widen(&element), length),
-            Type::Where { var, body } if var != self.var && !types.mentions(self.upper, var) => {
-                types.where_all(var, widen(&body))
-            }
-            _ => ty,
-        }
     }
 }

@@ -125,12 +125,16 @@ impl Search<'_> {
         });
     }
 
+    fn may_be_diagonal(&self, binder: Ty, var: Ty) -> bool {
+        !self.types.binder_usage(binder).invariant && self.types.is_leaf(self.types.bounds(var).0)
+    }
+
     /// Brings the variable of a `where` on the right into scope, and returns the body.
     pub fn open_flexible(&mut self, ty: Ty, solutions: &mut Solutions) -> Ty {
         let types = self.types;
         let (var, body) = self.met.open(types, ty);
         let (lower, upper) = types.bounds(var);
-        let may_be_diagonal = !types.binder_usage(ty).invariant && types.is_leaf(lower);
+        let may_be_diagonal = self.may_be_diagonal(ty, var);
         self.flexible.push(Flexible { var, depth: self.depth, may_be_diagonal });
         let mut bounds = Bounds::default();
         bounds.lower.extend((lower != Ty::BOTTOM).then_some(lower));
@@ -155,32 +159,34 @@ impl Search<'_> {
                     *bound = types.substitute(*bound, &[(var, value)]);
                 }
             }
-            let is_diagonal = bounds.covariant > 1 || bounds.must_be_leaf;
-            !is_diagonal || self.make_leaf(bounds.least(types), solution)
+            (bounds.covariant < 2 && !bounds.must_be_leaf) || self.make_leaf(&bounds, solution)
         });
         if solutions.len() > 1 {
             self.gather(std::mem::take(solutions), solutions);
         }
     }
 
-    /// Whether `value` is concrete, or is a variable that can be held to be.
-    fn make_leaf(&self, value: Ty, solution: &mut Solution) -> bool {
+    /// Whether a variable's value is concrete, or is a variable that can be held to be.
+    fn make_leaf(&self, bounds: &Bounds, solution: &mut Solution) -> bool {
+        let types = self.types;
+        let value = bounds.least(types);
         if let Some(index) = self.flexible_index(value) {
             solution[index].must_be_leaf = true;
-            true
-        } else if self.types.is_var(value) {
-            self.rigid_diagonals.contains(&value) || self.types.is_leaf(self.types.bounds(value).1)
-        } else {
-            self.types.is_leaf(value)
+            return true;
         }
+        // A rigid variable that was met at each of two occurrences is diagonal itself.
+        let (lower, upper) = types.bounds(value);
+        types.is_leaf(upper)
+            || (bounds.covariant > 1
+                && self.covariant_rigids.contains(&value)
+                && bounds.lower.iter().all(|&bound| bound == value || bound == lower))
     }
 
     /// The variable and the body of a `where` on the left.
     pub fn open_rigid(&mut self, ty: Ty) -> (Ty, Ty) {
         let (var, body) = self.met.open(self.types, ty);
-        if self.types.binder_usage(ty).is_diagonal() && self.types.is_leaf(self.types.bounds(var).0)
-        {
-            self.rigid_diagonals.push(var);
+        if self.may_be_diagonal(ty, var) {
+            self.covariant_rigids.push(var);
         }
         (var, body)
     }

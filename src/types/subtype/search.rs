@@ -28,8 +28,8 @@ pub(super) struct Search<'a> {
     pub met: Met,
     /// In scope, outermost first. Each solution has bounds for them, in the same order.
     pub flexible: Vec<Flexible>,
-    /// The rigid variables that range over concrete types only.
-    pub rigid_diagonals: Vec<Ty>,
+    /// The rigid variables that the diagonal rule applies to, where they occur twice.
+    pub covariant_rigids: Vec<Ty>,
     /// How many invariant parameters enclose the current goal.
     pub depth: u32,
 }
@@ -41,7 +41,7 @@ impl<'a> Search<'a> {
             budget: Budget::new(&types.answers),
             met: Met::free_in(types, [a, b]),
             flexible: Vec::new(),
-            rigid_diagonals: Vec::new(),
+            covariant_rigids: Vec::new(),
             depth: 0,
         }
     }

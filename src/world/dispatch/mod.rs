@@ -7,6 +7,8 @@
 mod against_julia;
 mod compiled;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 
