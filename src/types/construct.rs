@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
+use super::variables::Usage;
 use super::{Ty, Type, TypeName, Types};
 
 impl Types {
@@ -88,6 +89,25 @@ impl Types {
             self.intern(Type::Where { var, body })
         } else {
             body
+        }
+    }
+
+    /// `body where var`, for a variable that had this usage where `body` came from. If it has lost
+    /// its invariant occurrence, the diagonal rule must not take hold of it.
+    pub(super) fn rebind(&self, var: Ty, before: Usage, mut body: Ty) -> Ty {
+        if before.invariant && !self.usage(var, body).invariant {
+            body = self.widen_covariant(body, var, self.bounds(var).1, true);
+        }
+        self.where_all(var, body)
+    }
+
+    /// Like `rewrap`, but never losing a value to the diagonal rule, as Julia's way can.
+    pub(super) fn rewrap_part(&self, part: Ty, from: Ty) -> Ty {
+        match *self.get(from) {
+            Type::Where { var, body } => {
+                self.rebind(var, self.binder_usage(from), self.rewrap_part(part, body))
+            }
+            _ => part,
         }
     }
 

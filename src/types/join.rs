@@ -31,12 +31,7 @@ impl Types {
         let own = self.untaken_var(var, |candidate| {
             self.mentions(other, candidate) || (candidate != var && self.mentions(body, candidate))
         });
-        let mut joined = join(self.substitute(body, &[(var, own)]));
-        // A variable that has lost its invariant occurrence would be read as diagonal.
-        if self.usage(var, body).invariant && !self.usage(own, joined).invariant {
-            joined = self.widen_covariant(joined, own, self.bounds(own).1);
-        }
-        self.where_all(own, joined)
+        self.rebind(own, self.usage(var, body), join(self.substitute(body, &[(var, own)])))
     }
 
     fn join_tuples(&self, a: TupleParts, b: TupleParts) -> Ty {
@@ -56,8 +51,11 @@ impl Types {
         let (name, own, others) = loop {
             let Some((name, others)) = self.as_data(b) else { return Ty::ANY };
             match self.params_as(a, name) {
-                Some(own) => break (name, own, others),
-                None => b = self.supertype(b),
+                // A signature may give a parameter wider bounds than the type's wrapper does.
+                Some(own) if [a, b].iter().all(|&ty| self.subtype(ty, self.wrapper(name))) => {
+                    break (name, own, others);
+                }
+                _ => b = self.supertype(b),
             }
         };
         if name == TypeName::TYPE {

@@ -78,9 +78,17 @@ impl Types {
         Substitution { types: self, checked: false, refused: false }.run(ty, bindings)
     }
 
+    /// `body where lower <: var <: upper`, in place of the variable's own bounds.
+    pub(super) fn where_within(&self, var: Ty, lower: Ty, upper: Ty, body: Ty) -> Ty {
+        let bounded = self.with_bounds(var, lower, upper);
+        let bounded = self.untaken_var(bounded, |other| other != var && self.mentions(body, other));
+        self.where_all(bounded, self.substitute(body, &[(var, bounded)]))
+    }
+
     /// Puts `upper` wherever `var` is in covariant position, which the diagonal rule then leaves alone.
-    pub(super) fn widen_covariant(&self, ty: Ty, var: Ty, upper: Ty) -> Ty {
-        let widen = |&part: &Ty| self.widen_covariant(part, var, upper);
+    /// `in_bounds` counts the upper bounds of inner variables as such positions.
+    pub(super) fn widen_covariant(&self, ty: Ty, var: Ty, upper: Ty, in_bounds: bool) -> Ty {
+        let widen = |&part: &Ty| self.widen_covariant(part, var, upper, in_bounds);
         match *self.get(ty) {
             _ if ty == var => upper,
             _ if !self.mentions(ty, var) => ty,
@@ -90,7 +98,9 @@ impl Types {
             Type::Union(ref members) => self.union(members.iter().map(widen)),
             Type::Vararg { element, length } => self.vararg(widen(&element), length),
             Type::Where { var: inner, body } if inner != var && !self.mentions(upper, inner) => {
-                self.where_all(inner, widen(&body))
+                let (lower, bound) = self.bounds(inner);
+                let bound = if in_bounds { widen(&bound) } else { bound };
+                self.where_within(inner, lower, bound, widen(&body))
             }
             _ => ty,
         }

@@ -16,7 +16,8 @@ impl Types {
         let is_tuple = |ty: Ty| self.tuple_parts(self.unwrap(ty)).is_some();
         if met != Ty::BOTTOM && !is_tuple(met) && is_tuple(a) && is_tuple(b) {
             let cases = self.unwrap(met);
-            let cases = self.union(self.members(&cases).iter().map(|&case| self.rewrap(case, met)));
+            let cases =
+                self.union(self.members(&cases).iter().map(|&case| self.rewrap_part(case, met)));
             if is_tuple(cases) {
                 cases
             } else {
@@ -123,7 +124,7 @@ impl Types {
         for (tuple, parts) in parts {
             for (index, element) in parts.leading.iter().copied().chain(parts.repeated).enumerate()
             {
-                columns[index.min(shared)].push(self.rewrap(element, tuple));
+                columns[index.min(shared)].push(self.rewrap_part(element, tuple));
             }
         }
         let mut params: Vec<Ty> = columns.into_iter().map(|column| self.union(column)).collect();

@@ -151,13 +151,11 @@ impl Unknown {
         // Left alone, a variable that now occurs only covariantly could be read as diagonal.
         let usage = types.usage(self.var, ty);
         if !(usage.invariant || (self.is_diagonal && usage.is_diagonal())) {
-            ty = types.widen_covariant(ty, self.var, self.upper);
+            ty = types.widen_covariant(ty, self.var, self.upper, self.is_invariant);
         }
         if !types.mentions(ty, self.var) {
             return ty;
         }
-        let bounded = types.with_bounds(self.var, self.lower, self.upper);
-        let var = types.untaken_var(bounded, |var| var != self.var && types.mentions(ty, var));
-        types.where_all(var, types.substitute(ty, &[(self.var, var)]))
+        types.where_within(self.var, self.lower, self.upper, ty)
     }
 }

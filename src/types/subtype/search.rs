@@ -188,7 +188,12 @@ impl<'a> Search<'a> {
             }
             Type::Where { var, body } => {
                 let cases = self.cases(body, b, false)?;
-                Some(cases.into_iter().map(|case| types.where_all(var, case)).collect())
+                Some(
+                    cases
+                        .into_iter()
+                        .map(|case| types.rebind(var, types.binder_usage(a), case))
+                        .collect(),
+                )
             }
             Type::Data { name: TypeName::TUPLE, ref params } => {
                 let against = types.tuple_parts(types.unwrap(b));

@@ -57,6 +57,8 @@ fn a_variable_in_two_covariant_places_is_concrete() {
          Tuple{Int, Bool, Ref{Real}} | < | [T] Tuple{T, T, Ref{T}}
          Tuple{Type{Int}, Type{Char}} | < | [T] Tuple{T, T}
          [T<:Real] Tuple{T, T} | < | [S] Tuple{Vararg{S}}
+         Tuple{[T] Union{Tuple{T, T}, Ref{T}}} | # | Union{Tuple{Ref}, Tuple{[S] Tuple{S, S}}, Int}
+         [T] Tuple{T, Union{Char, T}} | = | [S] Tuple{S, Union{Char, S}}
          Type{Tuple{Int, Int}} | < | [E, S<:Tuple{Vararg{E}}] Type{S}
          Type{Tuple{Symbol, String}} | # | [E, S<:Tuple{Vararg{E}}] Type{S}",
     );
@@ -119,6 +121,18 @@ fn intersections_and_static_parameters() {
             assert_eq!([types.show(met), params.join(" ")], row[2..], "{row:?}");
         },
     );
+}
+
+#[test]
+fn a_variable_that_loses_its_invariant_place_does_not_turn_diagonal() {
+    let types = universe();
+    let [a, b, call] = [
+        "[T] Tuple{T, T}",
+        "[T] Tuple{Tuple{T, T}, Vararg{Union{Ref{T}, T}}}",
+        "Tuple{Tuple{Int, Char}, Tuple{Int, Char}}",
+    ]
+    .map(|text| parse(&types, text));
+    assert!(types.subtype(call, types.intersect(a, b)));
 }
 
 #[test]

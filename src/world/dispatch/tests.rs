@@ -3,32 +3,10 @@ use crate::testing::{self, signature};
 use crate::types::Ty;
 use crate::world::World;
 
-/// Each call, and what it reaches: the line of each method in `cases.jl`, with `?` if it accepts
-/// only part of the call and its static parameters in braces.
-const MATCHES: [(&str, &str); 12] = [
-    ("meet(::Cat, ::Cat)", "8"),
-    ("meet(::Dog, ::Cat)", "10"),
-    ("meet(::Cat, ::Dog)", "ambiguous"),
-    ("meet(::Cat, ::Animal)", "8 ambiguous"),
-    ("meet(::Animal, ::Animal)", "too many"),
-    ("meet(::Int, ::Cat)", ""),
-    ("greet(::Cat, ::Animal)", "14? 12"),
-    ("same(::Cat, ::Cat)", "16{Cat}"),
-    ("same(::Cat, ::Dog)", "17"),
-    ("same(::Cat, ::Animal)", "16?{Cat} 17"),
-    ("Crate(::Dog)", "5{Dog}"),
-    ("feed(::Cat; amount = 2)", "19"),
-];
+const PROGRAM: &str = include_str!("cases.jl");
 
-const COMPILED: [(&str, &str); 4] = [
-    ("pass(sin, Int)", "Tuple{typeof(pass), Function, Type}"),
-    ("pass(1, 1, 1, 1, 1, 1, 1)", "Tuple{typeof(pass), Int64, Int64, Int64, Vararg{Int64}}"),
-    ("apply(sin, Int)", "Tuple{typeof(apply), typeof(sin), Type{Int64}}"),
-    ("keep(::Cat)", "Tuple{typeof(keep), Animal}"),
-];
-
-fn line(world: &World, method: MethodId) -> u32 {
-    world.method(method).unwrap().line
+fn line(world: &World, method: MethodId) -> String {
+    world.method(method).unwrap().line.to_string()
 }
 
 fn describe(world: &World, matches: &Matches) -> String {
@@ -41,25 +19,28 @@ fn describe(world: &World, matches: &Matches) -> String {
     methods.chain(matches.ambiguous.then(|| "ambiguous".into())).collect::<Vec<_>>().join(" ")
 }
 
+fn answer(world: &World, question: &str, call: Ty) -> Option<String> {
+    match (question, world.matches(call, 2)) {
+        ("matches", Err(Unmatched::TooMany)) => Some("too many".into()),
+        ("matches", found) => {
+            Some(describe(world, &found.unwrap())).filter(|text| !text.is_empty())
+        }
+        ("compiled", found) => {
+            world.compiled_signature(&found.unwrap().found[0]).map(|ty| world.types.show(ty))
+        }
+        ("covering", _) => world.covering_method(call).unwrap().map(|method| line(world, method)),
+        ("nearest", _) => world.nearest_methods(call, 1).pop().map(|method| line(world, method)),
+        _ => panic!("what is {question}?"),
+    }
+}
+
 fn check_cases(world: &World) {
-    for (call, expected) in MATCHES {
-        let found = match world.matches(signature(world, call), 2) {
-            Err(Unmatched::TooMany) => "too many".into(),
-            found => describe(world, &found.unwrap()),
-        };
-        assert_eq!(found, expected, "{call}");
+    for (call, notes) in testing::cases(PROGRAM) {
+        for (question, expected) in notes {
+            let found = answer(world, question, signature(world, call));
+            assert_eq!(found.as_deref().unwrap_or("none"), expected, "{question} of {call}");
+        }
     }
-    for (call, expected) in COMPILED {
-        let matches = world.matches(signature(world, call), 1).unwrap();
-        let compiled = world.compiled_signature(&matches.found[0]).unwrap();
-        assert_eq!(world.types.show(compiled), expected);
-    }
-    for (call, expected) in [("meet(::Animal, ::Animal)", Some(10)), ("meet(::Cat, ::Dog)", None)] {
-        let covering = world.covering_method(signature(world, call)).unwrap();
-        assert_eq!(covering.map(|method| line(world, method)), expected, "{call}");
-    }
-    let nearest = world.nearest_methods(signature(world, "greet(::Int, ::Dog)"), 1);
-    assert_eq!(line(world, nearest[0]), 12);
 }
 
 fn captured() -> World {
@@ -81,15 +62,10 @@ fn a_table_that_is_missing_is_not_an_empty_one() {
     }
 }
 
-/// Set `RLYEH_RECAPTURE` to write `cases.jlir` again.
 #[cfg(feature = "julia-tests")]
 #[test]
 fn calls_reach_their_methods_live() {
-    let reader = testing::live_reader(include_str!("cases.jl"));
+    let reader = testing::live_reader(PROGRAM);
     check_cases(&World::new(reader.clone()));
-    if std::env::var_os("RLYEH_RECAPTURE").is_some() {
-        let calls = MATCHES.iter().chain(&COMPILED).map(|case| case.0.to_owned());
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/world/dispatch/cases.jlir");
-        reader.save(&calls.collect::<Vec<_>>(), path.as_ref()).unwrap();
-    }
+    testing::refresh_capture(&reader, PROGRAM, "src/world/dispatch/cases.jlir");
 }

@@ -23,6 +23,7 @@ function rewritten(code::Expr)
     name === Symbol("@UnionAll") && return code
     name in Symbol.(("@test_broken", "@test_skip", "@test_throws")) && return nothing
     parts = map(rewritten, code.args)
+    name === Symbol("@testintersect") && return :(try $noting($typeintersect, $(parts[3:4]...)) catch end)
     name === Symbol("@test") && return :(try $(parts[3]) catch end)
     name === Symbol("@testset") && return :(let; $(parts[end]) end)
     code.head === :(<:) && length(parts) == 2 && return :($noting($(<:), $(parts...)))

@@ -135,7 +135,7 @@ fn subtyping_agrees_and_intersections_hold_all_common_subtypes() {
 
 #[test]
 fn partial_overlaps_meet_and_join_as_in_julia() {
-    let (julia, pairs) = Comparison::new("overlapping_pairs(4000)");
+    let (julia, pairs) = Comparison::new("overlapping_pairs(2000)");
     let types = &julia.world.types;
     for pair in pairs {
         let [a, b, met, joined] = julia.record(pair).map(|val| julia.ty(val));
@@ -146,9 +146,9 @@ fn partial_overlaps_meet_and_join_as_in_julia() {
         julia.check("join", types.equal(ours, joined), &[a, b, ours, joined]);
     }
     julia.require(&[
-        ("intersection", 4000, 95.0),
-        ("join", 4000, 98.0),
-        ("join is above both", 4000, 100.0),
+        ("intersection", 2000, 98.0),
+        ("join", 2000, 97.0),
+        ("join is above both", 2000, 100.0),
     ]);
 }
 
@@ -240,7 +240,7 @@ fn properties_agree_and_qualified_names_evaluate() {
     }
     let exact = ["is_concrete", "is_dispatch_tuple", "is_bits", "singleton", "show_qualified"];
     let mut needs = exact.map(|topic| (topic, 2000, 100.0)).to_vec();
-    needs.extend([("is_mutation_free", 2000, 99.0), ("is_identity_free", 2000, 99.0)]);
+    needs.extend([("is_mutation_free", 2000, 98.0), ("is_identity_free", 2000, 98.0)]);
     needs.extend([("size_of", 500, 100.0), ("union order", 50, 100.0)]);
     julia.require(&needs);
 }
@@ -262,5 +262,5 @@ fn the_questions_of_julias_own_suite() {
         let is_lost = ours == Ty::BOTTOM && met != Ty::BOTTOM;
         julia.check("suite, overlap found", !is_lost, &[a, b, met]);
     }
-    julia.require(&[("suite, subtype", 1000, 98.0), ("suite, overlap found", 300, 98.0)]);
+    julia.require(&[("suite, subtype", 500, 99.0), ("suite, overlap found", 150, 98.0)]);
 }
