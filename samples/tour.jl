@@ -1,7 +1,7 @@
 # The samples that `rlyeh` opens when it has no arguments. Each `tour:` line gives a call and the
 # hint shown above it. After a change, run `samples/regenerate`.
 
-# tour: greeting(1) ;; const: `verbose` is known, so one branch is dead. Press 1 to forget that.
+# tour: greeting(1) ;; const: a known `verbose` kills a branch. Press 1 to forget it.
 function greeting(count::Int)
     verbose = false
     return verbose ? "many" : count
@@ -11,19 +11,19 @@ struct Parcel
     content::Any
 end
 
-# tour: unwrapped(1.5) ;; partial: the field is declared Any, yet is known. Press 2 to forget it.
+# tour: unwrapped(1.5) ;; partial: a field declared Any is known. Press 2 to forget it.
 function unwrapped(weight::Float64)
     parcel = Parcel(weight)
     return parcel.content
 end
 
-# tour: or_zero(::Union{Int,Nothing}) ;; conditional: the test narrows `x`. Press 3 and it no longer does.
+# tour: or_zero(::Union{Int,Nothing}) ;; conditional: the test narrows `x`. Press 3 and it does not.
 function or_zero(x::Union{Int,Nothing})
     x === nothing && return 0
     return x
 end
 
-# tour: nested_twice(1) ;; limited: what recursion cut short is not reused. Press 5 and it is.
+# tour: nested_twice(1) ;; limited: a result cut short is not reused. Press 5 and it is.
 nest(item::Any, depth::Int) = depth == 0 ? item : go_on((item,), depth)
 go_on(item::Any, depth::Int) = nest(item, depth - 1)
 function nested_twice(n::Int)
@@ -32,7 +32,7 @@ function nested_twice(n::Int)
     return (plain, boxed)
 end
 
-# tour: magnitude(-2) ;; undef: both branches assign `size`. Press 6 and any read of it may throw.
+# tour: magnitude(-2) ;; undef: both branches assign `size`. Press 6 to forget that.
 function magnitude(x::Int)
     if x < 0
         size = -x
@@ -42,7 +42,7 @@ function magnitude(x::Int)
     return size
 end
 
-# tour: map(sqrt, (4,)) ;; costs: press i for the cost of each statement, then o for the optimized code.
+# tour: map(sqrt, (4,)) ;; costs: press i for costs, then o for the optimized code.
 
-# tour: twice(0.5) ;; CSE: Julia calls `exp` twice here. Press c to see the repeat removed, and why.
+# tour: twice(0.5) ;; CSE: Julia calls `exp` twice. Press c to see one call removed.
 twice(x::Float64) = exp(x) + exp(x)

@@ -44,31 +44,45 @@ pub fn capture(subject: &Subject, output: &Path, format: Format) -> Result<Statu
         matches!(subject.input()?, Input::Live(_)),
         "a capture is made from a live Julia: give a program (.jl) or none, and --call"
     );
-    let (mut explorer, entries) = open(subject)?;
-    let mut captured = Vec::new();
-    for Entry { call, .. } in &entries {
-        match explorer.gather(call, subject.layers, !subject.no_reference) {
+    let (mut explorer, _) = open(subject)?;
+    let gather = |explorer: &mut Explorer, call: &str| {
+        explorer.gather(call, subject.layers, !subject.no_reference)
+    };
+    let mut captured: Vec<String> = Vec::new();
+    for call in &subject.calls {
+        match gather(&mut explorer, call) {
             Ok(()) => captured.push(call.clone()),
-            Err(error) if format == Format::Text => {
-                complain("error", &format!("{call}: {error:#}"))
-            }
-            Err(error) => emit(&failure_line(call, &error)?)?,
+            Err(error) => report_failure(call, &error, format)?,
         }
         if format == Format::Json && captured.last() == Some(call) {
             emit(&json_line(&json::Outcome { call, error: None })?)?;
         }
+        warn(&mut explorer);
+        // A new Julia numbers its facts anew, so the earlier calls are gathered again.
+        if revive(&mut explorer, subject)? {
+            captured.iter().try_for_each(|call| gather(&mut explorer, call))?;
+        }
     }
-    warn(&mut explorer);
     ensure!(!captured.is_empty(), "no call could be captured, so {name} was not written");
     explorer.save(&captured, output)?;
-    complain("note", &format!("{name} holds {} of {} calls", captured.len(), entries.len()));
-    Ok(if captured.len() == entries.len() { Status::Done } else { Status::Failed })
+    let (count, asked) = (captured.len(), subject.calls.len());
+    complain("note", &format!("{name} holds {count} of {asked} calls"));
+    Ok(if count == asked { Status::Done } else { Status::Failed })
 }
 
 pub fn open(subject: &Subject) -> Result<(Explorer, Vec<Entry>)> {
     let explorer = Explorer::open(&subject.input()?, &Abort::default(), Arc::default())?;
     let entries = explorer.entries(&subject.calls)?;
     Ok((explorer, entries))
+}
+
+/// Starts a new Julia if an earlier call ended the last one, and tells whether it did.
+pub fn revive(explorer: &mut Explorer, subject: &Subject) -> Result<bool> {
+    let is_lost = explorer.has_lost_julia();
+    if is_lost {
+        *explorer = open(subject)?.0;
+    }
+    Ok(is_lost)
 }
 
 pub fn warn(explorer: &mut Explorer) {
@@ -83,21 +97,18 @@ fn print_each(
     let mut status = Status::Done;
     let mut separator = "";
     for Entry { call, .. } in &entries {
+        revive(&mut explorer, &print.subject)?;
         let outcome = describe(&mut explorer, call);
         warn(&mut explorer);
         match outcome {
-            Ok(answer) => emit(&format!("{separator}{answer}"))?,
+            Ok(answer) => {
+                emit(&format!("{separator}{answer}"))?;
+                separator = if print.format == Format::Text { "\n" } else { "" };
+            }
             Err(error) => {
                 status = Status::Failed;
-                match print.format {
-                    Format::Text => complain("error", &format!("{call}: {error:#}")),
-                    Format::Json => emit(&failure_line(call, &error)?)?,
-                }
-                continue;
+                report_failure(call, &error, print.format)?;
             }
-        }
-        if print.format == Format::Text {
-            separator = "\n";
         }
     }
     Ok(status)
@@ -125,6 +136,14 @@ fn text(print: &Print, page: &Page, statements: &[Statement], julia: Option<&Agr
         changes: None,
     };
     view::report(&listing, julia).iter().map(|row| format!("{row}\n")).collect()
+}
+
+fn report_failure(call: &str, error: &anyhow::Error, format: Format) -> Result<()> {
+    match format {
+        Format::Text => complain("error", &format!("{call}: {error:#}")),
+        Format::Json => emit(&failure_line(call, error)?)?,
+    }
+    Ok(())
 }
 
 pub fn failure_line(call: &str, error: &anyhow::Error) -> Result<String> {

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::args::Subject;
-use super::batch::{emit, failure_line, json_line, open, warn};
+use super::batch::{emit, failure_line, json_line, open, revive, warn};
 use super::{Status, complain};
 use crate::explore::{Entry, Input};
 use crate::infer::explain::{Cause, Finding, Place, Scope, Sighting};
@@ -44,6 +44,7 @@ pub fn check(Check { subject, format, unions, error_paths }: &Check) -> Result<S
     let mut status = Status::Done;
     let mut reported: Vec<Cause> = Vec::new();
     for Entry { call, .. } in &entries {
+        revive(&mut explorer, subject)?;
         let outcome = explorer.findings(call, subject.layers, scope);
         warn(&mut explorer);
         let findings: Vec<Finding> = match outcome {

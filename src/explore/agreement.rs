@@ -72,10 +72,7 @@ impl Claims {
         })
     }
 
-    pub(super) fn against(&self, types: &Types, reference: Option<&Reference>) -> Agreement {
-        let Some(reference) = reference else {
-            return Agreement::Unknown("no answer from Julia");
-        };
+    pub(super) fn against(&self, types: &Types, reference: &Reference) -> Agreement {
         if reference.statements.len() != self.statements.len() {
             return Agreement::Unknown("Julia inferred other code");
         }

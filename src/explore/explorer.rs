@@ -39,7 +39,7 @@ pub(super) struct Place {
 
 impl Explorer {
     pub fn open(input: &Input, abort: &Abort, monitor: Arc<Monitor>) -> Result<Self> {
-        let reader = Rc::new(input.open(abort)?);
+        let reader = Rc::new(caught(|| input.open(abort))??);
         Ok(Self {
             input: input.clone(),
             world: Rc::new(World::new(reader.clone())),
@@ -50,6 +50,11 @@ impl Explorer {
             references: Memo::default(),
             warned: FxHashSet::default(),
         })
+    }
+
+    /// Whether the Julia behind it has died or hung, so that only a new explorer can go on.
+    pub fn has_lost_julia(&self) -> bool {
+        self.reader.is_live() && self.world.facts.failure().is_some()
     }
 
     /// The warnings that have not been handed out yet.
@@ -73,10 +78,11 @@ impl Explorer {
 
     pub fn agreement(&mut self, claims: &Result<Claims, &'static str>) -> Result<Agreement> {
         self.guarded(|explorer| match claims {
-            Ok(claims) => {
-                let reference = explorer.reference(claims.method, claims.signature);
-                Ok(claims.against(&explorer.world.types, reference.as_deref()))
-            }
+            Ok(claims) => Ok(match explorer.reference(claims.method, claims.signature) {
+                Some(reference) => claims.against(&explorer.world.types, &reference),
+                None if explorer.reader.is_live() => Agreement::Unknown("Julia gave no answer"),
+                None => Agreement::Unknown("not in the capture"),
+            }),
             Err(reason) => Ok(Agreement::Unknown(reason)),
         })
     }
@@ -84,12 +90,7 @@ impl Explorer {
     /// Does one piece of work. A failure of the facts voids its outcome, and a panic is an error
     /// of this piece alone.
     pub(super) fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outcome = catch_unwind(AssertUnwindSafe(|| work(self))).unwrap_or_else(|panic| {
-            self.trees.clear();
-            let owned = panic.downcast_ref::<String>().map(String::as_str);
-            let message = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
-            Err(anyhow!("rlyeh has a bug, please report it with this call: {message}"))
-        });
+        let outcome = caught(|| work(self)).inspect_err(|_| self.trees.clear()).flatten();
         self.world.facts.failure().map_or(outcome, |failure| Err(anyhow!(failure)))
     }
 
@@ -232,4 +233,12 @@ impl Explorer {
             compiled_for: compiled.map(|wider| names::call(&self.world.types, wider.signature)),
         }
     }
+}
+
+fn caught<T>(work: impl FnOnce() -> T) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let owned = panic.downcast_ref::<String>().map(String::as_str);
+        let message = owned.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no message");
+        anyhow!("rlyeh has a bug, please report it with this call: {message}")
+    })
 }

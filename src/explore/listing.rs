@@ -149,9 +149,17 @@ impl<'a> Lister<'a> {
             effects: self.call_effects(row),
             function: row.callee.clone(),
             callees: self.callees(self.tree.optimized_edges(&row.targets)),
+            remarks: self.dynamic_remarks(row).unwrap_or_default(),
             ..Statement::default()
         };
         rows.iter().map(describe).collect()
+    }
+
+    /// Why a call is dynamic, when it is the frame's own and not from an inlined callee.
+    fn dynamic_remarks(&self, row: &Row) -> Option<Vec<String>> {
+        let op = &self.frame.code.body.statements[row.origin].op;
+        let inferred = self.frame.statements[row.origin].as_ref().filter(|_| row.is_dynamic)?;
+        (self.function(op, inferred) == row.callee).then(|| self.remarks(op, inferred))
     }
 
     /// The effects of a call that the optimizer resolved to one method.

@@ -345,7 +345,7 @@ fn changes_in_words(old: &Page, new: &Shown) -> String {
         count => format!("{count} changed (*)"),
     };
     if was.returns.shown != now.returns.shown {
-        words += &format!("; returned {}", was.returns.shown);
+        words += &format!("; result was {}", was.returns.shown);
     } else if was.effects != now.effects {
         words += &format!("; effects {} → {}", was.effects, now.effects);
     }

@@ -49,7 +49,7 @@ impl Screen<'_> {
     fn header(&mut self, app: &App, shown: &Shown, area: Rect) {
         let area = area.inner(Margin::new(1, 0));
         let width = usize::from(area.width);
-        let for_trail = view::trail(&shown.page, width * 2 / 5).width();
+        let for_trail = view::trail(&shown.page, width / 4).width();
         let status = panes::status(app, shown, width.saturating_sub(for_trail + 2));
         let room = width.saturating_sub(status.width() + 2);
         self.put(area, &view::trail(&shown.page, room).clipped(room));

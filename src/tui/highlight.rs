@@ -33,8 +33,8 @@ pub fn start(
     Some(sender)
 }
 
-/// IR is Julia but for `%3`, `#2` and `%new`, which Julia's grammar would take for an operator and
-/// a comment. They are hidden from it behind names of the same length.
+/// IR is Julia but for `%3`, `#2`, `#self#` and `@_4`, which Julia's grammar would take for an
+/// operator, comments and a macro. They are hidden from it behind names of the same length.
 pub fn colour(
     code: &str,
     syntaxes: &SyntaxSet,
@@ -63,11 +63,17 @@ pub fn colour(
 }
 
 fn ir_names(code: &str) -> impl Iterator<Item = Range<usize>> {
-    code.match_indices(['%', '#']).filter_map(|(at, sign)| {
-        let is_part = |letter: &u8| letter.is_ascii_alphanumeric() || *letter == b'_';
-        let length = code[at + 1..].bytes().take_while(is_part).count();
-        let closes_name =
-            sign == "#" && code[..at].bytes().next_back().is_some_and(|l| is_part(&l));
-        (length > 0 || closes_name).then_some(at..at + 1 + length)
+    let is_part = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    code.match_indices(['%', '#', '@']).filter_map(move |(at, sign)| {
+        let (before, after) = (&code[..at], &code[at + 1..]);
+        let rest = after.trim_start_matches(is_part);
+        let word = &after[..after.len() - rest.len()];
+        let is_name = match sign {
+            "%" => !word.is_empty(),
+            "@" => word.starts_with('_'),
+            _ if word.starts_with(|letter: char| letter.is_ascii_digit()) => true,
+            _ => rest.starts_with('#') && !word.is_empty() || before.ends_with(is_part),
+        };
+        is_name.then_some(at..at + 1 + word.len())
     })
 }

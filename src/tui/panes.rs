@@ -55,7 +55,7 @@ pub fn total(shown: &Shown, columns: Columns) -> Row {
 /// The lines of source around the cursor's statement.
 pub fn source(shown: &Shown, height: usize) -> Vec<Row> {
     let source = &shown.page.source;
-    let line = shown.statement().map_or(0, |statement| statement.line);
+    let line = shown.line();
     let at = source.iter().position(|numbered| numbered.0 == line).unwrap_or(0);
     let first = at.saturating_sub(height / 2).min(source.len().saturating_sub(height));
     let digits = source.last().map_or(0, |last| last.0.to_string().len());
@@ -69,9 +69,7 @@ pub fn source(shown: &Shown, height: usize) -> Vec<Row> {
 
 /// `prog.jl:7`, for the cursor's statement.
 pub fn position(shown: &Shown) -> String {
-    let summary = &shown.page.summary;
-    let line = shown.statement().map(|statement| statement.line).filter(|&line| line > 0);
-    format!("{}:{}", summary.file, line.unwrap_or(summary.line))
+    format!("{}:{}", shown.page.summary.file, shown.line())
 }
 
 /// All that is known of the cursor's statement, the most telling first.

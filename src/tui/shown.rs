@@ -40,6 +40,12 @@ impl Shown {
         self.page.statements.get(self.cursor)
     }
 
+    /// The source line of the cursor's statement, or else of the method.
+    pub fn line(&self) -> u32 {
+        let line = self.statement().map(|statement| statement.line);
+        line.filter(|&line| line > 0).unwrap_or(self.page.summary.line)
+    }
+
     pub fn site(&self) -> Site {
         self.page.site(self.cursor)
     }

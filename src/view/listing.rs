@@ -42,7 +42,7 @@ pub struct Columns {
     pub effects: bool,
 }
 
-/// For each statement that switching a layer changed, by index, what it was before.
+/// For each statement that switching a layer changed, by index, a note on what it was before.
 #[derive(Default, Debug)]
 pub struct Changes(BTreeMap<usize, String>);
 
@@ -52,15 +52,15 @@ impl Changes {
         let pairs = identities(new).zip(&new.statements).enumerate();
         let changed = pairs.filter_map(|(index, (identity, now))| {
             let was = match before.get(&identity) {
-                None => "not there".to_owned(),
-                Some(old) if old.is_unreached && !now.is_unreached => "unreached".to_owned(),
+                None => "new".to_owned(),
+                Some(old) if old.is_unreached && !now.is_unreached => "was unreached".to_owned(),
                 Some(old) if old.typing != now.typing && old.typing.is_some() => {
-                    old.typing.as_ref()?.shown.clone()
+                    format!("was {}", old.typing.as_ref()?.shown)
                 }
-                Some(old) if old.is_unreached != now.is_unreached => "reached".to_owned(),
+                Some(old) if old.is_unreached != now.is_unreached => "was reached".to_owned(),
                 Some(old) if old.remarks == now.remarks => return None,
-                Some(old) if old.remarks.is_empty() => "without remark".to_owned(),
-                Some(old) => format!("\"{}\"", old.remarks.join("; ")),
+                Some(old) if old.remarks.is_empty() => "had no remark".to_owned(),
+                Some(old) => format!("no longer: {}", old.remarks.join("; ")),
             };
             Some((index, was))
         });
@@ -181,12 +181,12 @@ impl Listing<'_> {
             statement.is_unreached.then(|| Row::of(Role::Dim, "unreached")),
             self.removal(index).map(|removal| Row::of(Role::Good, removal)),
             self.refusal(index).map(|refusal| Row::of(Role::Remark, refusal)),
-            self.julias(index).map(|julias| Row::of(Role::Julia, julias)),
-            self.former(index).map(|was| Row::of(Role::Changed, format!("was {was}"))),
             statement.is_dynamic.then(|| Row::of(Role::Unstable, "dynamic")),
         ];
         let remarks = statement.remarks.iter().map(|remark| Row::of(Role::Remark, remark));
-        notes.into_iter().flatten().chain(remarks).collect()
+        let former = self.former(index).map(|was| Row::of(Role::Changed, was));
+        let julias = self.julias(index).map(|julias| Row::of(Role::Julia, julias));
+        notes.into_iter().flatten().chain(remarks).chain(former).chain(julias).collect()
     }
 
     /// Whether the gutter draws attention to the statement.
