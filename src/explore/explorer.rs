@@ -105,6 +105,11 @@ impl Explorer {
         let world = &self.world;
         let signature = world.facts.signature(&world.types, call).map_err(anyhow::Error::msg)?;
         let call = names::call(&world.types, signature);
+        let builtins = world.types.tuple(&[Ty::BUILTIN, Ty::VARARG]);
+        ensure!(
+            !world.types.subtype(signature, builtins),
+            "{call} calls a builtin, which has no Julia code; explore a function that uses it"
+        );
         let Ok(matches) = world.matches(signature, usize::MAX) else {
             bail!("the methods for {call} are not known; name one function that has methods");
         };
@@ -114,7 +119,7 @@ impl Explorer {
         let nearest = world.nearest_methods(signature, NEAREST_METHODS);
         ensure!(
             !nearest.is_empty(),
-            "no method matches {call}: what it calls is a builtin, or has no methods at all"
+            "no method matches {call}: what it calls has no methods at all"
         );
         let cause = if matches.ambiguous {
             "several methods are ambiguous for"

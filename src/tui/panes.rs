@@ -22,7 +22,7 @@ pub fn status(app: &App, shown: &Shown, width: usize) -> Row {
     let returns =
         Row::of(Role::Dim, "returns ").and(stability_role(returns.stability), &returns.shown);
     let taken = stage.width() + agreement.as_ref().map_or(0, Row::width) + 6;
-    let returns = returns.clipped(width.saturating_sub(taken).max(16));
+    let returns = returns.clipped(width.saturating_sub(taken).clamp(16, 48));
     Row::joined([stage, returns].into_iter().chain(agreement), " · ")
 }
 

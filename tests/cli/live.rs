@@ -3,6 +3,8 @@ use std::process::Command;
 
 use crate::{BINARY, Run, run};
 
+const ENDS_JULIA: &str = "abs(ccall(:_exit, Cint, (Cint,), 3))";
+
 fn with_julia(arguments: &[&str]) -> Run {
     Run::of(Command::new(BINARY).args(arguments))
 }
@@ -32,13 +34,21 @@ fn bad_calls_are_explained_and_the_rest_is_captured() {
     let (program, capture) = (folder.path().join("my prög.jl"), folder.path().join("out.jlir"));
     fs::write(&program, "\u{feff}println(\"noise\")\r\nonly_int(x::Int) = x\r\n").unwrap();
     let [program, capture] = [&program, &capture].map(|path| path.to_str().unwrap());
-    let calls = ["only_int(1.0)", "unheard_of(1)", "only_int(1)", "only_int(exit())", "only_int("];
+    let calls = [
+        "only_int(1.0)",
+        "unheard_of(1)",
+        "only_int(1)",
+        ENDS_JULIA,
+        "only_int(",
+        "getfield(1, 2)",
+    ];
     let calls = calls.map(|call| ["--call", call]).concat();
     with_julia(&[&["capture", program, "-o", capture], &calls[..]].concat()).refusal(&[
         "no method matches only_int(::Float64)",
         "only_int(::Int64) at my prög.jl:2",
         "unheard_of",
-        "holds 1 of 5 calls",
+        "builtin",
+        "holds 1 of 6 calls",
     ]);
     let screen = run(&["render", capture]).success();
     assert!(screen.contains("only_int(x::Int) = x") && screen.contains("Julia agrees"), "{screen}");
@@ -46,7 +56,7 @@ fn bad_calls_are_explained_and_the_rest_is_captured() {
 
 #[test]
 fn a_call_that_ends_julia_does_not_stop_the_others() {
-    let ran = with_julia(&["show", "--format=json", "--call=abs(exit(3))", "--call=abs(1)"]);
+    let ran = with_julia(&["show", "--format=json", "--call", ENDS_JULIA, "--call=abs(1)"]);
     let [ended, next] = &ran.objects()[..] else { panic!("{}", ran.out) };
     assert!(ended["error"].as_str().unwrap().contains("Julia"), "{ended}");
     assert_eq!((ran.status, next["return_type"].as_str()), (2, Some("Core.Int64")));
