@@ -23,6 +23,9 @@ function or_zero(x::Union{Int,Nothing})
     return x
 end
 
+# tour: whole_content(::Parcel) ;; alias: Julia forgets a test on a field. Press 4 to keep it.
+whole_content(parcel::Parcel) = parcel.content isa Int ? parcel.content : 0
+
 # tour: nested_twice(1) ;; limited: a result cut short is not reused. Press 5 and it is.
 nest(item::Any, depth::Int) = depth == 0 ? item : go_on((item,), depth)
 go_on(item::Any, depth::Int) = nest(item, depth - 1)
@@ -40,6 +43,16 @@ function magnitude(x::Int)
         size = x
     end
     return size
+end
+
+# tour: low_bits(200) ;; range: `x & 7` is always below 8. Press 7 to prove it.
+low_bits(x::Int) = (x & 7) < 8 ? x : "out of range"
+
+# tour: bill(9.5, 0.2, 3) ;; taint: press 8 to see the arguments behind each value.
+function bill(net::Float64, rate::Float64, weeks::Int)
+    tax = net * rate
+    days = 7 * weeks
+    return (net + tax, days)
 end
 
 # tour: map(sqrt, (4,)) ;; costs: press i for costs, then o for the optimized code.

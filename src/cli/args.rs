@@ -86,7 +86,7 @@ pub struct Subject {
     /// A call in Julia's syntax, with values or ::Types: 'parse(::Type{Int}, "1")'
     #[arg(long = "call", value_name = "CALL", allow_hyphen_values = true)]
     pub calls: Vec<String>,
-    /// julia, none, all, a list such as const,partial, or changes such as -conditional
+    /// julia, none, all, a list such as const,partial, or changes such as +alias,-undef
     #[arg(long, value_name = "LIST", default_value = "julia", allow_hyphen_values = true)]
     pub layers: Layers,
     /// Do not compare with Julia's own inference

@@ -139,7 +139,7 @@ const NAMES: &[(&str, KeyCode)] = &[
 pub fn action(key: KeyCode) -> Option<Action> {
     let layer = Switch::all().find(|layer| Char(layer.key()) == key);
     let binding = BINDINGS.iter().find(|binding| binding.keys.contains(&key));
-    layer.map(|layer| Action::Toggle(layer)).or(binding.map(|binding| binding.action))
+    layer.map(Action::Toggle).or(binding.map(|binding| binding.action))
 }
 
 pub fn name(key: KeyCode) -> String {

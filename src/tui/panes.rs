@@ -103,14 +103,19 @@ pub fn details(shown: &Shown) -> Vec<Row> {
     rows
 }
 
+/// Closes ranks on a narrow screen.
 pub fn layers(app: &App) -> Row {
     let layers = app.wanted_layers();
-    let switch = |layer: Switch| {
-        let (role, light) =
-            if layers.has(layer) { (Role::Good, '●') } else { (Role::Dim, '○') };
-        Row::of(Role::Key, layer.key().to_string()).and(role, format!(" {light} {}", layer.name()))
+    let bar = |gap: &str| {
+        let switch = |layer: Switch| {
+            let (role, light) =
+                if layers.has(layer) { (Role::Good, '●') } else { (Role::Dim, '○') };
+            Row::of(Role::Key, format!("{}{gap}", layer.key()))
+                .and(role, format!("{light}{gap}{}", layer.name()))
+        };
+        Row::of(Role::Plain, " ").then(Row::joined(Switch::all().map(switch), &format!(" {gap}")))
     };
-    Row::of(Role::Plain, " ").then(Row::joined(Switch::all().map(switch), "  "))
+    Some(bar(" ")).filter(|wide| wide.width() <= app.size.columns.into()).unwrap_or_else(|| bar(""))
 }
 
 /// Quick work shows nothing, so that the screen does not flicker.

@@ -92,7 +92,8 @@ fn a_call_gets_the_same_answer_alone_and_in_a_batch() {
 
 #[test]
 fn the_tour_lacks_no_fact_under_any_single_switch() {
-    for layers in ["none", "all", "-const", "-partial", "-conditional", "-limited", "-undef"] {
+    let switches = "none all -const -partial -conditional +alias -limited -undef +range +taint";
+    for layers in switches.split(' ') {
         let ran = run(&["show", "--layers", layers]);
         assert_eq!(ran.err, "");
         assert!(!ran.success().contains("missing fact"), "{layers}");
