@@ -3,7 +3,7 @@
 use super::tree::{Edge, Tree};
 use super::{Callee, Diff, Stability, Stage, Statement, Typing, names};
 use crate::infer::{Call, Effects, Frame, FrameId, Inferred};
-use crate::ir::{Op, Operand, Printer, Reads, Slot};
+use crate::ir::{Op, Operand, Printer, Reads, Slot, function_name};
 use crate::lattice::Elem;
 use crate::opt::Row;
 use crate::types::{Ty, Types};
@@ -176,7 +176,7 @@ impl<'a> Lister<'a> {
         let value = self.tree.analysis.lattice.only_value(function);
         match value.and_then(|value| self.tree.analysis.world.primitive(value)) {
             Some(primitive) => Some(primitive.name().to_owned()),
-            None => names::function(self.types, function.ty()),
+            None => function_name(self.types, function.ty()),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Calls, functions and methods as a Julia programmer writes them.
 
 use super::{MethodId, World};
+use crate::ir::function_name;
 use crate::types::{Ty, TypeName, Types};
 
 /// `f(::Int64, ::T) where T` for a signature.
@@ -19,18 +20,8 @@ pub fn call(types: &Types, signature: Ty) -> String {
 pub fn callable(types: &Types, ty: Ty) -> String {
     match types.type_parameter(ty) {
         Some(constructed) => types.show(constructed),
-        None => function(types, ty).unwrap_or_else(|| format!("(::{})", types.show(ty))),
+        None => function_name(types, ty).unwrap_or_else(|| format!("(::{})", types.show(ty))),
     }
-}
-
-/// The bare name of the function or constructor that has this type.
-pub fn function(types: &Types, ty: Ty) -> Option<String> {
-    let name = match types.type_parameter(ty) {
-        Some(constructed) => types.name_parts(types.as_data(types.unwrap(constructed))?.0).name,
-        None if types.is_concrete(ty) => types.definition(types.as_data(ty)?.0).function?.name,
-        None => return None,
-    };
-    Some(types.text(name).to_owned())
 }
 
 /// `f(::Real) at prog.jl:3`, with the declared signature unless another is given.

@@ -3,7 +3,7 @@
 use super::visits::callees;
 use super::{Explainer, Point, Visit};
 use crate::infer::{Call, Inferred};
-use crate::ir::{Builtin, Op, Operand, Primitive, Printer, Reads, Slot, Statement};
+use crate::ir::{Builtin, Op, Operand, Primitive, Printer, Reads, Slot, Statement, function_name};
 use crate::lattice::Elem;
 use crate::types::{Module, Sym, Ty, TypeName, Value};
 use crate::world::names;
@@ -97,7 +97,7 @@ impl<'a> Explainer<'a> {
     pub(super) fn function(&self, point: Point) -> Option<Ty> {
         let operands = self.operands(point);
         let first = operands.first()?.ty();
-        let is_relay = names::function(self.types, first)
+        let is_relay = function_name(self.types, first)
             .is_some_and(|name| name == "kwcall" || name == "_apply_iterate");
         Some(operands.get(2).filter(|_| is_relay).map_or(first, |function| function.ty()))
     }
@@ -110,7 +110,7 @@ impl<'a> Explainer<'a> {
             {
                 Some(self.types.text(name).to_owned())
             }
-            _ => names::function(self.types, function),
+            _ => function_name(self.types, function),
         };
         written.unwrap_or_else(|| names::callable(self.types, function))
     }
