@@ -29,6 +29,10 @@ mod tui;
 
 mod cli;
 
+#[cfg(feature = "benchmarks")]
+#[doc(hidden)]
+pub mod benchmark;
+
 #[cfg(test)]
 mod testing;
 

@@ -1,3 +1,6 @@
+#[cfg(feature = "julia-tests")]
+mod agreement;
+
 use std::rc::Rc;
 
 use super::*;
