@@ -1,6 +1,6 @@
 //! rlyeh with one more layer, which knows whether an integer is odd.
 //!
-//!     cargo run --example parity -- show --call 'iseven(::Int)' --layers +parity
+//!     cargo run --example parity -- show --call '(x -> 2x + 1)(::Int)' --layers +parity
 
 use std::process::ExitCode;
 

@@ -100,6 +100,7 @@ impl<'a> Interpreter<'a> {
         let mut outcome = self.rules.call(primitive, given, arguments.rest);
         outcome.result = self.annotated(primitive, arguments, outcome);
         match primitive {
+            _ if outcome.exception == Ty::ARGUMENT_ERROR && outcome.result.is_bottom() => {}
             Primitive::Builtin(Builtin::ApplyIterate) => {
                 return self.splat(site, arguments, max_methods);
             }

@@ -95,7 +95,11 @@ impl Analysis {
             ));
             let is_bound = self.pins_down(var, method.signature, true)
                 || self.pins_down(found, instance.signature, true);
-            if is_bound { value } else { self.lattice.merge(value, Elem::UNASSIGNED) }
+            if is_bound && !types.has_free_vars(instance.signature) {
+                value
+            } else {
+                self.lattice.merge(value, Elem::UNASSIGNED)
+            }
         };
         declared.iter().enumerate().map(parameter).collect()
     }
@@ -162,9 +166,8 @@ impl Analysis {
             .params_of(foreign.returns, TypeName::REF)
             .map_or(foreign.returns, |params| params[0]);
         let vars = types.where_vars(method.signature);
-        let determined = vars.into_iter().zip(instance.static_params.iter().copied());
         let bindings: Vec<(Ty, Ty)> =
-            determined.filter(|&(_, value)| !types.has_free_vars(value)).collect();
-        types.closed(types.substitute(declared, &bindings), method.signature)
+            vars.into_iter().zip(instance.static_params.iter().copied()).collect();
+        types.upper_bound(types.closure(types.substitute(declared, &bindings)))
     }
 }

@@ -17,6 +17,13 @@ impl Interpreter<'_> {
     pub fn invoke(&mut self, site: Site, arguments: &Arguments) -> Resolved {
         let types = self.types;
         let inner = arguments.without(2).without(0);
+        let asked = self.rules.denoted(arguments.at(2));
+        if asked.is_exact
+            && asked.is_type
+            && types.params_of(types.unwrap(asked.ty), TypeName::TUPLE).is_none()
+        {
+            return Resolved::dynamic(Outcome::throws(Ty::TYPE_ERROR));
+        }
         let Some(lookup) = self
             .signature_from(arguments.at(1), arguments.at(2))
             .filter(|_| arguments.items.len() > 2)

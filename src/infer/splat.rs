@@ -202,7 +202,7 @@ impl Interpreter<'_> {
             spread.items.push(part(step, 1));
             state = Some(part(step, 2));
         };
-        let mut may_end = types.overlaps(step, Ty::NOTHING);
+        let may_end_at_once = types.overlaps(step, Ty::NOTHING);
         let (mut item, mut state) = (Ty::BOTTOM, Ty::BOTTOM);
         while item != Ty::ANY {
             let pair = types.intersect(step, types.tuple(&[Ty::ANY, Ty::ANY]));
@@ -215,10 +215,13 @@ impl Interpreter<'_> {
                         types.widened_union(state, new_state),
                     );
                     step = next(Some(Elem::of(state))).1.ty();
-                    may_end |= types.overlaps(step, Ty::NOTHING);
                 }
-                None if pair != Ty::BOTTOM => (item, may_end) = (Ty::ANY, true),
-                _ if may_end => break,
+                None if pair != Ty::BOTTOM => item = Ty::ANY,
+                _ if types.overlaps(step, Ty::NOTHING) => break,
+                _ if may_end_at_once => {
+                    effects.terminates = false;
+                    return Spread::of(spread.items, None);
+                }
                 _ => {
                     *effects = effects.and(Effects { terminates: false, ..Effects::THROWS });
                     return Spread::endless();

@@ -85,7 +85,6 @@ impl Interpreter<'_> {
             Operand::Literal(val) => self.rules.read_constant(val),
             Operand::Global(module, name) => self.rules.read_global(module, name),
             Operand::BoundsCheck => Outcome::new(Elem::BOOL, VARIES),
-            Operand::Primitive(_) => Outcome::total(Elem::of(Ty::BUILTIN)),
         }
     }
 

@@ -2,7 +2,6 @@
 //!
 //! Statements, slots and static parameters count from zero here, and from one on the screen.
 
-use super::Primitive;
 use crate::types::{Module, Sym, Ty, Val};
 
 #[derive(Clone, Debug, Default)]
@@ -85,8 +84,6 @@ pub enum Operand {
     StaticParam(u32),
     /// Whether bounds are checked here: `Expr(:boundscheck)`.
     BoundsCheck,
-    /// A builtin or intrinsic that the optimizer calls; lowered code names these by a global.
-    Primitive(Primitive),
 }
 
 #[derive(Clone, PartialEq, Debug)]

@@ -143,7 +143,6 @@ impl<'a> Printer<'a> {
                 Some(&name) => self.name(name),
                 None => format!("static_parameter({})", index + 1),
             },
-            Operand::Primitive(primitive) => primitive.name().to_owned(),
             Operand::BoundsCheck => "$(Expr(:boundscheck))".to_owned(),
         }
     }

@@ -225,7 +225,6 @@ impl Lowering<'_> {
                 }
             }
 
-            Operand::Primitive(_) => {}
             Operand::StaticParam(index) => {
                 let param = self.frame.instance.static_params.get(index as usize);
                 if let Some(&param) = param.filter(|&&param| is_determined(&world.types, param)) {

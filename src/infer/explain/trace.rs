@@ -137,7 +137,7 @@ impl<'s, 'a> Search<'s, 'a> {
                     search.argument(point.visit, Slot(slot as u32), None)
                 })
             }
-            Operand::Literal(_) | Operand::BoundsCheck | Operand::Primitive(_) => None,
+            Operand::Literal(_) | Operand::BoundsCheck => None,
         }
     }
 

@@ -260,6 +260,10 @@ impl Rules<'_> {
                 .or_else(|| self.the_type(elem))
                 .filter(|&ty| types.vararg_element(ty).is_none())
         };
+        let allowed = types.union([Ty::TYPE, Ty::TYPE_VAR]);
+        if ![lower, upper].into_iter().all(|bound| self.lattice.may_be_a(bound, allowed)) {
+            return Outcome::throws(Ty::TYPE_ERROR);
+        }
         let result = match (self.symbol(name), bound(lower), bound(upper)) {
             (Some(name), Some(lower), Some(upper)) => {
                 self.lattice.type_variable(types.var(name, lower, upper))

@@ -78,7 +78,7 @@ impl Rules<'_> {
             let field = types.without_vararg(field);
             let closed = types.rewrap(field, owner);
             if matches!(types.get(field), Type::Value(_)) {
-                self.lattice.constant_type(field)
+                self.lattice.constant_type(if is_tuple { field } else { Ty::BOTTOM })
             } else if is_exact || !(is_tuple || types.has_free_vars(field)) {
                 self.lattice.sharpened(Elem::of(types.type_type(closed)))
             } else if is_tuple && closed == Ty::ANY {

@@ -89,6 +89,9 @@ impl Rules<'_> {
         let (outcome, orders) = match builtin {
             Builtin::GetGlobal => (read(), &args[2..]),
             Builtin::SetGlobal => (self.write_global(global, args[2]), &args[3..]),
+            Builtin::SwapGlobal if self.write_global(global, args[2]).result.is_bottom() => {
+                return exchange(Elem::BOTTOM);
+            }
             Builtin::SwapGlobal => return exchange(read().result),
             Builtin::SetGlobalOnce => return exchange(Elem::BOOL),
             Builtin::ReplaceGlobal => return exchange(self.old_and_success(declared)),

@@ -194,3 +194,20 @@ picks_first(c, a, b) = ifelse(true, a, b)
 branches(c, a, b) = c ? 0 : b
 second_field(a, b) = last((Fixed(a), Fixed(b))).item
 loads(w, b) = w.item
+
+struct EmptyOrEndless
+    is_empty::Bool
+end
+Base.iterate(source::EmptyOrEndless) = source.is_empty ? nothing : (1, nothing)
+Base.iterate(::EmptyOrEndless, ::Nothing) = (1, nothing)
+# call: all_of(::EmptyOrEndless) ;; returns: Const(()) ;; effects: !t
+all_of(source) = (source...,)
+
+# call: bad_bound() ;; returns: Union{}
+# call: bad_lookup(1) ;; returns: Union{}
+bad_bound() = TypeVar(:T, 1)
+bad_lookup(x) = invoke(kind, Number, x)
+
+# The example of an added layer is tried on this one.
+# call: odd_one(1) ;; returns: Int64
+odd_one(x) = 2x + 1

@@ -1,0 +1,28 @@
+//! An outside crate's layer, which `examples/parity.rs` stands for.
+
+use std::path::Path;
+use std::process::Command;
+
+/// `cargo test` builds the examples beside the binary.
+fn parity(arguments: &[&str]) -> String {
+    let example = Path::new(env!("CARGO_BIN_EXE_rlyeh")).with_file_name("examples").join("parity");
+    let capture = concat!(env!("CARGO_MANIFEST_DIR"), "/src/infer/tests/cases.jlir");
+    let output = Command::new(example)
+        .args(arguments)
+        .args([capture, "--call", "odd_one(1)"])
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn an_added_layer_is_switched_by_name() {
+    assert!(parity(&["show", "--layers", "+parity"]).contains("returns  Int64 odd"));
+    assert!(parity(&["show"]).contains("returns  Int64\n"));
+}
+
+#[test]
+fn an_added_layer_has_the_next_digit_in_the_explorer() {
+    assert!(parity(&["render", "--size", "140x30", "--keys", "9"]).contains("Int64 even"));
+}
