@@ -117,11 +117,28 @@ fn a_spent_budget_gives_a_wider_answer_and_says_so() {
 
 #[test]
 fn a_missing_fact_is_any_with_the_worst_effects() {
-    // The capture holds only what this call needs under Julia's layers.
-    let (analysis, root) = infer(&captured(), "spread(1 => 2.0)", Layers::NONE);
-    assert!(remarks(&analysis).iter().any(|remark| matches!(remark, Remark::MissingFact(_))));
-    assert!(!analysis.frame(root).result.is_bottom());
-    assert!(!analysis.frame(root).effects.effect_free.holds());
+    // With no layers, calls reach code that the capture was never asked about.
+    let world = captured();
+    let mut misses = 0;
+    for (call, _) in testing::cases(PROGRAM) {
+        let (analysis, _) = infer(&world, call, Layers::NONE);
+        let lacks_methods =
+            |remark: &Remark| remark.to_string().starts_with("missing fact: the methods");
+        let statements =
+            analysis.frames.iter().flat_map(|frame| &frame.get().unwrap().statements).flatten();
+        for inferred in statements.filter(|inferred| {
+            matches!(inferred.call, Some(Call::Dynamic))
+                && inferred.remarks.iter().any(lacks_methods)
+        }) {
+            assert_eq!(
+                (inferred.result.ty(), inferred.effects),
+                (Ty::ANY, Effects::UNKNOWN),
+                "{call}"
+            );
+            misses += 1;
+        }
+    }
+    assert!(misses > 0);
 }
 
 #[cfg(feature = "julia-tests")]
