@@ -42,6 +42,13 @@ pub enum Command {
     },
     /// Report dynamic calls, boxes, missing methods and undefined names, by root cause
     Check(super::check::Check),
+    /// Run each call, and the optimized IR for it, in Julia, and compare what they do
+    Verify {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_enum, default_value = "text")]
+        format: Format,
+    },
     /// Save all that is needed to explore the calls without Julia, your source lines included
     Capture {
         #[command(flatten)]

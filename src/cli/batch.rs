@@ -138,7 +138,7 @@ fn text(print: &Print, page: &Page, statements: &[Statement], julia: Option<&Agr
     view::report(&listing, julia).iter().map(|row| format!("{row}\n")).collect()
 }
 
-fn report_failure(call: &str, error: &anyhow::Error, format: Format) -> Result<()> {
+pub fn report_failure(call: &str, error: &anyhow::Error, format: Format) -> Result<()> {
     match format {
         Format::Text => complain("error", &format!("{call}: {error:#}")),
         Format::Json => emit(&failure_line(call, error)?)?,

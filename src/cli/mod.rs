@@ -4,6 +4,7 @@ mod args;
 mod batch;
 mod check;
 mod json;
+mod verify;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
@@ -17,7 +18,7 @@ use crate::lattice::{Extension, Layer, register};
 use crate::tui;
 use args::{Cli, Command, Pass, Subject};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Done = 0,
     Found = 1,
@@ -77,6 +78,9 @@ fn run(cli: Cli) -> Result<Status> {
         Some(Command::Show { print, stage }) => with_engine(move || batch::show(&print, stage)),
         Some(Command::Diff { print, pass: Pass::Cse }) => with_engine(move || batch::diff(&print)),
         Some(Command::Check(check)) => with_engine(move || check::check(&check)),
+        Some(Command::Verify { subject, format }) => {
+            with_engine(move || verify::verify(&subject, format))
+        }
         Some(Command::Capture { subject, output, format }) => {
             with_engine(move || batch::capture(&subject, &output, format))
         }

@@ -104,6 +104,11 @@ impl Explorer {
     pub(super) fn matches(&self, call: &str) -> Result<Rc<Matches>> {
         let world = &self.world;
         let signature = world.facts.signature(&world.types, call).map_err(anyhow::Error::msg)?;
+        self.matches_of(signature)
+    }
+
+    pub(super) fn matches_of(&self, signature: Ty) -> Result<Rc<Matches>> {
+        let world = &self.world;
         let call = names::call(&world.types, signature);
         let builtins = world.types.tuple(&[Ty::BUILTIN, Ty::VARARG]);
         ensure!(

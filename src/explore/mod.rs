@@ -10,6 +10,7 @@ mod listing;
 mod page;
 mod query;
 mod tree;
+mod verify;
 mod why;
 mod worker;
 

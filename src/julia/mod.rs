@@ -31,8 +31,21 @@ const SERVER: &str = concat!(
     include_str!("server/session/declarations.jl"),
     include_str!("server/session/reference.jl"),
     include_str!("server/session/calls.jl"),
+    include_str!("server/session/verifier.jl"),
     include_str!("server/session/serve.jl"),
     "end\nSession.serve()\n",
+);
+
+/// The server loads this when it is first asked to run a call.
+const VERIFIER: &str = concat!(
+    "module Verifier\n",
+    include_str!("server/verifier/prelude.jl"),
+    include_str!("server/verifier/actions.jl"),
+    include_str!("server/verifier/machine.jl"),
+    include_str!("server/verifier/state.jl"),
+    include_str!("server/verifier/picture.jl"),
+    include_str!("server/verifier/trial.jl"),
+    "end\n",
 );
 
 /// The source travels in the environment, which keeps it off the disk and out of `ps`. Its module
@@ -93,7 +106,8 @@ fn command(julia: &Path, options: &Options) -> Result<Command> {
         command.arg(OsString::from_iter(["--project=".as_ref(), project.as_os_str()]));
     }
     let program = options.program.as_deref().map(readable_program).transpose()?;
-    command.env("RLYEH_SERVER", SERVER).args(["-e", BOOTSTRAP, "--"]);
+    command.env("RLYEH_SERVER", SERVER).env("RLYEH_VERIFIER", VERIFIER);
+    command.args(["-e", BOOTSTRAP, "--"]);
     command.arg(program.unwrap_or_default()).args(&options.usings);
     Ok(command)
 }
@@ -135,11 +149,13 @@ impl Server {
 
 impl Source for Server {
     fn answer(&mut self, request: &str) -> Result<Option<String>, String> {
-        let doing = match request.split(' ').next() {
-            Some("signature") => "evaluating the call's arguments",
-            Some("expansion") => "expanding a generated function",
-            Some("fold") => "running a call on constants",
-            Some("reference") => "running its own inference",
+        let doing = match request.splitn(3, ' ').collect::<Vec<_>>()[..] {
+            ["signature", ..] | ["verify", "arguments", ..] => "evaluating the call's arguments",
+            ["expansion", ..] => "expanding a generated function",
+            ["fold", ..] => "running a call on constants",
+            ["reference", ..] => "running its own inference",
+            ["verify", "original"] => "running the original call",
+            ["verify", ..] => "running the optimized code",
             _ => "answering a question",
         };
         let line = self.process.exchange(request);

@@ -5,6 +5,7 @@ mod callees;
 mod cost;
 mod cse;
 mod dead_code;
+mod export;
 mod function;
 mod inline;
 mod listing;

@@ -11,6 +11,7 @@ mod syntax;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod trial;
 
 pub use reader::{Reader, Source};
 pub use syntax::{julia_version, last_words};

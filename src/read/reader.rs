@@ -132,6 +132,17 @@ impl Reader {
         fact.map_err(|problem| self.reject(request, &problem.0)).ok()
     }
 
+    /// Asks anew each time, and keeps the answer out of captures.
+    pub(super) fn perform<T>(
+        &self,
+        request: &str,
+        read: impl FnOnce(&mut Items) -> Parsed<T>,
+    ) -> Option<T> {
+        let outcome = self.ask(request, read);
+        self.answers.borrow_mut().remove(request);
+        outcome
+    }
+
     /// A live Julia may say what we do not follow, as when a generator builds odd code. That one
     /// fact is unknown, in a capture too, so a capture that cannot be read has been damaged.
     fn reject(&self, request: &str, problem: &str) {

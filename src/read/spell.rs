@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::syntax::escape;
 use crate::types::{Module, Sym, Ty, Type, TypeName, Types, Val, Value};
-use crate::world::MethodId;
+use crate::world::{MethodId, Runnable, Source};
 
 /// A type that shares its parts can be exponentially longer as text than in memory.
 const LONGEST_REQUEST: usize = 1 << 22;
@@ -119,6 +119,24 @@ impl<'t> Request<'t> {
             }
             _ => unreachable!("a `where` binds a variable"),
         }
+    }
+
+    pub fn runnable(&mut self, code: &Runnable) -> &mut Self {
+        self.method(code.method).word(code.rounds_freely);
+        for command in &code.commands {
+            self.word(format_args!("({}", command.action)).ty(command.yields).word("(edges");
+            command.edges.iter().fold(&mut *self, |request, edge| request.word(edge + 1)).close();
+            for &input in &command.inputs {
+                match input {
+                    Source::Command(at) => self.word(format_args!("%{}", at + 1)),
+                    Source::Argument(index) => self.word(format_args!("_{}", index + 1)),
+                    Source::Method(MethodId(number)) => self.word(format_args!("*{number}")),
+                    Source::Constant(val) => self.value(val),
+                };
+            }
+            self.close();
+        }
+        self
     }
 
     pub fn values(&mut self, all: &[Val]) -> &mut Self {

@@ -3,6 +3,7 @@
 mod dispatch;
 mod facts;
 pub mod names;
+mod runnable;
 
 use std::rc::Rc;
 
@@ -11,6 +12,7 @@ pub use facts::{
     ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, SourceLine,
     TableEntry,
 };
+pub use runnable::{Command, Runnable, Source, Trial};
 
 use crate::ir::{Body, Cfg, Primitive};
 use crate::types::{Memo, Module, Sym, Ty, Types, Val, Value};

@@ -6,6 +6,7 @@ mod commands;
 mod live;
 mod snapshots;
 mod terminal;
+mod verify;
 
 use std::process::Command;
 

@@ -136,8 +136,13 @@ end
     return put(")")
 end
 
+"By a C symbol's name, what running it needs and the engine does not: its call, and its library."
+const FOREIGN_CALLS = IdDict{Any,Any}()
+const LIBRARY_ENTRIES = IdDict{Any,Any}()
+
 @noinline function put_foreign_call(args::Vector{Any})::Nothing
     name = foreign_name(args[1])
+    name === nothing || store!(FOREIGN_CALLS, name, args)
     put(" (foreigncall")
     name === nothing ? put(" nothing") : put_symbol(name::Symbol)
     put_term(args[2])
@@ -179,6 +184,7 @@ end
     x.head === :static_parameter && return put(" \$", x.args[1]::Int)
     x.head === :boundscheck && return put(" boundscheck")
     is_library_entry(x) || error("the code is not linear")
+    store!(LIBRARY_ENTRIES, foreign_name(x), x)
     return put_operand(x.args[2])
 end
 

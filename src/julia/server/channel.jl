@@ -17,6 +17,7 @@ end
 @noinline function answer(request::Vector{Any})::Any
     verb = request[1]::String
     verb == "core" && return lazily(answer_core)
+    verb == "verify" && return lazily(Session.answer_verify, request)
     first = request[2]
     verb == "definition" && return lazily(answer_definition, find_type_name(first::String))
     verb == "methods" && return lazily(answer_methods, read_term(first))

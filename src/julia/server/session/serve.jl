@@ -119,6 +119,8 @@ end
 function serve()::Nothing
     take_channel()
     delete!(ENV, "RLYEH_SERVER")
+    add!(VERIFIER, ENV["RLYEH_VERIFIER"])
+    delete!(ENV, "RLYEH_VERIFIER")
     arguments = copy(ARGS)
     empty!(ARGS)
     store!(MODULES, "Core", Core)

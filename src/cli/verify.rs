@@ -1,0 +1,66 @@
+//! `rlyeh verify`: whether each call's optimized code does what the original does.
+
+use anyhow::Result;
+use serde::Serialize;
+
+use super::Status;
+use super::args::{Format, Subject};
+use super::batch::{emit, json_line, open, report_failure, revive, warn};
+use crate::explore::Entry;
+use crate::ir::escaped;
+use crate::world::Trial;
+
+pub fn verify(subject: &Subject, format: Format) -> Result<Status> {
+    let (mut explorer, entries) = open(subject)?;
+    let mut status = Status::Done;
+    for Entry { call, .. } in &entries {
+        revive(&mut explorer, subject)?;
+        let outcome = explorer.verify(call, subject.layers);
+        warn(&mut explorer);
+        status = status.max(match outcome {
+            Ok(Ok(Trial::Differs(_))) => Status::Found,
+            Ok(Ok(_)) => Status::Done,
+            _ => Status::Failed,
+        });
+        match (outcome.map(|trial| trial.unwrap_or_else(Trial::NotRun)), format) {
+            (Ok(trial), Format::Text) => emit(&text(call, &trial))?,
+            (Ok(trial), Format::Json) => emit(&json_line(&json(call, &trial))?)?,
+            (Err(error), _) => report_failure(call, &error, format)?,
+        }
+    }
+    Ok(status)
+}
+
+fn text(call: &str, trial: &Trial) -> String {
+    let verdict = match trial {
+        Trial::Same(notes) if notes.is_empty() => "same".to_owned(),
+        Trial::Same(notes) => format!("same ({})", notes.join("; ")),
+        Trial::Differs(difference) => format!("DIFFERENT: {difference}"),
+        Trial::NotRun(reason) => format!("not verified: {reason}"),
+    };
+    let lines: Vec<_> = verdict.lines().map(escaped).collect();
+    format!("{}: {}\n", escaped(call), lines.join("\n  "))
+}
+
+#[derive(Default, Serialize)]
+struct Verified<'a> {
+    call: &'a str,
+    ran: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    same: Option<bool>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    notes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    difference: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+}
+
+fn json<'a>(call: &'a str, trial: &'a Trial) -> Verified<'a> {
+    let ran = Verified { call, ran: true, ..Verified::default() };
+    match trial {
+        Trial::Same(notes) => Verified { same: Some(true), notes, ..ran },
+        Trial::Differs(what) => Verified { same: Some(false), difference: Some(what), ..ran },
+        Trial::NotRun(reason) => Verified { ran: false, reason: Some(reason), ..ran },
+    }
+}

@@ -1,0 +1,75 @@
+# What the generated programs call. They are interpreted, which is quicker than compiling each, and
+# keeps Julia's own optimizer out of the comparison.
+Base.Experimental.@compiler_options optimize = 0 compile = min infer = false
+
+mutable struct Cell
+    n::Int
+    m::Int
+end
+mutable struct Holder
+    cell::Cell
+end
+struct Wrapper
+    cell::Cell
+end
+mutable struct Gauge
+    @atomic level::Int
+end
+
+const SHARED = Cell(1, 2)
+const TABLE = [3, 1, 4]
+const GAUGE = Gauge(0)
+const CALLBACK = Ref{Any}(c -> c.m += 1)
+counter::Int = 0
+
+@noinline square(x) = x * x
+@noinline minus(x, y) = x - y
+@noinline positive(x) = x > 0 ? x : throw(DomainError(x))
+"Never ends on a negative number."
+@noinline function countdown(x)
+    steps = 0
+    while x != 0
+        x = max(x - 1, -1)
+        steps += 1
+    end
+    return steps
+end
+
+@noinline look(c) = c.n
+@noinline look_other(c) = c.m
+@noinline look_inside(h) = h.cell.n
+@noinline look_shared() = SHARED.n
+@noinline look_counter() = counter
+@noinline look_checked(c) = iseven(c.n) ? c.n : throw(DomainError(c.n))
+@noinline look_gauge() = @atomic GAUGE.level
+@noinline head(xs) = xs[1]
+@noinline count_of(xs) = length(xs)
+peek(c) = c.n + c.m
+
+@noinline bump!(c) = c.n += 1
+@noinline bump_inside!(h) = h.cell.n += 2
+@noinline bump_shared!() = SHARED.n += 3
+@noinline bump_counter!() = global counter += 1
+@noinline bump_gauge!() = @atomic GAUGE.level += 1
+@noinline bump_and_check!(c) = iseven(c.n += 1) ? c.n : throw(DomainError(c.n))
+@noinline bump_head!(xs) = xs[1] += 1
+@noinline grow!(xs) = length(push!(xs, 7))
+@noinline shrink!(xs) = pop!(xs)
+@noinline attach!(h, c) = (h.cell = c; 0)
+@noinline say(x) = (print(x & 7); x)
+poke!(c, x) = c.m = x
+
+@noinline fresh(x) = Cell(x, 0)
+@noinline same(c) = c
+@noinline holding(c) = Holder(c)
+@noinline held(h) = h.cell
+
+"Arguments that alias each other and the constants, as the bits of `sharing` say."
+function objects(sharing)
+    a = sharing & 1 == 0 ? Cell(2, 5) : SHARED
+    b = sharing & 2 == 0 ? Cell(3, 7) : a
+    h = Holder(sharing & 4 == 0 ? Cell(4, 9) : b)
+    xs = sharing & 8 == 0 ? [5, 6] : TABLE
+    ys = sharing & 16 == 0 ? (sharing & 32 == 0 ? Int[] : [8]) : xs
+    return a, b, h, xs, ys
+end

@@ -1,0 +1,108 @@
+mod generator;
+
+use std::sync::Arc;
+
+use tempfile::TempDir;
+
+use crate::explore::{Explorer, Input, on_engine_thread};
+use crate::julia::{Abort, Options};
+use crate::lattice::Layers;
+use crate::testing::cases;
+use crate::world::{Runnable, Source, Trial};
+use generator::{PRELUDE, program};
+
+const CASES: &str = include_str!("cases.jl");
+const PROGRAMS_PER_JULIA: usize = 500;
+
+fn with_program(program: String, work: impl FnOnce(&mut Explorer) + Send + 'static) {
+    let test = move || {
+        let folder = TempDir::new().unwrap();
+        let path = folder.path().join("program.jl");
+        std::fs::write(&path, program).unwrap();
+        let input = Input::Live(Options { program: Some(path), ..Options::default() });
+        work(&mut Explorer::open(&input, &Abort::default(), Arc::default()).unwrap());
+    };
+    on_engine_thread(test).unwrap().join().unwrap();
+}
+
+fn layers() -> Layers {
+    std::env::var("RLYEH_LAYERS").as_deref().unwrap_or("julia").parse().unwrap()
+}
+
+fn tampered(explorer: &mut Explorer, call: &str, tamper: impl FnOnce(&mut Runnable)) -> Trial {
+    let mut code = explorer.hold(call, layers()).unwrap().unwrap().runnable();
+    tamper(&mut code);
+    explorer.reader.try_out(&explorer.world.types, &code).unwrap()
+}
+
+/// What CSE would do if it took the first two direct calls for twins.
+fn merge_wrongly(code: &mut Runnable) {
+    let mut invokes = (0..code.commands.len()).filter(|&at| code.commands[at].action == "invoke");
+    let (first, second) = (invokes.next().unwrap(), invokes.next().unwrap());
+    code.commands[second].action = "pi";
+    code.commands[second].inputs = vec![Source::Command(first)];
+}
+
+#[test]
+fn right_code_is_the_same_and_a_wrong_merge_is_caught() {
+    with_program(CASES.to_owned(), |explorer| {
+        for (call, notes) in cases(CASES) {
+            for (name, words) in notes {
+                let trial = match name {
+                    "merge" => tampered(explorer, call, merge_wrongly),
+                    _ => explorer.verify(call, layers()).unwrap().unwrap(),
+                };
+                let is_expected = match (name, &trial) {
+                    ("same", Trial::Same(notes)) if words == "-" => notes.is_empty(),
+                    ("same", Trial::Same(notes)) => words == "*" || notes.concat().contains(words),
+                    ("merge", Trial::Differs(text)) | ("skipped", Trial::NotRun(text)) => {
+                        text.contains(words)
+                    }
+                    _ => false,
+                };
+                assert!(is_expected, "{call}: expected {name}: {words}, found {trial:?}");
+            }
+        }
+
+        // Before 1.11 the vector keeps no hold on the bytes, and can be filled again.
+        match explorer.verify("String(UInt8[0x61, 0x62])", layers()).unwrap().unwrap() {
+            Trial::NotRun(reason) => assert!(reason.contains("only once"), "{reason}"),
+            trial => assert_eq!(trial, Trial::Same(Vec::new())),
+        }
+
+        let mistyped = tampered(explorer, "look(Cell(1))", |code| {
+            code.commands[0].yields = crate::types::Ty::BOOL;
+        });
+        let fault = "%1 of the optimized code gave 1, which is not of its inferred type, Bool";
+        assert_eq!(mistyped, Trial::Differs(fault.to_owned()));
+    });
+}
+
+/// `RLYEH_PROGRAMS` sets how many, and `RLYEH_SEED` the first.
+#[test]
+fn generated_programs_do_the_same_when_optimized() {
+    let setting = |name, usual| std::env::var(name).map_or(usual, |text| text.parse().unwrap());
+    let (first, count): (u64, u64) = (setting("RLYEH_SEED", 0), setting("RLYEH_PROGRAMS", 60));
+    let (tally, counts) = std::sync::mpsc::channel();
+    for seeds in Vec::from_iter(first..first + count).chunks(PROGRAMS_PER_JULIA) {
+        let programs: Vec<_> = seeds.iter().map(|&seed| program(seed)).collect();
+        let source = programs.iter().fold(PRELUDE.to_owned(), |all, one| all + &one.definition);
+        let tally = tally.clone();
+        with_program(source, move |explorer| {
+            for program in programs {
+                let (call, definition) = (&program.call, &program.definition);
+                let trial = explorer.verify(call, layers()).unwrap();
+                assert_eq!(trial, Ok(Trial::Same(Vec::new())), "\n{definition}{call}");
+                let tree = explorer.hold(call, layers()).unwrap().unwrap();
+                let report = tree.report(tree.root);
+                let is_call = |id| report.before.iter().any(|row| row.id == id && row.cost >= 20);
+                let merges_call = report.removed.iter().any(|removed| is_call(removed.id));
+                tally.send([!report.removed.is_empty(), merges_call]).unwrap();
+            }
+        });
+    }
+    let counts: Vec<_> = counts.try_iter().collect();
+    let [merged, calls] = [0, 1].map(|kind| counts.iter().filter(|found| found[kind]).count());
+    println!("{count} programs: {merged} with a merge, {calls} with a merged call");
+    assert!(count < 60 || calls > 0, "the programs do not tempt the optimizer");
+}

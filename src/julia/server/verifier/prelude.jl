@@ -1,0 +1,18 @@
+# Runs a call and rlyeh's optimized code for it from the same state, and compares what they did.
+Base.Experimental.@compiler_options optimize = 0 max_methods = 1
+@nospecialize
+
+using ..Rlyeh: FOREIGN_CALLS, LIBRARY_ENTRIES, add!, after_sigil, foreign_name, instance, invocation,
+    is_users, lazily, lookup, put, put_string, put_term, read_int, read_method, read_term,
+    read_text, store!
+using ..Session: BadCall, anonymous, call_parts, evaluate, explain_argument, is_head,
+    parse_call
+
+"Why the two runs cannot be compared."
+struct Unverifiable <: Exception
+    reason::String
+end
+
+"What a field, an element, a global or a statement holds when it has no value."
+struct Unset end
+const UNSET = Unset()
