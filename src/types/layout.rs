@@ -187,7 +187,7 @@ impl Types {
             let layout = self.layout(member)?;
             if layout.has_pointers && (is_union || self.may_be_incomplete(member)) {
                 return Some(POINTER);
-            } else if layout.has_pointers && self.may_be_built_in(member) {
+            } else if layout.has_pointers && self.may_be_boxed(member) {
                 return None;
             }
             stored.size = stored.size.max(layout.size);
@@ -197,11 +197,23 @@ impl Types {
         Some(Layout { size: stored.size + u64::from(is_union), ..stored })
     }
 
-    /// The structs that Julia's runtime defines are boxed, and nothing tells them from `Core`'s own.
-    fn may_be_built_in(&self, ty: Ty) -> bool {
+    /// Whether Julia may box a struct that has pointers, for a reason that its definition does not
+    /// show: the runtime defines it, or it holds itself inside something mutable.
+    fn may_be_boxed(&self, ty: Ty) -> bool {
         self.as_data(ty).is_some_and(|(name, params)| {
-            params.is_empty() && self.name_parts(name).module == Module::CORE
+            (params.is_empty() && self.name_parts(name).module == Module::CORE)
+                || self.definition(name).fields.iter().any(|field| self.refers_to(field.ty, name))
         })
+    }
+
+    fn refers_to(&self, ty: Ty, name: TypeName) -> bool {
+        match self.get(self.unwrap(ty)) {
+            Type::Data { name: own, .. } if *own == name => true,
+            Type::Data { params: parts, .. } | Type::Union(parts) => {
+                parts.iter().any(|&part| self.refers_to(part, name))
+            }
+            _ => false,
+        }
     }
 
     fn may_be_incomplete(&self, ty: Ty) -> bool {
