@@ -78,7 +78,7 @@ impl<'a> Interpreter<'a> {
         }
     }
 
-    /// Like Julia's reflection, keeps the root out of the cache and out of its callees' ancestry.
+    /// Like Julia's reflection, keeps the root out of the cache and out of the search for recursion.
     pub fn infer_root(mut self, instance: &Match) -> Result<FrameId, Remark> {
         let (method, code) = self.source_of(instance)?;
         let arguments = self.analysis.argument_slots(&code.body, instance.signature, None);
@@ -151,7 +151,7 @@ impl<'a> Interpreter<'a> {
         let arguments = arguments
             .unwrap_or_else(|| self.analysis.argument_slots(&code.body, instance.signature, None));
         let frame = Frame { is_specialized, ..self.blank_frame(instance, method, code, arguments) };
-        let parent = self.stack[site.depth].key.is_some().then_some(site.depth);
+        let parent = self.ancestry(site.depth).next();
         Ok(self.run(Some(key), parent, frame))
     }
 
@@ -214,9 +214,10 @@ impl<'a> Interpreter<'a> {
         *current = current.and(limit);
     }
 
-    /// The frame at `depth` and those that called it, innermost first.
+    /// The frame at `depth` and those that called it, innermost first. The root is never one.
     pub fn ancestry(&self, depth: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(depth), |&depth| self.stack[depth].parent)
+        let first = self.stack[depth].key.is_some().then_some(depth);
+        std::iter::successors(first, |&depth| self.stack[depth].parent)
     }
 
     fn run(&mut self, key: Option<FrameKey>, parent: Option<usize>, frame: Frame) -> FrameId {

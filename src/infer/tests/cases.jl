@@ -211,3 +211,17 @@ bad_lookup(x) = invoke(kind, Number, x)
 # The example of an added layer is tried on this one.
 # call: odd_one(1) ;; returns: Int64
 odd_one(x) = 2x + 1
+
+# The root does not count as a level of recursion, so its call is not widened.
+abstract type Chain end
+struct Tip <: Chain end
+struct Left <: Chain
+    rest::Chain
+end
+struct Right <: Chain
+    rest::Chain
+end
+# call: tip_of(::Left) ;; returns: Union{Tip, Left, Right}
+tip_of(chain::Tip) = chain
+tip_of(chain::Union{Left,Right}) = rand_bit() ? chain : tip_of(chain.rest)
+@noinline rand_bit() = ccall(:rand, Cint, ()) == 0

@@ -10,6 +10,9 @@ const PLAIN_HEADS = Any[:call, :new, :splatnew, :isdefined, :copyast, :gc_preser
 "`@inbounds`, `@inline` and `@noinline`, then the bits of `@assume_effects`, which 1.10 lacks."
 const STATEMENT_FLAGS = VERSION >= v"1.11-" ? 0x3fff : 0x0007
 
+"Before 1.11, to promise `:consistent` was also to promise `:noub` and `:nortcall`."
+assumptions(bits::Int)::Int = VERSION < v"1.11-" && isodd(bits) ? bits | 0x480 : bits
+
 @noinline function put_body(method::Method, code::Core.CodeInfo)::Nothing
     put_binders(method.sig)
     shaped = @static hasfield(Core.CodeInfo, :nargs) ? (code.nargs == 0 ? method : code) : method
@@ -148,7 +151,7 @@ const LIBRARY_ENTRIES = IdDict{Any,Any}()
     put_term(args[2])
     put_term(args[3])
     convention = (args[5]::QuoteNode).value
-    put(" ", convention isa Tuple ? Int(getfield(convention, 2))::Int : 0)
+    put(" ", convention isa Tuple ? assumptions(Int(getfield(convention, 2))::Int) : 0)
     put_operand(args[1])
     return put_operands(args, 6)
 end

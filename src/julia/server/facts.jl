@@ -143,7 +143,7 @@ end
     flag("nospecializeinfer", method.nospecializeinfer)
     flag("aggressive_constprop", method.constprop == 1)
     flag("no_constprop", method.constprop == 2)
-    put(") ", Int(method.purity))
+    put(") ", assumptions(Int(method.purity)))
     put(" ", Int(method.nospecialize % UInt32))
     put(" ", Int(method.called % UInt8))
     put(" ", Int(method.nkw))
