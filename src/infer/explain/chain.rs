@@ -87,28 +87,11 @@ impl Explainer<'_> {
             Some((format!("%{number}: {}", self.symptom_in_words(point, symptom)), trail))
         };
         let (question, trail) = of_value().or_else(of_symptom).or_else(|| {
-            let trail = self.failure_inside(point, &mut Vec::new())?;
+            let trail = self.failure_at(point, &mut Default::default())?;
             Some((format!("%{number} never returns"), trail))
         })?;
         let links = self.links(point, &trail);
         Some(Chain { at: point.at, question, links, cause: self.cause(&trail) })
-    }
-
-    /// The missing method or name that keeps a call from returning.
-    fn failure_inside(&self, call: Point, seen: &mut Vec<crate::infer::FrameId>) -> Option<Trail> {
-        if !self.inferred(call)?.result.is_bottom() {
-            return None;
-        }
-        if let Some(symptom @ (Symptom::NoMethod { .. } | Symptom::UndefinedName(_))) =
-            self.symptom(call)
-        {
-            return self.roots(call, symptom).into_iter().next();
-        }
-        let trail = self.entered_at(call).find_map(|visit| {
-            (!seen.contains(&self.frame_id(visit))).then(|| seen.push(self.frame_id(visit)))?;
-            self.reached(visit).find_map(|(point, _)| self.failure_inside(point, seen))
-        });
-        Some(trail?.through(Hop::Statement(call)))
     }
 
     /// Leaves out mere copies, and the inside of libraries unless the root is there.

@@ -28,16 +28,14 @@ impl Explainer<'_> {
 
     pub(super) fn element_root_of(&self, read: Point, storage: Ty, element: Ty) -> Trail {
         let container = self.holder(read, Some(element)).unwrap_or(storage);
-        let is_hidden = |(call, index): (Point, usize)| {
-            let frame = self.frame(call.visit);
-            // A macro's own container, or the arguments that a library was asked about.
-            matches!(self.written(call, index), Some(Operand::Slot(slot))
-                if self.operands(call)[index].ty() == container
-                    && self.types.text(frame.code.body.slots[slot.index()].name).contains('#'))
-                || (!frame.method.is_users && self.type_name(container) == Some(TypeName::TUPLE))
+        let is_macros = |(call, index): (Point, usize)| {
+            let slots = &self.frame(call.visit).code.body.slots;
+            self.operands(call)[index].ty() == container
+                && matches!(self.written(call, index), Some(Operand::Slot(slot))
+                    if self.types.text(slots[slot.index()].name).contains('#'))
         };
         let is_own =
-            self.passed(read, container).map_or(self.is_own(read.visit), |it| !is_hidden(it));
+            self.passed(read, container).map_or(self.is_own(read.visit), |it| !is_macros(it));
         Trail::new(Root::Element(container), read, is_own)
     }
 
@@ -52,7 +50,7 @@ impl Explainer<'_> {
             let is_storage = found.is_none_or(|ty| {
                 matches!(
                     self.type_name(ty),
-                    Some(TypeName::GENERIC_MEMORY | TypeName::GENERIC_MEMORY_REF)
+                    Some(TypeName::ARRAY | TypeName::GENERIC_MEMORY | TypeName::GENERIC_MEMORY_REF)
                 )
             });
             let arguments = frame.arguments.iter().map(|argument| argument.ty());

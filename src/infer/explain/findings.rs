@@ -10,7 +10,7 @@ use super::visits::callees;
 use super::width::Width;
 use super::{Cause, Explainer, Place, Point, Position, SymptomKind, Visit};
 use crate::ir::Operand;
-use crate::types::{Module, Ty};
+use crate::types::{Module, Ty, TypeName};
 use crate::world::names;
 
 /// What is reported beyond the usual.
@@ -54,7 +54,10 @@ impl Explainer<'_> {
                 if only_fails[cfg.block_of(point.at)] && !scope.error_paths {
                     continue;
                 }
-                if let Some(symptom) = self.symptom(point) {
+                let symptom = self.symptom(point);
+                // The case of a union that fails is judged here, where the union is known.
+                let has_failing_case = matches!(symptom, Some(Symptom::NoMethod { .. }));
+                if let Some(symptom) = symptom {
                     for trail in self.curable_roots(point, symptom, barrier, scope) {
                         self.record(&mut findings, point, symptom, &trail);
                     }
@@ -64,7 +67,8 @@ impl Explainer<'_> {
                     // A splat of unknown length picks its method at run time too.
                     let is_resolved = self.is_resolved(point, callee.target)
                         && Search::new(self).spread(point).is_none();
-                    let is_run = is_resolved || self.is_own(inner);
+                    let is_run = (is_resolved || self.is_own(inner))
+                        && !(has_failing_case && callee.target.result.is_bottom());
                     if is_run && seen.insert((self.frame_id(inner), self.context(inner, point))) {
                         pending.push_back((inner, if is_resolved { barrier } else { Some(point) }));
                     }
@@ -109,7 +113,7 @@ impl Explainer<'_> {
             }
             Symptom::NoMethod { .. } => is_own,
             Symptom::SmallUnion => is_own && scope.small_unions,
-            Symptom::DynamicCall | Symptom::Unchecked => true,
+            Symptom::DynamicCall | Symptom::RuntimeType | Symptom::Unchecked => true,
         };
         let mut trails = if is_wanted { self.roots(point, symptom) } else { Vec::new() };
         // Behind a dynamic call, the method is compiled for the types that it really gets.
@@ -119,6 +123,9 @@ impl Explainer<'_> {
             Symptom::DynamicCall | Symptom::SmallUnion => {
                 trails.retain(|trail| self.is_curable(point, trail));
             }
+            Symptom::RuntimeType => trails.retain(|trail| {
+                trail.point == point && trail.rank == Rank::Own && self.is_curable(point, trail)
+            }),
             Symptom::NoMethod { signature, is_certain: false } if !scope.small_unions => {
                 trails.retain(|trail| match trail.root {
                     Root::Field(field) if self.earlier_test(trail.point, field).is_some() => true,
@@ -137,6 +144,12 @@ impl Explainer<'_> {
         let mut own = own.peekable();
         match (trail.rank, &trail.root) {
             (_, Root::Undefined(_)) => false,
+            // A tuple of mixed types is how one hands `print` or `join` its items.
+            (Rank::Own, &Root::Element(container))
+                if self.type_name(container) == Some(TypeName::TUPLE) =>
+            {
+                self.is_own(point.visit)
+            }
             (Rank::Own, _) => true,
             (Rank::Foreign, Root::Global(..) | Root::Exception) => false,
             (Rank::Circular, _) if !self.is_own(trail.point.visit) => false,

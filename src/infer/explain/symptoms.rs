@@ -1,14 +1,16 @@
 //! What is wrong with a single statement, and the roots of that.
 
+use rustc_hash::FxHashSet;
 use strum::IntoStaticStr;
 
+use super::code::builtin;
 use super::failing::is_empty_box_error;
 use super::trace::{Hop, Rank, Root, Search, Trail};
 use super::visits::callees;
 use super::width::Width;
-use super::{Explainer, Point};
-use crate::infer::{Call, Inferred, Remark, Target};
-use crate::ir::{Inlining, Op, Operand};
+use super::{Explainer, Point, Visit};
+use crate::infer::{Call, FrameId, Inferred, Remark, Target};
+use crate::ir::{Builtin, Inlining, Op, Operand};
 use crate::lattice::MAX_SPLIT_COST;
 use crate::types::{Sym, Ty};
 use crate::world::{Global, names};
@@ -21,6 +23,8 @@ pub enum SymptomKind {
     NoMethod,
     Box,
     DynamicCall,
+    /// A type is applied to parameters at run time.
+    RuntimeType,
     /// A fact is missing, so nothing can be said of what the statement calls.
     Unchecked,
     SmallUnion,
@@ -36,6 +40,7 @@ pub(super) enum Symptom {
     },
     Box(Sym),
     DynamicCall,
+    RuntimeType,
     Unchecked,
     SmallUnion,
 }
@@ -47,6 +52,7 @@ impl Symptom {
             Symptom::NoMethod { .. } => SymptomKind::NoMethod,
             Symptom::Box(_) => SymptomKind::Box,
             Symptom::DynamicCall => SymptomKind::DynamicCall,
+            Symptom::RuntimeType => SymptomKind::RuntimeType,
             Symptom::Unchecked => SymptomKind::Unchecked,
             Symptom::SmallUnion => SymptomKind::SmallUnion,
         }
@@ -77,7 +83,11 @@ impl<'a> Explainer<'a> {
             Some(Symptom::NoMethod { signature: self.signature(point), is_certain: true })
         } else if self.is_dynamic(point, call) {
             Some(Symptom::DynamicCall)
-        } else if let Some(signature) = self.unmatched_arm(inferred) {
+        } else if builtin(inferred) == Some(Builtin::ApplyType)
+            && self.width(inferred.result) == Width::Wide
+        {
+            Some(Symptom::RuntimeType)
+        } else if let Some(signature) = self.unmatched_arm(point, inferred) {
             Some(Symptom::NoMethod { signature, is_certain: false })
         } else {
             is_split.then_some(Symptom::SmallUnion)
@@ -94,6 +104,7 @@ impl<'a> Explainer<'a> {
             Symptom::NoMethod { signature, is_certain: true } => {
                 Some(Trail::new(Root::NoMethod(signature), point, is_own))
             }
+            Symptom::RuntimeType => return Vec::from_iter(search.value(point, None)),
             Symptom::Unchecked => search.remarked(point),
             _ => search.crowded(point),
         };
@@ -120,9 +131,10 @@ impl<'a> Explainer<'a> {
                 format!("no method matches {}", call(signature))
             }
             Symptom::NoMethod { signature, .. } => {
-                format!("no method matches {}, one case of a union", call(signature))
+                format!("{}, one case of a union, finds no method", call(signature))
             }
             Symptom::DynamicCall => format!("dynamic call {}", call(self.signature(point))),
+            Symptom::RuntimeType => "a type is made at run time".to_owned(),
             Symptom::Unchecked => format!("cannot check {}", call(self.signature(point))),
             Symptom::SmallUnion => format!("union split {}", call(self.signature(point))),
         }
@@ -181,19 +193,43 @@ impl<'a> Explainer<'a> {
                     || target.specialized.or(target.frame).is_some_and(is_inlined)))
     }
 
-    /// A case of a union split that no method takes.
-    fn unmatched_arm(&self, inferred: &Inferred) -> Option<Ty> {
+    /// A case of a union split that no method takes, here or further in, while others succeed.
+    fn unmatched_arm(&self, point: Point, inferred: &'a Inferred) -> Option<Ty> {
         let types = self.types;
         let tys: Vec<_> = inferred.operands.iter().map(|operand| operand.ty()).collect();
-        if !matches!(&inferred.call, Some(Call::Methods(dispatch)) if !dispatch.covered)
+        if !matches!(inferred.call, Some(Call::Methods(_)))
+            || inferred.result.is_bottom()
             || !(2..=MAX_SPLIT_COST).contains(&types.split_cost(tys.iter().copied()))
         {
             return None;
         }
-        let callees = callees(inferred);
+        let mut working = callees(inferred);
+        working.retain(|&callee| {
+            let inside = self.enter(point, callee).filter(|_| callee.target.result.is_bottom());
+            let failure = inside.and_then(|it| self.failure_in(it, &mut FxHashSet::default()));
+            !failure.is_some_and(|trail| matches!(trail.root, Root::NoMethod(_)))
+        });
         types.splits(&tys).into_iter().map(|arm| types.tuple(&arm)).find(|&arm| {
-            !callees.iter().any(|callee| types.overlaps(arm, callee.target.matched.signature))
+            !working.iter().any(|callee| types.overlaps(arm, callee.target.matched.signature))
         })
+    }
+
+    /// The missing method or name that keeps a statement from finishing.
+    pub(super) fn failure_at(&self, point: Point, seen: &mut FxHashSet<FrameId>) -> Option<Trail> {
+        if !self.inferred(point)?.result.is_bottom() {
+            return None;
+        } else if let Some(symptom @ (Symptom::NoMethod { .. } | Symptom::UndefinedName(_))) =
+            self.symptom(point)
+        {
+            return self.roots(point, symptom).into_iter().next();
+        }
+        let trail = self.entered_at(point).find_map(|visit| self.failure_in(visit, seen));
+        Some(trail?.through(Hop::Statement(point)))
+    }
+
+    fn failure_in(&self, visit: Visit, seen: &mut FxHashSet<FrameId>) -> Option<Trail> {
+        let is_new = seen.insert(self.frame_id(visit));
+        is_new.then(|| self.reached(visit).find_map(|(point, _)| self.failure_at(point, seen)))?
     }
 
     fn undefined_name(&self, point: Point, inferred: &Inferred) -> Option<Sym> {

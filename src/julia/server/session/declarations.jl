@@ -39,6 +39,8 @@ end
 "The parser gives what has a docstring the line of the docstring."
 function past_docstring(lines::Vector{String}, line::Int, name::Symbol)::Int
     startswith(lstrip(lines[line]), '"') || return line
+    is_open = count("\"\"\"", lines[line]) == 1
+    is_open && (line = something(findnext(contains("\"\"\""), lines, line + 1), line))
     declaration = Regex("^\\s*((const|global|@\\w+)\\s+)*\\Q$name\\E\\s*(::|=|#|\$)")
     return something(findnext(contains(declaration), lines, line), line)
 end
