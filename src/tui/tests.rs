@@ -177,3 +177,57 @@ fn a_block_label_is_not_taken_for_a_comment() {
         assert_ne!(style("if"), style("not"));
     }
 }
+
+fn causes(call: &str) -> Headless {
+    open(Input::Capture("tests/cli/causes.jlir".into()), &[call])
+}
+
+#[test]
+fn each_step_of_a_chain_can_be_jumped_to() {
+    let steps = ["gross(net)", "(net + %3)", "surcharge(net)", "(net * %3)", "rate()", "Main.tax"];
+    for (step, text) in steps.into_iter().enumerate() {
+        let keys = format!("y{}<Enter>", "j".repeat(step));
+        assert_eq!(press(&mut causes("price(2.0)"), &keys).statement().unwrap().text, text);
+    }
+}
+
+#[test]
+fn one_key_goes_to_where_the_instability_starts() {
+    for keys in ["Y", "yY", "oY", "<Tab><Enter>Y", "GY"] {
+        let mut explorer = causes("momentum(::Cart)");
+        let shown = press(&mut explorer, keys);
+        assert_eq!(shown.page.trail.last().unwrap(), "load_of(::Cart)", "{keys}");
+        assert_eq!(shown.statement().unwrap().text, "getproperty(cart, :load)", "{keys}");
+        assert_eq!(press(&mut explorer, "<Backspace>").page.trail.len(), 3);
+    }
+}
+
+#[test]
+fn a_chain_climbs_from_an_argument_to_the_caller_that_was_taken() {
+    for (keys, root) in
+        [("/same(tax<Enter>", "untyped-global"), ("/same(%<Enter>", "abstract-field")]
+    {
+        let mut explorer = causes("both(::Bag)");
+        assert_eq!(press(&mut explorer, &format!("{keys}<Enter>y")).page.trail[1], "same(::Any)");
+        assert!(explorer.screen().contains(root), "{}", explorer.screen());
+    }
+}
+
+#[test]
+fn a_chain_finds_its_way_out_of_a_loop() {
+    assert_eq!(press(&mut causes("drifting(3)"), "GY").statement().unwrap().text, "Main.tax");
+}
+
+#[test]
+fn the_layer_that_a_chain_names_can_be_switched_from_it() {
+    let mut explorer = causes("deadline(::Job)");
+    assert!(press(&mut explorer, "y4").page.query.layers.has(Switch::Alias));
+    press(&mut explorer, "f");
+    assert!(explorer.screen().contains("No findings"), "{}", explorer.screen());
+}
+
+#[test]
+fn a_stable_frame_offers_the_findings_below_it() {
+    let mut explorer = causes("stable_outside(1.0)");
+    assert_eq!(press(&mut explorer, "y<Enter>").page.trail[1], "is_dear(::Float64)");
+}

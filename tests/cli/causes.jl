@@ -58,8 +58,16 @@ unwrap(cell) = cell[] + 1
 twice(x::String) = 2
 misspelt(n) = n > 0 ? lenght(n) : twice(n)
 
-# capture: quiet_inside(1.0)
-quiet_inside(x) = (price(x); x)
+# capture: stable_outside(1.0)
+is_dear(x) = (x * tax)::Float64
+stable_outside(x) = is_dear(x) + 1.0
+
+# capture: both(::Bag)
+struct Bag
+    item::Any
+end
+same(x) = x
+both(bag) = (same(tax), same(bag.item))
 
 # capture: halved(3)
 halved(n) = (n > 0 ? n : 0.5) + 1

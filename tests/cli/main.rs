@@ -1,6 +1,7 @@
 //! Runs the real binary. Only `live` finds a Julia.
 
 mod bad_input;
+mod check;
 mod commands;
 #[cfg(feature = "julia-tests")]
 mod live;
@@ -14,6 +15,7 @@ use serde_json::Value;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_rlyeh");
 const AWKWARD: &str = "tests/cli/awkward.jlir";
+const CAUSES: &str = "tests/cli/causes.jlir";
 
 struct Run {
     status: i32,

@@ -1,6 +1,6 @@
 //! What the user sees, kept in `snapshots/`.
 
-use crate::{AWKWARD, run};
+use crate::{AWKWARD, CAUSES, run};
 
 fn check(name: &str, arguments: &[&str]) {
     let output = run(arguments).success();
@@ -42,6 +42,13 @@ snapshots! {
     choice_of_callee: ["render", AWKWARD, "--call=either(::Union{Int,String})", SMALL, "--keys=<Tab><Enter>j"],
     dynamic_call: ["render", AWKWARD, "--call=call_field(::Holder)", SMALL, "--keys=i<BackTab>"],
     wider_signature: ["render", AWKWARD, "--call=pass_on(::typeof(label))", SMALL],
+    tour_why: ["render", SMALL, "--keys=[[[y"],
+    why_global: ["render", CAUSES, "--call=price(2.0)", SMALL, "--keys=y"],
+    why_field: ["render", CAUSES, "--call=momentum(::Cart)", SMALL, "--keys=y"],
+    why_box: ["render", CAUSES, "--call=score(3)", SMALL, "--keys=y"],
+    why_layer: ["render", CAUSES, "--call=deadline(::Job)", SMALL, "--keys=y"],
+    why_methods: ["render", CAUSES, "--call=corners(::Tile)", SMALL, "--keys=y"],
+    findings: ["render", CAUSES, "--call=misspelt(1)", SMALL, "--keys=fj"],
     show_lowered: ["show", TOUR, "--call=twice(0.5)", "--stage=lowered"],
     show_typed: ["show", TOUR, "--call=or_zero(::Union{Int,Nothing})", "--costs", "--effects"],
     show_differences: ["show", TOUR, "--call=unwrapped(1.5)", "--layers=-partial"],

@@ -78,7 +78,7 @@ impl Explainer<'_> {
         let number = point.at + 1;
         let of_value = || {
             let ty = self.unstable_value(point)?;
-            let trail = Search::new(self).value(point, None)?;
+            let trail = Search::run(self, |search| search.value(point, None))?;
             Some((format!("%{number} is {}", self.types.show(ty)), trail))
         };
         let of_symptom = || {

@@ -113,7 +113,8 @@ impl Explainer<'_> {
             }
             Symptom::NoMethod { .. } => is_own,
             Symptom::SmallUnion => is_own && scope.small_unions,
-            Symptom::DynamicCall | Symptom::RuntimeType | Symptom::Unchecked => true,
+            Symptom::RuntimeType => is_own,
+            Symptom::DynamicCall | Symptom::Unchecked => true,
         };
         let mut trails = if is_wanted { self.roots(point, symptom) } else { Vec::new() };
         // Behind a dynamic call, the method is compiled for the types that it really gets.

@@ -110,7 +110,7 @@ impl<'a> Explainer<'a> {
         };
         let suspects = search.suspects(self.operands(point).iter().copied().enumerate());
         let direct = direct.or_else(|| suspects.is_empty().then(|| search.spread(point))?);
-        let blame = |index| Search::new(self).operand(point, index, None);
+        let blame = |index| Search::run(self, |search| search.operand(point, index, None));
         let mut trails: Vec<_> = match direct {
             Some(trail) => vec![trail],
             None => suspects.into_iter().filter_map(blame).collect(),

@@ -98,11 +98,26 @@ type Part = Option<usize>;
 pub(super) struct Search<'s, 'a> {
     explainer: &'s Explainer<'a>,
     seen: FxHashSet<(Point, Part)>,
+    /// Whether a small union is suspected even beside a wide value.
+    suspects_unions: bool,
 }
 
 impl<'s, 'a> Search<'s, 'a> {
     pub fn new(explainer: &'s Explainer<'a>) -> Self {
-        Self { explainer, seen: FxHashSet::default() }
+        Self { explainer, seen: FxHashSet::default(), suspects_unions: false }
+    }
+
+    /// A wide value that leads only back to itself grew in a loop, out of unions too many to split.
+    pub fn run(
+        explainer: &'s Explainer<'a>,
+        ask: impl Fn(&mut Self) -> Option<Trail>,
+    ) -> Option<Trail> {
+        let mut search = Self::new(explainer);
+        match ask(&mut search) {
+            Some(trail) if trail.rank > Rank::Circular => Some(trail),
+            circular => search
+                .or(circular, |_| ask(&mut Self { suspects_unions: true, ..Self::new(explainer) })),
+        }
     }
 
     /// Why the value of a statement is not of one known type.
@@ -163,7 +178,7 @@ impl<'s, 'a> Search<'s, 'a> {
         let mut all: Vec<_> =
             candidates.into_iter().map(|(item, elem)| (item, self.explainer.width(elem))).collect();
         let widest = all.iter().map(|one| one.1).fold(Width::SmallUnion, Width::max);
-        all.retain(|one| one.1 == widest);
+        all.retain(|one| one.1 == widest || (self.suspects_unions && one.1 > Width::Exact));
         all.into_iter().map(|one| one.0).collect()
     }
 
