@@ -47,17 +47,6 @@ end
 
 # tour: low_bits(200) ;; range: `x & 7` is always below 8. Press 7 to prove it.
 low_bits(x::Int) = (x & 7) < 8 ? x : "out of range"
-struct Crate
-    mass::Real
-    speed::Float64
-end
-mass_of(crate::Crate) = crate.mass
-momentum(crate::Crate) = mass_of(crate) * crate.speed
-
-# tour: impact(::Crate) ;; why: the result is Any. Press y to trace that to the line to change.
-impact(crate::Crate) = momentum(crate) / 2
-
-# tour: map(sqrt, (4,)) ;; costs: press i for the cost of each statement, then o for the optimized code.
 
 # tour: bill(9.5, 0.2, 3) ;; taint: press 8 to see the arguments behind each value.
 function bill(net::Float64, rate::Float64, weeks::Int)
@@ -65,6 +54,16 @@ function bill(net::Float64, rate::Float64, weeks::Int)
     days = 7 * weeks
     return (net + tax, days)
 end
+
+struct Crate
+    mass::Real
+    speed::Float64
+end
+mass_of(crate::Crate) = crate.mass
+momentum(crate::Crate) = mass_of(crate) * crate.speed
+
+# tour: impact(::Crate) ;; why: the result is Any. Press y for the line to change.
+impact(crate::Crate) = momentum(crate) / 2
 
 # tour: map(sqrt, (4,)) ;; costs: press i for costs, then o for the optimized code.
 

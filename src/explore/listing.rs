@@ -2,14 +2,12 @@
 
 use super::tree::{Edge, Tree};
 use super::{Callee, Diff, Stability, Stage, Statement, Typing, names};
+use crate::infer::explain::SMALL_UNION;
 use crate::infer::{Call, Effects, Frame, FrameId, Inferred};
 use crate::ir::{Op, Operand, Printer, Reads, Slot, function_name};
 use crate::lattice::Elem;
 use crate::opt::Row;
 use crate::types::{Ty, Types};
-
-/// The most members of a union that Julia splits into branches.
-const SMALL_UNION: usize = 4;
 
 pub struct Lister<'a> {
     tree: &'a Tree,

@@ -1,5 +1,7 @@
 //! The answer to "why?" about one statement: the steps worth showing, and the root.
 
+use rustc_hash::FxHashSet;
+
 use super::symptoms::Symptom;
 use super::trace::{Hop, Rank, Root, Search, Trail};
 use super::width::Width;
@@ -87,7 +89,7 @@ impl Explainer<'_> {
             Some((format!("%{number}: {}", self.symptom_in_words(point, symptom)), trail))
         };
         let (question, trail) = of_value().or_else(of_symptom).or_else(|| {
-            let trail = self.failure_at(point, &mut Default::default())?;
+            let trail = self.failure_at(point, &mut FxHashSet::default())?;
             Some((format!("%{number} never returns"), trail))
         })?;
         let links = self.links(point, &trail);

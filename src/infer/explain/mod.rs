@@ -28,6 +28,7 @@ pub use chain::{Chain, Link};
 pub use findings::{Finding, Scope, Sighting};
 pub use symptoms::SymptomKind;
 pub use visits::{Point, Position, Visit};
+pub use width::SMALL_UNION;
 
 use super::{Analysis, FrameId, Optimizer};
 use crate::types::{Memo, Types};

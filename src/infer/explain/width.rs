@@ -5,7 +5,7 @@ use crate::lattice::Elem;
 use crate::types::{Ty, Type, TypeName};
 
 /// The most members of a union that Julia splits into branches.
-const SMALL_UNION: usize = 4;
+pub const SMALL_UNION: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Width {
