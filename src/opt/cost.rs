@@ -1,5 +1,7 @@
 //! Julia's cost model, and the verdict on inlining that it gives.
 
+use std::rc::Rc;
+
 use super::function::{Function, Id, Instruction, Kind};
 use super::report::{Ground, INFINITE_COST};
 use crate::infer::{Analysis, Frame};
@@ -12,7 +14,7 @@ const TUPLE_RESULT_BONUS: i64 = 250;
 const DECLARED_INLINE_BONUS: i64 = 1900;
 const PROTOCOL_BONUS: i64 = 400;
 
-const KNOWN_CALL: i64 = 20;
+pub const KNOWN_CALL: i64 = 20;
 const DYNAMIC_CALL: i64 = 1000;
 const BACKWARD_JUMP: i64 = 40;
 
@@ -42,9 +44,14 @@ pub fn threshold(analysis: &Analysis, frame: &Frame) -> i64 {
     THRESHOLD + bonuses.iter().filter(|bonus| bonus.0).map(|bonus| bonus.1).sum::<i64>()
 }
 
-pub fn total_cost(analysis: &Analysis, function: &Function) -> i64 {
-    let costs = function.code().map(|(block, id)| cost(analysis, function, block, id));
-    costs.fold(0, i64::saturating_add)
+/// For each typed statement that is reached, what the instructions that came from it cost together.
+pub fn typed_costs(analysis: &Analysis, frame: &Frame, function: &Function) -> Rc<[Option<i64>]> {
+    let mut costs: Vec<_> = frame.statements.iter().map(|one| one.as_ref().map(|_| 0i64)).collect();
+    for (block, id) in function.code() {
+        let sum = &mut costs[function[id].origin];
+        *sum = Some(sum.unwrap_or(0).saturating_add(cost(analysis, function, block, id)));
+    }
+    costs.into()
 }
 
 /// The cost of an instruction that stands in this block.

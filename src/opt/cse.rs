@@ -1,21 +1,24 @@
 //! Merges repeated work, by value numbering over dominators.
 //!
-//! Two instructions are twins when they do the same thing to the same values. If that thing is
-//! consistent, they yield identical results; if it is also free of effects, nobody can tell how
-//! often it ran. So a twin that has run on every path to the other can stand in for it. It need not
-//! be free of exceptions, nor sure to end: had it failed, the other would not have been reached.
-//! The exception to that is a handler, and the graph provides for it: a handler's only edge comes
-//! from its `Enter`, so nothing inside a `try` dominates what the handler can reach.
+//! Two instructions are twins when they do the same thing to the same values. If that thing writes
+//! nothing, makes nothing and has no other source of change, nobody can tell how often it ran, and
+//! its result depends only on those values and the memory that it reads. So a twin that has run on
+//! every path to the other can stand in for it, unless something on one of those paths may change
+//! that memory. The paths include those round a loop and those from a throw to its handler.
 //!
-//! Memory is not tracked, so whatever reads or makes a mutable object stays.
+//! The twin need not be free of exceptions, nor sure to end: had it failed, the other would not
+//! have been reached. The exception to that is a handler, and the graph provides for it: a handler
+//! has an edge from its `Enter`, so nothing inside a `try` dominates what the handler can reach.
 
 use rustc_hash::FxHashMap;
 
+use super::Optimizations;
 use super::function::{Function, Guard, Id, Instruction, Kind, Value, Values};
+use super::memory::Behaviour;
 use super::report::{Kept, Removed};
-use crate::infer::{Claim, Effects};
-use crate::ir::{Dominators, Edges, Intrinsic, Op, Primitive, reachable};
-use crate::types::{Sym, Ty};
+use crate::infer::{Analysis, Frame};
+use crate::ir::{Dominators, Edges, Intrinsic, Op, Operand, Primitive, reachable, reversed};
+use crate::types::{Module, Sym, Ty};
 use crate::world::MethodId;
 
 /// How many of the latest twins are tried for each instruction, which keeps the pass linear.
@@ -29,18 +32,33 @@ pub struct Merged {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Operation {
+pub enum Operation {
     Call,
     Invoke(MethodId),
     Primitive(Primitive),
     New,
     Foreign(Sym, Ty),
+    Global(Module, Sym),
 }
 
 /// Needs the instructions to be numbered in order.
-pub fn merge_repeats(function: &Function) -> Merged {
+pub fn merge_repeats(
+    optimizations: &Optimizations,
+    analysis: &Analysis,
+    frame: &Frame,
+    function: &Function,
+) -> Merged {
     let successors = function.successors();
+    let behaviours = optimizations.accesses(analysis, function).each;
+    let writers = |block: &Vec<Id>| {
+        block.iter().copied().filter(|id| behaviours[id.index()].may_change_memory()).collect()
+    };
     let mut numbering = Numbering {
+        analysis,
+        frame,
+        writers: function.blocks.iter().map(writers).collect(),
+        behaviours,
+        ways_in: reversed(&function.flow()),
         function,
         dominators: Dominators::new(&successors, 0),
         guards: function.guards(&successors),
@@ -69,11 +87,19 @@ pub fn merge_repeats(function: &Function) -> Merged {
             *id = *stand_ins.get(id).unwrap_or(id);
         }
     }
+    super::check(analysis, frame, &function, "CSE");
     Merged { function, removed, kept }
 }
 
 struct Numbering<'a> {
+    analysis: &'a Analysis,
+    frame: &'a Frame,
     function: &'a Function,
+    behaviours: Vec<Behaviour>,
+    /// For each block, the instructions that may change memory.
+    writers: Vec<Vec<Id>>,
+    /// For each block, those that can jump or throw to it.
+    ways_in: Vec<Edges>,
     successors: Vec<Edges>,
     dominators: Dominators,
     guards: Vec<Guard>,
@@ -101,29 +127,60 @@ impl Numbering<'_> {
         }
         let twins = self.seen.get(&key).into_iter().flatten().rev().take(MAX_TWINS);
         let twins: Vec<_> = twins.copied().collect();
-        let hindrance = |twin: Id| hindrance(instruction.effects.and(function[twin].effects));
-        let above = || {
-            twins.iter().filter(|twin| self.dominators.dominates(twin.0, block)).map(|twin| twin.1)
-        };
-        if let Some(twin) = above().find(|&twin| hindrance(twin).is_none()) {
-            self.stand_ins.insert(id, twin);
-            let reason = self.merit(id, twin);
-            self.removed.push(Removed { id: id.index() + 1, same_as: twin.index() + 1, reason });
-            return;
-        }
-        let blocked = above().next().and_then(|twin| Some((twin, hindrance(twin)?.to_owned())));
-        let blocked = blocked.or_else(|| {
-            twins.iter().find_map(|&(from, twin)| {
+        // What keeps the nearest twin from standing in lies on the way from the others too.
+        let above = twins.iter().find(|twin| self.dominators.dominates(twin.0, block));
+        let blocked = match above.map(|&twin| (twin.1, self.obstacle(twin, (block, id)))) {
+            Some((twin, None)) => {
+                self.stand_ins.insert(id, twin);
+                let reason = self.merit(id, twin);
+                self.removed.push(Removed {
+                    id: id.index() + 1,
+                    same_as: twin.index() + 1,
+                    reason,
+                });
+                return;
+            }
+            Some((twin, Some(reason))) => Some((twin, reason)),
+            None => twins.iter().find_map(|&(from, twin)| {
                 let detour = self.detour(from, block)?;
-                let reason = hindrance(twin)
-                    .map_or_else(|| format!("%{} {detour}", twin.0 + 1), str::to_owned);
-                Some((twin, reason))
-            })
-        });
+                let reason = self.hindrance(id);
+                Some((twin, reason.unwrap_or_else(|| format!("%{} {detour}", twin.0 + 1))))
+            }),
+        };
         if let Some((twin, reason)) = blocked {
             self.kept.push(Kept { id: id.index() + 1, twin: twin.index() + 1, reason });
         }
         self.seen.entry(key).or_default().push((block, id));
+    }
+
+    /// Why an instruction must run each time, whatever lies between.
+    fn hindrance(&self, id: Id) -> Option<String> {
+        let impurity = self.behaviours[id.index()].unrepeatable()?;
+        Some(format!("it {}", impurity.describe(self.analysis, self.frame)))
+    }
+
+    /// Why a twin cannot stand in for a repeat that it dominates. Each comes with its block.
+    fn obstacle(&self, (from, twin): (usize, Id), (to, repeat): (usize, Id)) -> Option<String> {
+        let reads = &self.behaviours[twin.index()].reads;
+        let hindrance = self.hindrance(repeat).or_else(|| self.hindrance(twin));
+        if hindrance.is_some() || reads.is_empty() {
+            return hindrance;
+        }
+        // A path that comes back to the twin's block runs the twin again, and counts from there.
+        let starts: &[usize] = if from == to { &[] } else { &self.ways_in[to] };
+        let is_passed = reachable(&self.ways_in, starts, |block| block == from);
+        let is_between = |block: usize, writer: Id| {
+            (block != from || writer.0 > twin.0)
+                && (is_passed[block] || (block == to && writer.0 < repeat.0))
+        };
+        let blocks = self.writers.iter().enumerate();
+        let mut writers = blocks.flat_map(|(block, writers)| {
+            writers.iter().filter(move |&&writer| is_between(block, writer))
+        });
+        writers.find_map(|writer| {
+            let impurity = self.behaviours[writer.index()].disturbs(reads, self.analysis)?;
+            Some(format!("%{} {}", writer.0 + 1, impurity.describe(self.analysis, self.frame)))
+        })
     }
 
     /// One value for all that are known to be identical.
@@ -165,14 +222,17 @@ impl Numbering<'_> {
         } else {
             "; had it thrown, this would not be reached"
         };
-        format!(
-            "%{} has the same operands{order}, no side effects, and a result that depends only on them{throws}",
-            twin.0 + 1
-        )
+        let attribute = if self.behaviours[twin.index()].reads.is_empty() {
+            "is readnone"
+        } else {
+            "is readonly, with no write to what it reads in between"
+        };
+        format!("%{} has the same operands{order} and {attribute}{throws}", twin.0 + 1)
     }
 }
 
-fn operation(instruction: &Instruction) -> Option<Operation> {
+/// `None` for what does no work of its own, or never returns.
+pub fn operation(instruction: &Instruction) -> Option<Operation> {
     match instruction.kind {
         _ if instruction.result.is_bottom() => None,
         Kind::Call => Some(Operation::Call),
@@ -181,6 +241,7 @@ fn operation(instruction: &Instruction) -> Option<Operation> {
         Kind::New => Some(Operation::New),
         Kind::Lowered(ref op) => match &**op {
             Op::Foreign(foreign) => Some(Operation::Foreign(foreign.name?, foreign.returns)),
+            &Op::Read(Operand::Global(module, name)) => Some(Operation::Global(module, name)),
             _ => None,
         },
         _ => None,
@@ -206,21 +267,4 @@ fn is_commutative(operation: Operation) -> bool {
                 | CheckedUmulInt
         ))
     )
-}
-
-/// What in an instruction's effects forbids running it once for twice.
-fn hindrance(effects: Effects) -> Option<&'static str> {
-    if effects.effect_free.depends_on(Claim::IF_INACCESSIBLE_MEMORY) {
-        Some("it may write to a mutable object")
-    } else if !effects.effect_free.holds() {
-        Some("it may have side effects")
-    } else if effects.consistent.depends_on(Claim::IF_NOT_RETURNED) {
-        Some("it may make a new mutable object each time")
-    } else if effects.consistent.depends_on(Claim::IF_INACCESSIBLE_MEMORY) {
-        Some("it reads mutable memory, which may have changed")
-    } else if !effects.consistent.holds() {
-        Some("its result may differ from one call to the next")
-    } else {
-        None
-    }
 }

@@ -220,6 +220,16 @@ impl Function {
         (0..self.blocks.len()).filter_map(guard).collect()
     }
 
+    /// The successors, with an edge from each block in a `try` to its handler.
+    pub fn flow(&self) -> Vec<Edges> {
+        let mut flow = self.successors();
+        for guard in self.guards(&flow) {
+            let covered = flow.iter_mut().zip(&guard.covers).filter(|(_, covers)| **covers);
+            covered.for_each(|(next, _)| next.push(guard.handler));
+        }
+        flow
+    }
+
     /// Keeps these blocks only, in this order. They must jump to no others.
     pub fn keep_blocks(&mut self, order: &[usize]) {
         let mut renamed = vec![None; self.blocks.len()];
@@ -233,8 +243,9 @@ impl Function {
         }
     }
 
-    /// Drops what no block lists, and numbers the rest in order.
-    pub fn renumber(&mut self) {
+    /// Drops what no block lists, and numbers the rest in order. Gives the ids that they had.
+    pub fn renumber(&mut self) -> Vec<Id> {
+        let old_ids = self.blocks.concat();
         let mut renamed = vec![None; self.instructions.len()];
         let mut kept = Vec::new();
         for id in self.blocks.iter_mut().flatten() {
@@ -248,6 +259,7 @@ impl Function {
             }
         }
         self.instructions = kept;
+        old_ids
     }
 
     pub fn elem(&self, analysis: &Analysis, value: Value) -> Elem {

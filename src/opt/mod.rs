@@ -1,18 +1,24 @@
-//! Optimizes inferred frames as Julia does, then merges repeated work as Julia does not.
+//! Optimizes inferred frames as Julia does, then merges and hoists repeated work as Julia does not.
 //! Never knows about the screen.
 
+mod attributes;
 mod callees;
 mod cost;
 mod cse;
 mod dead_code;
 mod export;
 mod function;
+mod history;
 mod inline;
+mod licm;
 mod listing;
+mod loops;
 mod lower;
+mod memory;
 mod promote;
 mod refine;
 mod report;
+mod reporting;
 mod simplify;
 mod sroa;
 #[cfg(test)]
@@ -21,18 +27,22 @@ mod verify;
 
 use std::rc::Rc;
 
-pub use report::{Ground, INFINITE_COST, Kept, Removed, Report, Row, Verdict};
+pub use report::*;
 
 use crate::infer::{Analysis, Effects, Frame, FrameId, Optimizer};
 use crate::lattice::{Elem, embeddable};
 use crate::types::{Memo, Val};
+use attributes::Attributes;
 use callees::{Caller, improved, leaves_room};
 use function::{Function, Instruction, Kind, Value};
+use history::History;
 
 /// The optimized frames of one `Analysis`, each worked out on first use.
 #[derive(Default)]
 pub struct Optimizations {
     summaries: Memo<FrameId, Summary>,
+    memory: memory::Summaries,
+    attributes: Memo<FrameId, Rc<Attributes>>,
     reports: Memo<FrameId, Rc<Report>>,
 }
 
@@ -40,30 +50,21 @@ pub struct Optimizations {
 struct Summary {
     verdict: Verdict,
     effects: Effects,
+    typed_costs: Rc<[Option<i64>]>,
     /// Kept only if callers will inline it.
     code: Option<Rc<Function>>,
 }
 
 impl Optimizations {
-    /// Needs a finished frame, and as much stack as inference does.
-    pub fn report(&self, analysis: &Analysis, id: FrameId) -> Rc<Report> {
-        self.reports.get(id, || {
-            let frame = analysis.frame(id);
-            let code = self.code(analysis, id);
-            let Summary { verdict, effects, .. } = self.summary(analysis, id);
-            let cse::Merged { function: merged, removed, kept } = cse::merge_repeats(&code);
-            check(analysis, frame, &merged, "CSE");
-            let before = listing::rows(analysis, frame, &code);
-            let after = listing::rows(analysis, frame, &merged);
-            let mut typed_costs: Vec<_> =
-                frame.statements.iter().map(|reached| reached.as_ref().map(|_| 0i64)).collect();
-            for row in &before {
-                typed_costs[row.origin] =
-                    typed_costs[row.origin].map(|sum| sum.saturating_add(row.cost));
-            }
-            let attributes = attributes(frame, effects);
-            Rc::new(Report { before, after, removed, kept, verdict, typed_costs, attributes })
-        })
+    /// The code after every pass, ours included.
+    fn final_code(&self, analysis: &Analysis, id: FrameId) -> Function {
+        let frame = analysis.frame(id);
+        let mut merged =
+            cse::merge_repeats(self, analysis, frame, &self.code(analysis, id)).function;
+        merged.renumber();
+        let mut hoisted = licm::hoist_invariants(self, analysis, frame, &merged).function;
+        hoisted.renumber();
+        hoisted
     }
 
     fn summary(&self, analysis: &Analysis, id: FrameId) -> Summary {
@@ -85,7 +86,7 @@ impl Optimizations {
         let constant = constant_result(analysis, frame, effects);
         let code = match constant {
             Some(val) => returning(frame, val),
-            None => run_passes(caller, &statement_effects),
+            None => run_passes(caller, &statement_effects, None),
         };
         let ground = if frame.is_provisional {
             effects = frame.effects;
@@ -99,9 +100,10 @@ impl Optimizations {
             }
             cost::ground(analysis, frame)
         };
-        let (cost, threshold) =
-            (cost::total_cost(analysis, &code), cost::threshold(analysis, frame));
-        Summary { verdict: Verdict { cost, threshold, ground }, effects, code: Some(Rc::new(code)) }
+        let typed_costs = cost::typed_costs(analysis, frame, &code);
+        let cost = typed_costs.iter().flatten().copied().fold(0, i64::saturating_add);
+        let verdict = Verdict { cost, threshold: cost::threshold(analysis, frame), ground };
+        Summary { verdict, effects, typed_costs, code: Some(Rc::new(code)) }
     }
 }
 
@@ -130,22 +132,29 @@ impl Optimizer for Optimizations {
 }
 
 /// Julia's passes, in Julia's order.
-fn run_passes(caller: Caller, statement_effects: &[Effects]) -> Function {
+fn run_passes(caller: Caller, effects: &[Effects], mut history: Option<&mut History>) -> Function {
     let Caller { analysis, frame, .. } = caller;
-    let mut function = lower::lower(analysis, frame, statement_effects);
-    let tidy = |function: &mut Function, pass| {
-        check(analysis, frame, function, pass);
+    let mut function = lower::lower(analysis, frame, effects);
+    let mut tidy = |function: &mut Function, pass: Pass| {
+        check(analysis, frame, function, pass.into());
         simplify::simplify(analysis, function);
-        check(analysis, frame, function, "the clean-up");
+        match &mut history {
+            Some(history) => history.sweep(pass, function),
+            None => drop(simplify::sweep(function)),
+        }
+        check(analysis, frame, function, Pass::Dce.into());
     };
-    tidy(&mut function, "conversion to SSA");
-    inline::inline(caller, &mut function);
-    tidy(&mut function, "inlining");
+    tidy(&mut function, Pass::Ssa);
+    let resolutions = inline::inline(caller, &mut function);
+    tidy(&mut function, Pass::Inlining);
     if sroa::forward_fields(analysis, &mut function) {
-        tidy(&mut function, "SROA of immutables");
+        tidy(&mut function, Pass::Sroa);
     }
     if sroa::dissolve_objects(analysis, &mut function) {
-        tidy(&mut function, "SROA of mutables");
+        tidy(&mut function, Pass::Sroa);
+    }
+    if let Some(history) = history {
+        history.resolutions = resolutions;
     }
     function
 }
@@ -171,16 +180,4 @@ fn returning(frame: &Frame, val: Val) -> Function {
         Function { arguments: Vec::new(), instructions: Vec::new(), blocks: vec![Vec::new()] };
     function.append(Instruction::new(Kind::Return, &[Value::Constant(val)], Elem::ANY, origin));
     function
-}
-
-fn attributes(frame: &Frame, effects: Effects) -> Vec<&'static str> {
-    // A frame that only throws counts as consistent whatever it reads.
-    let ignores_memory = effects.consistent.holds()
-        && (!frame.result.is_bottom() || effects.inaccessible_memory_only.holds());
-    let claims = [
-        (ignores_memory && effects.effect_free.holds(), "readnone"),
-        (effects.nothrow, "nothrow"),
-        (effects.terminates, "willreturn"),
-    ];
-    claims.into_iter().filter_map(|(holds, name)| holds.then_some(name)).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use strum::{EnumString, IntoStaticStr, VariantArray};
+
 use crate::infer::FrameId;
 use crate::lattice::Elem;
 
@@ -22,15 +24,124 @@ pub struct Report {
     /// For each statement of the typed code, what its optimized statements cost together; `None`
     /// for one that is never reached.
     pub typed_costs: Vec<Option<i64>>,
-    /// Those of `readnone`, `nothrow` and `willreturn` that the frame's effects justify.
+    /// Those that hold of `readnone`, `readonly`, `argmemonly`, `nothrow`, `willreturn` and `fresh`.
+    /// `readnone` stands for the two after it.
     pub attributes: Vec<&'static str>,
+    /// Why each of the first five does not hold, if it does not.
+    pub missing: Vec<Missing>,
+    /// What became of each call of a method, in the order of the typed code.
+    pub sites: Vec<CallSite>,
+    /// One for each pass, in order.
+    pub steps: Vec<Step>,
+}
+
+/// An attribute that a frame lacks.
+#[derive(Clone, Debug)]
+pub struct Missing {
+    pub attribute: &'static str,
+    /// The frame's own statement that costs it, then that of the callee there, and so on down.
+    pub chain: Vec<Quote>,
+    /// What the last of them does, such as ``may write to `c` ``.
+    pub reason: String,
+}
+
+/// A statement of some frame's typed code.
+#[derive(Clone, Debug)]
+pub struct Quote {
+    pub frame: FrameId,
+    /// The statement's index.
+    pub at: usize,
+    /// In the frame's own file, or 0.
+    pub line: u32,
+    pub text: String,
+    /// What its optimized statements cost together.
+    pub cost: i64,
+}
+
+/// One method that a typed statement calls. A call that is split has several.
+#[derive(Clone, Debug)]
+pub struct CallSite {
+    /// The index of the typed statement.
+    pub origin: usize,
+    pub callee: Option<FrameId>,
+    pub decision: Decision,
+    /// The callee's statements that cost most, dearest first.
+    pub costliest: Vec<Quote>,
+}
+
+/// What the inliner did with a call. It displays as `not inlined: 165 over 100`.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Decision {
+    /// The callee's own verdict settled it.
+    Callee(Verdict),
+    /// The call's result is known, and replaces it.
+    Constant,
+    MarkedInline,
+    MarkedNoinline,
+    Recursive,
+    /// It was run at compile time, and threw or gave a value too large to embed.
+    Evaluated,
+    NotInferred,
+    /// The number of arguments or the size of the caller forbids it.
+    NoRoom,
+    Dynamic,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, EnumString, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Pass {
+    Ssa,
+    Inlining,
+    Sroa,
+    Dce,
+    Cse,
+    Licm,
+}
+
+/// The code on both sides of one pass. A row of `before` has its number for its id; a row of `after`
+/// has the id of the row that it continues, or a higher one if it is new.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub pass: Pass,
+    pub before: Vec<Row>,
+    pub after: Vec<Row>,
+    pub cost_before: i64,
+    pub cost_after: i64,
+    /// Only CSE fills these two.
+    pub removed: Vec<Removed>,
+    pub kept: Vec<Kept>,
+    /// Only code motion fills these two: what left a loop, and what is invariant but had to stay.
+    pub moved: Vec<Motion>,
+    pub unmoved: Vec<Motion>,
+}
+
+/// Rows are named by `Row::id`, in the reason too.
+#[derive(Clone, Debug)]
+pub struct Motion {
+    pub id: usize,
+    pub reason: String,
+}
+
+impl Step {
+    pub(super) fn new(pass: Pass, before: Vec<Row>, after: Vec<Row>) -> Step {
+        let total = |rows: &[Row]| rows.iter().map(|row| row.cost).fold(0, i64::saturating_add);
+        let (cost_before, cost_after) = (total(&before), total(&after));
+        let (removed, kept, moved, unmoved) = Default::default();
+        Step { pass, before, after, cost_before, cost_after, removed, kept, moved, unmoved }
+    }
+}
+
+impl Pass {
+    /// Whether Julia has no such pass.
+    pub fn is_ours(self) -> bool {
+        matches!(self, Pass::Cse | Pass::Licm)
+    }
 }
 
 /// One statement of optimized code.
 #[derive(Clone, Debug)]
 pub struct Row {
-    /// The statement's number in `Report::before`, from one. CSE only removes rows, so this names
-    /// the same statement in both listings.
+    /// The statement's number before the pass, from one, which names it in both listings.
     pub id: usize,
     /// Its number in this listing, from one: the `n` of `%n` in the rows' text.
     pub number: usize,
@@ -100,20 +211,52 @@ impl Verdict {
     }
 }
 
+impl Decision {
+    pub fn is_inlined(self) -> bool {
+        match self {
+            Decision::Callee(verdict) => verdict.is_inlineable(),
+            other => matches!(other, Decision::Constant | Decision::MarkedInline),
+        }
+    }
+}
+
+fn outcome(is_inlined: bool) -> &'static str {
+    if is_inlined { "inlined" } else { "not inlined" }
+}
+
+fn grounds(verdict: Verdict) -> String {
+    let Verdict { cost, threshold, ground } = verdict;
+    let cost = if cost == INFINITE_COST { "∞".to_owned() } else { cost.to_string() };
+    match ground {
+        Ground::Cost if verdict.is_inlineable() => format!("{cost} within {threshold}"),
+        Ground::Cost => format!("{cost} over {threshold}"),
+        Ground::MarkedInline => format!("{cost}, but @inline"),
+        Ground::MarkedNoinline => format!("{cost}, but @noinline"),
+        Ground::Constant => format!("{cost}, a constant"),
+        Ground::NeverReturns => format!("{cost}, never returns"),
+        Ground::RecursionLimited => format!("{cost}, recursion cut short"),
+    }
+}
+
 impl fmt::Display for Verdict {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Verdict { cost, threshold, ground } = *self;
-        let cost = if cost == INFINITE_COST { "∞".to_owned() } else { cost.to_string() };
-        match ground {
-            Ground::Cost if self.is_inlineable() => {
-                write!(out, "{cost} within {threshold}: inlined")
-            }
-            Ground::Cost => write!(out, "{cost} over {threshold}: not inlined"),
-            Ground::MarkedInline => write!(out, "{cost}, but @inline: inlined"),
-            Ground::MarkedNoinline => write!(out, "{cost}, but @noinline: not inlined"),
-            Ground::Constant => write!(out, "{cost}, a constant: inlined"),
-            Ground::NeverReturns => write!(out, "{cost}, never returns: not inlined"),
-            Ground::RecursionLimited => write!(out, "{cost}, recursion cut short: not inlined"),
-        }
+        write!(out, "{}: {}", grounds(*self), outcome(self.is_inlineable()))
+    }
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let why = match *self {
+            Decision::Callee(verdict) => &grounds(verdict),
+            Decision::Constant => "its result is a constant",
+            Decision::MarkedInline => "@inline at the call",
+            Decision::MarkedNoinline => "@noinline at the call",
+            Decision::Recursive => "it is part of a recursion",
+            Decision::Evaluated => "at compile time it threw, or gave too large a value",
+            Decision::NotInferred => "it was not inferred",
+            Decision::NoRoom => "it does not fit into the caller",
+            Decision::Dynamic => "the method is chosen at run time",
+        };
+        write!(out, "{}: {why}", outcome(self.is_inlined()))
     }
 }

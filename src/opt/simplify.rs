@@ -33,9 +33,13 @@ pub fn simplify(analysis: &Analysis, function: &mut Function) {
             shorten_operands(analysis, function, id);
         }
     }
+}
+
+/// Ends the clean-up. Gives the id that each instruction had before.
+pub fn sweep(function: &mut Function) -> Vec<Id> {
     remove_dead_code(function);
     merge_blocks(function);
-    function.renumber();
+    function.renumber()
 }
 
 /// Points an instruction past the copies and constants among its operands.
@@ -161,7 +165,7 @@ pub fn remove_unreachable(function: &mut Function) {
 }
 
 /// Joins each block to the one before it, where a jump from there is the only way in.
-fn merge_blocks(function: &mut Function) {
+pub fn merge_blocks(function: &mut Function) {
     let predecessors = reversed(&function.successors());
     let mut merged: Vec<Vec<Id>> = Vec::new();
     let mut renamed = Vec::with_capacity(function.blocks.len());

@@ -8,15 +8,6 @@ use crate::world::World;
 
 const PROGRAM: &str = include_str!("cases.jl");
 
-/// Each call of the program, with the names and texts of what must hold of it.
-fn cases() -> impl Iterator<Item = (&'static str, Vec<(&'static str, &'static str)>)> {
-    PROGRAM.lines().filter_map(|line| line.strip_prefix("# call: ")).map(|line| {
-        let mut parts = line.split(" ;; ");
-        let call = parts.next().unwrap();
-        (call, parts.map(|note| note.split_once(": ").unwrap()).collect())
-    })
-}
-
 fn captured() -> Rc<World> {
     Rc::new(testing::captured(include_bytes!("cases.jlir")))
 }
@@ -40,9 +31,14 @@ fn text(rows: &[Row]) -> String {
     rows.iter().map(line).collect()
 }
 
+fn blame(missing: &Missing) -> String {
+    let chain: Vec<_> = missing.chain.iter().map(|quote| quote.text.as_str()).collect();
+    format!("{}, {} {}\n", missing.attribute, chain.join(" > "), missing.reason)
+}
+
 fn check_cases(world: &Rc<World>) {
     let mut faults = Vec::new();
-    for (call, notes) in cases() {
+    for (call, notes) in testing::cases(PROGRAM) {
         let (report, effects) = optimize(world, call, Layers::julia());
         for (name, expected) in notes {
             let found = match name {
@@ -59,12 +55,25 @@ fn check_cases(world: &Rc<World>) {
                     )
                 }
                 "stays" => report.kept.iter().map(|kept| kept.reason.as_str()).collect(),
+                "merges" => report.removed.iter().map(|one| one.reason.as_str()).collect(),
+                "hoists" | "leaves" => {
+                    let step = &report.steps[Pass::Licm as usize];
+                    let motions = if name == "hoists" { &step.moved } else { &step.unmoved };
+                    let line = |motion: &Motion| {
+                        let callee = step.before[motion.id - 1].callee.as_deref();
+                        format!("{}, {}\n", callee.unwrap_or_default(), motion.reason)
+                    };
+                    motions.iter().map(line).collect()
+                }
+                "attributes" => report.attributes.join(" "),
+                "lacks" => report.missing.iter().map(blame).collect(),
+                "site" => report.sites.iter().map(|site| site.decision.to_string()).collect(),
                 "verdict" => report.verdict.to_string(),
                 "effects" => effects.to_string(),
                 "total" => report.verdict.cost.to_string(),
                 _ => panic!("there is no check {name}"),
             };
-            let is_partial = matches!(name, "stays" | "effects");
+            let is_partial = !matches!(name, "keeps" | "verdict" | "total" | "attributes");
             if !(found == expected || is_partial && found.contains(expected)) {
                 faults.push(format!(
                     "{call}: {name} is {found}, not {expected}\n{}",
@@ -84,7 +93,7 @@ fn every_case_holds() {
 #[test]
 fn reports_agree_with_themselves() {
     let world = captured();
-    for (call, _) in cases() {
+    for (call, _) in testing::cases(PROGRAM) {
         let report = report(&world, call);
         let typed = report.typed_costs.iter().flatten().copied().fold(0, i64::saturating_add);
         assert_eq!(typed, report.verdict.cost, "{call}");
@@ -94,6 +103,51 @@ fn reports_agree_with_themselves() {
         assert_eq!(staying, report.after.iter().map(|row| row.id).collect::<Vec<_>>(), "{call}");
         assert!(report.removed.iter().all(|removed| staying.contains(&removed.same_as)), "{call}");
     }
+}
+
+#[test]
+fn each_step_starts_where_the_last_one_ended() {
+    let world = captured();
+    let ids = |rows: &[Row]| rows.iter().map(|row| row.id).collect::<Vec<_>>();
+    for (call, _) in testing::cases(PROGRAM) {
+        let report = report(&world, call);
+        let passes: Vec<_> = report.steps.iter().map(|step| step.pass).collect();
+        assert_eq!(passes, <Pass as strum::VariantArray>::VARIANTS, "{call}");
+        for pair in report.steps.windows(2) {
+            assert_eq!(text(&pair[0].after), text(&pair[1].before), "{call} {:?}", pair[0].pass);
+        }
+        for step in &report.steps {
+            assert_eq!(ids(&step.before), Vec::from_iter(1..=step.before.len()), "{call}");
+            let distinct = std::collections::BTreeSet::from_iter(ids(&step.after));
+            assert_eq!(distinct.len(), step.after.len(), "{call} {:?}", step.pass);
+        }
+        assert_eq!(report.steps[Pass::Dce as usize].cost_after, report.verdict.cost, "{call}");
+    }
+}
+
+#[test]
+fn rows_keep_their_ids_across_a_pass() {
+    let report = report(&captured(), "spread((1, 2), 3)");
+    let line = |row: &Row| format!("  {:>2} {}\n", row.id, row.text);
+    let listing = |step: &Step| {
+        let rows: String = step.after.iter().map(line).collect();
+        format!("{:?} {} -> {}\n{rows}", step.pass, step.cost_before, step.cost_after)
+    };
+    insta::assert_snapshot!(report.steps[..4].iter().map(listing).collect::<String>(), @"");
+}
+
+#[test]
+fn a_hoisted_call_stands_between_the_loops_guard_and_the_loop() {
+    let report = report(&captured(), "guarded_loop(-1, 0)");
+    insta::assert_snapshot!(text(&report.steps[Pass::Licm as usize].after), @"");
+}
+
+#[test]
+fn a_call_site_quotes_its_callees_costliest_statements() {
+    let report = report(&captured(), "calls_heavy(2.0)");
+    let [site] = &report.sites[..] else { panic!("{:?}", report.sites) };
+    let quotes: Vec<_> = site.costliest.iter().map(|one| (one.text.as_str(), one.cost)).collect();
+    insta::assert_snapshot!(format!("{} {quotes:?}", site.decision), @"");
 }
 
 #[test]
@@ -227,11 +281,7 @@ mod live {
     fn every_case_holds() {
         let reader = testing::live_reader(PROGRAM);
         check_cases(&Rc::new(World::new(reader.clone())));
-        if std::env::var_os("RLYEH_RECAPTURE").is_some() {
-            let calls: Vec<_> = cases().map(|case| case.0.to_owned()).collect();
-            let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/opt/cases.jlir");
-            reader.save(&calls, path.as_ref()).unwrap();
-        }
+        testing::refresh_capture(&reader, PROGRAM, "src/opt/cases.jlir");
     }
 
     /// Calls into Base that between them exercise loops, bounds checks, splats and union splits.
@@ -266,7 +316,8 @@ mod live {
 
     #[test]
     fn costs_verdicts_and_effects_are_julias() {
-        let calls: Vec<_> = cases().map(|case| case.0).chain(BASE_CALLS.iter().copied()).collect();
+        let calls: Vec<_> =
+            testing::cases(PROGRAM).map(|case| case.0).chain(BASE_CALLS.iter().copied()).collect();
         let program =
             format!("{PROGRAM}{ORACLE}const JUDGED = Core.svec(map(judged, {calls:?})...)");
         let world = Rc::new(testing::live(&program));

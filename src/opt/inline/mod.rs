@@ -13,7 +13,8 @@ use std::rc::Rc;
 
 use super::callees::{Caller, frames, improved};
 use super::function::{Function, Id, Instruction, Kind, Value};
-use crate::infer::{Call, Effects};
+use super::report::Decision;
+use crate::infer::{Call, Effects, FrameId};
 use crate::ir::{Assumptions, Builtin, Edges, Foreign, Intrinsic, Op, Operand, Primitive};
 use crate::lattice::Elem;
 use crate::types::{Module, Ty, Val};
@@ -22,9 +23,18 @@ use plan::{Action, Case, Fallback, Plan, Site};
 /// No callee is inlined that would take a function past this many instructions.
 const MAX_INSTRUCTIONS: usize = 50_000;
 
-pub fn inline(caller: Caller, function: &mut Function) {
+/// What became of one case of a call.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Resolution {
+    pub origin: usize,
+    pub callee: Option<FrameId>,
+    /// `None` when the callee's own verdict settled it.
+    pub overruled: Option<Decision>,
+}
+
+pub fn inline(caller: Caller, function: &mut Function) -> Vec<Resolution> {
     let old_blocks = std::mem::take(&mut function.blocks);
-    let mut inliner = Inliner { caller, function, at: 0 };
+    let mut inliner = Inliner { caller, function, at: 0, resolutions: Vec::new() };
     let mut pieces = Vec::with_capacity(old_blocks.len());
     for block in &old_blocks {
         let first = inliner.start_block();
@@ -33,9 +43,11 @@ pub fn inline(caller: Caller, function: &mut Function) {
         }
         pieces.push((first, inliner.block()));
     }
+    let resolutions = inliner.resolutions;
     for &id in old_blocks.iter().flatten() {
         function[id].kind.rename_blocks(|to| pieces[to].0, |from| pieces[from].1);
     }
+    resolutions
 }
 
 /// A call that is still to be resolved, with what inference found out about it.
@@ -53,6 +65,7 @@ struct Inliner<'a, 'f> {
     function: &'f mut Function,
     /// The typed statement in hand.
     at: usize,
+    resolutions: Vec<Resolution>,
 }
 
 /// The jumps that leave a call's code, with the values that they bring.
@@ -227,7 +240,9 @@ impl<'a> Inliner<'a, '_> {
     }
 
     fn act(&mut self, case: &Case, pending: Pending) -> Value {
-        let Case { target, action } = case;
+        let &Case { target, ref action, overruled } = case;
+        let callee = target.specialized.or(target.frame);
+        self.resolutions.push(Resolution { origin: self.at, callee, overruled });
         match *action {
             Action::Constant(val) => Value::Constant(val),
             Action::Inline(callee, ref code) => self.splice(callee, code, pending),
@@ -237,7 +252,7 @@ impl<'a> Inliner<'a, '_> {
                     terminates: effects.terminates || pending.effects.terminates,
                     ..improved(effects, pending.effects)
                 };
-                let targets = target.specialized.or(target.frame).into_iter().collect();
+                let targets = callee.into_iter().collect();
                 let invoke = Instruction::new(kind, pending.operands, pending.result, self.at);
                 Value::Result(self.function.append(Instruction { targets, effects, ..invoke }))
             }
@@ -263,6 +278,10 @@ impl<'a> Inliner<'a, '_> {
     }
 
     fn emit_call(&mut self, kind: Kind, operands: &[Value], pending: Pending) -> Value {
+        if matches!(kind, Kind::Call) {
+            let overruled = Some(Decision::Dynamic);
+            self.resolutions.push(Resolution { origin: self.at, callee: None, overruled });
+        }
         let mut call = Instruction::new(kind, operands, pending.result, self.at);
         call.effects = pending.effects;
         call.targets = frames(pending.call);

@@ -14,6 +14,7 @@ use crate::opt::callees::Caller;
 use crate::opt::constant_result;
 use crate::opt::function::Function;
 use crate::opt::lower::is_determined;
+use crate::opt::report::Decision;
 use crate::types::{Ty, Type, TypeName, Val};
 use crate::world::Folded;
 
@@ -26,6 +27,8 @@ pub enum Action<'a> {
 pub struct Case<'a> {
     pub target: &'a Target,
     pub action: Action<'a>,
+    /// What settled the action, unless the callee's own verdict did.
+    pub overruled: Option<Decision>,
 }
 
 /// What happens to arguments that no case takes.
@@ -116,23 +119,28 @@ impl<'a> Site<'a> {
     }
 
     fn case(&self, target: &'a Target) -> Option<Case<'a>> {
-        Some(Case { target, action: self.action(target)? })
-    }
-
-    fn action(&self, target: &'a Target) -> Option<Action<'a>> {
         let Caller { analysis, optimizations, .. } = self.caller;
         let types = &analysis.world.types;
+        let case = |action, overruled| Some(Case { target, action, overruled });
+        let invoke = |overruled| case(self.invoke(target)?, overruled);
         match target.folded {
             Some(Folded::Returned(val)) if is_small(types, val) => {
-                return Some(Action::Constant(val));
+                return case(Action::Constant(val), Some(Decision::Constant));
             }
-            Some(_) if target.specialized.is_none() => return self.invoke(target),
+            Some(_) if target.specialized.is_none() => return invoke(Some(Decision::Evaluated)),
             _ => {}
         }
         if !target.matched.covers && self.parameters(target).is_none() {
             return None;
         }
-        let Some(callee) = self.caller.callee(target) else { return self.invoke(target) };
+        let Some(callee) = self.caller.callee(target) else {
+            let is_inferred = target.frame.is_some();
+            return invoke(Some(if is_inferred {
+                Decision::Recursive
+            } else {
+                Decision::NotInferred
+            }));
+        };
         let frame = analysis.frame(callee);
         let has_ccall =
             || frame.code.body.statements.iter().any(|s| matches!(s.op, Op::Foreign(_)));
@@ -140,23 +148,24 @@ impl<'a> Site<'a> {
             return None;
         }
         if frame.is_provisional || self.is_widened(target, frame) {
-            return self.invoke(target);
+            return invoke(Some(Decision::Recursive));
         }
         if embeddable(types, frame.result).is_some() {
             let effects = optimizations.refined_effects(analysis, callee);
             if let Some(val) = constant_result(analysis, frame, effects) {
-                return Some(Action::Constant(val));
+                return case(Action::Constant(val), Some(Decision::Constant));
             }
         }
-        let is_wanted = match self.statement().inlining {
-            Inlining::Always => true,
-            Inlining::Never => false,
-            Inlining::Unstated => optimizations.is_inlineable(analysis, callee),
+        let (is_wanted, overruled) = match self.statement().inlining {
+            Inlining::Always => (true, Some(Decision::MarkedInline)),
+            Inlining::Never => (false, Some(Decision::MarkedNoinline)),
+            Inlining::Unstated => (optimizations.is_inlineable(analysis, callee), None),
         };
         let code = (is_wanted && self.fits(frame)).then(|| optimizations.code(analysis, callee));
         match code.filter(|code| code.instructions.len() <= self.room) {
-            Some(code) => Some(Action::Inline(frame, code)),
-            None => self.invoke(target),
+            Some(code) => case(Action::Inline(frame, code), overruled),
+            None if is_wanted => invoke(Some(Decision::NoRoom)),
+            None => invoke(overruled),
         }
     }
 

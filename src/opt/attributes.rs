@@ -1,0 +1,152 @@
+//! A frame's attributes, and for each that it lacks, the statement that costs it.
+
+use std::mem::discriminant;
+use std::rc::Rc;
+
+use super::Optimizations;
+use super::callees::frames;
+use super::function::{Function, Id, Instruction, Kind};
+use super::memory::{Accesses, Behaviour, Hazards, Impurity, Objects, Part};
+use super::report::Missing;
+use crate::infer::{Analysis, Frame, FrameId};
+
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+enum Attribute {
+    ReadNone,
+    ReadOnly,
+    ArgMemOnly,
+    NoThrow,
+    WillReturn,
+}
+
+const ALL: &[Attribute] = <Attribute as strum::VariantArray>::VARIANTS;
+
+pub struct Attributes {
+    /// For each attribute that the frame lacks, the typed statement to blame and what it does.
+    culprits: Vec<Option<(usize, String)>>,
+    returns_fresh: bool,
+}
+
+impl Attributes {
+    pub fn names(&self) -> Vec<&'static str> {
+        let holds = |attribute: Attribute| self.culprits[attribute as usize].is_none();
+        let is_implied = |attribute| {
+            holds(Attribute::ReadNone)
+                && matches!(attribute, Attribute::ReadOnly | Attribute::ArgMemOnly)
+        };
+        let shown = ALL.iter().filter(|&&attribute| holds(attribute) && !is_implied(attribute));
+        shown.map(Into::into).chain(self.returns_fresh.then_some("fresh")).collect()
+    }
+}
+
+impl Optimizations {
+    pub(super) fn attributes(&self, analysis: &Analysis, id: FrameId) -> Rc<Attributes> {
+        self.attributes.get(id, || {
+            let (frame, code) = (analysis.frame(id), self.code(analysis, id));
+            let effects = self.summary(analysis, id).effects;
+            let mut accesses = self.accesses(analysis, &code);
+            accesses.summary.behaviour.trust(effects);
+            let culprit = |&attribute: &Attribute| match attribute {
+                Attribute::NoThrow => (!effects.nothrow).then(|| thrower(frame, &code)),
+                Attribute::WillReturn => (!effects.terminates).then(|| staller(frame, &code)),
+                _ => impure(attribute, &code, &accesses)
+                    .map(|(at, impurity)| (at, impurity.describe(analysis, frame))),
+            };
+            let culprits = ALL.iter().map(culprit).collect();
+            Rc::new(Attributes { culprits, returns_fresh: accesses.summary.returns_fresh })
+        })
+    }
+
+    pub(super) fn missing_attributes(&self, analysis: &Analysis, id: FrameId) -> Vec<Missing> {
+        let trace = |&attribute: &Attribute| {
+            let culprit = |id| {
+                let (at, reason) =
+                    self.attributes(analysis, id).culprits[attribute as usize].clone()?;
+                Some((self.quote(analysis, id, at), reason))
+            };
+            let (first, mut reason) = culprit(id)?;
+            let mut chain = vec![first];
+            while let Some(last) = chain.last()
+                && let Some(inferred) = &analysis.frame(last.frame).statements[last.at]
+                && let Some(call) = &inferred.call
+                && let Some((next, deeper)) = frames(call)
+                    .into_iter()
+                    .filter(|&callee| chain.iter().all(|quote| quote.frame != callee))
+                    .find_map(culprit)
+            {
+                chain.push(next);
+                reason = deeper;
+            }
+            Some(Missing { attribute: attribute.into(), chain, reason })
+        };
+        ALL.iter().filter_map(trace).collect()
+    }
+}
+
+fn forbids(attribute: Attribute, impurity: Impurity) -> bool {
+    match (attribute, impurity) {
+        (Attribute::ReadOnly, Impurity::Reads(..)) => false,
+        (Attribute::ArgMemOnly, Impurity::Hazard(hazard)) => hazard.intersects(Hazards::BARRIERS),
+        (Attribute::ArgMemOnly, Impurity::Allocates) => false,
+        (Attribute::ArgMemOnly, Impurity::Reads(part, of) | Impurity::Writes(part, of)) => {
+            part == Part::Anything || of.meets(Objects::ELSEWHERE)
+        }
+        _ => true,
+    }
+}
+
+/// The gravest way in which the code breaks an attribute of memory, and the statement that does so.
+fn impure(attribute: Attribute, code: &Function, accesses: &Accesses) -> Option<(usize, Impurity)> {
+    let breach = |behaviour: &Behaviour| {
+        behaviour.impurities().find(|&impurity| forbids(attribute, impurity))
+    };
+    let whole = breach(&accesses.summary.behaviour)?;
+    let of_instruction = |(_, id): (usize, Id)| {
+        let own = &accesses.each[id.index()];
+        let mut seen = Behaviour { makes: own.makes & accesses.outliving, ..Behaviour::default() };
+        seen.include(own, Objects::OLD);
+        Some((code[id].origin, breach(&seen)?))
+    };
+    let culprits = code.code().filter_map(of_instruction);
+    let culprit = culprits.min_by_key(|(_, found)| discriminant(found) != discriminant(&whole));
+    Some(culprit.unwrap_or((last_statement(code), whole)))
+}
+
+fn thrower(frame: &Frame, code: &Function) -> (usize, String) {
+    let guards = code.guards(&code.successors());
+    let throwing = code.code().filter(|&(_, id)| !code[id].effects.nothrow);
+    let uncaught =
+        throwing.min_by_key(|&(block, _)| guards.iter().any(|guard| guard.covers[block]));
+    match uncaught.map(|(_, id)| &code[id]) {
+        Some(one) if one.result.is_bottom() => (one.origin, "throws".to_owned()),
+        Some(one) => (one.origin, "may throw".to_owned()),
+        None => {
+            let mut typed = frame.statements.iter();
+            let at = typed.position(|one| one.as_ref().is_some_and(|one| !one.effects.nothrow));
+            (at.unwrap_or_else(|| last_statement(code)), "may throw".to_owned())
+        }
+    }
+}
+
+fn staller(frame: &Frame, code: &Function) -> (usize, String) {
+    let reached = frame.code.body.statements.iter().zip(&frame.statements).enumerate();
+    let mut stalls = reached.filter_map(|(at, (statement, inferred))| {
+        if !inferred.as_ref()?.effects.terminates {
+            Some((at, "is not known to return"))
+        } else {
+            (statement.op.target()? as usize <= at).then_some((at, "loops, perhaps for ever"))
+        }
+    });
+    let in_cycle = || {
+        let is_open = |one: &&Instruction| matches!(one.kind, Kind::Invoke(_) | Kind::Call);
+        let call = code.instructions.iter().find(is_open);
+        (call.map_or_else(|| last_statement(code), |call| call.origin), "is not known to return")
+    };
+    let (at, reason) = stalls.next().unwrap_or_else(in_cycle);
+    (at, reason.to_owned())
+}
+
+fn last_statement(code: &Function) -> usize {
+    code[code.exit(code.blocks.len() - 1)].origin
+}

@@ -1,0 +1,309 @@
+//! Moves work that is the same in every iteration to just before its loop.
+//!
+//! An instruction is invariant when its operands come from outside the loop, it could be merged
+//! with a twin, and nothing in the loop disturbs what it reads. Every run of it then gives what one
+//! run at the loop's entry would. That one run is harmless in either of two cases:
+//!
+//! - Entering the loop surely leads to it, past nothing that could be seen, throw or hang. Whatever
+//!   it does at the entry, it would have done next anyway.
+//! - It is total: for any operands of its operands' types it returns, and has no undefined
+//!   behaviour. That is worked out afresh, since its own effects may owe to a test in the loop.
+//!
+//! Inner loops go first, so an instruction can leave several.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Optimizations;
+use super::cse::operation;
+use super::function::{Function, Id, Instruction, Kind, Value};
+use super::loops::{Loop, loops};
+use super::memory::{Behaviour, Part};
+use super::report::Motion;
+use crate::infer::{Analysis, Effects, Frame, Optimizer, Outcome};
+use crate::ir::{Builtin, Intrinsic, Primitive, reversed};
+
+pub struct Hoisted {
+    /// The instructions keep their ids.
+    pub function: Function,
+    pub moved: Vec<Motion>,
+    pub unmoved: Vec<Motion>,
+}
+
+/// Needs the instructions to be numbered in order.
+pub fn hoist_invariants(
+    optimizations: &Optimizations,
+    analysis: &Analysis,
+    frame: &Frame,
+    code: &Function,
+) -> Hoisted {
+    let mut function = code.clone();
+    let mut pending = loops(&function);
+    if pending.is_empty() {
+        return Hoisted { function, moved: Vec::new(), unmoved: Vec::new() };
+    }
+    let behaviours = optimizations.accesses(analysis, code).each;
+    let (mut moved, mut unmoved) = (FxHashMap::default(), FxHashMap::default());
+    // Blocks are renumbered as entries are added, so a loop is known by its header's last instruction.
+    let mut done = FxHashSet::default();
+    while let Some(cycle) = pending.iter().find(|one| done.insert(function.exit(one.header))) {
+        let mover = Mover::new(optimizations, analysis, frame, &function, &behaviours, cycle);
+        let (leaving, staying) = mover.choose();
+        for (id, reason) in staying.into_iter().filter(|(id, _)| !moved.contains_key(id)) {
+            unmoved.entry(id).or_insert(reason);
+        }
+        if leaving.is_empty() {
+            continue;
+        }
+        let entry = cycle.entry(&mut function);
+        let ids: Vec<_> = leaving.iter().map(|&(id, _)| id).collect();
+        function.blocks.iter_mut().for_each(|block| block.retain(|id| !ids.contains(id)));
+        let end = function.blocks[entry].len() - 1;
+        function.blocks[entry].splice(end..end, ids);
+        moved.extend(leaving);
+        pending = loops(&function);
+    }
+    unmoved.retain(|id, _| !moved.contains_key(id));
+    super::check(analysis, frame, &function, "code motion");
+    let in_order = |reasons: FxHashMap<Id, String>| {
+        let motion = |(id, reason): (Id, String)| Motion { id: id.index() + 1, reason };
+        let mut motions: Vec<_> = reasons.into_iter().map(motion).collect();
+        motions.sort_by_key(|motion| motion.id);
+        motions
+    };
+    Hoisted { function, moved: in_order(moved), unmoved: in_order(unmoved) }
+}
+
+type Reasons = Vec<(Id, String)>;
+
+struct Mover<'a> {
+    optimizations: &'a Optimizations,
+    analysis: &'a Analysis,
+    frame: &'a Frame,
+    function: &'a Function,
+    behaviours: &'a [Behaviour],
+    cycle: &'a Loop,
+    /// The loop's instructions that may change memory.
+    writers: Vec<Id>,
+    may_be_undefined: Vec<bool>,
+}
+
+impl<'a> Mover<'a> {
+    fn new(
+        optimizations: &'a Optimizations,
+        analysis: &'a Analysis,
+        frame: &'a Frame,
+        function: &'a Function,
+        behaviours: &'a [Behaviour],
+        cycle: &'a Loop,
+    ) -> Self {
+        let writes = |id: &Id| behaviours.get(id.index()).is_some_and(Behaviour::may_change_memory);
+        let writers = cycle.code(function).filter(writes).collect();
+        let may_be_undefined = possibly_undefined(function);
+        Self {
+            optimizations,
+            analysis,
+            frame,
+            function,
+            behaviours,
+            cycle,
+            writers,
+            may_be_undefined,
+        }
+    }
+
+    /// What leaves the loop, in order, and what has invariant operands but must stay.
+    fn choose(&self) -> (Reasons, Reasons) {
+        let function = self.function;
+        let mut varies: FxHashSet<_> = self.cycle.code(function).collect();
+        let (mut leaving, mut staying) = (Reasons::new(), Reasons::new());
+        // Where the paths from the entry have got to, and what on them could be noticed.
+        let mut fronts = vec![self.cycle.header];
+        let mut obstacle = None;
+        for &block in &self.cycle.blocks {
+            let is_on_every_path = fronts == [block];
+            for &id in &function.blocks[block] {
+                let instruction = &function[id];
+                let doubt = match obstacle {
+                    _ if !is_on_every_path => {
+                        Some("the loop may end without running it".to_owned())
+                    }
+                    Some(Id(first)) => Some(format!("%{} must run first", first + 1)),
+                    None => None,
+                };
+                let is_invariant = !instruction.used().any(|used| varies.contains(&used));
+                match is_invariant.then(|| self.judge(id, doubt)).flatten() {
+                    Some(Ok(reason)) => {
+                        varies.remove(&id);
+                        leaving.push((id, reason));
+                        continue;
+                    }
+                    Some(Err(reason)) => staying.push((id, reason)),
+                    None => {}
+                }
+                if fronts.contains(&block) && !is_unnoticed(instruction) {
+                    obstacle.get_or_insert(id);
+                }
+            }
+            if let Some(position) = fronts.iter().position(|&front| front == block) {
+                fronts.swap_remove(position);
+                // A path that leaves the loop or turns back stays among the fronts for good.
+                for &next in function[function.exit(block)].kind.successors().unwrap_or_default() {
+                    let next = if next > block { next } else { usize::MAX };
+                    if !fronts.contains(&next) {
+                        fronts.push(next);
+                    }
+                }
+                if function[function.exit(block)].kind.successors() == Some(&[]) {
+                    fronts.push(usize::MAX);
+                }
+            }
+        }
+        (self.without_needless(leaving), staying)
+    }
+
+    /// Why an instruction with invariant operands leaves, or why not; `None` if it does no work.
+    /// `doubt` says why it is not sure to be the first thing that the loop does.
+    fn judge(&self, id: Id, doubt: Option<String>) -> Option<Result<String, String>> {
+        let instruction = &self.function[id];
+        match instruction.kind {
+            Kind::BoundsCheck(_) => return Some(Ok(String::new())),
+            Kind::Pi => return doubt.is_none().then(|| Ok(String::new())),
+            _ => operation(instruction)?,
+        };
+        let behaviour = &self.behaviours[id.index()];
+        if let Some(impurity) = behaviour.unrepeatable() {
+            return Some(Err(format!("it {}", impurity.describe(self.analysis, self.frame))));
+        }
+        for writer in &self.writers {
+            let disturbance =
+                self.behaviours[writer.index()].disturbs(&behaviour.reads, self.analysis);
+            if let Some(impurity) = disturbance {
+                let deed = impurity.describe(self.analysis, self.frame);
+                return Some(Err(format!("%{} {deed}", writer.0 + 1)));
+            }
+        }
+        let attribute = if behaviour.reads.is_empty() {
+            "readnone, with the same operands in every iteration"
+        } else {
+            "readonly, and the loop changes neither its operands nor what it reads"
+        };
+        Some(match (self.risk(instruction, behaviour), doubt) {
+            (None, _) => Ok(format!("it is {attribute}; it cannot throw or hang")),
+            (Some(_), None) => {
+                Ok(format!("it is {attribute}; the first iteration surely begins by running it"))
+            }
+            (Some(risk), Some(doubt)) => Err(format!("it {risk}, and {doubt}")),
+        })
+    }
+
+    /// What could go wrong if the instruction ran where it would not have.
+    fn risk(&self, instruction: &Instruction, behaviour: &Behaviour) -> Option<&'static str> {
+        let outcome = self.unguarded(instruction);
+        let Effects { nothrow, terminates, no_ub, .. } =
+            outcome.map_or(instruction.effects, |outcome| outcome.effects);
+        let lattice = &self.analysis.lattice;
+        let keeps_type =
+            |outcome: Outcome| lattice.le(lattice.plain(outcome.result), instruction.result);
+        if !nothrow {
+            Some("may throw")
+        } else if !terminates {
+            Some("may never return")
+        } else if !no_ub.holds()
+            || self.is_unchecked(instruction)
+            || behaviour.reads.places().any(|(part, _)| part == Part::Anything)
+            || instruction.used().any(|used| self.may_be_undefined[used.index()])
+            || !outcome.is_some_and(keeps_type)
+        {
+            Some("may be valid only under a test")
+        } else {
+            None
+        }
+    }
+
+    /// What the instruction does, going by its operands alone.
+    fn unguarded(&self, instruction: &Instruction) -> Option<Outcome> {
+        let Analysis { world, lattice, .. } = self.analysis;
+        let operands = self.function.elems(self.analysis, &instruction.operands);
+        match (&instruction.kind, &instruction.targets[..]) {
+            (&Kind::Primitive(primitive), _) => {
+                Some(self.analysis.primitive_call(primitive, &operands))
+            }
+            (Kind::New, _) => Some(self.analysis.construction(&operands)),
+            (Kind::Invoke(_), &[id]) => {
+                let callee = self.analysis.frame(id);
+                let mut arguments = operands.to_vec();
+                if callee.code.body.is_vararg {
+                    let rest = arguments.split_off(callee.arguments.len() - 1);
+                    arguments.push(lattice.tuple(&rest, None));
+                }
+                let types: Vec<_> = operands.iter().map(|operand| operand.ty()).collect();
+                let fits =
+                    world.types.subtype(world.types.tuple(&types), callee.instance.signature)
+                        && arguments.iter().zip(&callee.arguments).all(|(&a, &b)| lattice.le(a, b));
+                let effects = self.optimizations.refined_effects(self.analysis, id);
+                fits.then(|| Outcome::new(callee.result, effects))
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it trusts an operand in a way that Julia's effects overlook.
+    fn is_unchecked(&self, instruction: &Instruction) -> bool {
+        use Intrinsic::*;
+        match (&instruction.kind, &instruction.operands[..]) {
+            (Kind::Primitive(Primitive::Intrinsic(SdivInt | UdivInt | SremInt | UremInt)), _) => {
+                true
+            }
+            (Kind::Primitive(Primitive::Builtin(Builtin::GetField)), &[_, name, ..]) => {
+                self.function.known(self.analysis, name).is_none()
+            }
+            _ => false,
+        }
+    }
+
+    /// Leaves behind the pis and bounds checks that nothing takes along.
+    fn without_needless(&self, leaving: Reasons) -> Reasons {
+        let mut users: FxHashMap<Id, Id> = FxHashMap::default();
+        let mut needed = Reasons::new();
+        for (id, reason) in leaving.into_iter().rev() {
+            let reason = match (&self.function[id].kind, users.get(&id)) {
+                (Kind::Pi | Kind::BoundsCheck(_), None) => continue,
+                (Kind::Pi | Kind::BoundsCheck(_), Some(user)) => format!("%{} uses it", user.0 + 1),
+                _ => reason,
+            };
+            users.extend(self.function[id].used().map(|used| (used, id)));
+            needed.push((id, reason));
+        }
+        needed.reverse();
+        needed
+    }
+}
+
+/// Whether nobody could tell if the instruction ran before a throw or a hang.
+fn is_unnoticed(instruction: &Instruction) -> bool {
+    instruction.effects.is_removable()
+        && !matches!(instruction.kind, Kind::Upsilon | Kind::Enter(_) | Kind::Leave(_))
+}
+
+/// For each instruction, whether it has no value on some path, where only a test keeps it unused.
+fn possibly_undefined(function: &Function) -> Vec<bool> {
+    let predecessors = reversed(&function.successors());
+    let mut undefined = vec![false; function.instructions.len()];
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for (block, id) in function.code() {
+            let inherits = || {
+                let mut operands = function[id].operands.iter();
+                operands.any(|&value| matches!(value, Value::Result(id) if undefined[id.index()]))
+            };
+            let is_undefined = match &function[id].kind {
+                Kind::Undefined | Kind::PhiC => true,
+                Kind::Phi(edges) => edges.len() < predecessors[block].len() || inherits(),
+                Kind::Pi => inherits(),
+                _ => false,
+            };
+            changed |= std::mem::replace(&mut undefined[id.index()], is_undefined) != is_undefined;
+        }
+    }
+    undefined
+}

@@ -1,0 +1,135 @@
+//! What an instruction or a whole frame may do to memory, and how to say so.
+
+use super::objects::{Footprint, Objects, Part};
+use crate::infer::{Analysis, Effects, Frame};
+use crate::ir::{Printer, Reads, Slot, escaped};
+
+bitflags::bitflags! {
+    /// What reads and writes do not express.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+    pub struct Hazards: u8 {
+        const ATOMIC = 1;
+        /// C, LLVM or the runtime: I/O, clocks, the task's random numbers and the scheduler.
+        const FOREIGN = 1 << 1;
+        const UNKNOWN_CALL = 1 << 2;
+        /// The result may change though no memory does.
+        const VARIES = 1 << 3;
+    }
+}
+
+impl Hazards {
+    pub const UNSEEN: Hazards = Hazards::FOREIGN.union(Hazards::UNKNOWN_CALL);
+    /// Any memory may have changed after these, if only because another task ran.
+    pub const BARRIERS: Hazards = Hazards::UNSEEN.union(Hazards::ATOMIC);
+}
+
+#[derive(Clone, PartialEq, Default, Debug)]
+pub struct Behaviour {
+    pub reads: Footprint,
+    pub writes: Footprint,
+    pub hazards: Hazards,
+    /// The sites of the new objects that it may hand out.
+    pub makes: Objects,
+}
+
+/// One reason why code is not a pure function of its operands.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Impurity {
+    Hazard(Hazards),
+    Writes(Part, Objects),
+    Allocates,
+    Reads(Part, Objects),
+}
+
+impl Behaviour {
+    /// Drops what Julia's effects rule out, which is how `@assume_effects` counts. They say nothing
+    /// of atomics, and take a module for an object that cannot change.
+    pub fn trust(&mut self, effects: Effects) {
+        if !effects.effect_free.holds() {
+            return;
+        }
+        self.writes = Footprint::default();
+        if self.hazards.intersects(Hazards::UNSEEN) {
+            self.hazards = (self.hazards - Hazards::UNSEEN) | Hazards::VARIES;
+            self.reads.add(Part::Anything, Objects::ELSEWHERE);
+        }
+        if effects.consistent.holds() {
+            self.hazards -= Hazards::VARIES;
+            self.reads.keep(Part::Global);
+            self.makes = Objects::NONE;
+        }
+    }
+
+    /// Adds what can be seen of `other` by one who knows only these objects.
+    pub fn include(&mut self, other: &Behaviour, known: Objects) {
+        self.reads.include(&other.reads, |objects| objects & known);
+        self.writes.include(&other.writes, |objects| objects & known);
+        self.hazards |= other.hazards;
+    }
+
+    /// The gravest first.
+    pub fn impurities(&self) -> impl Iterator<Item = Impurity> {
+        let hazards = |kinds: Hazards| (self.hazards & kinds).iter().map(Impurity::Hazard);
+        hazards(Hazards::BARRIERS)
+            .chain(self.writes.places().map(|(part, objects)| Impurity::Writes(part, objects)))
+            .chain((self.makes != Objects::NONE).then_some(Impurity::Allocates))
+            .chain(hazards(Hazards::VARIES))
+            .chain(self.reads.places().map(|(part, objects)| Impurity::Reads(part, objects)))
+    }
+
+    /// What forbids running it once for twice, even if no memory changes in between.
+    pub fn unrepeatable(&self) -> Option<Impurity> {
+        self.impurities().find(|impurity| !matches!(impurity, Impurity::Reads(..)))
+    }
+
+    pub fn may_change_memory(&self) -> bool {
+        self.hazards.intersects(Hazards::BARRIERS) || !self.writes.is_empty()
+    }
+
+    /// How it may change what these reads find.
+    pub fn disturbs(&self, reads: &Footprint, analysis: &Analysis) -> Option<Impurity> {
+        let barrier = (self.hazards & Hazards::BARRIERS).iter().next();
+        barrier.filter(|_| !reads.is_empty()).map(Impurity::Hazard).or_else(|| {
+            let (part, objects) = reads.overlap(&self.writes, &analysis.world.types)?;
+            Some(Impurity::Writes(part, objects))
+        })
+    }
+}
+
+impl Impurity {
+    /// What follows the culprit's name in a sentence, such as ``may write to `c` ``.
+    pub fn describe(self, analysis: &Analysis, frame: &Frame) -> String {
+        let place = |part, objects| place(analysis, frame, part, objects);
+        match self {
+            Impurity::Hazard(Hazards::ATOMIC) => {
+                "uses an atomic, which may synchronise with another task".to_owned()
+            }
+            Impurity::Hazard(Hazards::FOREIGN) => {
+                "runs foreign code, which may have side effects or yield".to_owned()
+            }
+            Impurity::Hazard(Hazards::UNKNOWN_CALL) => {
+                "runs unknown code, which may have side effects or yield".to_owned()
+            }
+            Impurity::Hazard(_) => "may give a different result each time".to_owned(),
+            Impurity::Writes(part, objects) => format!("may write to {}", place(part, objects)),
+            Impurity::Allocates => "may make a new mutable object each time".to_owned(),
+            Impurity::Reads(part, objects) => format!("reads {}", place(part, objects)),
+        }
+    }
+}
+
+fn place(analysis: &Analysis, frame: &Frame, part: Part, objects: Objects) -> String {
+    let types = &analysis.world.types;
+    let printer = Printer::new(types, &frame.code.body, frame.method.signature, Reads::Numbered);
+    let argument = objects.first_argument().filter(|&index| index < frame.arguments.len());
+    match (part, argument) {
+        (Part::Anything, _) => "memory that may lie anywhere".to_owned(),
+        (Part::Global, _) => "a global variable".to_owned(),
+        (_, Some(index)) => format!("`{}`", printer.slot(Slot(index as u32))),
+        (Part::Elements, None) => "an array's elements".to_owned(),
+        (Part::Field(owner, None), None) => format!("a field of `{}`", printer.ty(owner)),
+        (Part::Field(owner, Some(name)), None) => {
+            format!("`{}.{}`", printer.ty(owner), escaped(types.text(name)))
+        }
+    }
+}

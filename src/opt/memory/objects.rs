@@ -1,0 +1,143 @@
+//! Sets of mutable objects, and the parts of them that code touches.
+
+use std::ops::{BitAnd, BitOr, BitOrAssign};
+
+use crate::types::{Sym, Ty, Types};
+
+/// Further arguments count as `ELSEWHERE`.
+const ARGUMENTS: usize = 16;
+/// Further sites share these, which only makes more objects look alike.
+pub const SITES: usize = 128 - FIRST_SITE;
+const FIRST_SITE: usize = 1 + 2 * ARGUMENTS;
+
+/// Mutable objects, by where they come from. An old one existed when the frame was entered, or was
+/// made by code that is not seen; any two of those may be the same. A new one is known by the site
+/// that made it, and is the same as no other.
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+pub struct Objects(u128);
+
+impl Objects {
+    pub const NONE: Objects = Objects(0);
+    /// The old objects that no argument is known to lead to.
+    pub const ELSEWHERE: Objects = Objects(1);
+    pub const OLD: Objects = Objects((1 << FIRST_SITE) - 1);
+    pub const NEW: Objects = Objects(!Objects::OLD.0);
+    const ARGUMENTS_THEMSELVES: Objects = Objects(((1 << ARGUMENTS) - 1) << 1);
+
+    /// What an argument is, or holds by value.
+    pub fn argument(index: usize) -> Objects {
+        if index < ARGUMENTS { Objects(2 << index) } else { Objects::ELSEWHERE }
+    }
+
+    pub fn site(number: usize) -> Objects {
+        Objects(1 << (FIRST_SITE + number % SITES))
+    }
+
+    /// What the old ones among these led to when the frame was entered.
+    pub fn behind(self) -> Objects {
+        let arguments = (self & Objects::ARGUMENTS_THEMSELVES).0;
+        Objects((self & Objects::OLD).0 & !arguments | arguments << ARGUMENTS)
+    }
+
+    pub fn sites(self) -> impl Iterator<Item = usize> {
+        let rest = |bits: u128| (bits != 0).then_some(bits);
+        std::iter::successors(rest(self.0 >> FIRST_SITE), move |bits| rest(bits & (bits - 1)))
+            .map(|bits| bits.trailing_zeros() as usize)
+    }
+
+    /// The first argument that is one of these or leads to one.
+    pub fn first_argument(self) -> Option<usize> {
+        (0..ARGUMENTS).find(|&index| self.behind().meets(Objects::argument(index).behind()))
+    }
+
+    pub fn meets(self, other: Objects) -> bool {
+        self & other != Objects::NONE
+    }
+
+    fn may_alias(self, other: Objects) -> bool {
+        self.meets(other) || (self.meets(Objects::OLD) && other.meets(Objects::OLD))
+    }
+}
+
+impl BitOr for Objects {
+    type Output = Objects;
+
+    fn bitor(self, other: Objects) -> Objects {
+        Objects(self.0 | other.0)
+    }
+}
+
+impl BitOrAssign for Objects {
+    fn bitor_assign(&mut self, other: Objects) {
+        self.0 |= other.0;
+    }
+}
+
+impl BitAnd for Objects {
+    type Output = Objects;
+
+    fn bitand(self, other: Objects) -> Objects {
+        Objects(self.0 & other.0)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Part {
+    /// With no name, any field of that type.
+    Field(Ty, Option<Sym>),
+    /// Of any element type, since `unsafe_wrap` can give one buffer two.
+    Elements,
+    /// Any global variable, since `import a as b` can give one two names.
+    Global,
+    /// Whatever a raw pointer can reach, in any object.
+    Anything,
+}
+
+/// The memory that code may read, or may write.
+#[derive(Clone, PartialEq, Default, Debug)]
+pub struct Footprint(Vec<(Part, Objects)>);
+
+impl Footprint {
+    pub fn add(&mut self, part: Part, objects: Objects) {
+        match self.0.iter_mut().find(|known| known.0 == part) {
+            Some(known) => known.1 |= objects,
+            None if objects != Objects::NONE => self.0.push((part, objects)),
+            None => {}
+        }
+    }
+
+    /// Adds another footprint, with its objects renamed.
+    pub fn include(&mut self, other: &Footprint, rename: impl Fn(Objects) -> Objects) {
+        for (part, objects) in other.places() {
+            self.add(part, rename(objects));
+        }
+    }
+
+    pub fn keep(&mut self, wanted: Part) {
+        self.0.retain(|place| place.0 == wanted);
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = (Part, Objects)> {
+        self.0.iter().copied()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The first place of this footprint that the other may share.
+    pub fn overlap(&self, other: &Footprint, types: &Types) -> Option<(Part, Objects)> {
+        self.places().find(|&(part, objects)| {
+            other.places().any(|(other_part, others)| match (part, other_part) {
+                (Part::Anything, _) | (_, Part::Anything) | (Part::Global, Part::Global) => true,
+                (Part::Elements, Part::Elements) => objects.may_alias(others),
+                (Part::Field(owner, name), Part::Field(other_owner, other_name)) => {
+                    objects.may_alias(others)
+                        && name.zip(other_name).is_none_or(|(name, other)| name == other)
+                        && types.overlaps(owner, other_owner)
+                }
+                _ => false,
+            })
+        })
+    }
+}
