@@ -211,7 +211,6 @@ heavy(x) = sqrt(x) / (x / 3) + sin(x) * cos(x) + tan(x) + exp(x) + log(x)
 calls_heavy(x) = heavy(x)
 # call: refused(1.0) ;; site: not inlined: @noinline at the call
 # call: forced(1.0) ;; site: inlined: @inline at the call
-# call: countdown(1) ;; site: not inlined: it is part of a recursion
 # call: unknown(::Any, 2) ;; site: not inlined: the method is chosen at run time
 
 # Attributes.

@@ -1,7 +1,7 @@
 //! The code after the last pass, as commands that Julia can run.
 
+use super::Optimizations;
 use super::function::{Function, Id, Instruction, Kind, Value};
-use super::{Optimizations, cse};
 use crate::infer::{Analysis, FrameId};
 use crate::ir::{Op, Operand, Primitive};
 use crate::types::{self, Ty, Types, Val};
@@ -10,7 +10,7 @@ use crate::world::{Command, Source};
 impl Optimizations {
     /// One command for each row of the final listing.
     pub fn commands(&self, analysis: &Analysis, id: FrameId) -> Vec<Command> {
-        let function = cse::merge_repeats(&self.code(analysis, id)).function;
+        let function = self.final_code(analysis, id);
         let mut positions = vec![0; function.instructions.len()];
         for (position, (_, id)) in function.code().enumerate() {
             positions[id.index()] = position;
