@@ -148,6 +148,7 @@ c_length(text) = ccall(:strlen, Csize_t, (Cstring,), text)
 
 # call: +(big(2)^70, big(1)) ;; same: -
 # call: setindex!(Dict(1 => 2), 3, 4) ;; same: -
+# call: copy(trues(3)) ;; same: -
 # call: write(IOBuffer(), "text") ;; same: -
 # call: println(stdout, 1.5) ;; same: -
 # call: match(r"b+", "abbc") ;; same: -

@@ -40,13 +40,13 @@ end
             value = GC.@preserve value unsafe_string(pointer(value), sizeof(value))
         elseif value isa BigInt || value isa BigFloat
             value = Header(typeof(value), lazily(string, value), 0)
-        elseif (earlier = lookup(seen, value)) !== nothing
+        elseif ismutable(value) && (earlier = lookup(seen, value)) !== nothing
             value = Repeat(earlier::Int)
         elseif !(value isa Atom || value isa Block || value isa Ptr ||
                  isbits(value) && nfields(value) == 0)
             ismutable(value) && store!(seen, value, at)
             add_parts!(waiting, at, value)
-            number = lookup(state.numbers, value)
+            number = ismutable(value) ? lookup(state.numbers, value) : nothing
             value = Header(typeof(value), value isa Union{Array,Buffer} ? size(value) : nothing,
                            number === nothing ? 0 : number::Int)
         end
@@ -55,7 +55,7 @@ end
     return entries
 end
 
-"Leaves out spare capacity, addresses, and what only tells where or when an error arose."
+"Leaves out unused space, addresses, and what only tells where or when an error arose."
 @noinline function add_parts!(waiting::Vector{Entry}, at::Int, x::Any)::Nothing
     if x isa Union{Array,Buffer} && isbitstype(eltype(x))
         push!(waiting, Entry(at, nothing, Block(lazily(copy, x))))
@@ -70,7 +70,7 @@ end
             is_incidental = ismutable(x) && field(x, i) isa Ptr && is_external(x) ||
                 x isa Union{MethodError,UndefVarError} && (name === :world || name === :scope) ||
                 x isa TypeError && (name === :func || name === :context) ||
-                x isa CapturedException && name === :processed_bt
+                x isa BitVector && name === :dims || x isa CapturedException && name === :processed_bt
             is_incidental || push!(waiting, Entry(at, name, field(x, i)))
         end
     end

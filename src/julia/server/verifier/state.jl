@@ -66,7 +66,7 @@ end
     while !isempty(waiting)
         x = pop!(waiting)
         (x isa Atom || x isa String || isbits(x) || is_external(x)) && continue
-        lookup(state.numbers, x) === nothing || continue
+        ismutable(x) && lookup(state.numbers, x) !== nothing && continue
         parts = x isa Buffer ? (isbitstype(eltype(x)) ? Any[] : elements(x)) :
                 Any[field(x, i) for i in 1:nfields(x)]
         append!(waiting, parts)

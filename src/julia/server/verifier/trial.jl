@@ -124,7 +124,8 @@ end
 @noinline function compare(state::State, original::Vector{Entry}, method::Method,
                            rounds_freely::Bool, items::Vector{Any})::Vector{String}
     verdict = String["same"]
-    original[end].value === Core.svec(state.random...) ||
+    # Starting a task changes only the last word of the state.
+    (original[end].value::Core.SimpleVector)[1] === state.random[1] ||
         push!(verdict, "it draws random numbers, and both runs were given the same ones")
     difference = ""
     for _ in 1:RERUNS
