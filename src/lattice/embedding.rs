@@ -1,7 +1,7 @@
 //! Which constants Julia writes into code, and which it leaves to be computed or looked up.
 
 use super::Elem;
-use crate::types::{Shape, Ty, TypeName, Types, Val, Value};
+use crate::types::{Shape, Ty, Types, Val, Value};
 
 const MAX_BYTES: u64 = 256;
 const POINTER_BYTES: u64 = 8;
@@ -34,7 +34,7 @@ fn footprint(types: &Types, val: Val) -> Option<u64> {
             let is_fixed = definition.shape != Shape::Mutable
                 || definition.fields.iter().all(|field| field.is_const);
             let is_flat = types.field_types(ty).iter().all(|&field| types.is_bits(field));
-            types.size_of(ty).filter(|_| is_fixed && is_flat && name != TypeName::GENERIC_MEMORY)
+            types.size_of(ty).filter(|_| is_fixed && is_flat && !name.hides_elements())
         }
     }
 }

@@ -8,6 +8,13 @@ use std::cell::Cell;
 use super::cache::Budget;
 use super::{Shape, Ty, Type, TypeName, Types};
 
+impl TypeName {
+    /// Whether its values hold elements that no field shows. In Julia 1.10 an array has no fields.
+    pub fn hides_elements(self) -> bool {
+        matches!(self, TypeName::GENERIC_MEMORY | TypeName::ARRAY)
+    }
+}
+
 impl Types {
     /// Julia's `Base.ismutationfree`, on any type.
     pub fn is_mutation_free(&self, ty: Ty) -> bool {
@@ -20,7 +27,7 @@ impl Types {
                     Some(true)
                 }
                 _ if self.is_kind(ty) || name == TypeName::TYPE => Some(true),
-                _ if ty == Ty::SIMPLE_VECTOR || name == TypeName::GENERIC_MEMORY => Some(false),
+                _ if ty == Ty::SIMPLE_VECTOR || name.hides_elements() => Some(false),
                 _ => {
                     let is_fixed = self.shape(ty) != Shape::Mutable
                         || self.definition(name).fields.iter().all(|field| field.is_const);
