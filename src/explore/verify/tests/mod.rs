@@ -7,6 +7,7 @@ use tempfile::TempDir;
 use crate::explore::{Explorer, Input, on_engine_thread};
 use crate::julia::{Abort, Options};
 use crate::lattice::Layers;
+use crate::opt::{Pass, Row};
 use crate::testing::cases;
 use crate::world::{Runnable, Source, Trial};
 use generator::{PRELUDE, program};
@@ -95,14 +96,25 @@ fn generated_programs_do_the_same_when_optimized() {
                 assert_eq!(trial, Ok(Trial::Same(Vec::new())), "\n{definition}{call}");
                 let tree = explorer.hold(call, layers()).unwrap().unwrap();
                 let report = tree.report(tree.root);
-                let is_call = |id| report.before.iter().any(|row| row.id == id && row.cost >= 20);
-                let merges_call = report.removed.iter().any(|removed| is_call(removed.id));
-                tally.send([!report.removed.is_empty(), merges_call]).unwrap();
+                let [cse, licm] = [Pass::Cse, Pass::Licm].map(|pass| &report.steps[pass as usize]);
+                let merged = has_call(&cse.before, cse.removed.iter().map(|row| row.id));
+                let hoisted = has_call(&licm.before, licm.moved.iter().map(|row| row.id));
+                let (merges, hoists) = (!cse.removed.is_empty(), !licm.moved.is_empty());
+                tally.send([merges || hoists, merges, merged, hoists, hoisted]).unwrap();
             }
         });
     }
     let counts: Vec<_> = counts.try_iter().collect();
-    let [merged, calls] = [0, 1].map(|kind| counts.iter().filter(|found| found[kind]).count());
-    println!("{count} programs: {merged} with a merge, {calls} with a merged call");
-    assert!(count < 60 || calls > 0, "the programs do not tempt the optimizer");
+    let [changed, merges, merged_calls, hoists, hoisted_calls] =
+        std::array::from_fn(|kind| counts.iter().filter(|found| found[kind]).count());
+    println!(
+        "of {count} programs, {changed} had something merged or hoisted: {merges} merged \
+         ({merged_calls} a call), {hoists} hoisted ({hoisted_calls} a call)"
+    );
+    assert!(count < 60 || merged_calls.min(hoisted_calls) > 0, "the programs tempt no pass");
+}
+
+/// Whether any of the rows with these ids calls a method.
+fn has_call(rows: &[Row], mut ids: impl Iterator<Item = usize>) -> bool {
+    ids.any(|id| rows.iter().any(|row| row.id == id && !row.targets.is_empty()))
 }
