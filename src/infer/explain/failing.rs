@@ -4,6 +4,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::code::builtin;
 use super::visits::callees;
 use super::{Explainer, Visit};
@@ -16,6 +18,9 @@ pub(super) enum Loops {
     End,
     MayRunOn,
 }
+
+/// For each block of a frame, whether it can only end in a deliberate throw.
+pub(super) type Doomed = FxHashMap<(FrameId, Loops), Rc<[bool]>>;
 
 impl Explainer<'_> {
     /// For each block, whether it only builds an error. A frame that never returns and is asked

@@ -18,10 +18,8 @@ mod width;
 mod wording;
 
 use std::cell::{OnceCell, RefCell};
-use std::rc::Rc;
 
 use append_only_vec::AppendOnlyVec;
-use rustc_hash::FxHashMap;
 
 pub use cause::{Cause, CauseKind, Place};
 pub use chain::{Chain, Link};
@@ -42,7 +40,7 @@ pub struct Explainer<'a> {
     visit_from: Memo<(Point, FrameId), Visit>,
     /// One visit to each frame of the user's, nearest first.
     users_frames: OnceCell<Vec<Visit>>,
-    doomed: RefCell<FxHashMap<(FrameId, failing::Loops), Rc<[bool]>>>,
+    doomed: RefCell<failing::Doomed>,
 }
 
 impl<'a> Explainer<'a> {
