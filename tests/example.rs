@@ -26,3 +26,15 @@ fn an_added_layer_is_switched_by_name() {
 fn an_added_layer_has_the_next_digit_in_the_explorer() {
     assert!(parity(&["render", "--size", "140x30", "--keys", "9"]).contains("Int64 even"));
 }
+
+#[test]
+fn an_added_layer_is_in_the_bar_the_help_the_pane_and_the_json() {
+    let screen = |keys| parity(&["render", "--size", "80x30", "--keys", keys]);
+    assert!(screen("").contains("9○parity"));
+    assert!(screen("?").contains("9  parity: whether an integer is odd or even"));
+    let pane = screen("vG");
+    let row = pane.lines().find(|row| row.contains("9 ○ parity")).unwrap();
+    assert!(row.contains("→ Int64 odd") && pane.contains("parity odd"), "{pane}");
+    let json = parity(&["show", "--layers", "+parity", "--format", "json"]);
+    assert!(json.contains(r#""facts":{"parity":"odd"}"#), "{json}");
+}

@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use strum::VariantArray;
 
 use crate::explore::{Input, Query, Stage, Step};
 use crate::julia;
 use crate::lattice::Layers;
+use crate::opt::Pass;
 use crate::tui::{Keys, Size};
 
 /// Explore Julia's typed IR. With no arguments, opens a tour that needs no Julia.
@@ -33,11 +36,12 @@ pub enum Command {
         #[arg(long, value_enum, default_value = "typed")]
         stage: Stage,
     },
-    /// Print what a pass removes from the optimized IR, and why
+    /// Print what a pass of the optimizer changes, and why
     Diff {
         #[command(flatten)]
         print: Print,
-        #[arg(long, value_enum, default_value = "cse")]
+        /// In their order; cse and licm (code motion) are rlyeh's, and Julia does not do them
+        #[arg(long, value_parser = passes(), default_value = "cse")]
         pass: Pass,
     },
     /// Report dynamic calls, boxes, missing methods and undefined names, by root cause
@@ -72,10 +76,8 @@ pub enum Command {
     },
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub enum Pass {
-    /// Common subexpression elimination
-    Cse,
+fn passes() -> impl TypedValueParser<Value = Pass> {
+    PossibleValuesParser::new(Pass::VARIANTS.iter().map(<&str>::from)).try_map(|name| name.parse())
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -120,10 +122,10 @@ pub struct Print {
     pub subject: Subject,
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
-    /// Print each statement's cost, and whether the method is inlined
+    /// Print each statement's cost, and why the method and each call are inlined or not
     #[arg(long)]
     pub costs: bool,
-    /// Print the effects of the method and of each statement
+    /// Print the effects of the method and of each statement, and what costs it an attribute
     #[arg(long)]
     pub effects: bool,
     /// Print a callee: statement numbers such as 4,7.2,o3 (.2 its second callee, o optimized)

@@ -9,8 +9,9 @@ use serde::Serialize;
 
 use super::args::{Format, Print, Subject, has_extension};
 use super::{Status, complain, json};
-use crate::explore::{Agreement, Entry, Explorer, Input, Page, Query, Stage, Statement, Step};
+use crate::explore::{Agreement, Entry, Explorer, Input, Page, Query, Stage, Step};
 use crate::julia::Abort;
+use crate::opt::Pass;
 use crate::view::{self, Columns, Listing};
 
 pub fn show(print: &Print, stage: Stage) -> Result<Status> {
@@ -19,17 +20,17 @@ pub fn show(print: &Print, stage: Stage) -> Result<Status> {
         let is_compared = !print.subject.no_reference && stage != Stage::Lowered;
         let agreement = is_compared.then(|| explorer.agreement(&page.claims)).transpose()?;
         match print.format {
-            Format::Text => Ok(text(print, &page, page.outcome(), agreement.as_ref())),
+            Format::Text => Ok(text(print, &page, agreement.as_ref())),
             Format::Json => json_line(&json::shown(&page, agreement.as_ref())),
         }
     })
 }
 
-pub fn diff(print: &Print) -> Result<Status> {
+pub fn diff(print: &Print, pass: Pass) -> Result<Status> {
     print_each(print, |explorer, call| {
-        let page = whole_page(explorer, &print.query(call, Stage::Cse))?;
+        let page = whole_page(explorer, &print.query(call, Stage::Diff(pass)))?;
         match print.format {
-            Format::Text => Ok(text(print, &page, &page.statements, None)),
+            Format::Text => Ok(text(print, &page, None)),
             Format::Json => json_line(&json::diffed(&page)),
         }
     })
@@ -127,10 +128,10 @@ fn whole_page(explorer: &mut Explorer, query: &Query) -> Result<Page> {
     }
 }
 
-fn text(print: &Print, page: &Page, statements: &[Statement], julia: Option<&Agreement>) -> String {
+fn text(print: &Print, page: &Page, julia: Option<&Agreement>) -> String {
     let listing = Listing {
         page,
-        statements,
+        statements: &page.statements,
         columns: Columns { costs: print.costs, effects: print.effects },
         comparison: julia.and_then(Agreement::comparison),
         changes: None,

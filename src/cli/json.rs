@@ -1,9 +1,12 @@
 //! The objects of `--format json`.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use crate::explore::{Agreement, Page, Stage, Statement};
+use crate::explore::{Agreement, Edit, Inlining, Lack, Page, Quoted, Stage, Statement, Typing};
 use crate::infer::Effects;
+use crate::opt;
 
 #[derive(Serialize)]
 pub struct Shown<'a> {
@@ -22,6 +25,13 @@ pub struct Diffed<'a> {
     after: Vec<Line<'a>>,
     removed: Vec<Removed<'a>>,
     kept: Vec<Kept<'a>>,
+    pass: &'static str,
+    julia_does_it: bool,
+    cost_before: i64,
+    cost_after: i64,
+    rewritten: Vec<usize>,
+    moved: Vec<Motion<'a>>,
+    unmoved: Vec<Motion<'a>>,
 }
 
 /// A call that was captured, or one that failed.
@@ -43,11 +53,47 @@ struct Frame<'a> {
     layers: String,
     return_type: &'a str,
     return_element: &'a str,
+    facts: Facts<'a>,
     inlineable: bool,
     cost: i64,
     threshold: i64,
     effects: Flags,
     attributes: &'a [&'static str],
+    missing_attributes: Vec<Missing<'a>>,
+}
+
+/// By the name of the layer.
+type Facts<'a> = BTreeMap<&'static str, &'a str>;
+
+#[derive(Serialize)]
+struct Missing<'a> {
+    attribute: &'static str,
+    reason: &'a str,
+    chain: Vec<Quote<'a>>,
+}
+
+#[derive(Serialize)]
+struct Verdict<'a> {
+    callee: Option<&'a str>,
+    inlined: bool,
+    verdict: String,
+    costliest: Vec<Quote<'a>>,
+}
+
+#[derive(Serialize)]
+struct Quote<'a> {
+    signature: &'a str,
+    id: usize,
+    text: &'a str,
+    cost: i64,
+    file: &'a str,
+    line: u32,
+}
+
+#[derive(Serialize)]
+struct Motion<'a> {
+    id: usize,
+    reason: &'a str,
 }
 
 #[derive(Serialize)]
@@ -61,18 +107,21 @@ struct Flags {
 #[derive(Serialize)]
 struct Line<'a> {
     id: usize,
-    /// The `n` of `%n`, where CSE has made it other than the id.
+    /// The `n` of `%n`, where a pass has made it other than the id.
     #[serde(skip_serializing_if = "Option::is_none")]
     number: Option<usize>,
     text: &'a str,
     #[serde(rename = "type")]
     ty: Option<&'a str>,
     element: Option<&'a str>,
+    facts: Facts<'a>,
     cost: Option<i64>,
     callee: Option<&'a str>,
     line: u32,
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
     remarks: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    inlining: Vec<Verdict<'a>>,
 }
 
 #[derive(Serialize)]
@@ -104,21 +153,56 @@ struct Kept<'a> {
 
 pub fn shown<'a>(page: &'a Page, agreement: Option<&'a Agreement>) -> Shown<'a> {
     let reference = agreement.filter(|_| page.stage() != Stage::Lowered).map(reference);
-    Shown { frame: frame(page), statements: lines(page.outcome()), reference }
+    Shown { frame: frame(page), statements: lines(&page.statements), reference }
 }
 
-pub fn diffed(page: &Page) -> Diffed<'_> {
-    let removed = page.diff.iter().flat_map(|diff| &diff.removed);
-    let kept = page.diff.iter().flat_map(|diff| &diff.kept);
-    Diffed {
+/// `None` for a page that is not of a pass.
+pub fn diffed(page: &Page) -> Option<Diffed<'_>> {
+    let diff = page.diff.as_ref()?;
+    let rewritten = diff.before.iter().filter(|statement| statement.edit == Edit::Old);
+    Some(Diffed {
         frame: frame(page),
-        before: lines(&page.statements),
-        after: lines(page.outcome()),
-        removed: removed
+        before: lines(&diff.before),
+        after: lines(&diff.after),
+        removed: (diff.removed.iter())
             .map(|one| Removed { id: one.id, same_as: one.same_as, reason: &one.reason })
             .collect(),
-        kept: kept.map(|one| Kept { id: one.id, twin: one.twin, reason: &one.reason }).collect(),
+        kept: (diff.kept.iter())
+            .map(|one| Kept { id: one.id, twin: one.twin, reason: &one.reason })
+            .collect(),
+        pass: diff.pass.into(),
+        julia_does_it: !diff.pass.is_ours(),
+        cost_before: diff.cost_before,
+        cost_after: diff.cost_after,
+        rewritten: rewritten.map(|statement| statement.id).collect(),
+        moved: diff.moved.iter().map(motion).collect(),
+        unmoved: diff.unmoved.iter().map(motion).collect(),
+    })
+}
+
+fn motion(motion: &opt::Motion) -> Motion<'_> {
+    Motion { id: motion.id, reason: &motion.reason }
+}
+
+fn facts(typing: &Typing) -> Facts<'_> {
+    typing.facts.iter().map(|(layer, fact)| (*layer, fact.as_str())).collect()
+}
+
+fn missing(Lack { attribute, reason, chain }: &Lack) -> Missing<'_> {
+    Missing { attribute, reason, chain: chain.iter().map(quote).collect() }
+}
+
+fn verdict(inlining: &Inlining) -> Verdict<'_> {
+    Verdict {
+        callee: inlining.callee.as_deref(),
+        inlined: inlining.decision.is_inlined(),
+        verdict: inlining.decision.to_string(),
+        costliest: inlining.costliest.iter().map(quote).collect(),
     }
+}
+
+fn quote(Quoted { frame, file, line, text, cost, position }: &Quoted) -> Quote<'_> {
+    Quote { signature: frame, id: position.at + 1, text, cost: *cost, file, line: *line }
 }
 
 fn frame(page: &Page) -> Frame<'_> {
@@ -134,6 +218,7 @@ fn frame(page: &Page) -> Frame<'_> {
         layers: page.query.layers.to_string(),
         return_type: &summary.returns.qualified,
         return_element: &summary.returns.shown,
+        facts: facts(&summary.returns),
         inlineable: summary.verdict.is_inlineable(),
         cost: summary.verdict.cost,
         threshold: summary.verdict.threshold,
@@ -144,6 +229,7 @@ fn frame(page: &Page) -> Frame<'_> {
             terminates,
         },
         attributes: &summary.attributes,
+        missing_attributes: summary.lacks.iter().map(missing).collect(),
     }
 }
 
@@ -158,10 +244,12 @@ fn line(statement: &Statement) -> Line<'_> {
         text: &statement.text,
         ty: statement.typing.as_ref().map(|typing| &*typing.qualified),
         element: statement.typing.as_ref().map(|typing| &*typing.shown),
+        facts: statement.typing.as_ref().map(facts).unwrap_or_default(),
         cost: statement.cost,
         callee: statement.function.as_deref(),
         line: statement.line,
         remarks: &statement.remarks,
+        inlining: statement.inlining.iter().map(verdict).collect(),
     }
 }
 

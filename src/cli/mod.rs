@@ -16,7 +16,7 @@ use crate::explore::on_engine_thread;
 use crate::ir::escaped;
 use crate::lattice::{Extension, Layer, register};
 use crate::tui;
-use args::{Cli, Command, Pass, Subject};
+use args::{Cli, Command, Subject};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
@@ -76,7 +76,7 @@ fn run(cli: Cli) -> Result<Status> {
             Ok(Status::Done)
         }
         Some(Command::Show { print, stage }) => with_engine(move || batch::show(&print, stage)),
-        Some(Command::Diff { print, pass: Pass::Cse }) => with_engine(move || batch::diff(&print)),
+        Some(Command::Diff { print, pass }) => with_engine(move || batch::diff(&print, pass)),
         Some(Command::Check(check)) => with_engine(move || check::check(&check)),
         Some(Command::Verify { subject, format }) => {
             with_engine(move || verify::verify(&subject, format))

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::Lister;
 use super::tree::Tree;
-use super::{Agreement, Claims, Entry, Input, Page, Query, Stage, Step, Summary, names};
+use super::{Agreement, Claims, Entry, Input, Page, Query, Step, Summary, names};
 use crate::infer::{FrameId, Monitor};
 use crate::julia::Abort;
 use crate::lattice::Layers;
@@ -210,14 +210,15 @@ impl Explorer {
         let lister = Lister::new(&place.tree, place.frame, query.stage);
         let mut summary = self.summary(&place, &lister);
         summary.effects.nothrow &= !path.is_empty() || (root.covers && !matches.ambiguous);
+        let (statements, diff) = lister.listing(query.stage);
         Ok(Page {
             lost: query.path.get(path.len()).copied(),
             query: Query { path, ..query.clone() },
             trail,
             methods: matches.found.iter().map(|m| names::method(&world, m.method, None)).collect(),
             summary,
-            statements: lister.statements(query.stage),
-            diff: (query.stage == Stage::Cse).then(|| lister.diff()),
+            statements,
+            diff,
             source: self.source(&place.tree, place.frame).unwrap_or_default(),
             claims: Claims::of(frame, callers.contains(&frame.instance.method)),
         })
@@ -240,6 +241,8 @@ impl Explorer {
             effects: place.tree.effects(place.frame),
             verdict: report.verdict,
             attributes: report.attributes.clone(),
+            lacks: report.missing.iter().map(|missing| place.tree.lack(missing)).collect(),
+            sites: report.sites.iter().map(|site| place.tree.inlining(site)).collect(),
             compiled_for: compiled.map(|wider| names::call(&self.world.types, wider.signature)),
         }
     }

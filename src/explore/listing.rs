@@ -1,12 +1,12 @@
 //! Describes the statements of one frame.
 
 use super::tree::{Edge, Tree};
-use super::{Callee, Diff, Stability, Stage, Statement, Typing, names};
+use super::{Callee, Diff, Inlining, Reading, Stability, Stage, Statement, Typing, names};
 use crate::infer::explain::SMALL_UNION;
 use crate::infer::{Call, Effects, Frame, FrameId, Inferred};
 use crate::ir::{Op, Operand, Printer, Reads, Slot, function_name};
 use crate::lattice::Elem;
-use crate::opt::Row;
+use crate::opt::{CallSite, Pass, Row};
 use crate::types::{Ty, Types};
 
 pub struct Lister<'a> {
@@ -39,18 +39,60 @@ impl<'a> Lister<'a> {
         format!("{}({})", names::callable(self.types, function), arguments.join(", "))
     }
 
-    pub fn statements(&self, stage: Stage) -> Vec<Statement> {
+    pub fn listing(&self, stage: Stage) -> (Vec<Statement>, Option<Diff>) {
         match stage {
-            Stage::Lowered => (0..self.frame.statements.len()).map(|at| self.lowered(at)).collect(),
-            Stage::Typed => self.typed(),
-            Stage::Optimized | Stage::Cse => self.optimized(&self.tree.report(self.id).before),
+            Stage::Lowered => {
+                ((0..self.frame.statements.len()).map(|at| self.lowered(at)).collect(), None)
+            }
+            Stage::Typed => (self.typed(), None),
+            Stage::Optimized => (self.optimized(&self.tree.report(self.id).before), None),
+            Stage::Cse => {
+                let diff = self.diff(Pass::Cse);
+                (diff.after.clone(), Some(diff))
+            }
+            Stage::Diff(pass) => {
+                let diff = self.diff(pass);
+                (diff.unified(), Some(diff))
+            }
         }
     }
 
-    pub fn diff(&self) -> Diff {
-        let report = self.tree.report(self.id);
-        let after = self.optimized(&report.after);
-        Diff { after, removed: report.removed.clone(), kept: report.kept.clone() }
+    fn diff(&self, pass: Pass) -> Diff {
+        let step = &self.tree.report(self.id).steps[pass as usize];
+        let before = match pass {
+            Pass::Ssa | Pass::Inlining => self.unresolved(&step.before),
+            _ => self.optimized(&step.before),
+        };
+        let after = match pass {
+            Pass::Ssa => self.unresolved(&step.after),
+            _ => self.optimized(&step.after),
+        };
+        Diff::new(step, before, after)
+    }
+
+    /// What is known of each typed statement's value, or of the value that it tests or returns.
+    pub fn readings(&self) -> Vec<Reading> {
+        let lattice = &self.tree.analysis.lattice;
+        let read = |(at, inferred): (usize, &Option<Inferred>)| {
+            let op = &self.frame.code.body.statements[at].op;
+            let elem = inferred.as_ref().and_then(|inferred| match has_value(op) {
+                true => Some(inferred.result),
+                false => inferred.operands.first().copied(),
+            });
+            let mut operands = inferred.iter().flat_map(|inferred| &inferred.operands);
+            let alias = elem.and_then(|elem| lattice.alias(elem));
+            Reading {
+                text: self.printer.statement(at),
+                is_reached: inferred.is_some(),
+                typing: elem.map(|elem| self.typing(elem, true)),
+                remarks: inferred.iter().flat_map(|inferred| self.remarks(op, inferred)).collect(),
+                is_limited: elem.is_some_and(Elem::is_limited),
+                maybe_undefined: operands.any(|operand| operand.maybe_undefined()),
+                alias: alias
+                    .map(|place| lattice.show_place(place, &|slot| self.printer.slot(slot))),
+            }
+        };
+        self.frame.statements.iter().enumerate().map(read).collect()
     }
 
     pub fn typing(&self, elem: Elem, is_used: bool) -> Typing {
@@ -72,7 +114,8 @@ impl<'a> Lister<'a> {
         };
         let qualified =
             if elem.is_bottom() { self.types.show(ty) } else { self.types.show_qualified(ty) };
-        Typing { shown: self.show(elem), qualified, stability }
+        let facts = self.tree.analysis.lattice.shown_facts(elem, &|slot| self.printer.slot(slot));
+        Typing { shown: self.show(elem), qualified, stability, facts }
     }
 
     fn show(&self, elem: Elem) -> String {
@@ -119,6 +162,7 @@ impl<'a> Lister<'a> {
                 effects: inferred.as_ref().map(|inferred| inferred.effects),
                 callees: self.callees(self.tree.typed_edges(self.id, at)),
                 remarks: inferred.iter().flat_map(|inferred| self.remarks(op, inferred)).collect(),
+                inlining: self.inlining(at, |_| true),
                 ..self.lowered(at)
             }
         };
@@ -140,7 +184,6 @@ impl<'a> Lister<'a> {
             origin: row.origin,
             line: row.line,
             text: row.text.clone(),
-
             is_dynamic: row.is_dynamic,
             typing: row.result.map(|result| self.typing(result, true)),
             cost: Some(row.cost),
@@ -148,9 +191,43 @@ impl<'a> Lister<'a> {
             function: row.callee.clone(),
             callees: self.callees(self.tree.optimized_edges(&row.targets)),
             remarks: self.dynamic_remarks(row).unwrap_or_default(),
+            inlining: self.verdicts(row),
             ..Statement::default()
         };
         rows.iter().map(describe).collect()
+    }
+
+    /// Code from before inlining, whose calls are still those of the typed code.
+    fn unresolved(&self, rows: &[Row]) -> Vec<Statement> {
+        let typed = self.typed();
+        let resolve = |statement: Statement| {
+            let call = &typed[statement.origin];
+            let is_call = statement.function.is_some() || statement.is_dynamic;
+            if !is_call || statement.function != call.function {
+                return statement;
+            }
+            let Statement { is_dynamic, effects, callees, inlining, .. } = call.clone();
+            Statement { is_dynamic, effects, callees, inlining, ..statement }
+        };
+        self.optimized(rows).into_iter().map(resolve).collect()
+    }
+
+    /// Why a call of the optimized code is still there.
+    fn verdicts(&self, row: &Row) -> Vec<Inlining> {
+        let is_called = |site: &CallSite| site.callee.is_some_and(|it| row.targets.contains(&it));
+        let own = self.inlining(row.origin, |site| is_called(site) && !site.decision.is_inlined());
+        if !own.is_empty() {
+            return own;
+        }
+        let inherited = self.tree.optimizations.inherited_site(&self.tree.analysis, row);
+        inherited.iter().map(|site| self.tree.inlining(site)).collect()
+    }
+
+    fn inlining(&self, origin: usize, is_wanted: impl Fn(&CallSite) -> bool) -> Vec<Inlining> {
+        let sites = &self.tree.report(self.id).sites;
+        let from_here = sites[sites.partition_point(|site| site.origin < origin)..].iter();
+        let here = from_here.take_while(|site| site.origin == origin);
+        here.filter(|site| is_wanted(site)).map(|site| self.tree.inlining(site)).collect()
     }
 
     /// Why a call is dynamic, when it is the frame's own and not from an inlined callee.

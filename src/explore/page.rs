@@ -1,8 +1,8 @@
 //! One frame at one stage, in the user's words.
 
-use super::{Claims, Pick, Query, Site, Stage, Step};
+use super::{Claims, Diff, Edit, Inlining, Lack, Pick, Query, Ruling, Site, Stage, Step};
 use crate::infer::Effects;
-use crate::opt::{Kept, Removed, Verdict};
+use crate::opt::Verdict;
 
 #[derive(Debug)]
 pub struct Page {
@@ -15,9 +15,9 @@ pub struct Page {
     /// Every method that matches the root call.
     pub methods: Vec<String>,
     pub summary: Summary,
-    /// For the stage `Cse`, the code before the pass.
+    /// For a diff, both sides in one listing.
     pub statements: Vec<Statement>,
-    /// Present for the stage `Cse`.
+    /// Present for the stages `Cse` and `Diff`.
     pub diff: Option<Diff>,
     /// The method's lines with their numbers, if it is the user's own.
     pub source: Vec<(u32, String)>,
@@ -26,9 +26,29 @@ pub struct Page {
 }
 
 impl Page {
-    /// The code as it stands at the end of the stage.
-    pub fn outcome(&self) -> &[Statement] {
-        self.diff.as_ref().map_or(&self.statements, |diff| &diff.after)
+    /// The diff, if the statements are its unified listing.
+    pub fn listed_diff(&self) -> Option<&Diff> {
+        self.diff.as_ref().filter(|_| matches!(self.stage(), Stage::Diff(_)))
+    }
+
+    /// In a diff, the statement that one repeats, else its first repeat, else its other place
+    /// if it moved.
+    pub fn twin(&self, index: usize) -> Option<usize> {
+        let this = self.listed_diff().and(self.statements.get(index))?;
+        let repeated = |statement: &Statement| statement.ruling.as_ref()?.twin();
+        let other = |test: &dyn Fn(&Statement) -> bool| {
+            (0..self.statements.len()).find(|&at| at != index && test(&self.statements[at]))
+        };
+        other(&|it| Some(it.id) == repeated(this))
+            .or_else(|| other(&|it| repeated(it) == Some(this.id)))
+            .or_else(|| {
+                other(&|it| it.id == this.id && matches!(it.edit, Edit::Dropped | Edit::Added))
+            })
+    }
+
+    /// The source line of a statement, or else of the method.
+    pub fn line_of(&self, statement: &Statement) -> u32 {
+        if statement.line == 0 { self.summary.line } else { statement.line }
     }
 
     pub fn stage(&self) -> Stage {
@@ -51,13 +71,16 @@ pub struct Summary {
     pub effects: Effects,
     pub verdict: Verdict,
     pub attributes: Vec<&'static str>,
+    pub lacks: Vec<Lack>,
+    /// In the order of the typed code.
+    pub sites: Vec<Inlining>,
     /// The call that Julia compiles the method for, where that is wider than this one.
     pub compiled_for: Option<String>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Statement {
-    /// From one. CSE leaves it alone.
+    /// From one. A pass leaves it alone.
     pub id: usize,
     /// The `n` of `%n` in this listing.
     pub number: usize,
@@ -80,6 +103,10 @@ pub struct Statement {
     pub function: Option<String>,
     pub callees: Vec<Callee>,
     pub remarks: Vec<String>,
+    /// One for each method that it calls.
+    pub inlining: Vec<Inlining>,
+    pub edit: Edit,
+    pub ruling: Option<Ruling>,
 }
 
 #[derive(Clone, PartialEq, Debug)]
@@ -89,6 +116,8 @@ pub struct Typing {
     /// The widened type, so that Julia can evaluate it.
     pub qualified: String,
     pub stability: Stability,
+    /// Each added layer that has something to say of the value, and what.
+    pub facts: Vec<(&'static str, String)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -103,15 +132,8 @@ pub enum Stability {
     Moot,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Callee {
     pub label: String,
     pub pick: Pick,
-}
-
-#[derive(Debug)]
-pub struct Diff {
-    pub after: Vec<Statement>,
-    pub removed: Vec<Removed>,
-    pub kept: Vec<Kept>,
 }

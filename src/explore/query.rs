@@ -6,6 +6,7 @@ use clap::ValueEnum;
 use strum::IntoStaticStr;
 
 use crate::lattice::Layers;
+use crate::opt::Pass;
 use crate::types::Ty;
 use crate::world::MethodId;
 
@@ -36,11 +37,21 @@ pub enum Stage {
     Optimized,
     /// Optimized, with repeats merged, which Julia does not do
     Cse,
+    /// The code before and after a pass.
+    #[value(skip)]
+    Diff(Pass),
 }
 
 impl Stage {
     pub fn is_optimized(self) -> bool {
-        matches!(self, Stage::Optimized | Stage::Cse)
+        matches!(self, Stage::Optimized | Stage::Cse | Stage::Diff(_))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Stage::Diff(pass) => pass.into(),
+            stage => stage.into(),
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::{Pick, Site};
+use super::{Pick, Site, Stage};
 use crate::infer::{Analysis, Call, Effects, Frame, FrameId, Monitor, Optimizer};
 use crate::lattice::Layers;
 use crate::opt::{Optimizations, Report};
@@ -79,7 +79,13 @@ impl Tree {
     /// change, so there the nearest call of the same method will do.
     pub fn follow(&self, id: FrameId, site: Site, pick: Pick) -> Option<(Site, Edge)> {
         let mut candidates = Vec::new();
-        if site.stage.is_optimized() {
+        if let Stage::Diff(pass) = site.stage {
+            // Until it is inlined, a call leads where the typed one does.
+            let step = &self.report(id).steps[pass as usize];
+            let rows = step.before.iter().chain(&step.after).filter(|it| it.origin == site.origin);
+            let edges = rows.flat_map(|row| self.optimized_edges(&row.targets));
+            candidates.extend(edges.chain(self.typed_edges(id, site.origin)).map(|it| (site, it)));
+        } else if site.stage.is_optimized() {
             for (index, row) in self.report(id).before.iter().enumerate() {
                 let here = Site { index, origin: row.origin, ..site };
                 let edges = self.optimized_edges(&row.targets);

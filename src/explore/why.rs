@@ -38,8 +38,8 @@ pub struct Sharpening {
 }
 
 /// The end of a query's path.
-struct Reached {
-    place: Place,
+pub(super) struct Reached {
+    pub place: Place,
     /// How many of the steps lead to the root of the place's tree.
     to_root: usize,
     /// The others: the typed statement of each, and where it leads.
@@ -77,7 +77,7 @@ impl Explorer {
     }
 
     /// `None` when a call on the path is not made under these layers.
-    fn reach(&mut self, query: &Query, layers: Layers) -> Result<Option<Reached>> {
+    pub(super) fn reach(&mut self, query: &Query, layers: Layers) -> Result<Option<Reached>> {
         self.turn_to(&query.call);
         let matches = self.matches(&query.call)?;
         let Some(root) = matches.found.get(query.method) else { return Ok(None) };

@@ -7,7 +7,9 @@ use std::thread::{self, JoinHandle};
 
 use anyhow::{Context, Result};
 
-use super::{Agreement, Claims, Entry, Explanation, Explorer, Input, Page, Query, Question};
+use super::{
+    Agreement, Claims, Entry, Explanation, Explorer, Input, Page, Query, Question, Survey,
+};
 use crate::infer::{Monitor, STACK_BYTES};
 use crate::julia::Abort;
 
@@ -15,6 +17,7 @@ use crate::julia::Abort;
 pub enum Job {
     Page(Query),
     Explain(Query, Question),
+    Survey(Query),
     Compare(Result<Claims, &'static str>),
 }
 
@@ -25,6 +28,7 @@ pub enum Answer {
     Page(Box<Page>, Vec<String>),
     Compared(Agreement),
     Explained(Explanation),
+    Surveyed(Survey),
 }
 
 pub struct Worker {
@@ -114,6 +118,7 @@ fn serve(
             Job::Explain(query, question) => {
                 explorer.explain(&query, question).map(Answer::Explained)
             }
+            Job::Survey(query) => explorer.survey(&query).map(Answer::Surveyed),
             Job::Compare(claims) => explorer.agreement(&claims).map(Answer::Compared),
         };
         deliver(number, outcome);

@@ -46,7 +46,8 @@ impl Lattice {
             .fold(marked, |text, (_, fact)| format!("{text} {fact}"))
     }
 
-    fn show_place(&self, place: Place, slot_name: &dyn Fn(Slot) -> String) -> String {
+    /// `w.item`.
+    pub fn show_place(&self, place: Place, slot_name: &dyn Fn(Slot) -> String) -> String {
         let (slot, fields) = self.path(place);
         fields.iter().fold(slot_name(slot), |text, field| {
             match self.types.field_names(self.types.unwrap(field.owner.ty)).get(field.index) {

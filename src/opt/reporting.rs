@@ -3,10 +3,12 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::callees::Caller;
 use super::history::History;
 use super::inline::Resolution;
-use super::report::{CallSite, Decision, Pass, Quote, Report, Step};
+use super::report::{CallSite, Decision, Pass, Quote, Report, Row, Step};
 use super::{Optimizations, Summary, constant_result, cse, licm, listing, returning, run_passes};
 use crate::infer::{Analysis, FrameId};
 use crate::ir::{Printer, Reads};
@@ -36,6 +38,7 @@ impl Optimizations {
 
         let before = rows(&code);
         let mut steps = history.steps(analysis, frame, &before, constant.is_some());
+        identify_calls(&mut steps[Pass::Inlining as usize], &sites);
         let cse::Merged { function: mut merged, removed, kept } =
             cse::merge_repeats(self, analysis, frame, &code);
         let after = rows(&merged);
@@ -59,6 +62,14 @@ impl Optimizations {
             sites,
             steps,
         }
+    }
+
+    /// The verdict on a call that came in with an inlined callee, if its own code explains it.
+    pub fn inherited_site(&self, analysis: &Analysis, row: &Row) -> Option<CallSite> {
+        let &[callee] = &row.targets[..] else { return None };
+        let resolution = Resolution { origin: row.origin, callee: Some(callee), overruled: None };
+        let site = (!row.is_dynamic).then(|| self.call_site(analysis, resolution));
+        site.filter(|site| !site.decision.is_inlined())
     }
 
     fn call_site(&self, analysis: &Analysis, resolution: Resolution) -> CallSite {
@@ -86,5 +97,20 @@ impl Optimizations {
             Printer::new(&analysis.world.types, body, frame.method.signature, Reads::Named);
         let cost = self.summary(analysis, id).typed_costs[at].unwrap_or(0);
         Quote { frame: id, at, line: body.statements[at].line, text: printer.statement(at), cost }
+    }
+}
+
+/// The inliner writes every call anew. One that it only resolves is still the same statement.
+fn identify_calls(step: &mut Step, sites: &[CallSite]) {
+    let inlined = sites.iter().filter(|site| site.decision.is_inlined());
+    let inlined: FxHashSet<_> = inlined.map(|site| site.origin).collect();
+    let present: FxHashSet<_> = step.after.iter().map(|row| row.id).collect();
+    let is_call = |row: &Row| row.callee.is_some() || row.is_dynamic;
+    let mut gone: FxHashMap<_, _> = (step.before.iter())
+        .filter(|row| is_call(row) && !present.contains(&row.id) && !inlined.contains(&row.origin))
+        .map(|row| ((row.origin, row.callee.clone()), row.id))
+        .collect();
+    for row in step.after.iter_mut().filter(|row| row.id > step.before.len() && is_call(row)) {
+        row.id = gone.remove(&(row.origin, row.callee.clone())).unwrap_or(row.id);
     }
 }

@@ -6,7 +6,7 @@ use super::overlay::Overlay;
 use super::shown::Shown;
 use crate::explore::{Agreement, Pick, Query, Question, Stage, Step};
 use crate::lattice::Switch;
-use crate::view::{Changes, Listing};
+use crate::view::{Changes, Listing, Row};
 
 impl App {
     /// Whether the action would do something now, so that its hint is worth its room.
@@ -15,6 +15,7 @@ impl App {
         match action {
             Action::Calls => self.entries.len() > 1,
             Action::Methods => shown.page.methods.len() > 1,
+            Action::Twin => shown.page.twin(shown.cursor).is_some(),
             Action::Julia => shown.agreement.as_ref().and_then(Agreement::comparison).is_some(),
             _ => true,
         }
@@ -34,6 +35,14 @@ impl App {
             Action::Why => return self.ask(Question::Why),
             Action::WhereItStarts => return self.ask(Question::WhereItStarts),
             Action::Findings => return self.ask(|_| Question::Findings),
+            Action::Pass(direction) => return self.step_pass(direction),
+            Action::Twin => return self.go_to_twin(),
+            Action::Attributes => return self.show_attributes(),
+            Action::Inlining => return self.show_call_sites(),
+            Action::Survey => {
+                self.shows_survey ^= true;
+                return Some(self.background_job().map_or(Command::Cancel, Command::Submit));
+            }
             Action::Costs => self.columns.costs ^= true,
             Action::Effects => self.columns.effects ^= true,
             Action::Help => self.overlay = Some(Overlay::help()),
@@ -46,15 +55,10 @@ impl App {
                 self.search.clear();
                 self.shown.as_mut()?.changes = Changes::default();
             }
-            Action::Move(motion) => {
-                let shown = self.shown.as_mut()?;
-                shown.cursor = motion.apply(shown.cursor, shown.page.statements.len(), height);
-            }
+            Action::Move(motion) => self.shown.as_mut()?.move_cursor(motion, height),
             Action::Pan(columns) => {
                 let shown = self.shown.as_mut()?;
-                let listing = shown.listing(self.columns);
-                let rows = (shown.top..listing.statements.len()).take(height);
-                let widest = rows.map(|at| listing.code(at).then(listing.margin(at)).width()).max();
+                let widest = shown.widest(self.columns, height);
                 let left = shown.left.saturating_add_signed(columns);
                 if columns < 0 || left < widest? {
                     shown.left = left;
@@ -77,7 +81,8 @@ impl App {
             Action::Match(direction) => {
                 let wanted = self.search.to_ascii_lowercase();
                 self.seek(direction, &format!("No match for {}", self.search), |listing, at| {
-                    let row = listing.code(at).then(listing.margin(at));
+                    let reasons = Row::joined(listing.reasons(at), " ");
+                    let row = listing.code(at).then(listing.margin(at)).then(reasons);
                     row.to_string().to_ascii_lowercase().contains(&wanted)
                         || wanted == format!("%{}", listing.statements[at].number)
                 });
@@ -156,16 +161,16 @@ impl App {
         self.request(query, Arrival::Switched(site))
     }
 
-    fn switch_stage(&mut self, wanted: Stage) -> Option<Command> {
+    pub fn switch_stage(&mut self, wanted: Stage) -> Option<Command> {
         let shown = self.shown.as_ref()?;
         let current = shown.page.stage();
         let stage = match wanted {
-            Stage::Cse if current == Stage::Cse => self.before_cse,
+            Stage::Diff(_) if current == wanted => self.before_diff,
             _ if current == wanted => Stage::Typed,
             _ => wanted,
         };
-        if stage == Stage::Cse {
-            self.before_cse = current;
+        if !matches!(current, Stage::Diff(_)) {
+            self.before_diff = current;
         }
         self.request(Query { stage, ..shown.page.query.clone() }, Arrival::At(shown.site()))
     }

@@ -7,12 +7,12 @@ use anyhow::{Error, Result};
 use crossterm::event::KeyCode;
 
 use super::Session;
-use super::keys::{self, Action, Direction};
+use super::keys::{self, Action};
 use super::layout::{Areas, Size};
 use super::overlay::Overlay;
 use super::shown::Shown;
 use crate::explore::{
-    Agreement, Answer, Entry, Job, Page, Query, Question, Site, Stage, Step, Worker,
+    Agreement, Answer, Edit, Entry, Job, Page, Query, Question, Site, Stage, Step, Worker,
 };
 use crate::lattice::{Layers, Switch};
 use crate::view::{Changes, Columns, Role, Row};
@@ -36,8 +36,10 @@ pub struct App {
     pub message: Option<Row>,
     pub columns: Columns,
     pub search: String,
-    /// The stage that leaving the CSE diff returns to.
-    pub before_cse: Stage,
+    /// Whether the value under each layer stands in place of the source and the details.
+    pub shows_survey: bool,
+    /// The stage that leaving a diff returns to.
+    pub before_diff: Stage,
     pub ticks: usize,
     pub frames_inferred: usize,
 }
@@ -108,7 +110,8 @@ impl App {
             message: None,
             columns: Columns::default(),
             search: String::new(),
-            before_cse: Stage::Typed,
+            shows_survey: false,
+            before_diff: Stage::Typed,
             ticks: 0,
             frames_inferred: 0,
         }
@@ -121,6 +124,9 @@ impl App {
             Event::Answer(Err(error)) => self.fail(error),
             Event::Resize(size) => {
                 self.size = size;
+                if let Some(shown) = &mut self.shown {
+                    shown.arrange(size.columns);
+                }
                 None
             }
             Event::Tick { frames_inferred } => {
@@ -147,7 +153,8 @@ impl App {
     }
 
     pub fn listing_height(&self) -> usize {
-        usize::from(Areas::of(self).listing.height.saturating_sub(2))
+        let captions = self.shown.as_ref().is_some_and(|shown| shown.lines.is_split);
+        usize::from(Areas::of(self).listing.height.saturating_sub(2 + u16::from(captions)))
     }
 
     /// The place in `entries` of the call in view.
@@ -253,7 +260,11 @@ impl App {
                 .or_else(|| self.background_job().map(Command::Submit)),
             Answer::Compared(agreement) => {
                 self.shown.as_mut()?.agreement = Some(agreement);
-                None
+                self.background_job().map(Command::Submit)
+            }
+            Answer::Surveyed(survey) => {
+                self.shown.as_mut()?.survey = Some(survey);
+                self.background_job().map(Command::Submit)
             }
         }
     }
@@ -264,15 +275,24 @@ impl App {
             return Some(Command::Fail(error));
         }
         self.overlay = Some(Overlay::error(&error));
-        if self.waiting.take().is_none() {
-            self.shown.as_mut()?.agreement = Some(Agreement::Unknown("Julia did not answer"));
+        match self.waiting.take() {
+            Some(_) => {}
+            None if self.survey_job().is_some() => self.shows_survey = false,
+            None => {
+                self.shown.as_mut()?.agreement = Some(Agreement::Unknown("Julia did not answer"));
+            }
         }
         self.background_job().map(Command::Submit)
     }
 
     /// The next piece of work that the user is not kept waiting for.
-    fn background_job(&self) -> Option<Job> {
-        self.layers_job().or_else(|| self.comparison_job())
+    pub fn background_job(&self) -> Option<Job> {
+        self.layers_job().or_else(|| self.survey_job()).or_else(|| self.comparison_job())
+    }
+
+    fn survey_job(&self) -> Option<Job> {
+        let shown = self.shown.as_ref().filter(|shown| shown.survey.is_none())?;
+        self.shows_survey.then(|| Job::Survey(shown.page.query.clone()))
     }
 
     fn comparison_job(&self) -> Option<Job> {
@@ -289,7 +309,7 @@ impl App {
     fn arrive(&mut self, page: Page, asked: Query, arrival: Arrival) {
         self.layers = page.query.layers;
         let old = self.shown.take();
-        let mut new = Shown::new(page);
+        let mut new = Shown::new(page, self.size.columns);
         match arrival {
             Arrival::Opened if new.page.methods.len() > 1 => {
                 self.overlay = Some(Overlay::methods(&new.page));
@@ -300,7 +320,19 @@ impl App {
         if let Some(Step::Call(site, _)) = new.page.lost {
             new.go_to(site);
         }
-        new.top = new.cursor.saturating_sub(self.listing_height() / 2);
+        let is_new_diff = match arrival {
+            Arrival::Opened | Arrival::Entered => true,
+            Arrival::At(site) => site.stage != new.page.stage(),
+            Arrival::Switched(_) => false,
+        };
+        if is_new_diff && new.page.listed_diff().is_some() {
+            let count = new.page.statements.len();
+            let onward = || (new.cursor..count).chain(0..new.cursor);
+            let ruled = onward().find(|&at| new.page.statements[at].ruling.is_some());
+            let edited = || onward().find(|&at| new.page.statements[at].edit != Edit::Same);
+            new.cursor = ruled.or_else(edited).unwrap_or(new.cursor);
+        }
+        new.top = new.cursor_line().saturating_sub(self.listing_height() / 2);
 
         if let (Arrival::Switched(site), Some(old)) = (arrival, &old) {
             let switched = switched_layers(old.page.query.layers, self.layers);
@@ -310,18 +342,12 @@ impl App {
             } else if old.exile.is_some() {
                 "back in the frame that you were in".to_owned()
             } else {
-                new.top = new.cursor.saturating_sub(old.cursor - old.top);
+                new.top = new.cursor_line().saturating_sub(old.cursor_line() - old.top);
                 new.left = old.left;
                 new.changes = Changes::between(&old.page, &new.page);
                 changes_in_words(&old.page, &new)
             };
             self.message = Some(Row::of(Role::Title, switched).and(Role::Changed, outcome));
-        } else if new.page.stage() == Stage::Cse {
-            let listing = new.listing(self.columns);
-            let repeat = new.find(Direction::Next, |index| listing.is_repeat(index));
-            if !matches!(arrival, Arrival::At(Site { stage: Stage::Cse, .. })) {
-                new.cursor = repeat.unwrap_or(new.cursor);
-            }
         }
         self.shown = Some(new);
     }

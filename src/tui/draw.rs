@@ -8,11 +8,13 @@ use unicode_width::UnicodeWidthStr;
 
 use super::app::App;
 use super::layout::{self, Areas};
+use super::lines::Line;
 use super::overlay::{Overlay, Purpose, Window};
 use super::paint::Painter;
 use super::panes;
 use super::shown::Shown;
-use crate::view::{self, Role, Row};
+use crate::explore::{Diff, Edit};
+use crate::view::{self, Listing, Role, Row};
 
 pub fn draw(app: &App, painter: &mut Painter, buffer: &mut Buffer) {
     let areas = Areas::of(app);
@@ -23,7 +25,10 @@ pub fn draw(app: &App, painter: &mut Painter, buffer: &mut Buffer) {
             screen.header(app, shown, areas.header);
             screen.paragraphs(areas.banners, &panes::banners(app));
             screen.listing(app, shown, areas.listing);
-            screen.lower_panes(shown, &areas);
+            match app.shows_survey {
+                true => screen.survey(shown, areas.details),
+                false => screen.lower_panes(shown, &areas),
+            }
         }
         None => {
             screen.put(areas.header, &Row::of(Role::Title, " rlyeh"));
@@ -58,20 +63,92 @@ impl Screen<'_> {
 
     fn listing(&mut self, app: &App, shown: &Shown, area: Rect) {
         let (summary, count) = (&shown.page.summary, shown.page.statements.len());
-        let inside = self.frame(area);
+        let mut inside = self.frame(area);
         let defined = Row::of(Role::Dim, format!("{}:{}", summary.file, summary.line));
         self.captions(line(area, 0), Row::of(Role::Title, &summary.heading), defined);
         let place = Row::of(Role::Dim, format!("{}/{count}", shown.cursor + 1));
         self.captions(last_line(area), panes::total(shown, app.columns), place);
 
         let listing = shown.listing(app.columns);
-        for (index, area) in (shown.top..count).zip(inside.rows()) {
-            let gutter = self.pointer(area, index == shown.cursor).then(listing.gutter(index));
-            self.put(area, &gutter);
-            let text = listing.code(index).then(listing.margin(index));
-            let area = indented(area, gutter.width());
-            self.painter.paint(self.buffer, area, &text, shown.left);
-            self.mark_matches(area, &text, shown.left, &app.search);
+        let split = shown.page.listed_diff().filter(|_| shown.lines.is_split);
+        if let Some(diff) = split {
+            self.sides(diff, line(inside, 0));
+            inside = Rect { y: inside.y + 1, ..inside }.intersection(inside);
+        }
+        let cursor = shown.cursor_line();
+        for ((at, line), area) in
+            shown.lines.all.iter().enumerate().skip(shown.top).zip(inside.rows())
+        {
+            match (line, split) {
+                (Line::Reason(reason), _) => {
+                    self.put(area, reason);
+                    self.mark_matches(area, reason, 0, &app.search);
+                }
+                (&Line::Statement(index), None) => {
+                    let pointer = self.pointer(area, at == cursor);
+                    self.put(area, &pointer);
+                    self.statement(app, shown, &listing, index, indented(area, 1));
+                }
+                (&Line::Statement(index), Some(diff)) => {
+                    let pointer = self.pointer(area, at == cursor);
+                    let halves = self.halves(area);
+                    let edit = shown.statement().map(|statement| statement.edit);
+                    let is_after = matches!(edit, Some(Edit::Added | Edit::New));
+                    self.put(halves[usize::from(is_after)], &pointer);
+                    let (left, right) = diff.sides[index];
+                    let sides = [(left, &diff.before), (right, &diff.renamed)];
+                    for ((index, statements), half) in sides.into_iter().zip(halves) {
+                        let side = Listing { statements, changes: None, ..listing };
+                        if let Some(index) = index {
+                            self.statement(app, shown, &side, index, indented(half, 1));
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    fn statement(&mut self, app: &App, shown: &Shown, listing: &Listing, index: usize, area: Rect) {
+        let gutter = listing.gutter(index);
+        self.put(area, &gutter);
+        let text = listing.code(index).then(listing.margin(index));
+        let area = indented(area, gutter.width());
+        self.painter.paint(self.buffer, area, &text, shown.left);
+        self.mark_matches(area, &text, shown.left, &app.search);
+    }
+
+    /// The headings of a diff that is side by side.
+    fn sides(&mut self, diff: &Diff, area: Rect) {
+        let sides = [("before", diff.cost_before), ("after", diff.cost_after)];
+        for ((when, cost), half) in sides.into_iter().zip(self.halves(area)) {
+            let heading = Row::of(Role::Title, format!(" {when} {}", <&str>::from(diff.pass)));
+            self.put(half, &heading.and(Role::Dim, format!(" · cost {}", view::cost(cost))));
+        }
+    }
+
+    /// Divides a line in two.
+    fn halves(&mut self, area: Rect) -> [Rect; 2] {
+        let widths = [Constraint::Fill(1), Constraint::Length(1), Constraint::Fill(1)];
+        let [left, rule, right] = Layout::horizontal(widths).areas(area);
+        self.put(rule, &Row::of(Role::Border, "┃"));
+        [left, right]
+    }
+
+    fn survey(&mut self, shown: &Shown, area: Rect) {
+        let inside = self.frame(area).inner(Margin::new(1, 0));
+        let at = shown.site().origin;
+        let Some(survey) = &shown.survey else {
+            return self.put(inside, &Row::of(Role::Dim, "inferring under each layer…"));
+        };
+        let whose = if shown.page.stage().is_optimized() { "from the typed " } else { "" };
+        let title = Row::of(Role::Dim, whose)
+            .and(Role::Value, format!("%{} ", at + 1))
+            .and(Role::Code, survey.now(at).map_or("", |reading| &reading.text));
+        self.captions(line(area, 0), title, Row::of(Role::Dim, panes::position(shown)));
+        self.captions(last_line(area), view::value_attributes(survey, at), Row::default());
+        let table = view::survey(survey, at, shown.page.query.layers, inside.width.into());
+        for (row, area) in table.iter().zip(inside.rows()) {
+            self.put(area, row);
         }
     }
 

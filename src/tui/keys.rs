@@ -7,6 +7,7 @@ use crossterm::event::{KeyEvent, KeyModifiers};
 
 use crate::explore::Stage;
 use crate::lattice::Switch;
+use crate::opt::Pass;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Action {
@@ -22,6 +23,11 @@ pub enum Action {
     Why,
     WhereItStarts,
     Findings,
+    Survey,
+    Pass(Direction),
+    Twin,
+    Attributes,
+    Inlining,
     Costs,
     Effects,
     Julia,
@@ -87,12 +93,18 @@ pub const BINDINGS: &[Binding] = &[
     bind(&[BackTab], Action::CallSite(Direction::Previous), "", "previous call site"),
     bind(&[Enter], Action::Descend, "in", "descend into the call"),
     bind(&[Backspace], Action::Ascend, "out", "ascend to the caller"),
+    bind(&[Char('w')], Action::Twin, "twin", "in a diff, go to the statement's twin, or back"),
     bind(&[Char('y')], Action::Why, "why", "why the value is unstable, down to the root"),
     bind(&[Char('Y')], Action::WhereItStarts, "", "go to where the instability starts"),
     bind(&[Char('f')], Action::Findings, "", "the findings of the whole call tree"),
     bind(&[Char('o')], Action::Stage(Stage::Optimized), "optimized", "optimized code, or back"),
     bind(&[Char('i')], Action::Costs, "costs", "the cost of each statement"),
-    bind(&[Char('c')], Action::Stage(Stage::Cse), "CSE", "what CSE removes and keeps, or back"),
+    bind(&[Char('c')], Action::Stage(Stage::Diff(Pass::Cse)), "CSE", "what CSE removes and keeps, or back"),
+    bind(&[Char('v')], Action::Survey, "value", "the value with each layer off and on, or back"),
+    bind(&[Char('>'), Char('.')], Action::Pass(Direction::Next), "passes", "the diff of the next pass"),
+    bind(&[Char('<'), Char(',')], Action::Pass(Direction::Previous), "", "the diff of the previous pass"),
+    bind(&[Char('a')], Action::Attributes, "attributes", "attributes, and what costs the missing ones"),
+    bind(&[Char('I')], Action::Inlining, "", "why each call is inlined or not"),
     bind(&[Char('t')], Action::Stage(Stage::Lowered), "", "lowered code without types, or back"),
     bind(&[Char('e')], Action::Effects, "", "the effects of each statement"),
     bind(&[Char('l')], Action::Calls, "list", "list the calls"),
@@ -145,7 +157,7 @@ pub fn action(key: KeyCode) -> Option<Action> {
 pub fn name(key: KeyCode) -> String {
     NAMES
         .iter()
-        .find(|named| named.1 == key)
+        .find(|named| named.1 == key && key != Char('<'))
         .map_or_else(|| key.to_string(), |named| named.0.into())
 }
 

@@ -8,11 +8,14 @@ use ratatui::layout::{Layout, Rect};
 use super::app::App;
 use super::overlay::{Purpose, Window};
 use super::panes;
-use crate::view::Row;
+use crate::lattice::Switch;
+use crate::view::{Row, SURVEY_HEADINGS};
 
 const LARGEST_SIDE: u16 = 2000;
 /// From this width on, the source has a pane of its own.
 const WIDE: u16 = 100;
+/// The rows that the pane of layers leaves to the rest of the screen, at least.
+const ABOVE_SURVEY: u16 = 8;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Size {
@@ -51,7 +54,9 @@ pub struct Areas {
 impl Areas {
     pub fn of(app: &App) -> Self {
         let Size { columns, rows } = app.size;
+        let survey = (Switch::all().count() + SURVEY_HEADINGS + 2) as u16;
         let lower = match rows {
+            _ if app.shows_survey => survey.min(rows.saturating_sub(ABOVE_SURVEY)),
             0..18 => 0,
             18..30 => 6,
             30.. => 9,
@@ -62,7 +67,8 @@ impl Areas {
         let [header, banners, listing, lower, layers, hints] =
             Layout::vertical(heights).areas(app.size.area());
         let has_source = app.shown.as_ref().is_some_and(|shown| !shown.page.source.is_empty());
-        let source = if has_source && columns >= WIDE { columns / 2 } else { 0 };
+        let source =
+            if has_source && columns >= WIDE && !app.shows_survey { columns / 2 } else { 0 };
         let [source, details] = Layout::horizontal([Length(source), Fill(1)]).areas(lower);
         Self { header, banners, listing, source, details, layers, hints }
     }

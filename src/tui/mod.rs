@@ -10,9 +10,11 @@ mod headless;
 mod highlight;
 mod keys;
 mod layout;
+mod lines;
 mod overlay;
 mod paint;
 mod panes;
+mod passes;
 mod shown;
 mod terminal;
 #[cfg(test)]

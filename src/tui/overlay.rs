@@ -6,7 +6,7 @@ use super::app::{App, Arrival, Command};
 use super::keys::{self, Action, BINDINGS, Direction};
 use super::layout;
 use super::why::Causes;
-use crate::explore::{Comparison, Entry, Page, Pick, Query, Stage, Statement};
+use crate::explore::{Comparison, Destination, Entry, Page, Pick, Query, Stage, Statement};
 use crate::lattice::Switch;
 use crate::view::{MARKS, Role, Row};
 
@@ -29,16 +29,24 @@ pub enum Purpose {
     Methods,
     Callees(Vec<Pick>),
     Causes(Causes),
+    /// With the key that opened it, and where each row leads.
+    Places(Action, Vec<Destination>),
     Help,
     Error,
-    Julia { is_optimized: bool },
+    Julia {
+        is_optimized: bool,
+    },
 }
 
 impl Window {
     pub fn is_choice(&self) -> bool {
         matches!(
             self.purpose,
-            Purpose::Calls | Purpose::Methods | Purpose::Callees(_) | Purpose::Causes(_)
+            Purpose::Calls
+                | Purpose::Methods
+                | Purpose::Callees(_)
+                | Purpose::Causes(_)
+                | Purpose::Places(..)
         )
     }
 
@@ -46,6 +54,7 @@ impl Window {
     pub fn hints(&self) -> Vec<(Action, &'static str)> {
         let own = match &self.purpose {
             Purpose::Causes(causes) => causes.hints(),
+            Purpose::Places(..) => vec![(Action::Descend, "go there")],
             Purpose::Julia { is_optimized: true } => {
                 vec![(Action::Stage(Stage::Optimized), "typed")]
             }
@@ -168,6 +177,10 @@ impl App {
             (Some(Action::Descend), Purpose::Callees(picks)) => {
                 return self.enter(picks[window.at]);
             }
+            (Some(Action::Descend), Purpose::Places(_, destinations)) => {
+                return self.jump(destinations[window.at].clone());
+            }
+            (Some(action), Purpose::Places(key, _)) if action == *key => return None,
             (Some(Action::Descend), Purpose::Methods) => {
                 let query = self.shown.as_ref()?.page.query.clone();
                 let query = Query { method: window.at, path: Vec::new(), ..query };

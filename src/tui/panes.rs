@@ -4,16 +4,17 @@ use super::app::{App, Waiting};
 use super::keys::{Action, BINDINGS, Direction, key_for};
 use super::overlay::Overlay;
 use super::shown::Shown;
-use crate::explore::{Stability, Stage};
+use crate::explore::{Edit, Stability, Stage};
 use crate::lattice::Switch;
 use crate::view::{self, Columns, Role, Row, stability_role};
 
 const SPINNER: [&str; 8] = ["⠋", "⠙", "⠸", "⢰", "⣠", "⣄", "⡆", "⠇"];
 const DETAILED_CALLEES: usize = 3;
+const SHORTEST_NAME: usize = 3;
 
 /// `typed · returns Int64 · Julia agrees`, within about `width` cells.
 pub fn status(app: &App, shown: &Shown, width: usize) -> Row {
-    let stage = Row::of(Role::Title, <&str>::from(shown.page.stage()));
+    let stage = Row::of(Role::Title, shown.page.stage().name());
     let agreement = match &shown.agreement {
         Some(agreement) => Some(view::agreement(agreement)),
         None => app.wants_reference.then(|| Row::of(Role::Dim, "asking Julia…")),
@@ -39,16 +40,26 @@ pub fn banners(app: &App) -> Vec<Row> {
         Row::of(Role::Julia, format!(" Unless it is inlined, Julia runs this as {wider}.  "))
             .then(self::hint(Action::Compiled, "shows that"))
     });
-    hint.into_iter().chain(compiled).collect()
+    let passes = shown.page.listed_diff().map(|diff| {
+        let (back, on) = (Action::Pass(Direction::Previous), Action::Pass(Direction::Next));
+        Row::of(Role::Key, format!(" {} ", key_for(back)))
+            .then(view::passes(diff.pass))
+            .and(Role::Key, format!(" {}  ", key_for(on)))
+            .then(view::pass_owner(diff.pass))
+    });
+    hint.into_iter().chain(compiled).chain(passes).collect()
 }
 
-/// The line under the listing: the inliner's verdict, or what CSE did.
+/// The line under the listing: the inliner's verdict, or what a pass did.
 pub fn total(shown: &Shown, columns: Columns) -> Row {
     let summary = &shown.page.summary;
     let role = if summary.verdict.is_inlineable() { Role::Good } else { Role::Union };
     let verdict = Row::of(Role::Dim, "cost ").and(role, summary.verdict.to_string());
     let effects = columns.effects.then(|| Row::of(Role::Plain, view::effects(summary)));
-    let total = view::cse_total(&shown.page).unwrap_or(verdict);
+    let threshold = format!(", threshold {}", summary.verdict.threshold);
+    let pass =
+        shown.page.diff.as_ref().map(|diff| view::pass_total(diff).and(Role::Dim, threshold));
+    let total = pass.unwrap_or(verdict);
     Row::joined([total].into_iter().chain(effects), " · ")
 }
 
@@ -58,9 +69,15 @@ pub fn source(shown: &Shown, height: usize) -> Vec<Row> {
     let line = shown.line();
     let at = source.iter().position(|numbered| numbered.0 == line).unwrap_or(0);
     let first = at.saturating_sub(height / 2).min(source.len().saturating_sub(height));
+    let twin = shown.page.twin(shown.cursor).map(|twin| &shown.page.statements[twin]);
+    let twins_line = twin.map(|twin| shown.page.line_of(twin));
     let digits = source.last().map_or(0, |last| last.0.to_string().len());
     let row = |(number, text): &(u32, String)| {
-        let (role, pointer) = if *number == line { (Role::Key, '▶') } else { (Role::Dim, ' ') };
+        let (role, pointer) = match *number {
+            number if number == line => (Role::Key, '▶'),
+            number if Some(number) == twins_line => (Role::Good, '◆'),
+            _ => (Role::Dim, ' '),
+        };
         Row::of(role, format!("{pointer} {number:>digits$} "))
             .and(Role::Code, text.replace('\t', "    "))
     };
@@ -75,7 +92,8 @@ pub fn position(shown: &Shown) -> String {
 /// All that is known of the cursor's statement, the most telling first.
 pub fn details(shown: &Shown) -> Vec<Row> {
     let Some(statement) = shown.statement() else { return Vec::new() };
-    let mut rows = shown.listing(Columns::default()).notes(shown.cursor);
+    let mut rows = Vec::from_iter(twin(shown));
+    rows.extend(shown.listing(Columns::default()).notes(shown.cursor));
     rows.extend(statement.typing.iter().filter(|_| !statement.is_unreached).map(|typing| {
         let meaning = match typing.stability {
             Stability::Constant => "  known at compile time",
@@ -91,31 +109,53 @@ pub fn details(shown: &Shown) -> Vec<Row> {
         let more = statement.callees.len() - DETAILED_CALLEES;
         rows.push(Row::of(Role::Dim, format!("  and {more} more")));
     }
+    let verdicts = statement.inlining.iter().map(view::decision);
+    rows.extend((!statement.inlining.is_empty()).then(|| {
+        Row::joined(verdicts, "; ").and(Role::Plain, "  ").then(hint(Action::Inlining, "why"))
+    }));
     let cost = statement.cost.map(|cost| format!("cost {}", view::cost(cost)));
     let effects = statement.effects.map(|effects| format!("effects {effects}"));
     rows.push(Row::joined(
         cost.into_iter().chain(effects).map(|text| Row::of(Role::Dim, text)),
         " · ",
     ));
+    let called = statement.inlining.iter().filter(|site| !site.decision.is_inlined());
+    rows.extend(called.flat_map(|site| &site.costliest).map(view::costly));
     if shown.page.stage() == Stage::Lowered {
         rows.insert(0, Row::of(Role::Code, &statement.text));
     }
     rows
 }
 
-/// Closes ranks on a narrow screen.
-pub fn layers(app: &App) -> Row {
-    let layers = app.wanted_layers();
-    let bar = |gap: &str| {
-        let switch = |layer: Switch| {
-            let (role, light) =
-                if layers.has(layer) { (Role::Good, '●') } else { (Role::Dim, '○') };
-            Row::of(Role::Key, format!("{}{gap}", layer.key()))
-                .and(role, format!("{light}{gap}{}", layer.name()))
-        };
-        Row::of(Role::Plain, " ").then(Row::joined(Switch::all().map(switch), &format!(" {gap}")))
+/// Where the twin of the cursor's statement is, in the listing and in the source.
+fn twin(shown: &Shown) -> Option<Row> {
+    let (page, statement) = (&shown.page, shown.statement()?);
+    let twin = &page.statements[page.twin(shown.cursor)?];
+    let place = match twin.edit {
+        Edit::Added if twin.id == statement.id => Row::of(Role::Plain, "its place after the pass"),
+        _ if twin.id == statement.id => Row::of(Role::Plain, "its place before the pass"),
+        _ => Row::of(Role::Plain, "twin ").and(Role::Value, format!("%{} ", twin.number)).then(
+            match page.line_of(twin) {
+                line if line == shown.line() => Row::of(Role::Plain, "on the same line"),
+                line => Row::of(Role::Plain, "at ").then(view::source_line(page, line)),
+            },
+        ),
     };
-    Some(bar(" ")).filter(|wide| wide.width() <= app.size.columns.into()).unwrap_or_else(|| bar(""))
+    Some(Row::of(Role::Good, "◆ ").then(place))
+}
+
+/// Closes ranks on a narrow screen, and then cuts the longest names.
+pub fn layers(app: &App) -> Row {
+    let (layers, columns) = (app.wanted_layers(), usize::from(app.size.columns));
+    let bar = |(gap, width): (&str, usize)| {
+        let switches = Switch::all().map(|layer| view::switch(layer, layers, gap, width));
+        Row::of(Role::Plain, " ").then(Row::joined(switches, &format!(" {gap}")))
+    };
+    let longest = Switch::all().map(|layer| layer.name().len()).max().unwrap_or(0);
+    let closed = (SHORTEST_NAME..=longest).rev().map(|width| ("", width));
+    let fitting =
+        [(" ", longest)].into_iter().chain(closed).map(bar).find(|it| it.width() <= columns);
+    fitting.unwrap_or_else(|| bar(("", 0)))
 }
 
 /// Quick work shows nothing, so that the screen does not flicker.

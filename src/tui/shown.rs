@@ -1,7 +1,8 @@
 //! The page in view, and the user's place in it.
 
-use super::keys::Direction;
-use crate::explore::{Agreement, Page, Site, Statement, Step};
+use super::keys::{Direction, Motion};
+use super::lines::{Line, Lines};
+use crate::explore::{Agreement, Page, Site, Statement, Step, Survey};
 use crate::view::{Changes, Columns, Listing};
 
 /// How many rows stay in view beyond the cursor.
@@ -11,9 +12,13 @@ pub struct Shown {
     pub page: Page,
     /// `None` until Julia has answered.
     pub agreement: Option<Agreement>,
+    /// `None` until it has been asked for and worked out.
+    pub survey: Option<Survey>,
     pub changes: Changes,
+    pub lines: Lines,
+    /// The index of a statement.
     pub cursor: usize,
-    /// The first row and column in view.
+    /// The first line and column in view.
     pub top: usize,
     pub left: usize,
     /// Where the user was before a layer took the path away, to return to when it is back.
@@ -21,9 +26,45 @@ pub struct Shown {
 }
 
 impl Shown {
-    pub fn new(page: Page) -> Self {
-        let changes = Changes::default();
-        Self { page, agreement: None, changes, cursor: 0, top: 0, left: 0, exile: None }
+    pub fn new(page: Page, columns: u16) -> Self {
+        let mut shown = Self {
+            page,
+            agreement: None,
+            survey: None,
+            changes: Changes::default(),
+            lines: Lines::default(),
+            cursor: 0,
+            top: 0,
+            left: 0,
+            exile: None,
+        };
+        shown.arrange(columns);
+        shown
+    }
+
+    /// Lays the listing out for a screen of this width.
+    pub fn arrange(&mut self, columns: u16) {
+        self.lines = Lines::of(&self.listing(Columns::default()), columns);
+    }
+
+    pub fn cursor_line(&self) -> usize {
+        self.lines.line(self.cursor)
+    }
+
+    pub fn move_cursor(&mut self, motion: Motion, height: usize) {
+        let stops = &self.lines.stops;
+        let stop = motion.apply(self.lines.stop(self.cursor), stops.len(), height);
+        self.cursor = stops.get(stop).map_or(0, |stop| stop.0);
+    }
+
+    /// The width of the widest line in view, without its gutter.
+    pub fn widest(&self, columns: Columns, height: usize) -> Option<usize> {
+        let listing = self.listing(columns);
+        let width = |line: &Line| match *line {
+            Line::Statement(at) => listing.code(at).then(listing.margin(at)).width(),
+            Line::Reason(_) => 0,
+        };
+        self.lines.all.iter().skip(self.top).take(height).map(width).max()
     }
 
     pub fn listing(&self, columns: Columns) -> Listing<'_> {
@@ -42,8 +83,7 @@ impl Shown {
 
     /// The source line of the cursor's statement, or else of the method.
     pub fn line(&self) -> u32 {
-        let line = self.statement().map(|statement| statement.line);
-        line.filter(|&line| line > 0).unwrap_or(self.page.summary.line)
+        self.statement().map_or(self.page.summary.line, |it| self.page.line_of(it))
     }
 
     pub fn site(&self) -> Site {
@@ -75,8 +115,8 @@ impl Shown {
         let margin = SCROLL_MARGIN.min(height.saturating_sub(1) / 2);
         self.top = self
             .top
-            .max((self.cursor + margin + 1).saturating_sub(height))
-            .min(self.cursor.saturating_sub(margin))
-            .min(self.page.statements.len().saturating_sub(height));
+            .max((self.cursor_line() + margin + 1).saturating_sub(height))
+            .min(self.cursor_line().saturating_sub(margin))
+            .min(self.lines.all.len().saturating_sub(height));
     }
 }

@@ -10,8 +10,9 @@ use super::overlay::{Overlay, Purpose};
 use super::shown::Shown;
 use super::theme::Theme;
 use super::{Keys, Session, Size, highlight};
-use crate::explore::{Input, Job, Stage};
+use crate::explore::{Edit, Input, Job, Stage};
 use crate::lattice::{Layers, Switch};
+use crate::opt::Pass;
 use crate::view::Role;
 
 const SIZE: Size = Size { columns: 100, rows: 30 };
@@ -24,6 +25,10 @@ fn open(input: Input, calls: &[&str]) -> Headless {
 
 fn awkward(calls: &[&str]) -> Headless {
     open(Input::Capture("tests/cli/awkward.jlir".into()), calls)
+}
+
+fn passes(calls: &[&str]) -> Headless {
+    open(Input::Capture("tests/cli/passes.jlir".into()), calls)
 }
 
 fn press<'a>(explorer: &'a mut Headless, keys: &str) -> &'a Shown {
@@ -91,6 +96,85 @@ fn a_frame_with_constants_is_not_held_against_julia() {
 }
 
 #[test]
+fn a_repeat_leads_to_its_twin_and_back() {
+    let mut explorer = passes(&["audit(::Counter)"]);
+    let lines = ["c", "w", "w", "m", "w"].map(|key| press(&mut explorer, key).line());
+    assert_eq!(lines, [16, 15, 16, 18, 15]);
+}
+
+#[test]
+fn the_passes_come_in_order_and_end_where_they_began() {
+    let mut explorer = passes(&["distance2(::Float64, ::Float64)"]);
+    press(&mut explorer, "o");
+    for pass in [Pass::Ssa, Pass::Inlining, Pass::Sroa, Pass::Dce, Pass::Cse, Pass::Licm] {
+        assert_eq!(press(&mut explorer, ">").page.stage(), Stage::Diff(pass));
+    }
+    assert_eq!(press(&mut explorer, ">").page.stage(), Stage::Optimized);
+    assert_eq!(press(&mut explorer, ",,").page.stage(), Stage::Diff(Pass::Cse));
+    assert_eq!(press(&mut explorer, "c").page.stage(), Stage::Optimized);
+}
+
+#[test]
+fn a_call_that_a_pass_inlines_can_be_entered_and_left() {
+    let mut explorer = passes(&["distance2(::Float64, ::Float64)"]);
+    let call = press(&mut explorer, "../norm2(<Enter>").cursor;
+    assert_eq!(press(&mut explorer, "<Enter>").page.trail[1], "norm2(::Point)");
+    let shown = press(&mut explorer, "<Backspace>");
+    assert_eq!((shown.cursor, shown.page.stage()), (call, Stage::Diff(Pass::Inlining)));
+}
+
+#[test]
+fn a_rewritten_statement_is_one_line_when_wide_and_two_when_narrow() {
+    let mut explorer = passes(&["distance2(::Float64, ::Float64)"]);
+    let statements = &press(&mut explorer, "...").page.statements;
+    let old = statements.iter().position(|statement| statement.edit == Edit::Old).unwrap();
+    for (columns, step) in [(80, 1), (160, 2)] {
+        assert!(explorer.settle(Event::Resize(Size { columns, ..SIZE })).unwrap().is_continue());
+        explorer.app.shown.as_mut().unwrap().cursor = old;
+        assert_eq!(press(&mut explorer, "j").cursor, old + step);
+        assert_eq!(press(&mut explorer, "k").cursor, old);
+    }
+}
+
+#[test]
+fn each_step_of_a_missing_attribute_can_be_reached() {
+    let mut explorer = passes(&["audit(::Counter)"]);
+    let lacks = &press(&mut explorer, "").page.summary.lacks;
+    let rows = crate::view::lacks(lacks);
+    assert!(rows.iter().any(|row| row.1.calls.len() >= 2));
+    for (nth, (row, position)) in rows.iter().enumerate() {
+        let shown = press(&mut explorer, &format!("a{}<Enter>", "j".repeat(nth)));
+        assert_eq!(
+            (shown.page.query.path.len(), shown.cursor),
+            (position.calls.len(), position.at)
+        );
+        let row = row.to_string();
+        assert!(row.starts_with("not") || row.contains(&shown.statement().unwrap().text), "{row}");
+        press(&mut explorer, &"<Backspace>".repeat(position.calls.len()));
+    }
+}
+
+#[test]
+fn the_pane_of_layers_foretells_what_each_key_does() {
+    for sample in 0..Switch::all().count() {
+        let mut tour = open(Input::Tour, &[]);
+        press(&mut tour, &"]".repeat(sample));
+        let layer = Switch::all().nth(sample).unwrap();
+        let is_on = tour.app.layers.has(layer);
+        press(&mut tour, "v");
+        let survey = tour.app.shown.as_mut().unwrap().survey.take().unwrap();
+        let shown = press(&mut tour, &layer.key().to_string());
+        for (at, statement) in shown.page.statements.iter().enumerate() {
+            let told = if is_on { survey.without(layer, at) } else { survey.with(layer, at) };
+            assert_eq!(told.unwrap().is_reached, !statement.is_unreached);
+            if let (Some(told), Some(typing)) = (&told.unwrap().typing, &statement.typing) {
+                assert_eq!(told.shown, typing.shown);
+            }
+        }
+    }
+}
+
+#[test]
 fn work_can_be_amended_and_cancelled() {
     let mut tour = open(Input::Tour, &[]);
     tap(&mut tour.app, KeyCode::Char('5'));
@@ -124,8 +208,8 @@ fn random_keys_at_random_sizes_keep_the_screen_whole() {
     let keys: Vec<_> =
         bound.copied().chain(layers).chain(descents).chain([KeyCode::Char('幅')]).collect();
     let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
-    for mut explorer in [open(Input::Tour, &[]), awkward(&[])] {
-        for _ in 0..1500 {
+    for mut explorer in [open(Input::Tour, &[]), awkward(&[]), passes(&[])] {
+        for _ in 0..1000 {
             let event = if random.random_ratio(1, 6) {
                 let largest = if random.random() { 12 } else { 130 };
                 let [columns, rows] =

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Rect;
 
-use super::app::{App, Arrival, Command, Waiting};
+use super::app::{App, Command, Waiting};
 use super::keys::Action;
 use super::overlay::{Overlay, Purpose, Window};
 use crate::explore::{Destination, Explanation, Job, Located, Query, Question, Sharpening};
@@ -111,10 +111,6 @@ impl App {
             Action::Toggle(_) | Action::Findings => self.act(action),
             _ => return None,
         })
-    }
-
-    fn jump(&mut self, Destination { query, site }: Destination) -> Option<Command> {
-        self.request(query, Arrival::At(site))
     }
 
     fn open_chain(&mut self, chain: &Chain, root: &Query) {

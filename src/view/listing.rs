@@ -4,13 +4,10 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::{Role, Row, cost, stability_role};
-use crate::explore::{Comparison, Page, Stability, Stage, Statement};
-
-/// From this cost on, a statement stands out: a call that is not inlined costs as much.
-const NOTABLE_COST: i64 = 20;
-/// What a dynamic call costs.
-const HEAVY_COST: i64 = 1000;
+use super::diff::ruling;
+use super::{Role, Row, cost, cost_role, decision, stability_role};
+use crate::explore::{Comparison, Edit, Page, Stability, Stage, Statement};
+use crate::opt::Pass;
 
 /// A sign in the gutter, so that nothing is told by colour alone.
 pub struct Mark {
@@ -28,12 +25,21 @@ const UNSTABLE: Mark = mark(Role::Unstable, "!", "an abstract or boxed value");
 const SMALL_UNION: Mark = mark(Role::Union, "~", "a union of a few concrete types");
 const CHANGED: Mark = mark(Role::Changed, "*", "changed by the layer that was just switched");
 const DIFFERENT: Mark = mark(Role::Julia, "≠", "Julia's own inference has another type");
-const REMOVED: Mark = mark(Role::Good, "-", "a repeat that CSE removes");
-const KEPT: Mark = mark(Role::Remark, "=", "a repeat that has to stay");
-pub const MARKS: [Mark; 7] = [CALL, UNSTABLE, SMALL_UNION, CHANGED, DIFFERENT, REMOVED, KEPT];
+const REMOVED: Mark = mark(Role::Good, "-", "only before the pass: removed, moved or rewritten");
+const ADDED: Mark = mark(Role::Changed, "+", "only after the pass");
+const KEPT: Mark = mark(Role::Remark, "=", "a repeat or a loop invariant that has to stay");
+pub const MARKS: [Mark; 8] =
+    [CALL, UNSTABLE, SMALL_UNION, CHANGED, DIFFERENT, REMOVED, ADDED, KEPT];
 
 fn cell(mark: Option<Mark>) -> Row {
     mark.map_or(Row::of(Role::Plain, " "), |mark| Row::of(mark.role, mark.sign))
+}
+
+fn commented(notes: Vec<Row>) -> Row {
+    if notes.is_empty() {
+        return Row::default();
+    }
+    Row::of(Role::Dim, "   # ").then(Row::joined(notes, "; "))
 }
 
 #[derive(Clone, Copy, Default, Debug)]
@@ -83,9 +89,10 @@ fn identities(page: &Page) -> impl Iterator<Item = (usize, Option<&str>, usize)>
     })
 }
 
+#[derive(Clone, Copy)]
 pub struct Listing<'a> {
     pub page: &'a Page,
-    /// The page's statements, before or after its pass.
+    /// The page's statements, or one side of its diff.
     pub statements: &'a [Statement],
     pub columns: Columns,
     pub comparison: Option<&'a Comparison>,
@@ -94,7 +101,8 @@ pub struct Listing<'a> {
 
 impl Listing<'_> {
     pub fn row(&self, index: usize) -> Row {
-        self.gutter(index).then(self.code(index)).then(self.margin(index))
+        let notes = self.reasons(index).into_iter().chain(self.notes(index));
+        self.gutter(index).then(self.code(index)).then(commented(notes.collect()))
     }
 
     /// The marks, the cost, the block and the statement's number: equally wide in every row.
@@ -107,12 +115,7 @@ impl Listing<'_> {
         });
         let mut row = cell(self.mark(index)).then(cell(stability)).and(Role::Plain, " ");
         if self.columns.costs && self.page.stage() != Stage::Lowered {
-            let role = match statement.cost {
-                Some(HEAVY_COST..) => Role::Unstable,
-                Some(NOTABLE_COST..) => Role::Union,
-                Some(1..) => Role::Plain,
-                _ => Role::Dim,
-            };
+            let role = statement.cost.map_or(Role::Dim, cost_role);
             row.push(role, format!("{:>5} ", statement.cost.map(cost).unwrap_or_default()));
         }
         if self.columns.effects && self.page.stage() != Stage::Lowered {
@@ -125,10 +128,12 @@ impl Listing<'_> {
         let starts = is_outside(index.checked_sub(1).map(|before| &self.statements[before]));
         let ends = is_outside(self.statements.get(index + 1));
         let last = &self.statements[self.statements.len() - 1];
+        let (blocks, numbers) =
+            self.page.listed_diff().map_or((last.block, last.number), |diff| diff.largest);
         let width = |largest: usize| largest.to_string().len() + 1;
         if self.page.stage().is_optimized() {
             let label = if starts { format!("#{}", statement.block) } else { String::new() };
-            row.push(Role::Value, format!("{label:>0$} ", width(last.block)));
+            row.push(Role::Value, format!("{label:>0$} ", width(blocks)));
         }
         let bracket = match (starts, ends) {
             (true, true) => "╶ ",
@@ -136,7 +141,7 @@ impl Listing<'_> {
             (false, false) => "│ ",
             (false, true) => "└ ",
         };
-        let number = format!("{:>1$} ", format!("%{}", statement.number), width(last.number));
+        let number = format!("{:>1$} ", format!("%{}", statement.number), width(numbers));
         let role = if statement.typing.is_some() { Role::Value } else { Role::Dim };
         row.and(Role::Border, bracket)
             .and(if statement.is_unreached { Role::Dim } else { role }, number)
@@ -150,10 +155,10 @@ impl Listing<'_> {
         if statement.is_unreached {
             return Row::of(Role::Dim, &statement.text);
         }
-        let role = match self.removal(index) {
-            Some(_) => Role::Removed,
-            None if statement.is_lookup => Role::Dim,
-            None => Role::Code,
+        let role = match statement.edit {
+            Edit::Dropped | Edit::Old => Role::Removed,
+            _ if statement.is_lookup => Role::Dim,
+            _ => Role::Code,
         };
         let row = Row::of(role, &statement.text);
         match &statement.typing {
@@ -167,11 +172,19 @@ impl Listing<'_> {
 
     /// The notes, to follow the statement on its line.
     pub fn margin(&self, index: usize) -> Row {
-        let notes = self.notes(index);
-        if notes.is_empty() {
-            return Row::default();
+        commented(self.notes(index))
+    }
+
+    /// Why the page's pass did what it did to a statement.
+    pub fn reasons(&self, index: usize) -> Vec<Row> {
+        let statement = &self.statements[index];
+        if statement.edit == Edit::Added && statement.ruling.is_some() {
+            return vec![Row::of(Role::Good, "moved here")];
         }
-        Row::of(Role::Dim, "   # ").then(Row::joined(notes, "; "))
+        let is_inlining = self.page.stage() == Stage::Diff(Pass::Inlining);
+        let is_judged = is_inlining && !matches!(statement.edit, Edit::Added | Edit::New);
+        let decisions = statement.inlining.iter().filter(|_| is_judged).map(decision);
+        statement.ruling.iter().map(ruling).chain(decisions).collect()
     }
 
     /// All else that there is to say about a statement.
@@ -179,14 +192,22 @@ impl Listing<'_> {
         let statement = &self.statements[index];
         let notes = [
             statement.is_unreached.then(|| Row::of(Role::Dim, "unreached")),
-            self.removal(index).map(|removal| Row::of(Role::Good, removal)),
-            self.refusal(index).map(|refusal| Row::of(Role::Remark, refusal)),
             statement.is_dynamic.then(|| Row::of(Role::Unstable, "dynamic")),
         ];
         let remarks = statement.remarks.iter().map(|remark| Row::of(Role::Remark, remark));
         let former = self.former(index).map(|was| Row::of(Role::Changed, was));
         let julias = self.julias(index).map(|julias| Row::of(Role::Julia, julias));
-        notes.into_iter().flatten().chain(remarks).chain(former).chain(julias).collect()
+        let has_verdicts =
+            self.columns.costs && self.page.listed_diff().is_none() && !statement.is_dynamic;
+        let decisions = statement.inlining.iter().filter(|_| has_verdicts).map(decision);
+        notes
+            .into_iter()
+            .flatten()
+            .chain(remarks)
+            .chain(decisions)
+            .chain(former)
+            .chain(julias)
+            .collect()
     }
 
     /// Whether the gutter draws attention to the statement.
@@ -195,32 +216,16 @@ impl Listing<'_> {
         self.mark(index).is_some() || stability == Some(Stability::Unstable)
     }
 
-    /// Whether CSE removed the statement, or had to keep it.
-    pub fn is_repeat(&self, index: usize) -> bool {
-        self.removal(index).or(self.refusal(index)).is_some()
-    }
-
     fn mark(&self, index: usize) -> Option<Mark> {
-        (self.removal(index).map(|_| REMOVED))
-            .or(self.refusal(index).map(|_| KEPT))
-            .or(self.former(index).map(|_| CHANGED))
-            .or(self.julias(index).map(|_| DIFFERENT))
-    }
-
-    fn removal(&self, index: usize) -> Option<String> {
-        let removed = &self.page.diff.as_ref()?.removed;
-        let id = self.statements[index].id;
-        let removal = &removed[removed.binary_search_by_key(&id, |removal| removal.id).ok()?];
-        Some(format!("removed, same as %{}: {}", removal.same_as, removal.reason))
-    }
-
-    /// Reasons name statements by their numbers before the pass, so only that listing has them.
-    fn refusal(&self, index: usize) -> Option<String> {
-        let is_before = self.statements.len() == self.page.statements.len();
-        let kept = &self.page.diff.as_ref().filter(|_| is_before)?.kept;
-        let id = self.statements[index].id;
-        let repeat = &kept[kept.binary_search_by_key(&id, |repeat| repeat.id).ok()?];
-        Some(format!("kept, though it repeats %{}: {}", repeat.twin, repeat.reason))
+        let statement = &self.statements[index];
+        match statement.edit {
+            Edit::Dropped | Edit::Old => Some(REMOVED),
+            Edit::Added | Edit::New => Some(ADDED),
+            Edit::Same if statement.ruling.is_some() => Some(KEPT),
+            Edit::Same => {
+                self.former(index).map(|_| CHANGED).or(self.julias(index).map(|_| DIFFERENT))
+            }
+        }
     }
 
     fn julias(&self, index: usize) -> Option<String> {

@@ -78,6 +78,13 @@ impl Row {
         }
     }
 
+    /// Exactly `width` cells.
+    pub fn fitted(self, width: usize) -> Row {
+        let row = self.clipped(width);
+        let gap = " ".repeat(width - row.width());
+        row.and(Role::Plain, gap)
+    }
+
     /// Folded into lines of `width` cells, after a space where there is one.
     pub fn wrapped(&self, width: usize) -> impl Iterator<Item = Row> + use<> {
         let (row, text) = (self.clone(), self.to_string());

@@ -1,8 +1,14 @@
 //! What is said about a frame as a whole.
 
-use super::{Listing, Role, Row};
-use crate::explore::{Agreement, Page, Stability, Stage, Statement, Summary};
-use crate::opt::INFINITE_COST;
+use super::diff::ruled_lines;
+use super::{Listing, Role, Row, call_sites, lacks, pass_owner, pass_total};
+use crate::explore::{Agreement, Page, Stability, Stage, Summary};
+use crate::opt::{INFINITE_COST, Pass};
+
+/// From this cost on, a statement stands out: a call that is not inlined costs as much.
+const NOTABLE_COST: i64 = 20;
+/// What a dynamic call costs.
+const HEAVY_COST: i64 = 1000;
 
 pub fn stability_role(stability: Stability) -> Role {
     match stability {
@@ -16,6 +22,15 @@ pub fn stability_role(stability: Stability) -> Role {
 
 pub fn cost(cost: i64) -> String {
     if cost == INFINITE_COST { "∞".to_owned() } else { cost.to_string() }
+}
+
+pub fn cost_role(cost: i64) -> Role {
+    match cost {
+        HEAVY_COST.. => Role::Unstable,
+        NOTABLE_COST.. => Role::Union,
+        1.. => Role::Plain,
+        _ => Role::Dim,
+    }
 }
 
 /// `(+c,+e,!n,+t,+s,+m,+u,+o,+r) readnone willreturn`.
@@ -57,19 +72,6 @@ pub fn trail(page: &Page, width: usize) -> Row {
         .unwrap_or_else(|| Row::of(Role::Title, bare(here)))
 }
 
-/// What CSE did to the page.
-pub fn cse_total(page: &Page) -> Option<Row> {
-    let diff = page.diff.as_ref()?;
-    let total = |statements: &[Statement]| {
-        cost(statements.iter().filter_map(|statement| statement.cost).fold(0, i64::saturating_add))
-    };
-    let (removed, kept) = (diff.removed.len(), diff.kept.len());
-    let (before, after) = (total(&page.statements), total(&diff.after));
-    let counts = format!("{removed} removed, {kept} kept, cost {before} → {after}");
-    let warning = "CSE is rlyeh's: Julia will not do it";
-    Some(Row::of(Role::Good, counts).and(Role::Dim, " · ").and(Role::Remark, warning))
-}
-
 /// The whole page, as `show` and `diff` print it.
 pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
     let Listing { page, columns, .. } = *listing;
@@ -87,7 +89,7 @@ pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
         let choice = format!("number {nth} of the {count} that match; --method picks another");
         rows.push(plain("method", choice));
     }
-    let stage: &str = page.stage().into();
+    let stage = page.stage().name();
     rows.push(plain("stage", format!("{stage}, with layers {}", page.query.layers)));
     if page.stage() != Stage::Lowered {
         rows.push(plain("returns", summary.returns.shown.clone()));
@@ -102,8 +104,34 @@ pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
     if let Some(wider) = &summary.compiled_for {
         rows.push(plain("compiled", format!("for the wider {wider}; see --descend compiled")));
     }
-    rows.extend(cse_total(page).map(|total| field("repeats", total)));
+    if let Some(diff) = &page.diff {
+        let name = if diff.pass == Pass::Cse { "repeats" } else { "changes" };
+        rows.push(field(name, Row::joined([pass_total(diff), pass_owner(diff.pass)], " · ")));
+    }
     rows.push(Row::default());
     rows.extend((0..listing.statements.len()).map(|index| listing.row(index)));
+
+    let mut section = |title: &str, lines: Vec<Row>| {
+        if !lines.is_empty() {
+            rows.extend([Row::default(), Row::of(Role::Title, format!("  {title}"))]);
+            rows.extend(lines.into_iter().map(|line| Row::of(Role::Plain, "    ").then(line)));
+        }
+    };
+    let texts = |rows: Vec<(Row, _)>| rows.into_iter().map(|row| row.0).collect();
+    if let Some(diff) = page.listed_diff() {
+        section("in the source", ruled_lines(page, diff));
+    }
+    if columns.costs && page.stage() != Stage::Lowered {
+        section(
+            "calls in the typed code, and their costliest statements",
+            texts(call_sites(&summary.sites)),
+        );
+    }
+    if columns.effects && page.stage() != Stage::Lowered {
+        section(
+            "missing attributes, and the typed statements that cost them",
+            texts(lacks(&summary.lacks)),
+        );
+    }
     rows
 }

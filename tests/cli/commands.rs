@@ -4,13 +4,13 @@ use crate::{AWKWARD, run};
 
 const TOUR: &str = "samples/tour.jlir";
 
-fn object(command: &str, input: &str, call: &str, options: &[&str]) -> Value {
+pub fn object(command: &str, input: &str, call: &str, options: &[&str]) -> Value {
     let ran = run(&[&[command, input, "--call", call, "--format=json"], options].concat());
     assert_eq!(ran.status, 0, "{}{}", ran.out, ran.err);
     ran.objects().remove(0)
 }
 
-fn calls_of<'a>(statements: &'a Value, callee: &str) -> Vec<&'a Value> {
+pub fn calls_of<'a>(statements: &'a Value, callee: &str) -> Vec<&'a Value> {
     statements.as_array().unwrap().iter().filter(|line| line["callee"] == callee).collect()
 }
 

@@ -5,6 +5,7 @@ mod check;
 mod commands;
 #[cfg(feature = "julia-tests")]
 mod live;
+mod passes;
 mod snapshots;
 mod terminal;
 mod verify;
@@ -14,6 +15,7 @@ use std::process::Command;
 use serde_json::Value;
 
 const BINARY: &str = env!("CARGO_BIN_EXE_rlyeh");
+const PASSES: &str = "tests/cli/passes.jlir";
 const AWKWARD: &str = "tests/cli/awkward.jlir";
 const CAUSES: &str = "tests/cli/causes.jlir";
 

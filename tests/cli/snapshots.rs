@@ -1,6 +1,6 @@
 //! What the user sees, kept in `snapshots/`.
 
-use crate::{AWKWARD, CAUSES, run};
+use crate::{AWKWARD, CAUSES, PASSES, run};
 
 fn check(name: &str, arguments: &[&str]) {
     let output = run(arguments).success();
@@ -19,6 +19,10 @@ macro_rules! snapshots {
 }
 
 const SMALL: &str = "--size=80x24";
+const WIDE: &str = "--size=132x26";
+const AUDIT: &str = "--call=audit(::Counter)";
+const LOOP: &str = "--call=repeated(::Float64, ::Int)";
+const POINT: &str = "--call=distance2(::Float64, ::Float64)";
 const TOUR: &str = "samples/tour.jlir";
 
 snapshots! {
@@ -34,7 +38,7 @@ snapshots! {
     tour_costs: ["render", SMALL, "--keys=[[io"],
     tour_cse: ["render", "--size=120x24", "--keys=[c"],
     tour_list: ["render", SMALL, "--keys=]l"],
-    help: ["render", "--size=80x60", "--keys=?"],
+    help: ["render", "--size=80x64", "--keys=?"],
     julias_listing: ["render", SMALL, "--keys=[Jo"],
     intrinsic: ["render", SMALL, "--keys=[<BackTab><Enter>e/add_float(<Enter><Enter>"],
     wide_characters: ["render", AWKWARD, "--call=面積(::Float64)", "--size=100x20"],
@@ -56,6 +60,23 @@ snapshots! {
     show_cse: ["show", TOUR, "--call=twice(0.5)", "--stage=cse"],
     show_through_splat: ["show", AWKWARD, "--call=spread(::Tuple{Int})", "--descend=2"],
     show_compiled: ["show", AWKWARD, "--call=pass_on(::typeof(label))", "--descend=compiled"],
+    value_narrow: ["render", SMALL, "--keys=]]vG"],
+    value_wide: ["render", WIDE, "--keys=]]]vGk"],
+    attributes_narrow: ["render", PASSES, AUDIT, SMALL, "--keys=a"],
+    attributes_wide: ["render", PASSES, AUDIT, WIDE, "--keys=ea"],
+    call_sites_narrow: ["render", PASSES, "--call=wrapped(::Float64)", SMALL, "--keys=I"],
+    call_sites_wide: ["render", PASSES, "--call=wrapped(::Float64)", "--size=132x30", "--keys=i<Tab><Tab>"],
+    cse_narrow: ["render", PASSES, AUDIT, SMALL, "--keys=c"],
+    cse_wide: ["render", PASSES, AUDIT, WIDE, "--keys=icm"],
+    licm_narrow: ["render", PASSES, LOOP, "--size=80x30", "--keys=,"],
+    licm_wide: ["render", PASSES, LOOP, WIDE, "--keys=i,"],
+    sroa_narrow: ["render", PASSES, POINT, "--size=80x30", "--keys=i..."],
+    inlining_wide: ["render", PASSES, POINT, WIDE, "--keys=i.."],
+    show_reasons: ["show", PASSES, AUDIT, "--costs", "--effects"],
+    diff_ssa: ["diff", PASSES, LOOP, "--pass=ssa"],
+    diff_inlining: ["diff", PASSES, AUDIT, "--pass=inlining"],
+    diff_dce: ["diff", PASSES, POINT, "--pass=dce"],
+    diff_licm: ["diff", PASSES, LOOP, "--pass=licm"],
     diff_removed: ["diff", TOUR, "--call=twice(0.5)", "--costs"],
     diff_kept: ["diff", AWKWARD, "--call=two_cells(::Int)"],
 }

@@ -1,0 +1,81 @@
+use super::{Diff, Edit, rename};
+use crate::explore::Statement;
+use crate::opt::{Motion, Pass, Removed, Step};
+
+fn step() -> Step {
+    Step {
+        pass: Pass::Dce,
+        before: Vec::new(),
+        after: Vec::new(),
+        cost_before: 0,
+        cost_after: 0,
+        removed: Vec::new(),
+        kept: Vec::new(),
+        moved: Vec::new(),
+        unmoved: Vec::new(),
+    }
+}
+
+/// Each row is an id, a block and a text.
+fn unified(
+    step: Step,
+    before: &[(usize, usize, &str)],
+    after: &[(usize, usize, &str)],
+) -> Vec<String> {
+    let listing =
+        |rows: &[(usize, usize, &str)]| {
+            let statement = |(&(id, block, text), number): (&(usize, usize, &str), usize)| {
+                Statement { id, number, block, text: text.to_owned(), ..Statement::default() }
+            };
+            rows.iter().zip(1..).map(statement).collect()
+        };
+    let line = |Statement { edit, block, number, text, .. }| {
+        let sign = match edit {
+            Edit::Same => ' ',
+            Edit::Dropped | Edit::Old => '-',
+            Edit::Added | Edit::New => '+',
+        };
+        format!("{sign}#{block} %{number} {text}")
+    };
+    Diff::new(&step, listing(before), listing(after)).unified().into_iter().map(line).collect()
+}
+
+#[test]
+fn renumbering_values_and_blocks_is_no_change() {
+    let before = [(1, 1, "goto #3"), (2, 2, "g()"), (3, 3, "f()"), (4, 3, "return %3")];
+    let after = [(1, 1, "goto #2"), (3, 2, "f()"), (4, 2, "return %2")];
+    assert_eq!(
+        unified(step(), &before, &after),
+        [" #1 %1 goto #3", "-#2 %2 g()", " #3 %3 f()", " #3 %4 return %3"]
+    );
+}
+
+#[test]
+fn the_same_text_for_another_value_is_a_change_unless_it_is_a_twin() {
+    let before = [(1, 1, "f()"), (2, 1, "f()"), (3, 1, "return %1")];
+    let after = [(2, 1, "f()"), (3, 1, "return %1")];
+    assert_eq!(unified(step(), &before, &after)[2..], ["-#1 %3 return %1", "+#1 %3 return %2"]);
+    let removed = vec![Removed { id: 1, same_as: 2, reason: String::new() }];
+    assert_eq!(unified(Step { removed, ..step() }, &before, &after)[2..], [" #1 %3 return %1"]);
+}
+
+#[test]
+fn what_moved_is_marked_and_not_what_it_passed() {
+    let before = [(1, 1, "a()"), (2, 1, "b()"), (3, 1, "c()")];
+    let after = [(2, 1, "b()"), (3, 1, "c()"), (1, 1, "a()")];
+    let moved = [2, 3].map(|id| Motion { id, reason: String::new() }).to_vec();
+    assert_eq!(
+        unified(Step { moved, ..step() }, &before, &after),
+        ["+#1 %2 b()", "+#1 %3 c()", " #1 %1 a()", "-#1 %2 b()", "-#1 %3 c()"]
+    );
+}
+
+#[test]
+fn literals_and_the_names_of_closures_keep_their_numbers() {
+    let renamed = |text| rename(text, |value| value + 10, |block| block + 20);
+    assert_eq!(renamed("φ (#1 => %2, #3 => #undef)"), "φ (#21 => %12, #23 => #undef)");
+    assert_eq!(renamed("enter catch #2; goto #4"), "enter catch #22; goto #24");
+    assert_eq!(renamed("%new(#1#2, %1)"), "%new(#1#2, %11)");
+    assert_eq!(renamed(r#"f("\"%1 goto #1\\", %1)"#), r#"f("\"%1 goto #1\\", %11)"#);
+    assert_eq!(renamed(r#"f('"', %1, '%', "'", %2)"#), r#"f('"', %11, '%', "'", %12)"#);
+}

@@ -1,0 +1,73 @@
+//! The values of one frame with each layer off and on, which takes an inference for each.
+
+use anyhow::Result;
+
+use super::listing::Lister;
+use super::{Explorer, Query, Stage, Typing};
+use crate::lattice::{Layers, Switch};
+
+/// A frame's typed statements under one set of layers; `None` if it is not reached under them.
+type Readings = Option<Vec<Reading>>;
+
+#[derive(Debug)]
+pub struct Survey {
+    layers: Layers,
+    /// Under no layers, the page's own, and each set that is one key away from those.
+    sets: Vec<(Layers, Readings)>,
+}
+
+/// What one set of layers knows of a statement: of its value, or of what it tests or returns.
+#[derive(Debug)]
+pub struct Reading {
+    pub text: String,
+    pub is_reached: bool,
+    pub typing: Option<Typing>,
+    pub remarks: Vec<String>,
+    pub is_limited: bool,
+    /// Whether it reads a variable that may not be assigned.
+    pub maybe_undefined: bool,
+    /// The field that it is known to be a read of.
+    pub alias: Option<String>,
+}
+
+impl Survey {
+    /// A typed statement under the page's layers.
+    pub fn now(&self, at: usize) -> Option<&Reading> {
+        self.under(self.layers, at)
+    }
+
+    pub fn bare(&self, at: usize) -> Option<&Reading> {
+        self.under(Layers::NONE, at)
+    }
+
+    /// Also without the layers that need this one.
+    pub fn without(&self, layer: Switch, at: usize) -> Option<&Reading> {
+        self.under(self.layers.without(layer), at)
+    }
+
+    /// Also with the layers that this one needs.
+    pub fn with(&self, layer: Switch, at: usize) -> Option<&Reading> {
+        self.under(self.layers.with(layer), at)
+    }
+
+    fn under(&self, layers: Layers, at: usize) -> Option<&Reading> {
+        self.sets.iter().find(|set| set.0 == layers)?.1.as_ref()?.get(at)
+    }
+}
+
+impl Explorer {
+    pub fn survey(&mut self, query: &Query) -> Result<Survey> {
+        let layers = query.layers;
+        let toggles = Switch::all().map(|layer| layers.toggled(layer));
+        self.guarded(|explorer| {
+            let mut sets = Vec::new();
+            for set in [layers, Layers::NONE].into_iter().chain(toggles) {
+                let readings = explorer.reach(query, set)?.map(|reached| {
+                    Lister::new(&reached.place.tree, reached.place.frame, Stage::Typed).readings()
+                });
+                sets.push((set, readings));
+            }
+            Ok(Survey { layers, sets })
+        })
+    }
+}

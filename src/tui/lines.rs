@@ -1,0 +1,60 @@
+//! What each line of the listing holds. In a diff a reason has lines of its own, and a wide screen
+//! has the code before and after the pass side by side.
+
+use crate::explore::Edit;
+use crate::view::{Listing, Role, Row};
+
+/// From this width of the screen on, a diff is side by side.
+const SIDE_BY_SIDE: u16 = 120;
+const REASON_INDENT: usize = 10;
+/// Narrower than this, a reason is cut instead of folded.
+const NARROWEST_REASON: usize = 30;
+
+#[derive(Default)]
+pub struct Lines {
+    /// The width of the screen that they were laid out for.
+    pub columns: u16,
+    pub is_split: bool,
+    pub all: Vec<Line>,
+    /// The statements that have a line, in order, each with the index of that line.
+    pub stops: Vec<(usize, usize)>,
+}
+
+pub enum Line {
+    Statement(usize),
+    Reason(Row),
+}
+
+impl Lines {
+    pub fn of(listing: &Listing, columns: u16) -> Self {
+        let is_diff = listing.page.listed_diff().is_some();
+        let is_split = is_diff && columns >= SIDE_BY_SIDE;
+        let width = usize::from(columns).saturating_sub(REASON_INDENT + 4).max(NARROWEST_REASON);
+        let mut lines = Self { columns, is_split, ..Self::default() };
+        for (index, statement) in listing.statements.iter().enumerate() {
+            if !(is_split && statement.edit == Edit::New) {
+                lines.stops.push((index, lines.all.len()));
+                lines.all.push(Line::Statement(index));
+            }
+            let reasons = match statement.edit {
+                Edit::Old => continue,
+                Edit::New => listing.reasons(index - 1),
+                _ => listing.reasons(index),
+            };
+            for (nth, row) in reasons.iter().flat_map(|row| row.wrapped(width).enumerate()) {
+                let hook = format!("{:>REASON_INDENT$} ", if nth == 0 { "↳" } else { "" });
+                lines.all.push(Line::Reason(Row::of(Role::Dim, hook).then(row)));
+            }
+        }
+        lines
+    }
+
+    /// The place in `stops` of the line that shows a statement.
+    pub fn stop(&self, index: usize) -> usize {
+        self.stops.partition_point(|stop| stop.0 <= index).saturating_sub(1)
+    }
+
+    pub fn line(&self, index: usize) -> usize {
+        self.stops.get(self.stop(index)).map_or(0, |stop| stop.1)
+    }
+}
