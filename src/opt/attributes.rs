@@ -46,7 +46,7 @@ impl Optimizations {
             let (frame, code) = (analysis.frame(id), self.code(analysis, id));
             let effects = self.summary(analysis, id).effects;
             let mut accesses = self.accesses(analysis, &code);
-            accesses.summary.behaviour.trust(effects);
+            accesses.summary.trust(frame, effects);
             let culprit = |&attribute: &Attribute| match attribute {
                 Attribute::NoThrow => (!effects.nothrow).then(|| thrower(frame, &code)),
                 Attribute::WillReturn => (!effects.terminates).then(|| staller(frame, &code)),

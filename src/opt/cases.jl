@@ -283,6 +283,10 @@ end
 # call: total_twice(Link(1, nothing)) ;; keeps: total 2 -> 1
 total_twice(link) = total(link) + total(link)
 
+@noinline lookup(table, key) = table[key]
+# call: looked_up_twice(Dict(:a => 1), :a) ;; keeps: lookup 2 -> 1
+looked_up_twice(table, key) = lookup(table, key) + lookup(table, key)
+
 level::Int = 1
 @noinline get_level() = level
 @noinline raise!() = global level += 1
@@ -424,6 +428,15 @@ end
 @noinline token(id) = Token(id)
 # call: two_tokens(1) ;; keeps: token 2 -> 2
 two_tokens(id) = token(id) === token(id)
+
+# Julia calls this consistent.
+@noinline listed(n) = Core.svec(Counter(n))
+# call: two_hidden(1) ;; keeps: listed 2 -> 2
+two_hidden(n) = (listed(n), listed(n))
+
+# Their error paths make objects too, but only to throw them.
+# call: with_error_paths(2.0) ;; keeps: log 2 -> 1 ;; keeps: ^ 2 -> 1
+with_error_paths(x) = log(x) + x^x + log(x) + x^x
 
 @noinline roll() = rand()
 # call: two_rolls() ;; keeps: roll 2 -> 2

@@ -133,13 +133,49 @@ fn rows_keep_their_ids_across_a_pass() {
         let rows: String = step.after.iter().map(line).collect();
         format!("{:?} {} -> {}\n{rows}", step.pass, step.cost_before, step.cost_after)
     };
-    insta::assert_snapshot!(report.steps[..4].iter().map(listing).collect::<String>(), @"");
+    insta::assert_snapshot!(report.steps[..4].iter().map(listing).collect::<String>(), @"
+    Ssa 20 -> 20
+       2 tuple(last)
+       3 _apply_iterate(iterate, gather, pair, %1)
+       4 return %2
+    Inlining 20 -> 2
+       4 tuple(last)
+       5 getfield(pair, 1)
+       6 getfield(pair, 2)
+       7 getfield(%1, 1)
+       8 tuple(%2, %3, %4)
+       9 getfield(%5, 1)
+      10 getfield(%5, 2)
+      11 getfield(%5, 3)
+      12 add_int(%6, %7)
+      13 add_int(%9, %8)
+       3 return %10
+    Sroa 2 -> 2
+       1 tuple(last)
+       2 getfield(pair, 1)
+       3 getfield(pair, 2)
+       5 tuple(%2, %3, last)
+       9 add_int(%2, %3)
+      10 add_int(%5, last)
+      11 return %6
+    Dce 2 -> 2
+       2 getfield(pair, 1)
+       3 getfield(pair, 2)
+       5 add_int(%1, %2)
+       6 add_int(%3, last)
+       7 return %4
+    ");
 }
 
 #[test]
 fn a_hoisted_call_stands_between_the_loops_guard_and_the_loop() {
     let report = report(&captured(), "guarded_loop(-1, 0)");
-    insta::assert_snapshot!(text(&report.steps[Pass::Licm as usize].after), @"");
+    let Step { before, after, .. } = &report.steps[Pass::Licm as usize];
+    let place =
+        |rows: &[Row], start| rows.iter().position(|row| row.text.starts_with(start)).unwrap();
+    assert!(place(before, "φ") < place(before, "invoke positive"), "{}", text(before));
+    let order = ["goto", "invoke positive", "φ"].map(|start| place(after, start));
+    assert!(order.is_sorted(), "{}", text(after));
 }
 
 #[test]
@@ -147,7 +183,9 @@ fn a_call_site_quotes_its_callees_costliest_statements() {
     let report = report(&captured(), "calls_heavy(2.0)");
     let [site] = &report.sites[..] else { panic!("{:?}", report.sites) };
     let quotes: Vec<_> = site.costliest.iter().map(|one| (one.text.as_str(), one.cost)).collect();
-    insta::assert_snapshot!(format!("{} {quotes:?}", site.decision), @"");
+    assert!(!site.decision.is_inlined());
+    assert_eq!(quotes.len(), 3);
+    assert!(quotes.is_sorted_by(|a, b| a.1 >= b.1) && quotes[0].0 == "sqrt(x)", "{quotes:?}");
 }
 
 #[test]
@@ -298,6 +336,10 @@ mod live {
         "divrem(::Int, ::Int)",
     ];
 
+    /// Julia proves the first effect-free and we do not; we prove the second consistent and it does not.
+    const OTHER_EFFECTS: &[&str] =
+        &["made_elsewhere(Counter(1))", "write_first(Counter(1), -1, 2)"];
+
     /// Julia's verdict, four effects and the costs that are not zero, in order.
     const ORACLE: &str = r#"
         function judged(text)
@@ -336,7 +378,7 @@ mod live {
                 report.before.iter().map(|row| row.cost).filter(|&cost| cost > 0).collect();
             let ours = format!("{flags:?} {costs:?}");
             let julias = world.types.text(world.types.as_symbol(judged).unwrap());
-            if ours != julias {
+            if (ours != julias) != OTHER_EFFECTS.contains(call) {
                 faults.push(format!("{call}\n  ours   {ours}\n  Julia's {julias}"));
             }
         }

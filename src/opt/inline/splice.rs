@@ -4,6 +4,8 @@
 //! hold here too. Its arguments become the call's operands, its returns become jumps to the code
 //! after the call, and the static parameters that it lacked are computed from those operands.
 
+use std::rc::Rc;
+
 use super::{Exits, Inliner, Pending};
 use crate::infer::{Effects, Frame};
 use crate::ir::{Builtin, Intrinsic, Op, Operand, Primitive};
@@ -30,6 +32,12 @@ impl Inliner<'_, '_> {
             copy.kind.rename_blocks(|to| first_block + to, |from| first_block + from);
             if let Kind::BoundsCheck(unsettled @ None) = &mut copy.kind {
                 *unsettled = checks_bounds;
+            }
+            // What a method promises holds of a `ccall` that is all it does.
+            if let (Kind::Lowered(op), 2) = (&mut copy.kind, code.instructions.len())
+                && let Op::Foreign(foreign) = Rc::make_mut(op)
+            {
+                foreign.assumes |= callee.method.assumes;
             }
             self.function.add(copy);
         }

@@ -5,7 +5,7 @@
 
 use super::behaviour::Hazards;
 use super::objects::Part;
-use crate::infer::{Analysis, Claim, FrameId};
+use crate::infer::{Analysis, Claim, Effects, FrameId};
 use crate::ir::{Builtin, Intrinsic, Op, Operand, Primitive};
 use crate::opt::function::{Function, Instruction, Kind, Value};
 use crate::types::{Shape, Ty};
@@ -56,7 +56,8 @@ pub fn action(
     let effects = instruction.effects;
     let is_sealed = effects.consistent.holds()
         && effects.effect_free.holds()
-        && effects.inaccessible_memory_only.holds();
+        && effects.inaccessible_memory_only.holds()
+        && analysis.world.types.is_mutation_free(instruction.result.ty());
     match &instruction.kind {
         Kind::Call | Kind::Invoke(_) if is_sealed => plain(Action::Computes),
         Kind::Invoke(_) if let [callee] = instruction.targets[..] => plain(Action::Invokes(callee)),
@@ -81,6 +82,16 @@ pub fn action(
             plain(Action::Stores(Place { part: None, ..GLOBAL }, scope))
         }
         _ => plain(Action::Passes),
+    }
+}
+
+/// An instruction's effects, with the promises that Julia forgets when it inlines a `ccall`.
+pub fn promised(instruction: &Instruction) -> Effects {
+    match &instruction.kind {
+        Kind::Lowered(op) if let Op::Foreign(foreign) = &**op => {
+            instruction.effects.assuming(foreign.assumes)
+        }
+        _ => instruction.effects,
     }
 }
 

@@ -43,7 +43,8 @@ pub enum Impurity {
 
 impl Behaviour {
     /// Drops what Julia's effects rule out, which is how `@assume_effects` counts. They say nothing
-    /// of atomics, and take a module for an object that cannot change.
+    /// of atomics, take a module for an object that cannot change, and overlook a new object in an
+    /// `svec`. So on new objects they count only for code that is not seen.
     pub fn trust(&mut self, effects: Effects) {
         if !effects.effect_free.holds() {
             return;
@@ -52,11 +53,13 @@ impl Behaviour {
         if self.hazards.intersects(Hazards::UNSEEN) {
             self.hazards = (self.hazards - Hazards::UNSEEN) | Hazards::VARIES;
             self.reads.add(Part::Anything, Objects::ELSEWHERE);
+            if effects.consistent.holds() {
+                self.makes = Objects::NONE;
+            }
         }
         if effects.consistent.holds() {
             self.hazards -= Hazards::VARIES;
             self.reads.keep(Part::Global);
-            self.makes = Objects::NONE;
         }
     }
 

@@ -10,7 +10,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::Summary;
-use super::action::{Action, Place, action};
+use super::action::{Action, Place, action, promised};
 use super::behaviour::Behaviour;
 use super::objects::{Objects, Part, SITES};
 use crate::infer::{Analysis, FrameId};
@@ -121,7 +121,7 @@ impl Heap<'_> {
         if !self.is_inert(instruction.result.ty()) {
             self.has_grown |= grow(&mut self.values[id.index()], result);
         }
-        behaviour.trust(instruction.effects);
+        behaviour.trust(promised(instruction));
         behaviour
     }
 

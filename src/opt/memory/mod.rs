@@ -20,8 +20,8 @@ pub use objects::{Objects, Part};
 
 use super::Optimizations;
 use super::function::Function;
-use crate::infer::{Analysis, FrameId};
-use action::{Action, action};
+use crate::infer::{Analysis, Effects, Frame, FrameId};
+use action::{Action, action, promised};
 
 /// A frame as its callers see it. `Objects::site(0)` stands for all that it makes.
 #[derive(Clone, PartialEq, Default, Debug)]
@@ -45,6 +45,17 @@ impl Summary {
             stored: Objects::OLD,
             stored_into: Objects::OLD,
             ..Summary::default()
+        }
+    }
+
+    pub fn trust(&mut self, frame: &Frame, effects: Effects) {
+        self.behaviour.trust(effects);
+        // What it hands out can only be in its exception, which a handler takes to hold anything.
+        if frame.result.is_bottom() && effects.effect_free.holds() {
+            (self.behaviour.makes, self.stored) = (Objects::NONE, Objects::NONE);
+        }
+        if self.behaviour.makes == Objects::NONE {
+            self.stored = self.stored & Objects::OLD;
         }
     }
 
@@ -81,7 +92,7 @@ impl Optimizations {
                     continue;
                 }
                 let mut summary = heap::accesses(analysis, &frame.code, &known).summary;
-                summary.behaviour.trust(self.summary(analysis, frame.id).effects);
+                summary.trust(analysis.frame(frame.id), self.summary(analysis, frame.id).effects);
                 let summary = summary.covering(&known(frame.id));
                 if summary != *known(frame.id) {
                     self.memory.0.borrow_mut().insert(frame.id, Rc::new(summary));
@@ -105,7 +116,7 @@ impl Optimizations {
         for instruction in &code.instructions {
             let (action, hazards) = action(analysis, &code, instruction);
             let mut behaviour = Behaviour { hazards, ..Behaviour::default() };
-            behaviour.trust(instruction.effects);
+            behaviour.trust(promised(instruction));
             direct.hazards |= behaviour.hazards;
             if let Action::Invokes(callee) = action {
                 callees.push(callee);
