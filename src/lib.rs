@@ -1,7 +1,6 @@
 //! A terminal explorer for Julia's typed IR, with its own inference and optimization engine.
 //!
 //! The modules are listed from the bottom up: each imports only those before it.
-#![allow(dead_code, unused_imports)]
 
 mod types;
 

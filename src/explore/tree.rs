@@ -124,7 +124,7 @@ fn collect(call: &Call, edges: &mut Vec<Edge>) {
             let spreads = splats.iter().flat_map(|splat| &splat.spreads);
             spreads.flat_map(|spread| &spread.iteration).for_each(|step| collect(&step.0, edges));
         }
-        Call::Indirect(_, inner) => collect(inner, edges),
+        Call::Indirect(inner) => collect(inner, edges),
         Call::Primitive(_) | Call::Answered | Call::Dynamic => {}
     }
 }

@@ -66,7 +66,7 @@ pub enum Call {
     Answered,
     /// A builtin or constructor that arranges for another call, as `modifyfield!`, `finalizer` and
     /// opaque closures do. The inner call can be explored but not inlined.
-    Indirect(Option<Primitive>, Box<Call>),
+    Indirect(Box<Call>),
     /// The callee is not known; a remark says why.
     Dynamic,
 }

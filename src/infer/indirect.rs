@@ -140,7 +140,7 @@ impl Interpreter<'_> {
         if !self.lattice.is_a(outcome.result, returns) {
             outcome = outcome.or_throws(Ty::TYPE_ERROR);
         }
-        Resolved { outcome, call: Call::Indirect(None, Box::new(Call::Methods(dispatch))) }
+        Resolved { outcome, call: Call::Indirect(Box::new(Call::Methods(dispatch))) }
     }
 
     /// Infers the function that a primitive is to call, so that it can be explored.
@@ -176,6 +176,6 @@ impl Interpreter<'_> {
         if is_used && !types.overlaps(lattice.plain(resolved.outcome.result).ty(), held) {
             outcome.result = Elem::BOTTOM;
         }
-        Resolved { outcome, call: Call::Indirect(Some(primitive), Box::new(resolved.call)) }
+        Resolved { outcome, call: Call::Indirect(Box::new(resolved.call)) }
     }
 }

@@ -6,7 +6,7 @@ use super::flow::handled_enter;
 use super::stack::{Interpreter, Site};
 use super::{Call, Claim, Effects, Inferred, Outcome, Remark};
 use crate::ir::{Op, Operand, Primitive, Slot, Statement};
-use crate::lattice::{Conditional, Elem, Limit, Operation, Place};
+use crate::lattice::{Conditional, Elem, Limit, Place};
 use crate::types::{Ty, Val};
 use crate::world::Global;
 

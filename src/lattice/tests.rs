@@ -31,8 +31,8 @@ const TYPES: [Ty; 12] = [
     Ty::NOTHING,
     Ty::STRING,
     Ty::SYMBOL,
-    Ty::INTEGER,
-    Ty::NUMBER,
+    Ty::BUILTIN,
+    Ty::FUNCTION,
     Ty::TUPLE,
 ];
 

@@ -145,7 +145,7 @@ pub fn frames(call: &Call) -> SmallVec<[FrameId; 2]> {
             });
             calls.flat_map(frames).collect()
         }
-        Call::Indirect(_, inner) => frames(inner),
+        Call::Indirect(inner) => frames(inner),
         Call::Primitive(_) | Call::Answered | Call::Dynamic => SmallVec::new(),
     }
 }

@@ -14,12 +14,6 @@ pub const INFINITE_COST: i64 = i64::MAX;
 pub struct Report {
     /// The optimized code, as Julia would have it.
     pub before: Vec<Row>,
-    /// The same with repeats merged, which Julia does not do.
-    pub after: Vec<Row>,
-    /// The rows of `before` that `after` lacks because a twin stands in for them, in order.
-    pub removed: Vec<Removed>,
-    /// The repeats that had to stay, in order.
-    pub kept: Vec<Kept>,
     pub verdict: Verdict,
     /// For each statement of the typed code, what its optimized statements cost together; `None`
     /// for one that is never reached.

@@ -42,8 +42,8 @@ impl Optimizations {
         let cse::Merged { function: mut merged, removed, kept } =
             cse::merge_repeats(self, analysis, frame, &code);
         let after = rows(&merged);
-        let merging = Step::new(Pass::Cse, before.clone(), after.clone());
-        steps.push(Step { removed: removed.clone(), kept: kept.clone(), ..merging });
+        let merging = Step::new(Pass::Cse, before.clone(), after);
+        steps.push(Step { removed, kept, ..merging });
         merged.renumber();
         let licm::Hoisted { function: hoisted, moved, unmoved } =
             licm::hoist_invariants(self, analysis, frame, &merged);
@@ -52,9 +52,6 @@ impl Optimizations {
         let Summary { verdict, typed_costs, .. } = self.summary(analysis, id);
         Report {
             before,
-            after,
-            removed,
-            kept,
             verdict,
             typed_costs: typed_costs.to_vec(),
             attributes: self.attributes(analysis, id).names(),

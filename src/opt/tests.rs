@@ -51,11 +51,19 @@ fn check_cases(world: &Rc<World>) {
                         "{} {} -> {}",
                         callee.unwrap(),
                         count(&report.before),
-                        count(&report.after)
+                        count(&report.steps[Pass::Cse as usize].after)
                     )
                 }
-                "stays" => report.kept.iter().map(|kept| kept.reason.as_str()).collect(),
-                "merges" => report.removed.iter().map(|one| one.reason.as_str()).collect(),
+                "stays" => report.steps[Pass::Cse as usize]
+                    .kept
+                    .iter()
+                    .map(|kept| kept.reason.as_str())
+                    .collect(),
+                "merges" => report.steps[Pass::Cse as usize]
+                    .removed
+                    .iter()
+                    .map(|one| one.reason.as_str())
+                    .collect(),
                 "hoists" | "leaves" => {
                     let step = &report.steps[Pass::Licm as usize];
                     let motions = if name == "hoists" { &step.moved } else { &step.unmoved };
@@ -97,11 +105,22 @@ fn reports_agree_with_themselves() {
         let report = report(&world, call);
         let typed = report.typed_costs.iter().flatten().copied().fold(0, i64::saturating_add);
         assert_eq!(typed, report.verdict.cost, "{call}");
-        let is_removed = |id| report.removed.iter().any(|removed| removed.id == id);
+        let is_removed =
+            |id| report.steps[Pass::Cse as usize].removed.iter().any(|removed| removed.id == id);
         let staying: Vec<_> =
             report.before.iter().map(|row| row.id).filter(|&id| !is_removed(id)).collect();
-        assert_eq!(staying, report.after.iter().map(|row| row.id).collect::<Vec<_>>(), "{call}");
-        assert!(report.removed.iter().all(|removed| staying.contains(&removed.same_as)), "{call}");
+        assert_eq!(
+            staying,
+            report.steps[Pass::Cse as usize].after.iter().map(|row| row.id).collect::<Vec<_>>(),
+            "{call}"
+        );
+        assert!(
+            report.steps[Pass::Cse as usize]
+                .removed
+                .iter()
+                .all(|removed| staying.contains(&removed.same_as)),
+            "{call}"
+        );
     }
 }
 
@@ -191,13 +210,13 @@ fn a_call_site_quotes_its_callees_costliest_statements() {
 #[test]
 fn a_removal_names_its_twin_and_renumbers_the_rest() {
     let report = report(&captured(), "sin_twice(1)");
-    insta::assert_snapshot!(text(&report.after), @"
+    insta::assert_snapshot!(text(&report.steps[Pass::Cse as usize].after), @"
     #1  1 %1 sitofp(Float64, x)
     #1 20 %2 invoke sin(%1)
     #1  2 %3 add_float(%2, %2)
     #1  0 %4 return %3
     ");
-    let Removed { id, same_as, reason } = &report.removed[1];
+    let Removed { id, same_as, reason } = &report.steps[Pass::Cse as usize].removed[1];
     assert_eq!((*id, *same_as), (4, 2));
     assert!(
         reason.starts_with("%2 has the same operands") && reason.contains("had it thrown"),
@@ -397,7 +416,11 @@ mod live {
                 "two_zeros(1.0)",
             ] {
                 let (report, _) = optimize(&world, call, layers.parse().unwrap());
-                assert_eq!(report.before.len(), report.after.len(), "{call} with {layers}");
+                assert_eq!(
+                    report.before.len(),
+                    report.steps[Pass::Cse as usize].after.len(),
+                    "{call} with {layers}"
+                );
             }
         }
     }

@@ -41,10 +41,6 @@ impl Definitions for Reader {
 }
 
 impl Facts for Reader {
-    fn version(&self) -> [u32; 3] {
-        self.julia_version()
-    }
-
     fn signature(&self, types: &Types, call: &str) -> Result<Ty, String> {
         let mut request = Request::new(types, "signature");
         let answer = self.fetch(types, request.string(call.as_bytes()), |terms, items| {
@@ -213,8 +209,8 @@ fn method(terms: &mut Terms, items: &mut Items) -> Parsed<Method> {
         assumes: Assumptions::from_bits_truncate(items.number()?),
         nospecialize: items.number()?,
         called: items.number()?,
-        keyword_count: items.number()?,
-        max_varargs: items.optional(Items::number)?,
+        // The count of keywords comes first, and is not needed.
+        max_varargs: items.number::<u32>().and_then(|_| items.optional(Items::number))?,
         ambiguous_with: items.all(method_id)?,
     })
 }

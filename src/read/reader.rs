@@ -163,10 +163,6 @@ impl Reader {
         });
     }
 
-    pub(super) fn julia_version(&self) -> [u32; 3] {
-        self.version
-    }
-
     pub(super) fn first_failure(&self) -> Option<String> {
         self.failure.get().cloned()
     }

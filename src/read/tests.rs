@@ -59,7 +59,7 @@ fn opens_a_capture_of_format_1() {
     assert_eq!(reader.calls(), ["area(Disc(2.0))"]);
     let world = World::new(reader.clone());
     let (types, facts) = (&world.types, &world.facts);
-    assert_eq!((facts.version(), reader.is_live(), ask_all(&world)), ([1, 12, 5], false, 8));
+    assert_eq!((reader.is_live(), ask_all(&world)), (false, 8));
 
     let disc = types.name_in(Module::MAIN, "Disc");
     let call = signature(&world, "area(Disc(2.0))");

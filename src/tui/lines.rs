@@ -12,8 +12,6 @@ const NARROWEST_REASON: usize = 30;
 
 #[derive(Default)]
 pub struct Lines {
-    /// The width of the screen that they were laid out for.
-    pub columns: u16,
     pub is_split: bool,
     pub all: Vec<Line>,
     /// The statements that have a line, in order, each with the index of that line.
@@ -30,7 +28,7 @@ impl Lines {
         let is_diff = listing.page.listed_diff().is_some();
         let is_split = is_diff && columns >= SIDE_BY_SIDE;
         let width = usize::from(columns).saturating_sub(REASON_INDENT + 4).max(NARROWEST_REASON);
-        let mut lines = Self { columns, is_split, ..Self::default() };
+        let mut lines = Self { is_split, ..Self::default() };
         for (index, statement) in listing.statements.iter().enumerate() {
             if !(is_split && statement.edit == Edit::New) {
                 lines.stops.push((index, lines.all.len()));

@@ -10,7 +10,6 @@ mod definition;
 mod freedom;
 mod intern;
 mod intersect;
-mod join;
 mod layout;
 mod memo;
 mod properties;

@@ -8,9 +8,6 @@ use crate::types::{Definitions, Module, Sym, Ty, Types, Val};
 pub struct MethodId(pub u32);
 
 pub trait Facts: Definitions {
-    /// Julia's version: major, minor, patch.
-    fn version(&self) -> [u32; 3];
-
     /// The signature of a call as the user wrote it, or why it has none.
     fn signature(&self, types: &Types, call: &str) -> Result<Ty, String>;
 
@@ -94,8 +91,6 @@ pub struct Method {
     pub nospecialize_infer: bool,
     /// Bit `i` is set when the body calls argument `i + 1`.
     pub called: u8,
-    /// For a keyword body, how many of its leading arguments are keywords.
-    pub keyword_count: u32,
     pub max_varargs: Option<u8>,
     /// The methods that overlap this one while neither is more specific.
     pub ambiguous_with: Vec<MethodId>,

@@ -27,8 +27,11 @@ pub struct World {
     expansions: Memo<(MethodId, Ty), Option<Rc<Code>>>,
     globals: Memo<(Module, Sym), Option<Global>>,
     max_methods: Memo<Module, Option<usize>>,
-    folds: Memo<(Box<[Val]>, Option<MethodId>), Option<Folded>>,
+    folds: Memo<FoldedCall, Option<Folded>>,
 }
+
+/// The function and its arguments, and the method if dispatch is not to choose it.
+type FoldedCall = (Box<[Val]>, Option<MethodId>);
 
 /// Lowered code with its blocks.
 #[derive(Debug)]

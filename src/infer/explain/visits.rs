@@ -70,7 +70,7 @@ pub(super) fn callees(inferred: &Inferred) -> Vec<Callee<'_>> {
                     collect(step, Passing::Unknown, all);
                 }
             }
-            Call::Indirect(_, inner) => collect(inner, Passing::Unknown, all),
+            Call::Indirect(inner) => collect(inner, Passing::Unknown, all),
             Call::Primitive(_) | Call::Answered | Call::Dynamic => {}
         }
     }

@@ -140,11 +140,6 @@ fn a_union_lies_above_both() {
 }
 
 #[test]
-fn a_join_lies_above_both() {
-    for_all_pairs(|types, [a, b], _| [a, b].iter().all(|&ty| types.subtype(ty, types.join(a, b))));
-}
-
-#[test]
 fn renaming_a_variable_changes_nothing() {
     for_all_pairs(|types, [a, b], _| {
         let Some(&var) = types.where_vars(a).first() else { return true };

@@ -145,20 +145,6 @@ fn unions_are_simplified_and_sorted() {
 }
 
 #[test]
-fn joins_keep_what_both_agree_on() {
-    each_row(
-        "Int | Float64 | Real
-         Vector{Int} | Range{Int} | AbstractVector{Int64}
-         Array{Int, 1} | Array{Int, 2} | Array{Int64}
-         Tuple{Int} | Tuple{Bool, Char} | Tuple{Integer, Vararg{Char}}
-         Type{Int} | Type{Char} | Type",
-        |types, row| {
-            assert_eq!(types.show(types.join(parse(types, row[0]), parse(types, row[1]))), row[2]);
-        },
-    );
-}
-
-#[test]
 fn applying_fails_where_julia_throws() {
     each_row(
         "Range | Int | Range{Int64}
@@ -267,7 +253,7 @@ fn a_type_that_doubles_at_each_level_stays_cheap() {
     let types = universe();
     for name in [TypeName::TUPLE, TypeName::PAIR] {
         let nest = |ty: Ty| (0..60).fold(ty, |inner, _| types.data(name, &[inner, inner]));
-        let (narrow, wide) = (nest(Ty::INT), nest(Ty::NUMBER));
+        let (narrow, wide) = (nest(Ty::INT), nest(parse(&types, "Number")));
         assert_eq!(types.subtype(narrow, wide), name == TypeName::TUPLE);
         assert_eq!(types.intersect(narrow, wide) == narrow, name == TypeName::TUPLE);
         assert!(types.is_bits(narrow) && types.singleton(nest(Ty::NOTHING)).is_some());

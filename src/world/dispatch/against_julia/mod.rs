@@ -134,22 +134,15 @@ fn subtyping_agrees_and_intersections_hold_all_common_subtypes() {
 }
 
 #[test]
-fn partial_overlaps_meet_and_join_as_in_julia() {
+fn partial_overlaps_meet_as_in_julia() {
     let (julia, pairs) = Comparison::new("overlapping_pairs(2000)");
     let types = &julia.world.types;
     for pair in pairs {
-        let [a, b, met, joined] = julia.record(pair).map(|val| julia.ty(val));
+        let [a, b, met] = julia.record(pair).map(|val| julia.ty(val));
         let ours = types.intersect(a, b);
         julia.check("intersection", types.equal(ours, met), &[a, b, ours, met]);
-        let ours = types.join(a, b);
-        julia.check("join is above both", types.subtype(types.union([a, b]), ours), &[a, b, ours]);
-        julia.check("join", types.equal(ours, joined), &[a, b, ours, joined]);
     }
-    julia.require(&[
-        ("intersection", 2000, 98.0),
-        ("join", 2000, 97.0),
-        ("join is above both", 2000, 100.0),
-    ]);
+    julia.require(&[("intersection", 2000, 98.0)]);
 }
 
 #[test]

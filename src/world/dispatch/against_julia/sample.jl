@@ -138,7 +138,7 @@ function groups(pairs)
     return svec(found...)
 end
 
-"`(a, b, intersection, join)` for types that overlap while neither contains the other."
+"`(a, b, intersection)` for types that overlap while neither contains the other."
 function overlapping_pairs(count)
     found = Any[]
     while length(found) < count
@@ -147,7 +147,7 @@ function overlapping_pairs(count)
             a = pick(types)
             b = pick(types)
             met = typeintersect(a, b)
-            a <: b || b <: a || met === Union{} || push!(found, svec(a, b, met, typejoin(a, b)))
+            a <: b || b <: a || met === Union{} || push!(found, svec(a, b, met))
         end
     end
     return svec(found...)
