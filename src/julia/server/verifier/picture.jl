@@ -70,7 +70,8 @@ end
             is_incidental = ismutable(x) && field(x, i) isa Ptr && is_external(x) ||
                 x isa Union{MethodError,UndefVarError} && (name === :world || name === :scope) ||
                 x isa TypeError && (name === :func || name === :context) ||
-                x isa BitVector && name === :dims || x isa CapturedException && name === :processed_bt
+                x isa BitVector && name === :dims ||
+                x isa CapturedException && name === :processed_bt
             is_incidental || push!(waiting, Entry(at, name, field(x, i)))
         end
     end

@@ -43,7 +43,8 @@ const RANDOM_FIELDS = Symbol[name for name in fieldnames(Task) if startswith(Str
     for name in ccall(:jl_module_names, Any, (Any, Cint, Cint, Cint), mod, 1, 0, 0)::Vector{Symbol}
         Base.isdeprecated(mod, name) && continue
         value = value_of(GlobalRef(mod, name))
-        if value isa Module && value !== mod && parentmodule(value) === mod && nameof(value) === name
+        if value isa Module && value !== mod && parentmodule(value) === mod &&
+           nameof(value) === name
             is_users(value) && add_globals!(globals, value)
         elseif !isconst(mod, name) || !(value isa Atom || isbits(value))
             # Docstrings are bound to a hidden name.
