@@ -132,8 +132,8 @@ fn twin(shown: &Shown) -> Option<Row> {
     let (page, statement) = (&shown.page, shown.statement()?);
     let twin = &page.statements[page.twin(shown.cursor)?];
     let place = match twin.edit {
-        Edit::Added if twin.id == statement.id => Row::of(Role::Plain, "its place after the pass"),
-        _ if twin.id == statement.id => Row::of(Role::Plain, "its place before the pass"),
+        Edit::Added if twin.id == statement.id => hint(Action::Twin, "goes to its new place"),
+        _ if twin.id == statement.id => hint(Action::Twin, "goes to its old place"),
         _ => Row::of(Role::Plain, "twin ").and(Role::Value, format!("%{} ", twin.number)).then(
             match page.line_of(twin) {
                 line if line == shown.line() => Row::of(Role::Plain, "on the same line"),

@@ -31,7 +31,7 @@ pub fn pass_owner(pass: Pass) -> Row {
         Pass::Sroa => "scalar replacement",
         Pass::Dce => "dead-code removal",
         Pass::Cse => "CSE",
-        Pass::Licm => "code motion",
+        Pass::Licm => "hoisting",
     };
     match pass.is_ours() {
         true => Row::of(Role::Remark, format!("{name} is rlyeh's: Julia will not do it")),

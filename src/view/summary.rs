@@ -120,18 +120,15 @@ pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
     let texts = |rows: Vec<(Row, _)>| rows.into_iter().map(|row| row.0).collect();
     if let Some(diff) = page.listed_diff() {
         section("in the source", ruled_lines(page, diff));
-    }
-    if columns.costs && page.stage() != Stage::Lowered {
-        section(
-            "calls in the typed code, and their costliest statements",
-            texts(call_sites(&summary.sites)),
-        );
-    }
-    if columns.effects && page.stage() != Stage::Lowered {
-        section(
-            "missing attributes, and the typed statements that cost them",
-            texts(lacks(&summary.lacks)),
-        );
+    } else if page.stage() != Stage::Lowered {
+        if columns.costs {
+            let title = "calls in the typed code, and their costliest statements";
+            section(title, texts(call_sites(&summary.sites)));
+        }
+        if columns.effects {
+            let title = "missing attributes, and the typed statements that cost them";
+            section(title, texts(lacks(&summary.lacks)));
+        }
     }
     rows
 }

@@ -159,17 +159,26 @@ fn anchors(count: usize, after: &[Statement], moved: &FxHashSet<usize>) -> Vec<(
     anchors
 }
 
-/// A block takes the number of the first earlier block that it continues, or else a new one.
+/// A block takes the number of the earlier one whose start it replaces, else of the first that it
+/// continues, else a new one.
 fn renamed(
     before: &[Statement],
     after: &[Statement],
     anchors: &[(usize, usize)],
 ) -> Vec<Statement> {
+    let anchored: FxHashSet<_> = anchors.iter().map(|&(left, _)| before[left].id).collect();
+    let replaced: FxHashMap<_, _> = (block_starts(before))
+        .filter(|start| !anchored.contains(&start.id))
+        .map(|start| (start.origin, start.block))
+        .collect();
+    let by_start = (block_starts(after).filter(|start| start.id > before.len()))
+        .filter_map(|start| Some((*replaced.get(&start.origin)?, start.block)));
+    let by_anchor = anchors.iter().map(|&(left, right)| (before[left].block, after[right].block));
     let mut blocks = FxHashMap::default();
     let mut taken = FxHashSet::default();
-    for &(left, right) in anchors {
-        if !blocks.contains_key(&after[right].block) && taken.insert(before[left].block) {
-            blocks.insert(after[right].block, before[left].block);
+    for (old, new) in by_start.chain(by_anchor) {
+        if !blocks.contains_key(&new) && taken.insert(old) {
+            blocks.insert(new, old);
         }
     }
     let mut highest = before.last().map_or(0, |last| last.block);
@@ -190,6 +199,10 @@ fn renamed(
         ..statement.clone()
     };
     after.iter().map(rename).collect()
+}
+
+fn block_starts(statements: &[Statement]) -> impl Iterator<Item = &Statement> {
+    statements.chunk_by(|a, b| a.block == b.block).map(|block| &block[0])
 }
 
 fn interleaved(before: &[Statement], count: usize, anchors: &[(usize, usize)]) -> Vec<Sides> {

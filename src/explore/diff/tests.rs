@@ -60,6 +60,13 @@ fn the_same_text_for_another_value_is_a_change_unless_it_is_a_twin() {
 }
 
 #[test]
+fn a_block_whose_statements_are_all_replaced_keeps_its_number() {
+    let before = [(1, 1, "goto #2"), (2, 2, "f()")];
+    let after = [(1, 1, "goto #2"), (3, 2, "g()")];
+    assert_eq!(unified(step(), &before, &after), [" #1 %1 goto #2", "-#2 %2 f()", "+#2 %3 g()"]);
+}
+
+#[test]
 fn what_moved_is_marked_and_not_what_it_passed() {
     let before = [(1, 1, "a()"), (2, 1, "b()"), (3, 1, "c()")];
     let after = [(2, 1, "b()"), (3, 1, "c()"), (1, 1, "a()")];
