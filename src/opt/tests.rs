@@ -158,7 +158,7 @@ fn rows_keep_their_ids_across_a_pass() {
        3 _apply_iterate(iterate, gather, pair, %1)
        4 return %2
     Inlining 20 -> 2
-       4 tuple(last)
+       1 tuple(last)
        5 getfield(pair, 1)
        6 getfield(pair, 2)
        7 getfield(%1, 1)
