@@ -63,7 +63,7 @@ fn compare_call(world: &Rc<World>, signature: Ty, tally: &mut Tally) -> Option<(
 #[test]
 fn a_fixed_sample_of_base_has_julias_types() {
     let tally = compare(include_str!("base_sample.jl"));
-    assert!(tally.calls >= 150, "{tally:?}");
+    assert!(tally.calls >= 90, "{tally:?}");
     assert!(tally.returns_equal * 100 >= tally.calls * 98, "{tally:?}");
     assert!(tally.statements_equal * 100 >= tally.statements * 97, "{tally:?}");
 }

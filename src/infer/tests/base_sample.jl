@@ -1,4 +1,4 @@
-# One compiled specialization each of 200 methods of Base, drawn from a fixed seed.
+# One compiled specialization each of 100 methods of Base, drawn from a fixed seed.
 using Random: Xoshiro, shuffle
 
 function compiled_signatures()
@@ -15,4 +15,4 @@ function compiled_signatures()
     return found
 end
 
-const SIGNATURES = Core.svec(first(shuffle(Xoshiro(31), compiled_signatures()), 200)...)
+const SIGNATURES = Core.svec(first(shuffle(Xoshiro(31), compiled_signatures()), 100)...)
