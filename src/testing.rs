@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::read::Reader;
-use crate::types::{Module, Ty, Val, Value};
+use crate::types::{Module, Ty, Val};
 use crate::world::{Global, World};
 
 pub fn captured(bytes: &[u8]) -> World {
@@ -35,9 +35,10 @@ pub fn constant(world: &World, name: &str) -> Val {
 }
 
 /// The items of a `const NAME = Core.svec(...)` in `Main`.
+#[cfg(feature = "julia-tests")]
 pub fn svec(world: &World, name: &str) -> Vec<Val> {
     match world.types.value(constant(world, name)) {
-        Value::Svec(items) => items.to_vec(),
+        crate::types::Value::Svec(items) => items.to_vec(),
         other => panic!("{name} is {other:?}"),
     }
 }
