@@ -279,18 +279,11 @@ impl<'a> Lister<'a> {
     }
 }
 
+/// Leaves out the statements that run only for their effect, whose value is always `nothing`.
 pub fn has_value(op: &Op) -> bool {
-    !matches!(
-        op,
-        Op::Goto(_)
-            | Op::GotoIfNot(..)
-            | Op::Return(_)
-            | Op::Enter { .. }
-            | Op::Leave(_)
-            | Op::PopException(_)
-            | Op::PreserveEnd(_)
-            | Op::ThrowUndefIfNot(..)
-            | Op::Undefine(_)
-            | Op::Marker(_)
-    )
+    crate::infer::has_value(op)
+        && !matches!(
+            op,
+            Op::PopException(_) | Op::PreserveEnd(_) | Op::ThrowUndefIfNot(..) | Op::Marker(_)
+        )
 }
