@@ -79,11 +79,11 @@ impl Code<'_, '_> {
         })
     }
 
-    fn op(&mut self, node: &Node) -> Parsed<Op> {
-        let Node::List(nodes) = node else {
+    fn op(&mut self, node: Node) -> Parsed<Op> {
+        let Node::List(mut items) = node else {
             return self.operand_of(node).map(Op::Read);
         };
-        let items = &mut Items::new(nodes);
+        let items = &mut items;
         let op = match items.atom()? {
             "call" => Op::Call(self.operands(items, 1)?),
             "new" => Op::New(self.operands(items, 1)?),
@@ -145,7 +145,7 @@ impl Code<'_, '_> {
         self.operand_of(items.next()?)
     }
 
-    fn operand_of(&mut self, node: &Node) -> Parsed<Operand> {
+    fn operand_of(&mut self, node: Node) -> Parsed<Operand> {
         Ok(if let Some(digits) = node.after('%') {
             Operand::Ssa(index(digits, usize::MAX)?)
         } else if let Some(digits) = node.after('_') {

@@ -142,8 +142,8 @@ impl Reader {
         read: impl FnOnce(&mut Items) -> Parsed<T>,
     ) -> Option<T> {
         let answer = self.answer(request).filter(|answer| &**answer != UNKNOWN)?;
-        let fact = parse_line(&answer).and_then(|nodes| {
-            let mut items = Items::new(&nodes);
+        let fact = parse_line(&answer).and_then(|tokens| {
+            let mut items = Items::new(&tokens);
             let fact = read(&mut items)?;
             items.end().map(|()| fact)
         });

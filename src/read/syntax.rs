@@ -15,6 +15,8 @@ use nom::{IResult, Parser};
 
 use super::text::DEEPEST;
 
+const USUAL_TOKEN_BYTES: usize = 4;
+
 /// What is wrong with a line.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
@@ -22,10 +24,17 @@ pub struct Malformed(pub String);
 
 pub type Parsed<T> = Result<T, Malformed>;
 
-#[derive(Debug)]
+/// A line's atoms and lists lie in one row, so that a list costs no allocation.
+pub enum Token<'a> {
+    Atom(&'a str),
+    /// A list, which this many of the following tokens make up.
+    List(usize),
+}
+
+#[derive(Clone, Copy)]
 pub enum Node<'a> {
     Atom(&'a str),
-    List(Vec<Node<'a>>),
+    List(Items<'a>),
 }
 
 impl<'a> Node<'a> {
@@ -49,9 +58,11 @@ impl<'a> Node<'a> {
     }
 }
 
-pub fn parse_line(line: &str) -> Parsed<Vec<Node<'_>>> {
-    match all_consuming(|input| nodes(input, 0)).parse(line) {
-        Ok((_, nodes)) => Ok(nodes),
+pub fn parse_line(line: &str) -> Parsed<Vec<Token<'_>>> {
+    let mut tokens = Vec::with_capacity(line.len() / USUAL_TOKEN_BYTES);
+    let parsed = all_consuming(|input| items(input, 0, &mut tokens)).parse(line);
+    match parsed {
+        Ok(_) => Ok(tokens),
         Err(nom::Err::Error(error) | nom::Err::Failure(error)) => {
             let is_deep = error.code == ErrorKind::TooLarge;
             let too_deep = format!("lists nest too deeply, past the limit of {DEEPEST} levels,");
@@ -62,26 +73,48 @@ pub fn parse_line(line: &str) -> Parsed<Vec<Node<'_>>> {
     }
 }
 
-fn nodes(input: &str, depth: usize) -> IResult<&str, Vec<Node<'_>>> {
+fn items<'a>(input: &'a str, depth: usize, tokens: &mut Vec<Token<'a>>) -> IResult<&'a str, ()> {
     if depth > DEEPEST {
         return Err(nom::Err::Failure(Error::new(input, ErrorKind::TooLarge)));
     }
-    let atom = take_till1(|c| matches!(c, ' ' | '(' | ')')).map(Node::Atom);
-    let inside = terminated(|input| nodes(input, depth + 1), char(')'));
-    let list = preceded(char('('), cut(inside)).map(Node::List);
-    separated_list0(char(' '), alt((atom, list))).parse(input)
+    separated_list0(char(' '), |input| item(input, depth, tokens)).map(drop).parse(input)
+}
+
+fn item<'a>(input: &'a str, depth: usize, tokens: &mut Vec<Token<'a>>) -> IResult<&'a str, ()> {
+    let Some(inside) = input.strip_prefix('(') else {
+        let atom = take_till1(|c| matches!(c, ' ' | '(' | ')'));
+        return atom.map(|atom| tokens.push(Token::Atom(atom))).parse(input);
+    };
+    let start = tokens.len();
+    tokens.push(Token::List(0));
+    let closed = cut(terminated(|input| items(input, depth + 1, tokens), char(')'))).parse(inside);
+    tokens[start] = Token::List(tokens.len() - start - 1);
+    closed
 }
 
 /// The items of a line or a list, read from left to right.
-pub struct Items<'a>(&'a [Node<'a>]);
+#[derive(Clone, Copy)]
+pub struct Items<'a>(&'a [Token<'a>]);
 
 impl<'a> Items<'a> {
-    pub fn new(nodes: &'a [Node<'a>]) -> Self {
-        Self(nodes)
+    pub fn new(tokens: &'a [Token<'a>]) -> Self {
+        Self(tokens)
     }
 
-    pub fn next(&mut self) -> Parsed<&'a Node<'a>> {
-        self.0.split_off_first().ok_or_else(|| Malformed("an item is missing".into()))
+    fn peek(&self) -> Option<Node<'a>> {
+        Some(match *self.0.first()? {
+            Token::Atom(atom) => Node::Atom(atom),
+            Token::List(length) => Node::List(Self(&self.0[1..=length])),
+        })
+    }
+
+    pub fn next(&mut self) -> Parsed<Node<'a>> {
+        let node = self.peek().ok_or_else(|| Malformed("an item is missing".into()))?;
+        self.0 = match node {
+            Node::Atom(_) => &self.0[1..],
+            Node::List(inside) => &self.0[1 + inside.0.len()..],
+        };
+        Ok(node)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -89,17 +122,17 @@ impl<'a> Items<'a> {
     }
 
     pub fn end(&self) -> Parsed<()> {
-        self.0.first().map_or(Ok(()), |extra| Err(extra.unexpected("no more items")))
+        self.peek().map_or(Ok(()), |extra| Err(extra.unexpected("no more items")))
     }
 
     /// Skips the next item if it is this word.
     pub fn accept(&mut self, word: &str) -> bool {
-        self.0.first().is_some_and(|node| node.is(word)) && self.next().is_ok()
+        self.peek().is_some_and(|node| node.is(word)) && self.next().is_ok()
     }
 
     /// Takes the next item if it is an atom that starts with `sigil`.
     pub fn accept_sigil(&mut self, sigil: char) -> Option<&'a str> {
-        let rest = self.0.first()?.after(sigil)?;
+        let rest = self.peek()?.after(sigil)?;
         self.0 = &self.0[1..];
         Some(rest)
     }
@@ -133,8 +166,8 @@ impl<'a> Items<'a> {
     /// The rest of a list that starts with the word `head`.
     pub fn list(&mut self, head: &str) -> Parsed<Items<'a>> {
         match self.next()? {
-            Node::List(all) if all.first().is_some_and(|first| first.is(head)) => {
-                Ok(Items(&all[1..]))
+            Node::List(all) if all.peek().is_some_and(|first| first.is(head)) => {
+                Ok(Items(&all.0[1..]))
             }
             other => Err(other.unexpected(&format!("({head} ...)"))),
         }
@@ -187,7 +220,7 @@ pub fn unescape(atom: &str) -> Parsed<Vec<u8>> {
 }
 
 pub fn unescape_text(atom: &str) -> Parsed<Cow<'_, str>> {
-    if !atom.contains('\\') {
+    if atom.bytes().all(|byte| byte != b'\\') {
         return Ok(atom.into());
     }
     Ok(String::from_utf8_lossy(&unescape(atom)?).into_owned().into())

@@ -36,9 +36,11 @@ impl<'t> Terms<'t> {
     }
 
     fn type_name(&self, atom: &str) -> Parsed<TypeName> {
-        let (plain, serial) = atom.split_once('~').unwrap_or((atom, "0"));
-        let (module, name) = self.qualified(plain)?;
-        Ok(self.types.name(NameParts { module, name, serial: parse_number(serial)? }))
+        self.types.name_spelled(atom, || {
+            let (plain, serial) = atom.split_once('~').unwrap_or((atom, "0"));
+            let (module, name) = self.qualified(plain)?;
+            Ok(NameParts { module, name, serial: parse_number(serial)? })
+        })
     }
 
     /// Reads `(vars ...)`, whose variables stay in scope for the rest of the line.
@@ -67,18 +69,17 @@ impl<'t> Terms<'t> {
         self.value_of(items.next()?)
     }
 
-    pub fn value_of(&mut self, node: &Node) -> Parsed<Val> {
+    pub fn value_of(&mut self, node: Node) -> Parsed<Val> {
         Ok(match self.term(node)? {
             Term::Type(ty) => self.types.param_value(ty),
             Term::Value(val) => val,
         })
     }
 
-    fn term(&mut self, node: &Node) -> Parsed<Term> {
+    fn term(&mut self, node: Node) -> Parsed<Term> {
         match node {
             Node::Atom(atom) => self.atom(atom),
-            Node::List(nodes) => {
-                let mut items = Items::new(nodes);
+            Node::List(mut items) => {
                 let term = self.list(&mut items)?;
                 items.end().map(|()| term)
             }
@@ -150,8 +151,8 @@ impl<'t> Terms<'t> {
             "typename" => value(Value::TypeName(self.type_name(items.atom()?)?)),
             "intrinsic" => value(Value::Intrinsic(self.symbol(items)?)),
             name => {
-                let params: SmallVec<_> = items.all(|items| self.ty(items))?;
-                ty(Type::Data { name: counted(self.type_name(name)?, params.len())?, params })
+                let params: SmallVec<[_; 8]> = items.all(|items| self.ty(items))?;
+                Term::Type(types.data(counted(self.type_name(name)?, params.len())?, &params))
             }
         })
     }

@@ -13,6 +13,7 @@ use super::{
 pub struct Types {
     symbols: Interner<Box<str>>,
     names: Interner<NameParts, Named>,
+    spellings: Interner<Box<str>, TypeName>,
     types: Interner<Type, Derived>,
     values: Interner<Value, Traits>,
     definitions: Rc<dyn Definitions>,
@@ -24,6 +25,7 @@ impl Types {
         let types = Self {
             symbols: Interner::default(),
             names: Interner::default(),
+            spellings: Interner::default(),
             types: Interner::default(),
             values: Interner::default(),
             definitions,
@@ -48,6 +50,20 @@ impl Types {
 
     pub fn name(&self, parts: NameParts) -> TypeName {
         TypeName(self.names.intern(parts, |_| Named::default()))
+    }
+
+    /// The name that a source of facts spells so. Each spelling is read once.
+    pub fn name_spelled<Problem>(
+        &self,
+        spelling: &str,
+        read: impl FnOnce() -> Result<NameParts, Problem>,
+    ) -> Result<TypeName, Problem> {
+        if let Some(known) = self.spellings.find(spelling, |known| **known == *spelling) {
+            return Ok(*self.spellings.extra(known));
+        }
+        let name = self.name(read()?);
+        self.spellings.intern(spelling.into(), |_| name);
+        Ok(name)
     }
 
     pub fn name_in(&self, module: Module, name: &str) -> TypeName {
