@@ -28,6 +28,9 @@ const SERVER: &str = concat!(
     include_str!("server/channel.jl"),
     "module Session\n",
     include_str!("server/session/prelude.jl"),
+    include_str!("server/session/terms.jl"),
+    include_str!("server/session/bodies.jl"),
+    include_str!("server/session/facts.jl"),
     include_str!("server/session/calls.jl"),
     include_str!("server/session/serve.jl"),
     "end\n",
@@ -69,7 +72,7 @@ const VERIFIER: &str = concat!(
 /// is bound to no name, so the program finds `Main` empty. The first collection of garbage takes a
 /// quarter of a second, so the collector is off until the user's code runs or much is allocated.
 const BOOTSTRAP: &str =
-    r#"GC.enable(false); include_string(Module(:Rlyeh), ENV["RLYEH_SERVER"], "rlyeh")"#;
+    r#"GC.enable(false); include_string(identity, Module(:Rlyeh), ENV["RLYEH_SERVER"], "rlyeh")"#;
 
 #[derive(Clone, Debug)]
 pub struct Options {

@@ -1,11 +1,8 @@
 # Writes lowered code, in the form that Julia 1.12 gives it whatever the version.
 
-const MARKERS = Any[:meta, :loopinfo, :inbounds, :inline, :noinline, :purity, :aliasscope,
-                    :popaliasscope, :code_coverage_effect]
-
 # The heads whose arguments are all operands, and that keep their names.
-const PLAIN_HEADS = Any[:call, :new, :splatnew, :isdefined, :copyast, :gc_preserve_begin,
-                        :gc_preserve_end, :the_exception, :pop_exception]
+const PLAIN_HEADS = Any[:the_exception, :pop_exception, :gc_preserve_begin, :gc_preserve_end,
+                        :copyast, :isdefined, :splatnew, :new, :call]
 
 # What later versions of Julia changed in lowered code.
 const HAS_ENTER_NODES = isdefined(Core, :EnterNode)
@@ -68,8 +65,14 @@ end
 end
 
 @noinline function put_statement(x::Any, statements::Vector{Any})::Nothing
-    if x isa Expr
-        return put_expression(x, statements)
+    if x isa Expr && x.head === :(=) && item(x.args, 1) isa Core.SlotNumber
+        put(" =", (item(x.args, 1)::Core.SlotNumber).id)
+        return put_statement(item(x.args, 2), statements)
+    elseif x isa Expr && position_in(PLAIN_HEADS, x.head) > 0
+        put(" (", String(x.head))
+        put_operands(x.args, 1)
+    elseif x isa Expr && x.head !== :static_parameter && x.head !== :boundscheck
+        lazily(Session.put_rare_expression)(x.head, x.args, statements)
     elseif x isa Core.GotoNode
         put(" (goto ", x.label)
     elseif x isa Core.GotoIfNot
@@ -80,106 +83,13 @@ end
         put_operand(x.val)
     elseif x isa Core.NewvarNode
         put(" (newvar ", x.slot.id)
-    elseif is_enter(x)
-        put(" (enter ", x.catch_dest::Int)
+    elseif HAS_ENTER_NODES && x isa Core.EnterNode
+        put(" (enter ", x.catch_dest)
         isdefined(x, :scope) && put_operand(x.scope)
     else
         return put_operand(x)
     end
     return put(")")
-end
-
-@noinline function put_expression(x::Expr, statements::Vector{Any})::Nothing
-    head, args = x.head, x.args
-    if head === :static_parameter || head === :boundscheck
-        return put_operand(x)
-    elseif head === :(=) && item(args, 1) isa Core.SlotNumber
-        put(" =", (item(args, 1)::Core.SlotNumber).id)
-        return put_statement(item(args, 2), statements)
-    elseif head === :(=) && item(args, 1) isa GlobalRef && !(item(args, 2) isa Expr)
-        target = item(args, 1)::GlobalRef
-        put(" (call &Core.setglobal!")
-        put_term(target.mod)
-        put_symbol(target.name)
-        put_operand(item(args, 2))
-    elseif position_in(PLAIN_HEADS, head) > 0
-        put(" (", String(head))
-        put_operands(args, 1)
-    elseif head === :foreigncall
-        put_foreign_call(args)
-    elseif position_in(MARKERS, head) > 0
-        put(" (marker")
-        put_symbol(head)
-    else
-        lazily(put_rare_expression, head, args, statements)
-    end
-    return put(")")
-end
-
-function put_rare_expression(head::Symbol, args::Vector{Any}, statements::Vector{Any})::Nothing
-    if head === :cfunction
-        # To inference it is foreign code that returns a pointer to the function.
-        put(" (foreigncall")
-        put_symbol(head)
-        put_term(item(args, 1))
-        put_term(Core.svec())
-        put(" 0")
-        put_operand(item(args, 2))
-    elseif head === :new_opaque_closure
-        at = item(args, 4) isa Method ? 4 : 5
-        put(" (new_opaque_closure ", number(item(args, at)::Method))
-        put_operands(Any[args[1], args[2], args[3], at == 4 || args[4] === true], 1)
-        put_operands(args, at + 1)
-    elseif head === :throw_undef_if_not
-        put(" (throw_undef_if_not")
-        put_symbol(item(args, 1)::Symbol)
-        put_operand(item(args, 2))
-    elseif head === :enter
-        put(" (enter ", item(args, 1)::Int)
-    elseif head === :leave
-        put(" (leave")
-        for arg in args
-            arg isa Core.SSAValue && is_enter(item(statements, arg.id)) && put(" ", arg.id)
-        end
-    else
-        put(" (unmodelled")
-        put_symbol(head)
-        for arg in args
-            (arg isa Core.SSAValue || arg isa Core.SlotNumber) && put_operand(arg)
-        end
-    end
-    return nothing
-end
-
-# By a C symbol's name, what running it needs and the engine does not: its call, and its library.
-const FOREIGN_CALLS = IdDict{Any,Any}()
-const LIBRARY_ENTRIES = IdDict{Any,Any}()
-
-@noinline function put_foreign_call(args::Vector{Any})::Nothing
-    name = foreign_name(item(args, 1))
-    name === nothing || store!(FOREIGN_CALLS, name, args)
-    put(" (foreigncall")
-    name === nothing ? put(" nothing") : put_symbol(name::Symbol)
-    put_term(item(args, 2))
-    put_term(item(args, 3))
-    convention = (item(args, 5)::QuoteNode).value
-    put(" ", convention isa Tuple ? assumptions(Int(getfield(convention, 2))::Int) : 0)
-    put_operand(item(args, 1))
-    return put_operands(args, 6)
-end
-
-@noinline function foreign_name(x::Any)::Any
-    x isa QuoteNode && return foreign_name(x.value)
-    x isa Tuple && return foreign_name(getfield(x, 1))
-    is_library_entry(x) && return foreign_name((x::Expr).args[2])
-    return x isa String ? Symbol(x) : x isa Symbol ? x : nothing
-end
-
-# Whether `x` is the `(name, library)` of a `ccall` or `cglobal`, which lowering leaves nested.
-@noinline function is_library_entry(x::Any)::Bool
-    x isa Expr && x.head === :call && length(x.args) > 1 || return false
-    callee = x.args[1]
-    return callee isa GlobalRef && callee.name === :tuple
 end
 
 @noinline function put_operands(args::Vector{Any}, from::Int)::Nothing
@@ -198,9 +108,7 @@ end
     x isa Expr || return put_term(x)
     x.head === :static_parameter && return put(" \$", x.args[1]::Int)
     x.head === :boundscheck && return put(" boundscheck")
-    is_library_entry(x) || error("the code is not linear")
-    store!(LIBRARY_ENTRIES, foreign_name(x), x)
-    return put_operand(x.args[2])
+    return put_operand(lazily(Session.library_entry!)(x))
 end
 
 # In Julia 1.10 a `leave` counts the handlers that it ends, and a catch block starts by leaving its

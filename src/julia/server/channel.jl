@@ -7,11 +7,9 @@ fcntl(file::Cint, command::Int, argument::Int)::Cint =
 const CHANNEL = Any[]
 
 @noinline function send()::Nothing
-    answers = item(CHANNEL, 2)::IOStream
-    line = String(take!(OUT))
-    write(answers, isempty(line) ? line : after_sigil(line))
-    write(answers, "\n")
-    flush(answers)
+    line, answers = taken(OUT) * "\n", item(CHANNEL, 2)
+    lazily(print)(answers, sizeof(line) == 1 ? line : bytes(line, 2, sizeof(line)))
+    lazily(flush)(answers)
     return nothing
 end
 
@@ -19,34 +17,31 @@ optional_method(atom::Any)::Any = word(atom) === :nothing ? nothing : read_metho
 
 @noinline function answer(request::Vector{Any})::Any
     verb = word(item(request, 1))
-    verb === :core && return lazily(answer_core)
     first = length(request) > 1 ? item(request, 2) : nothing
-    verb === :definition && return lazily(answer_definition, find_type_name(first::String))
-    verb === :methods && return lazily(answer_methods, read_term(first))
-    verb === :method && return lazily(answer_method, read_method(first))
-    verb === :body && return lazily(answer_body, read_method(first))
-    verb === :global && return lazily(answer_global, read_term(first), read_term(item(request, 3)))
-    verb === :fold && return lazily(answer_fold, optional_method(first), read_terms(request, 3))
-    verb === :max_methods && return lazily(answer_max_methods, read_term(first))
-    verb === :expansion && return lazily(answer_expansion, request)
-    verb === :recursion && return lazily(answer_recursion, request)
-    return lazily(Session.answer, verb, request)
+    verb === :definition && return lazily(answer_definition)(find_type_name(first::String))
+    verb === :methods && return lazily(answer_methods)(read_term(first))
+    verb === :method && return lazily(answer_method)(read_method(first))
+    verb === :body && return lazily(answer_body)(read_method(first))
+    verb === :global && return lazily(answer_global)(read_term(first), read_term(item(request, 3)))
+    verb === :fold && return lazily(answer_fold)(optional_method(first), read_terms(request, 3))
+    verb === :max_methods && return lazily(answer_max_methods)(read_term(first))
+    return lazily(Session.answer)(verb, request)
 end
 
 const UNCOLLECTED_BYTES = 128 << 20
 
 function answer_all()::Nothing
-    while (line = readline(item(CHANNEL, 1)::IOStream)) != ""
-        lazily(Base.gc_bytes)::Int64 > UNCOLLECTED_BYTES && GC.enable(true)
-        lazily(empty!, SCOPE)
-        lazily(empty!, FREE)
-        VARIABLES.count == 0 || lazily(empty!, VARIABLES)
-        SERIALS.count == 0 || lazily(empty!, SERIALS)
+    while (line = lazily(readline)(item(CHANNEL, 1))::String) !== ""
+        lazily(Base.gc_bytes)()::Int64 > UNCOLLECTED_BYTES && lazily(GC.enable)(true)
+        lazily(empty!)(SCOPE)
+        lazily(empty!)(FREE)
+        VARIABLES.count == 0 || lazily(empty!)(VARIABLES)
+        SERIALS.count == 0 || lazily(empty!)(SERIALS)
         try
             answer(parse_request(line))
         catch
-            lazily(Session.log_exception)
-            take!(OUT)
+            lazily(Session.log_exception)()
+            taken(OUT)
             put(" unknown")
         end
         send()

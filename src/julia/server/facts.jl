@@ -61,14 +61,6 @@ end
     return position_in(Any[+, -, *, ==, !=, <, <=, >, >=, <<, >>], f) > 0 ? 4 : 0
 end
 
-# Core's own type names, which the engine may mention without having been told of them.
-@noinline function answer_core()::Nothing
-    for symbol in names(Core; all = true)
-        type = Base.isdeprecated(Core, symbol) ? nothing : Base.unwrap_unionall(bound(Core, symbol))
-        type isa DataType && type.name.module === Core && put(" ", name_atom(type.name))
-    end
-end
-
 @noinline function overlapping(signature::Any)::Vector{Any}
     least, most, ambiguous = Ref(typemin(UInt)), Ref(typemax(UInt)), Ref(Int32(0))
     world = Base.get_world_counter()
@@ -110,25 +102,13 @@ const IS_USERS = IdDict{Any,Any}()
     known === nothing || return known::Bool
     root = Base.moduleroot(mod)
     is_julias = root === Core || root === Base || root === Base.moduleroot(Core.Compiler) ||
-        root !== Main && lazily(isdir, string(Sys.STDLIB::String, "/", String(nameof(root))))::Bool
+        root !== Main && lazily(ispath)(string(Sys.STDLIB::String, "/", String(nameof(root))))::Bool
     return store!(IS_USERS, mod, !is_julias)::Bool
 end
 
 # A file of the module's, named from the program's directory or from its package.
 portable_file(mod::Module, file::String)::String =
-    isabspath(file) ? lazily(relative_file, mod, file)::String : file
-
-function relative_file(mod::Module, file::String)::String
-    root, directory = Base.moduleroot(mod), item(PROGRAM_DIRECTORY, 1)::String
-    if root === Main && startswith(file, directory)
-        return bytes(file, sizeof(directory) + 1, sizeof(file))
-    end
-    at = root === Main ? 0 : sizeof(file) - 4
-    while at > 0 && bytes(file, at, at + 4) != "/src/"
-        at -= 1
-    end
-    return at <= 0 ? lazily(basename, file) : String(nameof(root)) * bytes(file, at, sizeof(file))
-end
+    isabspath(file) ? lazily(Session.relative_file)(mod, file)::String : file
 
 @noinline function answer_method(method::Method)::Nothing
     put_symbol(method.name)
@@ -177,22 +157,6 @@ end
     return put_body(method, code::Core.CodeInfo)
 end
 
-# The method's specialization, or `nothing` if Julia finds that it does not apply after all.
-@noinline function instance(method::Method, signature::Any)::Union{Core.MethodInstance,Nothing}
-    met = ccall(:jl_type_intersection_with_env, Any, (Any, Any), signature, method.sig)
-    shared, params = (met::Core.SimpleVector)[1], (met::Core.SimpleVector)[2]
-    shared === Union{} && return nothing
-    return ccall(:jl_specializations_get_linfo, Any, (Any, Any, Any), method, shared, params)
-end
-
-@noinline function answer_expansion(request::Vector{Any})::Nothing
-    method = read_method(item(request, 2))
-    specialized = instance(method, read_term(item(request, 3)))
-    specialized === nothing && return put(" refused")
-    code = Base.invokelatest(Core.Compiler.get_staged, specialized, Base.get_world_counter())
-    return code isa Core.CodeInfo ? put_body(method, code) : put(" refused")
-end
-
 @noinline declared_type(mod::Module, name::Symbol)::Any =
     ccall(:jl_get_binding_type, Any, (Any, Any), mod, name)
 
@@ -215,8 +179,9 @@ end
 end
 
 @noinline function answer_fold(method::Any, call::Vector{Any})::Nothing
-    item(call, 1) === Core.apply_type && length(call) > 1 && lazily(prepare_application!, call)
-    method isa Method && (call = lazily(invocation, method, call)::Vector{Any})
+    item(call, 1) === Core.apply_type && length(call) > 1 &&
+        lazily(Session.prepare_application!)(call)
+    method isa Method && (call = lazily(Session.invocation)(method, call)::Vector{Any})
     result = try
         Core._apply_iterate(iterate, Base.invokelatest, call)
     catch thrown
@@ -226,31 +191,4 @@ end
     end
     put(" returned")
     return put_term(result)
-end
-
-function prepare_application!(call::Vector{Any})::Nothing
-    # A bare `Vararg` is spelled as `Vararg{Any}`, and only the bare one takes an element type.
-    head = item(call, 2) === Vararg{Any} ? Vararg : item(call, 2)
-    call[2] = isempty(FREE) ? head : lazily(with_fresh_variables, head)
-    return nothing
-end
-
-# Keeps the variables of `type` from capturing free ones that happen to be spelled alike.
-@noinline function with_fresh_variables(type::Any)::Any
-    type isa UnionAll || return type
-    var = TypeVar(type.var.name, type.var.lb, type.var.ub)
-    return UnionAll(var, with_fresh_variables(type{var}))
-end
-
-@noinline function invocation(method::Method, call::Vector{Any})::Vector{Any}
-    types = (Base.unwrap_unionall(method.sig)::DataType).parameters
-    arguments = Base.rewrap_unionall(Tuple{types[2:end]...}, method.sig)
-    return Any[invoke, call[1], arguments, call[2:end]...]
-end
-
-@noinline function answer_recursion(request::Vector{Any})::Nothing
-    method, callee = read_method(item(request, 2)), optional_method(item(request, 3))
-    relation = method.recursion_relation
-    signature, parent = read_term(item(request, 4)), read_term(item(request, 5))
-    return put_term(Base.invokelatest(relation, method, callee, signature, parent)::Bool)
 end

@@ -15,7 +15,7 @@
             items = Any[]
         elseif byte == 0x29
             add!(item(enclosing, length(enclosing))::Vector{Any}, items)
-            items = take_last!(enclosing)::Vector{Any}
+            items = lazily(pop!)(enclosing)::Vector{Any}
         end
     end
     return items
@@ -23,8 +23,8 @@ end
 
 @noinline word(atom::Any)::Symbol = Symbol(atom::String)
 @noinline after_sigil(atom::Any)::String = bytes(atom::String, 2, sizeof(atom::String))
-read_text(atom::Any)::String = unescape(after_sigil(atom))
-read_int(atom::Any)::Int = ccall(:atoll, Clonglong, (Ptr{UInt8},), atom::String)
+@noinline read_text(atom::Any)::String = unescape(after_sigil(atom))
+@noinline read_int(atom::Any)::Int = ccall(:atoll, Clonglong, (Ptr{UInt8},), atom::String)
 @noinline read_method(atom::Any)::Method = item(NUMBERED, read_int(atom))::Method
 @noinline read_wrapper(atom::Any)::Any = (find_type_name(atom::String)::Core.TypeName).wrapper
 
@@ -51,28 +51,18 @@ end
     return terms
 end
 
+const RARE_HEADS = Any[:where, :var, :bits, :object, :typename, :intrinsic, :svec]
+
 @noinline function read_term(x::Any)::Any
     x isa String && return read_atom(x)
     list = x::Vector{Any}
     head = word(item(list, 1))
-    if head === :where
-        add!(SCOPE, lazily(read_variable, list))
-        body = read_term(item(list, 6))
-        return lazily(UnionAll, take_last!(SCOPE), body)
-    elseif head === :var
-        var = lazily(read_variable, list)
-        add!(FREE, var)
-        return var
-    elseif head === :struct
+    if head === :struct
         fields = read_terms(list, 3)
         type = read_term(item(list, 2))
         return ccall(:jl_new_structv, Any, (Any, Ptr{Any}, UInt32), type, fields, length(fields))
     end
-    head === :bits && return lazily(read_bits, read_term(item(list, 2)), after_sigil(item(list, 3)))
-    head === :object && return NUMBERED[read_int(item(list, 3))]
-    head === :typename && return find_type_name(item(list, 2)::String)::Core.TypeName
-    head === :intrinsic && return getglobal(Core.Intrinsics, Symbol(read_text(item(list, 2))))
-    head === :svec && return Core.svec(read_terms(list, 2)...)
+    position_in(RARE_HEADS, head) > 0 && return lazily(Session.read_rare_term)(head, list)
     applied = head === :union ? Union : head === :vararg ? Vararg : read_wrapper(item(list, 1))
     return Core.apply_type(applied, read_terms(list, 2)...)
 end
@@ -81,22 +71,12 @@ end
 # type that an earlier fold unwrapped can be wrapped again.
 const VARIABLES = IdDict{Any,Any}()
 
-@noinline function read_variable(list::Vector{Any})::TypeVar
-    name, serial = Symbol(read_text(item(list, 2))), read_int(item(list, 3))
-    lower, upper = read_term(item(list, 4)), read_term(item(list, 5))
-    key = Core.svec(name, serial, lower, upper)
-    var = lookup(VARIABLES, key)
-    var === nothing && (var = store!(VARIABLES, key, TypeVar(name, lower, upper)))
-    serial == 0 || store!(SERIALS, var, serial)
-    return var::TypeVar
-end
-
-@noinline function read_bits(type::Any, digits::String)::Any
+function read_bits(type::Any, digits::String)::Any
     isprimitivetype(type) && Core.sizeof(type) <= 16 || error("not a primitive type")
-    halves = UInt64[0, 0]
+    bits = UInt128(0)
     for i in 1:sizeof(digits)
-        halves[2] = halves[2] << 4 | halves[1] >> 60
-        halves[1] = halves[1] << 4 | hex_digit(digits, i)
+        digit = codeunit(digits, i)
+        bits = bits << 4 | (digit < 0x61 ? digit - 0x30 : digit - 0x57)
     end
-    return ccall(:jl_new_bits, Any, (Any, Ptr{UInt64}), type, halves)
+    return ccall(:jl_new_bits, Any, (Any, Ref{UInt128}), type, bits)
 end

@@ -35,7 +35,7 @@ put_term(x::Any)::Nothing = put_term(x, 0)
         outside = serial_of(x.var)
         bind!(x.var, depth)
         put_term(x.body, depth)
-        take_last!(SCOPE)
+        lazily(pop!)(SCOPE)
         serial_of(x.var) == outside || store!(SERIALS, x.var, outside)
     elseif x isa TypeVar
         level = position_in(SCOPE, x)
@@ -79,9 +79,9 @@ end
 end
 
 @noinline function is_taken(list::Vector{Any}, var::TypeVar, serial::Int)::Bool
-    for other in list
-        other !== var && (other::TypeVar).name === var.name &&
-            serial_of(other) == serial && return true
+    for i in 1:length(list)
+        other = item(list, i)::TypeVar
+        other !== var && other.name === var.name && serial_of(other) == serial && return true
     end
     return false
 end
@@ -133,7 +133,7 @@ end
     elseif x isa Core.IntrinsicFunction
         put(" (intrinsic")
         put_symbol(nameof(x))
-    elseif x isa Core.SimpleVector && is_filled(x)
+    elseif x isa Core.SimpleVector && lazily(Session.is_filled)(x)::Bool
         put(" (svec")
         put_terms(x, depth)
     elseif isprimitivetype(type) && Core.sizeof(type) <= 16
@@ -155,14 +155,7 @@ end
 end
 
 @noinline is_spellable(name::String)::Bool =
-    (escape(name, false) == name || lazily(is_unicode, name)::Bool) && !is_private(name)
-
-@noinline function is_unicode(text::String)::Bool
-    for char in text
-        isvalid(char) || return false
-    end
-    return true
-end
+    (lazily(isascii)(name)::Bool || lazily(Session.is_unicode)(name)::Bool) && !is_private(name)
 
 @noinline function put_bits(x::Any)::Nothing
     data = ccall(:jl_value_ptr, Ptr{UInt8}, (Any,), x)
@@ -171,13 +164,6 @@ end
         put(hex(unsafe_load(data, i)))
     end
     return nothing
-end
-
-@noinline function is_filled(x::Core.SimpleVector)::Bool
-    for i in 1:length(x)
-        isassigned(x, i) || return false
-    end
-    return true
 end
 
 # Whether `x` is an immutable struct that can be rebuilt from a prefix of its fields.

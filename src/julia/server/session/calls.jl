@@ -32,7 +32,11 @@ evaluate(x::Any)::Any = Core.eval(Main, x)
 is_head(x::Any, head::Symbol)::Bool = x isa Expr && x.head === head
 
 function parse_call(text::String)::Any
-    call = Meta.parse(text; raise = false)
+    call = try
+        Meta.parse(text)
+    catch
+        Expr(:error)
+    end
     is_head(call, :error) || is_head(call, :incomplete) || return call
     throw(BadCall("the call is not valid Julia syntax: " * CALL_ADVICE))
 end

@@ -1,8 +1,6 @@
 # Where the user's fields and globals are declared. Julia keeps no line for either, so the source
 # is parsed again, from the program or the package's entry file through each literal `include`.
 
-using ..Rlyeh: NUMBERED
-
 "For each top module, its declarations by `Module.name` or `Module.Type.field`, as file and line."
 const DECLARATIONS = IdDict{Any,Any}()
 

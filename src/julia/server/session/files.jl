@@ -1,7 +1,5 @@
 # Where the user's files are on this machine, for the editor and for watching them.
 
-using ..Rlyeh: NUMBERED, read_int
-
 "The module of each file that holds a mentioned method of the user's, or is in its package."
 const SOURCE_FILES = IdDict{Any,Any}()
 const PACKAGES = Any[]

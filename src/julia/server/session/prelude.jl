@@ -5,9 +5,12 @@ Core.eval(Session, Expr(:meta, :optlevel, 0))
 Core.eval(Session, Expr(:meta, :compile, 3))
 Core.eval(Session, Expr(:meta, :infer, 0))
 
-using ..Rlyeh: CHANNEL, MODULES, OUT, PRIVATE_PATHS, PROGRAM_DIRECTORY, add!, answer_all, bytes,
-    fcntl, instance, is_enter, is_users, line_of, lookup, portable_file, position_in, put, put_string,
-    put_term, read_method, read_term, read_terms, read_text, send, store!
+using ..Rlyeh: Rlyeh, ATOMS, CHANNEL, FREE, MODULES, NUMBERED, OUT, PRIVATE_PATHS, PROGRAM_DIRECTORY,
+    SCOPE, SERIALS, VARIABLES, add!, after_sigil, answer_all, assumptions, bound, bytes, escape, fcntl,
+    find_module, find_type_name, hex, is_enter, is_users, line_of, lookup, module_atom, name_atom,
+    number, optional_method, portable_file, position_in, put, put_body, put_operand, put_operands,
+    put_string, put_symbol, put_term, read_bits, read_int, read_method, read_term, read_terms,
+    read_text, send, store!
 
 # The program's absolute path, or empty.
 const PROGRAM = Any[""]
@@ -19,9 +22,12 @@ const HELD = IdDict{Any,Any}()
 # The code that `load` has brought, which a REPL is sent again each time that it explores.
 const LOADED = Any[]
 
-# Answers the verbs that the compiled code does not. `load` brings the code for all but `signature`.
+# Answers the verbs that the compiled code does not. `load` brings the code for most.
 function answer(verb::Symbol, request::Vector{Any})::Any
     verb === :signature && return answer_signature(read_text(request[2]))
+    verb === :expansion && return answer_expansion(request)
+    verb === :recursion && return answer_recursion(request)
+    verb === :core && return answer_core(request)
     GC.enable(true)
     if verb === :load
         code = read_text(request[2])

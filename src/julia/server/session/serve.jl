@@ -115,7 +115,7 @@ function set_program(program::String)::Nothing
     PROGRAM[1] = normpath(program)
     PROGRAM_DIRECTORY[1] = joinpath(isempty(program) ? pwd() : dirname(normpath(program)), "")
     for path in Any[PROGRAM_DIRECTORY[1], dirname(Sys.BINDIR), LIBRARIES, homedir(), DEPOT_PATH[1]]
-        sizeof(path) > 1 && add!(PRIVATE_PATHS, String(rstrip(path, '/')))
+        sizeof(path) > 1 && add!(PRIVATE_PATHS, dirname(path * "/"))
     end
     return nothing
 end
@@ -142,7 +142,40 @@ function greet()::Nothing
     return send()
 end
 
+compile(f::Function, types::Any...)::Bool = precompile(Tuple{typeof(f),types...})
+
+function compile_writers()::Nothing
+    compile(put_term, Any)
+    compile(Rlyeh.answer_body, Method)
+    compile(Rlyeh.answer_method, Method)
+    compile(Rlyeh.answer_fold, Any, Vector{Any})
+    compile(empty!, IdDict{Any,Any})
+    return nothing
+end
+
+# Shares out what every call needs between two threads, which Julia 1.12 has unless told otherwise.
+# A thread that has compiled a batch waits for the other's, so the batches are large. None starts
+# sooner, since defining a method spoils the inference that is under way.
+function compile_ahead()::Nothing
+    # This is `Threads.@spawn`, without the time that the macro takes to compile.
+    helper = Task(compile_writers)
+    helper.sticky = false
+    isdefined(Threads, :_spawn_set_thrpool) && Threads._spawn_set_thrpool(helper, :default)
+    schedule(helper)
+    compile(answer_all)
+    compile(Rlyeh.answer_definition, Core.TypeName)
+    compile(Rlyeh.answer_methods, Any)
+    compile(Rlyeh.answer_global, Module, Symbol)
+    compile(fdio, String, Cint, Bool)
+    compile(Rlyeh.declared_type, Module, Symbol)
+    compile(Rlyeh.answer_max_methods, Module)
+    compile(read_bits, Any, String)
+    wait(helper)
+    return nothing
+end
+
 function serve()::Nothing
+    compile_ahead()
     take_channel()
     delete!(ENV, "RLYEH_SERVER")
     arguments = copy(ARGS)

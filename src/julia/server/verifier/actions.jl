@@ -14,7 +14,7 @@
     action === :intrinsic && return intrinsic(head::Symbol, operands)
     action === :builtin && return builtin(head::Symbol, operands)
     if action === :invoke
-        @static VERSION < v"1.12-" && return apply(lazily(invocation, head, operands)::Vector{Any})
+        @static VERSION < v"1.12-" && return apply(lazily(invocation)(head, operands)::Vector{Any})
         return apply(invoke, insert!(operands, 2, head))
     elseif action === :new
         count = length(operands)
@@ -24,9 +24,9 @@
     end
     action === :splatnew && return ccall(:jl_new_structt, Any, (Any, Any), head, operands[1])
     action === :copyast && return ccall(:jl_copy_ast, Any, (Any,), head)
-    action === :foreigncall && return lazily(foreign_call, head, popfirst!(operands), operands)
-    action === :unsupported && return lazily(unsupported, head)
-    value = lazily(static_parameter, method, call, head)
+    action === :foreigncall && return lazily(foreign_call)(head, popfirst!(operands), operands)
+    action === :unsupported && return lazily(unsupported)(head)
+    value = lazily(static_parameter)(method, call, head)
     action === :has_static_parameter && return !(value isa TypeVar)
     return value isa TypeVar ? throw(UndefVarError(value.name)) : value
 end
@@ -42,7 +42,7 @@ static_parameter(method::Method, call::Vector{Any}, index::Int)::Any =
     name === :apply_type && length(operands) > 1 && operands[1] === Vararg{Any} &&
         (operands[1] = Vararg)
     name === :_compute_sparams && !(operands[1] isa Method) &&
-        pushfirst!(operands, lazily(which, signature_of(operands)))
+        pushfirst!(operands, lazily(which)(signature_of(operands)))
     @static if VERSION < v"1.12-"
         name === :_svec_ref && return apply(getindex, operands[end-1:end])
         name === :invokelatest && return apply(Core._call_latest, operands)
@@ -56,9 +56,9 @@ end
 @noinline function intrinsic(name::Symbol, operands::Vector{Any})::Any
     name === :muladd_float && return apply(muladd, operands)
     f = getglobal(Core.Intrinsics, name)
-    name === :llvmcall && return lazily(compiled_intrinsic, f, operands, 3)
+    name === :llvmcall && return lazily(compiled_intrinsic)(f, operands, 3)
     (name === :have_fma || name === :cglobal) &&
-        return lazily(compiled_intrinsic, f, operands, length(operands))
+        return lazily(compiled_intrinsic)(f, operands, length(operands))
     return apply(f, operands)
 end
 

@@ -70,7 +70,7 @@ end
     m.values[at] = value
     inferred = m.code[at].yields
     (value === UNSET || value isa inferred) && return nothing
-    return fault!(m, at, lazily(misfit, value, inferred)::String)
+    return fault!(m, at, lazily(misfit)(value, inferred)::String)
 end
 
 misfit(value::Any, inferred::Any)::String =
@@ -140,7 +140,7 @@ end
     depth = length(push!(m.open, at))
     jump!(m, at, edges[1])
     try
-        isempty(scope) ? execute!(m, depth) : lazily(execute_in_scope!, m, depth, scope[1])
+        isempty(scope) ? execute!(m, depth) : lazily(execute_in_scope!)(m, depth, scope[1])
     catch
         length(edges) == 1 && rethrow()
         resize!(m.open, depth)

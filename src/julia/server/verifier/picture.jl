@@ -39,7 +39,7 @@ end
             # Its bytes may belong to a buffer that is about to be put back.
             value = GC.@preserve value unsafe_string(pointer(value), sizeof(value))
         elseif value isa BigInt || value isa BigFloat
-            value = Header(typeof(value), lazily(string, value), 0)
+            value = Header(typeof(value), lazily(string)(value), 0)
         elseif ismutable(value) && (earlier = lookup(seen, value)) !== nothing
             value = Repeat(earlier::Int)
         elseif !(value isa Atom || value isa Block || value isa Ptr ||
@@ -58,9 +58,9 @@ end
 "Leaves out unused space, addresses, and what only tells where or when an error arose."
 @noinline function add_parts!(waiting::Vector{Entry}, at::Int, x::Any)::Nothing
     if x isa Union{Array,Buffer} && isbitstype(eltype(x))
-        push!(waiting, Entry(at, nothing, Block(lazily(copy, x))))
+        push!(waiting, Entry(at, nothing, Block(lazily(copy)(x))))
     elseif x isa Union{Array,Buffer,Dict,IdDict,IOBuffer}
-        parts = x isa Union{Array,Buffer} ? elements(x) : lazily(live_parts, x)::Vector{Any}
+        parts = x isa Union{Array,Buffer} ? elements(x) : lazily(live_parts)(x)::Vector{Any}
         for i in length(parts):-1:1
             push!(waiting, Entry(at, i, parts[i]))
         end
@@ -82,15 +82,15 @@ live_parts(x::AbstractDict)::Vector{Any} = Any[pair for pair in x]
 live_parts(x::IOBuffer)::Vector{Any} = Any[x.ptr, x.data[1:x.size]]
 
 @noinline is_alike(a::Any, b::Any, is_rough::Bool)::Bool =
-    a === b || a isa Type && b isa Type && lazily(==, a, b)::Bool ||
+    a === b || a isa Type && b isa Type && lazily(==)(a, b)::Bool ||
     a isa Header && b isa Header && a.number == b.number && a.size === b.size && a.type == b.type ||
-    is_rough && a isa AbstractFloat && typeof(a) === typeof(b) && lazily(isapprox, a, b)::Bool ||
-    a isa Base.IEEEFloat && typeof(a) === typeof(b) && lazily(isequal, a, b)::Bool
+    is_rough && a isa AbstractFloat && typeof(a) === typeof(b) && lazily(isapprox)(a, b)::Bool ||
+    a isa Base.IEEEFloat && typeof(a) === typeof(b) && lazily(isequal)(a, b)::Bool
 
 "The index of the first element that differs, or 0."
 @noinline function first_unlike(a::Block, b::Block, is_rough::Bool)::Int
     x, y = a.elements, b.elements
-    bytes = lazily(sizeof, x)::Int
+    bytes = lazily(sizeof)(x)::Int
     GC.@preserve x y ccall(:memcmp, Cint, (Ptr{Cvoid}, Ptr{Cvoid}, Csize_t),
                            pointer(x)::Ptr, pointer(y)::Ptr, bytes) == 0 && return 0
     for i in 1:length(x)::Int

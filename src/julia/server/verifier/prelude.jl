@@ -2,11 +2,10 @@
 Base.Experimental.@compiler_options optimize = 0 max_methods = 1
 @nospecialize
 
-using ...Rlyeh: FOREIGN_CALLS, LIBRARY_ENTRIES, add!, after_sigil, foreign_name, instance,
-    invocation, is_users, lazily, lookup, put, put_string, put_term, read_int, read_method,
-    read_term, read_text, store!
-using ..Session: BadCall, anonymous, call_parts, evaluate, explain_argument, is_head,
-    parse_call
+using ...Rlyeh: add!, after_sigil, is_users, lazily, lookup, put, put_string, put_term, read_int,
+    read_method, read_term, read_text, store!
+using ..Session: FOREIGN_CALLS, LIBRARY_ENTRIES, BadCall, anonymous, call_parts, evaluate,
+    explain_argument, foreign_name, instance, invocation, is_head, parse_call
 
 "Why the two runs cannot be compared."
 struct Unverifiable <: Exception

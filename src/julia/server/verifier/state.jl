@@ -73,7 +73,7 @@ end
         append!(waiting, parts)
         ismutable(x) || continue
         store!(state.numbers, x, add!(state.objects, x))
-        add!(state.contents, x isa Buffer ? lazily(copy, x) : parts)
+        add!(state.contents, x isa Buffer ? lazily(copy)(x) : parts)
     end
     return state
 end
@@ -100,9 +100,9 @@ end
 
 @noinline function restore_buffer!(x::Any, saved::Any)::Bool
     count = length(saved)::Int
-    x isa Vector && lazily(resize!, x, count)
+    x isa Vector && lazily(resize!)(x, count)
     length(x)::Int == count || return false
-    count > 0 && lazily(unsafe_copyto!, x, 1, saved, 1, count)
+    count > 0 && lazily(unsafe_copyto!)(x, 1, saved, 1, count)
     return true
 end
 

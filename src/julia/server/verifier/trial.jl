@@ -31,9 +31,9 @@ end
 @noinline function answer(request::Vector{Any})::Nothing
     isempty(PRINTED) && capture_printing()
     step = request[2]::String
-    step == "arguments" && return lazily(hold_arguments, read_text(request[3]))
-    step == "original" && return lazily(run_original)
-    return lazily(run_optimized, read_method(request[3]), request[4] === "true", request[5:end])
+    step == "arguments" && return lazily(hold_arguments)(read_text(request[3]))
+    step == "original" && return lazily(run_original)()
+    return lazily(run_optimized)(read_method(request[3]), request[4] === "true", request[5:end])
 end
 
 @noinline function is_written_type(x::Any)::Bool
@@ -57,12 +57,12 @@ end
             isempty(group::Vector{Any}) && continue
             bundle = evaluate(Expr(:tuple, Expr(:parameters, group...)))
             nfields(bundle) == 0 && continue
-            CALL[1] === Core.kwcall ? (CALL[2] = lazily(merge, bundle, CALL[2])) :
+            CALL[1] === Core.kwcall ? (CALL[2] = lazily(merge)(bundle, CALL[2])) :
                 prepend!(CALL, Any[Core.kwcall, bundle])
         end
     catch thrown
         put(" error")
-        message = thrown isa BadCall ? thrown.message : lazily(explain_argument, thrown)
+        message = thrown isa BadCall ? thrown.message : lazily(explain_argument)(thrown)
         return put_string(anonymous(message::String))
     end
     put(" type")
@@ -138,7 +138,7 @@ end
             at == 0 && first_unlike(original, ours, false) > 0 &&
                 push!(verdict, "up to rounding, which @simd, @fastmath and muladd leave open")
             at == 0 && return isempty(difference) ? verdict : throw(varying("the optimized code"))
-            difference = lazily(explain, original, ours, at, is_rough)::String
+            difference = lazily(explain)(original, ours, at, is_rough)::String
         else
             difference = (ours::Fault).message
         end

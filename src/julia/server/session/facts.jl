@@ -1,0 +1,64 @@
+# The questions, and the parts of answers, that seldom come up.
+
+# Core's own type names, which the engine may mention without having been told of them.
+function answer_core(::Vector{Any})::Nothing
+    for symbol in names(Core; all = true)
+        type = Base.isdeprecated(Core, symbol) ? nothing : Base.unwrap_unionall(bound(Core, symbol))
+        type isa DataType && type.name.module === Core && put(" ", name_atom(type.name))
+    end
+end
+
+function relative_file(mod::Module, file::String)::String
+    root, directory = Base.moduleroot(mod), PROGRAM_DIRECTORY[1]::String
+    if root === Main && startswith(file, directory)
+        return bytes(file, sizeof(directory) + 1, sizeof(file))
+    end
+    at = root === Main ? 0 : sizeof(file) - 4
+    while at > 0 && bytes(file, at, at + 4) != "/src/"
+        at -= 1
+    end
+    return at <= 0 ? basename(file) : String(nameof(root)) * bytes(file, at, sizeof(file))
+end
+
+# The method's specialization, or `nothing` if Julia finds that it does not apply after all.
+function instance(method::Method, signature::Any)::Union{Core.MethodInstance,Nothing}
+    met = ccall(:jl_type_intersection_with_env, Any, (Any, Any), signature, method.sig)
+    shared, params = (met::Core.SimpleVector)[1], (met::Core.SimpleVector)[2]
+    shared === Union{} && return nothing
+    return ccall(:jl_specializations_get_linfo, Any, (Any, Any, Any), method, shared, params)
+end
+
+function answer_expansion(request::Vector{Any})::Nothing
+    method = read_method(request[2])
+    specialized = instance(method, read_term(request[3]))
+    specialized === nothing && return put(" refused")
+    code = Base.invokelatest(Core.Compiler.get_staged, specialized, Base.get_world_counter())
+    return code isa Core.CodeInfo ? put_body(method, code) : put(" refused")
+end
+
+function prepare_application!(call::Vector{Any})::Nothing
+    # A bare `Vararg` is spelled as `Vararg{Any}`, and only the bare one takes an element type.
+    head = call[2] === Vararg{Any} ? Vararg : call[2]
+    call[2] = isempty(FREE) ? head : with_fresh_variables(head)
+    return nothing
+end
+
+# Keeps the variables of `type` from capturing free ones that happen to be spelled alike.
+function with_fresh_variables(type::Any)::Any
+    type isa UnionAll || return type
+    var = TypeVar(type.var.name, type.var.lb, type.var.ub)
+    return UnionAll(var, with_fresh_variables(type{var}))
+end
+
+function invocation(method::Method, call::Vector{Any})::Vector{Any}
+    types = (Base.unwrap_unionall(method.sig)::DataType).parameters
+    arguments = Base.rewrap_unionall(Tuple{types[2:end]...}, method.sig)
+    return Any[invoke, call[1], arguments, call[2:end]...]
+end
+
+function answer_recursion(request::Vector{Any})::Nothing
+    method, callee = read_method(request[2]), optional_method(request[3])
+    relation = method.recursion_relation
+    signature, parent = read_term(request[4]), read_term(request[5])
+    return put_term(Base.invokelatest(relation, method, callee, signature, parent)::Bool)
+end
