@@ -7,11 +7,11 @@ use std::str::FromStr;
 use nom::branch::alt;
 use nom::bytes::complete::{take_till1, take_while_m_n};
 use nom::character::complete::char;
-use nom::combinator::{all_consuming, cut, map_res};
-use nom::error::{Error, ErrorKind};
-use nom::multi::{fold_many0, separated_list0};
-use nom::sequence::{preceded, terminated};
+use nom::combinator::{all_consuming, map_res};
+use nom::multi::fold_many0;
+use nom::sequence::preceded;
 use nom::{IResult, Parser};
+use smallvec::SmallVec;
 
 use super::text::DEEPEST;
 
@@ -58,38 +58,45 @@ impl<'a> Node<'a> {
     }
 }
 
+/// Every byte of every fact passes through here, where combinators took four times as long.
 pub fn parse_line(line: &str) -> Parsed<Vec<Token<'_>>> {
+    let fault = |problem: &str, at: usize| Malformed(format!("{problem} at column {}", at + 1));
+    let bytes = line.as_bytes();
     let mut tokens = Vec::with_capacity(line.len() / USUAL_TOKEN_BYTES);
-    let parsed = all_consuming(|input| items(input, 0, &mut tokens)).parse(line);
-    match parsed {
-        Ok(_) => Ok(tokens),
-        Err(nom::Err::Error(error) | nom::Err::Failure(error)) => {
-            let is_deep = error.code == ErrorKind::TooLarge;
-            let too_deep = format!("lists nest too deeply, past the limit of {DEEPEST} levels,");
-            let problem = if is_deep { &too_deep } else { "bad syntax" };
-            Err(Malformed(format!("{problem} at column {}", line.len() - error.input.len() + 1)))
+    let mut open = SmallVec::<[usize; 16]>::new();
+    let mut at = 0;
+    loop {
+        let start = at;
+        while bytes.get(at) == Some(&b'(') {
+            open.push(tokens.len());
+            tokens.push(Token::List(0));
+            at += 1;
+            if open.len() > DEEPEST {
+                let problem = format!("lists nest too deeply, past the limit of {DEEPEST} levels,");
+                return Err(fault(&problem, at));
+            }
         }
-        Err(nom::Err::Incomplete(_)) => Err(Malformed("the line ends early".into())),
+        let length =
+            bytes[at..].iter().take_while(|byte| !matches!(byte, b' ' | b'(' | b')')).count();
+        let is_empty_list = at > start && bytes.get(at) == Some(&b')');
+        if length > 0 {
+            tokens.push(Token::Atom(&line[at..at + length]));
+            at += length;
+        } else if !is_empty_list && !line.is_empty() {
+            return Err(fault("bad syntax", at));
+        }
+        while bytes.get(at) == Some(&b')')
+            && let Some(list) = open.pop()
+        {
+            tokens[list] = Token::List(tokens.len() - list - 1);
+            at += 1;
+        }
+        match bytes.get(at) {
+            Some(b' ') => at += 1,
+            None if open.is_empty() => return Ok(tokens),
+            _ => return Err(fault("bad syntax", at)),
+        }
     }
-}
-
-fn items<'a>(input: &'a str, depth: usize, tokens: &mut Vec<Token<'a>>) -> IResult<&'a str, ()> {
-    if depth > DEEPEST {
-        return Err(nom::Err::Failure(Error::new(input, ErrorKind::TooLarge)));
-    }
-    separated_list0(char(' '), |input| item(input, depth, tokens)).map(drop).parse(input)
-}
-
-fn item<'a>(input: &'a str, depth: usize, tokens: &mut Vec<Token<'a>>) -> IResult<&'a str, ()> {
-    let Some(inside) = input.strip_prefix('(') else {
-        let atom = take_till1(|c| matches!(c, ' ' | '(' | ')'));
-        return atom.map(|atom| tokens.push(Token::Atom(atom))).parse(input);
-    };
-    let start = tokens.len();
-    tokens.push(Token::List(0));
-    let closed = cut(terminated(|input| items(input, depth + 1, tokens), char(')'))).parse(inside);
-    tokens[start] = Token::List(tokens.len() - start - 1);
-    closed
 }
 
 /// The items of a line or a list, read from left to right.

@@ -264,3 +264,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_line_is_atoms_and_lists_with_one_space_between_them() {
+    for line in ["", "a", "()", "(() a) b", "((a b) (c)) é"] {
+        assert!(parse_line(line).is_ok(), "{line}");
+    }
+    let faults =
+        [" a", "a ", "a  b", "( a)", "(a )", "a(b)", "(a)b", "(a)(b)", "(a", "a)", ")", "("];
+    for (line, column) in faults.into_iter().zip([1, 3, 3, 2, 4, 2, 4, 4, 3, 2, 1, 2]) {
+        let problem = parse_line(line).err().unwrap().0;
+        assert_eq!(problem, format!("bad syntax at column {column}"), "{line}");
+    }
+}
