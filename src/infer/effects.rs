@@ -45,6 +45,7 @@ impl Claim {
     }
 }
 
+/// Eight bytes, which fit a register. The ninth effect always holds, as no method table is overlaid.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Effects {
     pub consistent: Claim,
@@ -54,7 +55,6 @@ pub struct Effects {
     pub no_task_state: bool,
     pub inaccessible_memory_only: Claim,
     pub no_ub: Claim,
-    pub not_overlaid: bool,
     pub no_return_type_call: bool,
 }
 
@@ -67,7 +67,6 @@ impl Effects {
         no_task_state: true,
         inaccessible_memory_only: Claim::ALWAYS,
         no_ub: Claim::ALWAYS,
-        not_overlaid: true,
         no_return_type_call: true,
     };
 
@@ -75,7 +74,7 @@ impl Effects {
 
     /// Does nothing but give a result that may differ between runs.
     pub const VARIES: Effects = Effects { consistent: Claim::UNPROVEN, ..Effects::TOTAL };
-    /// The worst effects of code that runs on the native method table.
+
     pub const UNKNOWN: Effects = Effects {
         consistent: Claim::UNPROVEN,
         effect_free: Claim::UNPROVEN,
@@ -84,7 +83,6 @@ impl Effects {
         no_task_state: false,
         inaccessible_memory_only: Claim::UNPROVEN,
         no_ub: Claim::UNPROVEN,
-        not_overlaid: true,
         no_return_type_call: false,
     };
 
@@ -114,7 +112,6 @@ impl Effects {
                 .inaccessible_memory_only
                 .and(other.inaccessible_memory_only),
             no_ub: self.no_ub.and(other.no_ub),
-            not_overlaid: self.not_overlaid & other.not_overlaid,
             no_return_type_call: self.no_return_type_call & other.no_return_type_call,
         }
     }
@@ -164,7 +161,7 @@ impl fmt::Display for Effects {
             (Claim::when(self.no_task_state), 's'),
             (self.inaccessible_memory_only, 'm'),
             (self.no_ub, 'u'),
-            (Claim::when(self.not_overlaid), 'o'),
+            (Claim::ALWAYS, 'o'),
             (Claim::when(self.no_return_type_call), 'r'),
         ];
         let marks = claims.map(|(claim, letter)| match claim {

@@ -4,9 +4,8 @@
 //! partly known structs. The field was read, so it and all before it are defined. An alias names a
 //! slot, so like a conditional it dies when the slot is assigned.
 
-use super::element::{Known, Packed};
 use super::facts::Extras;
-use super::{Conditional, Elem, Lattice, Switch};
+use super::{Conditional, Elem, Known, Lattice, Switch};
 use crate::ir::Slot;
 
 /// Somewhere that a test can narrow.
@@ -37,7 +36,7 @@ impl Lattice {
     }
 
     pub fn alias(&self, elem: Elem) -> Option<Place> {
-        if elem.extras == 0 { None } else { self.extras(elem).alias }
+        if elem.extras() == 0 { None } else { self.extras(elem).alias }
     }
 
     pub fn aliased(&self, elem: Elem, alias: Option<Place>) -> Elem {
@@ -71,10 +70,10 @@ impl Lattice {
     }
 
     fn with_field(&self, &FieldOf { owner, index, .. }: &FieldOf, value: Elem) -> Elem {
-        let declared = |index: usize| Elem::of(self.types.declared_field(owner.ty, index));
+        let declared = |index: usize| Elem::of(self.types.declared_field(owner.ty(), index));
         let mut fields = self.fields(owner).unwrap_or_default().to_vec();
         fields.extend(
-            (fields.len()..self.types.initialized_fields(owner.ty).max(index + 1)).map(declared),
+            (fields.len()..self.types.initialized_fields(owner.ty()).max(index + 1)).map(declared),
         );
         let value = self.plain(value);
         if value.is_bottom() {
@@ -84,7 +83,7 @@ impl Lattice {
             return owner;
         }
         fields[index] = value;
-        Elem { known: Known::Fields(Packed(self.fields.intern_copy(&fields))), ..owner }
+        owner.holding(Elem::knowing(owner.ty(), Known::Fields(self.fields.intern_copy(&fields))))
     }
 
     /// Whether a call's test of this argument is worth keeping. Julia keeps it only for a bare type.

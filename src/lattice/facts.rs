@@ -31,17 +31,14 @@ impl Lattice {
     }
 
     pub(super) fn extras(&self, elem: Elem) -> &Extras {
-        self.extras.item(elem.extras)
+        self.extras.item(elem.extras())
     }
 
     pub(super) fn with_extras(&self, elem: Elem, mut extras: Extras) -> Elem {
         while extras.facts.last() == Some(&None) {
             extras.facts.pop();
         }
-        Elem {
-            extras: if elem.is_bottom() { 0 } else { self.extras.intern(extras, |_| ()) },
-            ..elem
-        }
+        elem.with_extras(if elem.is_bottom() { 0 } else { self.extras.intern(extras, |_| ()) })
     }
 
     fn stored_fact(&self, elem: Elem, layer: usize) -> Option<FactId> {
@@ -54,7 +51,7 @@ impl Lattice {
 
     /// A constant stores no fact that follows from its value.
     fn view(&self, elem: Elem, layer: usize) -> Value<FactId> {
-        let integer_type = integer_type(elem.ty);
+        let integer_type = integer_type(elem.ty());
         let constant = self.only_value(elem);
         let integer =
             constant.zip(integer_type).and_then(|(val, ty)| match *self.types.value(val) {
@@ -76,7 +73,7 @@ impl Lattice {
         if self.added.is_empty() || elem.is_bottom() {
             return elem;
         }
-        let bare = Elem { extras: 0, ..elem };
+        let bare = elem.without_extras();
         let facts = self.added.iter().enumerate().map(|(layer, added)| {
             fact(layer, &*added.table).filter(|&fact| Some(fact) != self.fact(bare, layer))
         });
@@ -105,10 +102,10 @@ impl Lattice {
                 .enumerate()
                 .find_map(|(layer, added)| added.table.only_integer(self.stored_fact(elem, layer)?))
         };
-        match only().zip(integer_type(elem.ty)).filter(|_| self.only_value(elem).is_none()) {
+        match only().zip(integer_type(elem.ty())).filter(|_| self.only_value(elem).is_none()) {
             Some((n, ty)) => {
                 let constant = elem.holding(
-                    self.constant(self.types.bits(elem.ty, n.rem_euclid(1 << ty.bits) as u128)),
+                    self.constant(self.types.bits(elem.ty(), n.rem_euclid(1 << ty.bits) as u128)),
                 );
                 self.with_facts(constant, |layer, _| self.stored_fact(elem, layer))
             }
@@ -176,7 +173,7 @@ impl Lattice {
                     .is_some_and(|lower| added.table.join(lower, upper) == Some(upper))
             })
         };
-        (b.extras == 0 && self.added.is_empty())
+        (b.extras() == 0 && self.added.is_empty())
             || a.is_bottom()
             || (self.alias(b).is_none_or(|place| self.alias(a) == Some(place))
                 && self.added.iter().enumerate().all(follows))
@@ -185,7 +182,7 @@ impl Lattice {
     /// `merged` with what both sides agree on.
     pub(super) fn merge_extras(&self, merged: Elem, a: Elem, b: Elem) -> Elem {
         if a.is_bottom() || b.is_bottom() {
-            return Elem { extras: a.extras.max(b.extras), ..merged };
+            return merged.with_extras(a.extras().max(b.extras()));
         }
         let merged =
             self.aliased(merged, self.alias(a).filter(|&place| self.alias(b) == Some(place)));
@@ -202,8 +199,8 @@ impl Lattice {
         }
         let has_inner_facts = self
             .as_conditional(merged)
-            .is_some_and(|test| test.if_true.extras != 0 || test.if_false.extras != 0);
-        let settled = if has_inner_facts && merged.known != old.known {
+            .is_some_and(|test| test.if_true.extras() != 0 || test.if_false.extras() != 0);
+        let settled = if has_inner_facts && merged.known() != old.known() {
             self.unconditional(merged)
         } else {
             merged

@@ -24,8 +24,8 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 pub use alias::{FieldOf, Place};
+use element::Known;
 pub use element::{Closure, Conditional, Elem, Limit};
-use element::{Known, Packed};
 pub use erased::Extension;
 pub use extension::{IntegerType, Layer, Operation, Value};
 use facts::{Added, Extras};
@@ -76,7 +76,7 @@ impl Lattice {
 
     /// Exactly this value, whichever layers are on.
     pub fn literal(&self, val: Val) -> Elem {
-        Elem { known: Known::Constant(Packed(val)), ..Elem::of(self.types.narrowest_type_of(val)) }
+        Elem::knowing(self.types.narrowest_type_of(val), Known::Constant(val))
     }
 
     /// Intrinsics and modules always keep their identity: their types do not tell them apart.
@@ -87,7 +87,7 @@ impl Lattice {
                 self.types.value(val),
                 types::Value::Intrinsic(_) | types::Value::Module(_)
             );
-        if is_kept { literal } else { Elem::of(literal.ty) }
+        if is_kept { literal } else { Elem::of(literal.ty()) }
     }
 
     pub fn boolean(&self, truth: Option<bool>) -> Elem {
@@ -112,22 +112,20 @@ impl Lattice {
     }
 
     pub fn type_variable(&self, var: Ty) -> Elem {
-        self.under(Switch::Const, Ty::TYPE_VAR, || Known::Variable(Packed(var)))
+        self.under(Switch::Const, Ty::TYPE_VAR, || Known::Variable(var))
     }
 
     /// A struct or tuple whose leading fields are defined, and hold these.
     pub fn partial(&self, ty: Ty, fields: &[Elem]) -> Elem {
         self.under(Switch::Partial, ty, || {
             let fields: Elems = fields.iter().map(|&field| self.plain(field)).collect();
-            Known::Fields(Packed(self.fields.intern_copy(&fields)))
+            Known::Fields(self.fields.intern_copy(&fields))
         })
     }
 
     pub fn closure(&self, ty: Ty, closure: Closure) -> Elem {
         let closure = Closure { captures: self.plain(closure.captures), ..closure };
-        self.under(Switch::Partial, ty, || {
-            Known::Closure(Packed(self.closures.intern(closure, |_| ())))
-        })
+        self.under(Switch::Partial, ty, || Known::Closure(self.closures.intern(closure, |_| ())))
     }
 
     pub fn conditional(&self, test: Conditional) -> Elem {
@@ -142,15 +140,12 @@ impl Lattice {
             if_false: self.for_branch(test.if_false),
             ..test
         };
-        Elem {
-            known: Known::Conditional(Packed(self.conditionals.intern(test, |_| ()))),
-            ..Elem::BOOL
-        }
+        Elem::knowing(Ty::BOOL, Known::Conditional(self.conditionals.intern(test, |_| ())))
     }
 
     pub fn limited(&self, elem: Elem, limit: Limit) -> Elem {
         if self.layers.has(Switch::Limited) {
-            Elem { limit: elem.limit.and(limit), ..elem }
+            elem.with_limit(elem.limit().and(limit))
         } else {
             elem
         }
@@ -158,23 +153,20 @@ impl Lattice {
 
     /// What a local variable holds once it is assigned this.
     pub fn assigned(&self, elem: Elem) -> Elem {
-        Elem { maybe_undefined: !self.layers.has(Switch::Undef), ..elem }
+        elem.undefined_if(!self.layers.has(Switch::Undef))
     }
 
     fn under(&self, layer: Switch, ty: Ty, known: impl FnOnce() -> Known) -> Elem {
-        Elem {
-            known: if self.layers.has(layer) { known() } else { Known::Nothing },
-            ..Elem::of(ty)
-        }
+        Elem::knowing(ty, if self.layers.has(layer) { known() } else { Known::Nothing })
     }
 
     /// The one value that the element allows: a constant, a singleton or a `Type{T}`.
     #[inline]
     pub fn only_value(&self, elem: Elem) -> Option<Val> {
-        match elem.known {
-            Known::Constant(Packed(val)) => Some(val),
+        match elem.known() {
+            Known::Constant(val) => Some(val),
             Known::Conditional(_) => self.truth(elem).map(Val::of_bool),
-            Known::Nothing => self.types.only_value(elem.ty),
+            Known::Nothing => self.types.only_value(elem.ty()),
             _ => None,
         }
     }
@@ -200,22 +192,22 @@ impl Lattice {
 
     /// What is known of the leading fields, all defined, of a partly known struct or tuple.
     pub fn fields(&self, elem: Elem) -> Option<&[Elem]> {
-        match elem.known {
-            Known::Fields(Packed(index)) => Some(self.fields.item(index)),
+        match elem.known() {
+            Known::Fields(index) => Some(self.fields.item(index)),
             _ => None,
         }
     }
 
     pub fn as_closure(&self, elem: Elem) -> Option<Closure> {
-        match elem.known {
-            Known::Closure(Packed(index)) => Some(*self.closures.item(index)),
+        match elem.known() {
+            Known::Closure(index) => Some(*self.closures.item(index)),
             _ => None,
         }
     }
 
     pub fn as_conditional(&self, elem: Elem) -> Option<Conditional> {
-        match elem.known {
-            Known::Conditional(Packed(index)) => Some(*self.conditionals.item(index)),
+        match elem.known() {
+            Known::Conditional(index) => Some(*self.conditionals.item(index)),
             _ => None,
         }
     }
@@ -233,9 +225,9 @@ impl Lattice {
 
     /// Whether the element says something that its type does not.
     pub fn says_more_than_type(&self, elem: Elem) -> bool {
-        match elem.known {
+        match elem.known() {
             Known::Nothing | Known::Conditional(_) => false,
-            Known::Constant(_) => self.only_value(Elem::of(elem.ty)).is_none(),
+            Known::Constant(_) => self.only_value(Elem::of(elem.ty())).is_none(),
             Known::Variable(_) | Known::Fields(_) | Known::Closure(_) => true,
         }
     }

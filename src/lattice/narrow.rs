@@ -10,14 +10,15 @@ impl Lattice {
         if types.has_free_vars(ty) || self.is_a(elem, ty) {
             return elem;
         }
-        if matches!(elem.known, Known::Constant(_) | Known::Conditional(_)) {
+        if matches!(elem.known(), Known::Constant(_) | Known::Conditional(_)) {
             return Elem::BOTTOM;
         }
-        let both = types.intersect(elem.ty, ty);
+        let both = types.intersect(elem.ty(), ty);
         if !types.may_have_instances(both) {
             return Elem::BOTTOM;
         }
-        match (self.fields(elem), types.tuple_parts(elem.ty).map(|it| (it.leading, it.repeated))) {
+        match (self.fields(elem), types.tuple_parts(elem.ty()).map(|it| (it.leading, it.repeated)))
+        {
             (Some(fields), Some((_, rest))) => {
                 let narrowed = fields
                     .iter()
@@ -27,7 +28,7 @@ impl Lattice {
                 let is_closed = rest.is_none() || types.field_count(both) == Some(fields.len());
                 if is_closed { self.tuple(&narrowed, None) } else { self.partial(both, &narrowed) }
             }
-            _ if self.as_closure(elem).is_some() => Elem { ty: both, ..elem },
+            _ if self.as_closure(elem).is_some() => elem.holding(Elem::knowing(both, elem.known())),
             _ => Elem::of(both),
         }
     }

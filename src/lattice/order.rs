@@ -3,16 +3,16 @@
 //! Values are compared first. Between equal values, the one that recursion limited is the lower,
 //! since inferring it again could only sharpen it.
 
-use super::{Conditional, Elem, Known, Lattice, Packed};
+use super::{Conditional, Elem, Known, Lattice};
 use crate::types::{Ty, Val, Value};
 
 impl Lattice {
     #[inline]
     pub fn le(&self, a: Elem, b: Elem) -> bool {
         a == b
-            || (a.maybe_undefined <= b.maybe_undefined
+            || (a.maybe_undefined() <= b.maybe_undefined()
                 && self.knowledge_le(a, b)
-                && (a.limit <= b.limit || !self.knowledge_le(b, a)))
+                && (a.limit() <= b.limit() || !self.knowledge_le(b, a)))
     }
 
     pub fn lt(&self, a: Elem, b: Elem) -> bool {
@@ -25,16 +25,16 @@ impl Lattice {
 
     /// Whether every value of the element has this type.
     pub fn is_a(&self, elem: Elem, ty: Ty) -> bool {
-        match elem.known {
-            _ if ty == Ty::ANY || ty == elem.ty => true,
-            Known::Constant(Packed(val)) => self.types.isa(val, ty),
-            _ => self.types.subtype(elem.ty, ty),
+        match elem.known() {
+            _ if ty == Ty::ANY || ty == elem.ty() => true,
+            Known::Constant(val) => self.types.isa(val, ty),
+            _ => self.types.subtype(elem.ty(), ty),
         }
     }
 
     /// Whether some value of the element may have this type.
     pub fn may_be_a(&self, elem: Elem, ty: Ty) -> bool {
-        self.types.overlaps(elem.ty, ty)
+        self.types.overlaps(elem.ty(), ty)
     }
 
     pub(super) fn knowledge_le(&self, a: Elem, b: Elem) -> bool {
@@ -42,23 +42,23 @@ impl Lattice {
     }
 
     pub(super) fn value_le(&self, a: Elem, b: Elem) -> bool {
-        if a.is_bottom() || (a.ty == b.ty && a.known == b.known) {
+        if a.is_bottom() || a.has_value_of(b) {
             return true;
         }
-        match b.known {
-            Known::Nothing => self.is_a(a, b.ty),
-            Known::Constant(Packed(val)) => {
+        match b.known() {
+            Known::Nothing => self.is_a(a, b.ty()),
+            Known::Constant(val) => {
                 self.only_value(a).is_some_and(|own| self.types.identical(own, val))
             }
             Known::Variable(_) => false,
-            Known::Fields(Packed(index)) => self.has_fields(a, b.ty, self.fields.item(index)),
-            Known::Closure(Packed(index)) => self.as_closure(a).is_some_and(|own| {
+            Known::Fields(index) => self.has_fields(a, b.ty(), self.fields.item(index)),
+            Known::Closure(index) => self.as_closure(a).is_some_and(|own| {
                 let other = self.closures.item(index);
                 own.method == other.method
-                    && self.types.subtype(a.ty, b.ty)
+                    && self.types.subtype(a.ty(), b.ty())
                     && self.value_le(own.captures, other.captures)
             }),
-            Known::Conditional(Packed(index)) => {
+            Known::Conditional(index) => {
                 let other = *self.conditionals.item(index);
                 self.test_on(a, other).is_some_and(|own| {
                     (own.proves_defined || !other.proves_defined)

@@ -47,7 +47,7 @@ impl Lattice {
             }
         }
         let value = self.plain(value);
-        if value.ty != Ty::BOOL {
+        if value.ty() != Ty::BOOL {
             return value;
         }
         // The path to this `return` may itself have tested an argument.

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Elem, Known, Lattice, Packed, Place};
+use super::{Elem, Known, Lattice, Place};
 use crate::ir::Slot;
 
 /// Fields can nest to an exponentially long text, so only this many are spelled out.
@@ -25,21 +25,21 @@ impl Lattice {
         if parts.replace(parts.get().saturating_sub(1)) == 0 {
             return "…".to_owned();
         }
-        let ty = || self.types.show(elem.ty);
+        let ty = || self.types.show(elem.ty());
         let inner = |part: Elem| self.show_within(part, slot_name, parts);
-        let value = match elem.known {
+        let value = match elem.known() {
             Known::Nothing => ty(),
-            Known::Constant(Packed(val)) => format!("Const({})", self.types.show_value(val)),
-            Known::Variable(Packed(var)) => format!("TypeVar({})", self.types.show(var)),
-            Known::Fields(Packed(index)) => {
+            Known::Constant(val) => format!("Const({})", self.types.show_value(val)),
+            Known::Variable(var) => format!("TypeVar({})", self.types.show(var)),
+            Known::Fields(index) => {
                 let fields: Vec<String> =
                     self.fields.item(index).iter().copied().map(inner).collect();
                 format!("Partial({}, [{}])", ty(), fields.join(", "))
             }
-            Known::Closure(Packed(index)) => {
+            Known::Closure(index) => {
                 format!("Closure({}, {})", ty(), inner(self.closures.item(index).captures))
             }
-            Known::Conditional(Packed(index)) => {
+            Known::Conditional(index) => {
                 let test = self.conditionals.item(index);
                 format!(
                     "Conditional({}, {}, {})",
@@ -53,7 +53,7 @@ impl Lattice {
             Some(place) => format!("Alias({}, {value})", self.show_place(place, slot_name)),
             None => value,
         };
-        let marks = [(elem.is_limited(), "Limited"), (elem.maybe_undefined, "MaybeUndef")];
+        let marks = [(elem.is_limited(), "Limited"), (elem.maybe_undefined(), "MaybeUndef")];
         let marked = marks
             .into_iter()
             .filter(|mark| mark.0)
@@ -67,7 +67,7 @@ impl Lattice {
     pub fn show_place(&self, place: Place, slot_name: &dyn Fn(Slot) -> String) -> String {
         let (slot, fields) = self.path(place);
         fields.iter().fold(slot_name(slot), |text, field| {
-            match self.types.field_names(self.types.unwrap(field.owner.ty)).get(field.index) {
+            match self.types.field_names(self.types.unwrap(field.owner.ty())).get(field.index) {
                 Some(&name) => format!("{text}.{}", self.types.text(name)),
                 None => format!("{text}[{}]", field.index + 1),
             }

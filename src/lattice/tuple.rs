@@ -21,7 +21,7 @@ impl Lattice {
         let items: Elems = items
             .iter()
             .map(|&item| self.plain(item))
-            .map(|item| if self.says_more_than_type(item) { item } else { Elem::of(item.ty) })
+            .map(|item| if self.says_more_than_type(item) { item } else { Elem::of(item.ty()) })
             .collect();
         let rest = rest.map(|element| types.vararg(element, None));
         let elements: SmallVec<[Ty; 8]> =
@@ -29,7 +29,7 @@ impl Lattice {
         let ty = types.tuple(&elements);
         let is_informative = items
             .iter()
-            .any(|&item| !item.is_just_type() || types.type_parameter(item.ty).is_some());
+            .any(|&item| !item.is_just_type() || types.type_parameter(item.ty()).is_some());
         if is_informative { self.partial(ty, &items) } else { Elem::of(ty) }
     }
 
@@ -38,10 +38,10 @@ impl Lattice {
         let types = &self.types;
         match self.only_value(item) {
             Some(val) => types.type_of(val),
-            None if !types.is_kind(item.ty) && types.overlaps(item.ty, Ty::TYPE) => {
-                types.union([item.ty, Ty::TYPE])
+            None if !types.is_kind(item.ty()) && types.overlaps(item.ty(), Ty::TYPE) => {
+                types.union([item.ty(), Ty::TYPE])
             }
-            None => item.ty,
+            None => item.ty(),
         }
     }
 

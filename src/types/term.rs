@@ -12,6 +12,28 @@ pub struct Ty(pub(super) u32);
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Val(pub(super) u32);
 
+impl Ty {
+    /// For packing it with other things. Never print it or order by it.
+    pub const fn number(self) -> u32 {
+        self.0
+    }
+
+    pub const fn numbered(number: u32) -> Ty {
+        Ty(number)
+    }
+}
+
+impl Val {
+    /// See `Ty::number`.
+    pub const fn number(self) -> u32 {
+        self.0
+    }
+
+    pub const fn numbered(number: u32) -> Val {
+        Val(number)
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Sym(pub(super) u32);
 

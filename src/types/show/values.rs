@@ -6,21 +6,29 @@ use crate::types::{Module, Shape, Ty, TypeName, Val, Value};
 /// For a reader, a value is cut short once the text is about this long.
 const LONGEST_VALUE: usize = 80;
 
-const KEYWORDS: &str = "baremodule begin break catch const continue do else elseif end export false \
-    finally for function global if import let local macro module quote return struct true try using \
-    while";
+#[rustfmt::skip]
+const KEYWORDS: &[&str] = &[
+    "baremodule", "begin", "break", "catch", "const", "continue", "do", "else", "elseif", "end",
+    "export", "false", "finally", "for", "function", "global", "if", "import", "let", "local",
+    "macro", "module", "quote", "return", "struct", "true", "try", "using", "while",
+];
+
+#[rustfmt::skip]
+const OPERATORS: &[&str] = &[
+    "+", "-", "*", "/", "\\", "^", "%", "÷", "&", "|", "⊻", "~", "!", "<", ">", "<=", ">=", "==",
+    "!=", "===", "!==", "<<", ">>", ">>>", "//", "|>", "=>", "<:", ">:", ":", "∘", "∈", "∉", "⊆",
+    "⊇", "√",
+];
 
 pub(super) fn is_identifier(name: &str) -> bool {
     let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == '!';
     name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(is_part)
-        && !KEYWORDS.split_whitespace().any(|keyword| keyword == name)
+        && !KEYWORDS.contains(&name)
 }
 
 pub(super) fn is_operator(name: &str) -> bool {
-    const OPERATORS: &str = "+ - * / \\ ^ % ÷ & | ⊻ ~ ! < > <= >= == != === !== << >> >>> // |> => \
-        <: >: : ∘ ∈ ∉ ⊆ ⊇ √";
-    OPERATORS.split_whitespace().any(|operator| operator == name)
+    OPERATORS.contains(&name)
 }
 
 pub(super) fn identifier(name: &str) -> String {
