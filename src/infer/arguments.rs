@@ -17,13 +17,18 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn of(items: impl IntoIterator<Item = Elem>) -> Self {
-        Self { items: items.into_iter().collect(), ..Self::default() }
+        let mut arguments = Self::default();
+        items.into_iter().for_each(|item| arguments.items.push(item));
+        arguments
     }
 
     /// The elements of a tuple type. `None` for any other type.
     pub fn of_tuple(types: &Types, tuple: Ty) -> Option<Self> {
         let TupleParts { leading: fixed, repeated: rest, .. } =
             types.tuple_parts(types.unwrap(tuple))?;
+        if types.is_dispatch_tuple(tuple) {
+            return Some(Self::of(fixed.iter().copied().map(Elem::of)));
+        }
         let closed = |element: Ty| match types.closed(element, tuple) {
             open if !types.has_free_vars(open) => open,
             open if types.type_parameter(open).is_some() => Ty::TYPE,
@@ -60,16 +65,17 @@ impl Arguments {
     }
 
     pub fn signature(&self, types: &Types) -> Ty {
-        let rest = self
-            .rest
-            .filter(|&element| types.may_have_instances(element))
-            .map(|element| types.vararg(element, None));
-        if !self.items.iter().all(|item| types.may_have_instances(item.ty())) {
-            return Ty::BOTTOM;
+        let mut elements = SmallVec::<[Ty; 8]>::new();
+        for item in &self.items {
+            if !types.may_have_instances(item.ty()) {
+                return Ty::BOTTOM;
+            }
+            elements.push(item.ty());
         }
-        types.tuple(
-            &self.items.iter().map(|item| item.ty()).chain(rest).collect::<SmallVec<[Ty; 6]>>(),
-        )
+        if let Some(element) = self.rest.filter(|&element| types.may_have_instances(element)) {
+            elements.push(types.vararg(element, None));
+        }
+        types.tuple(&elements)
     }
 
     /// One for each way to pick a member of every union, if that costs no more than `limit`.

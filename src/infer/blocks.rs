@@ -6,6 +6,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::stack::{Activation, Interpreter, Site};
 use super::variables::Variables;
 use super::{Call, Effects, Inferred, Remark};
@@ -16,18 +18,19 @@ use crate::types::{Ty, Val};
 impl Interpreter<'_> {
     pub fn run_pending_blocks(&mut self, depth: usize) {
         let code = Rc::clone(&self.stack[depth].frame.code);
+        let flow = code.flow();
         let mut variables = Variables::unassigned(code.body.slots.len());
         while let Some(block) = self.stack[depth].pending.pop_first() {
             let Activation { frame, block_rises, .. } = &self.stack[depth];
             if block_rises[block] == 0 {
                 continue;
             }
-            let live = &frame.flow.live;
-            variables.enter(live.slots(block), &frame.entries[live.range(block)]);
+            variables.enter(flow.live.slots(block), &frame.entries[flow.live.range(block)]);
             let range = code.cfg.blocks[block].statements.clone();
             let runs_off_end = range.clone().all(|at| {
-                let site = Site { depth, at, is_used: self.stack[depth].frame.flow.is_used(at) };
-                self.step(site, &code.body.statements[at], &mut variables)
+                let (site, statement) =
+                    (Site { depth, at, is_used: flow.is_used(at) }, &code.body.statements[at]);
+                self.name_constant(site, statement) || self.step(site, statement, &mut variables)
             });
             if runs_off_end && range.end < code.body.statements.len() {
                 self.flow_to(depth, range.end, &variables);
@@ -35,11 +38,32 @@ impl Interpreter<'_> {
         }
     }
 
+    /// Half of all statements only name a constant. Says whether this was one, and so is done.
+    fn name_constant(&mut self, site: Site, statement: &Statement) -> bool {
+        let Some(named) = self.named_constant(statement) else { return false };
+        let Activation { frame, pending, .. } = &mut self.stack[site.depth];
+        if frame.statements[site.at].is_none() {
+            self.analysis.statements_evaluated.update(|count| count + 1);
+            frame.statements[site.at] = Some(Inferred {
+                result: named,
+                operands: SmallVec::from_buf([named]),
+                exception: Ty::BOTTOM,
+                effects: Effects::TOTAL,
+                call: None,
+                remarks: Box::default(),
+            });
+            pending.extend(frame.code.flow().blocks_using(site.at));
+        }
+        true
+    }
+
     /// Evaluates a statement and applies it. Returns whether the next one follows.
     fn step(&mut self, site: Site, statement: &Statement, variables: &mut Variables) -> bool {
         let mut inferred = self.evaluate(site, statement, variables);
-        let frame = &mut self.stack[site.depth].frame;
-        frame.effects = frame.effects.and(inferred.effects);
+        if inferred.effects != Effects::TOTAL {
+            let frame = &mut self.stack[site.depth].frame;
+            frame.effects = frame.effects.and(inferred.effects);
+        }
         if !inferred.effects.nothrow {
             self.throw(site, inferred.exception, variables);
         }
@@ -84,16 +108,16 @@ impl Interpreter<'_> {
                 .as_ref()
                 .is_none_or(|before| before.operands != inferred.operands)
         {
-            let guards = activation.frame.flow.guards(code).iter().enumerate();
+            let guards = code.flow().guards(code).iter().enumerate();
             activation.pending.extend(
                 guards.filter(|(_, tests)| tests.contains(&site.at)).map(|(block, _)| block),
             );
         }
-        let result = inferred.result;
-        let before = activation.frame.statements[site.at].replace(inferred);
-        if before.is_none_or(|before| before.result != result) {
-            activation.pending.extend(activation.frame.flow.blocks_using(site.at));
+        let recorded = &mut activation.frame.statements[site.at];
+        if recorded.as_ref().is_none_or(|before| before.result != inferred.result) {
+            activation.pending.extend(code.flow().blocks_using(site.at));
         }
+        *recorded = Some(inferred);
     }
 
     /// A variable that got through a `typeassert`, or through dispatch, has the type asked for.
@@ -110,15 +134,15 @@ impl Interpreter<'_> {
                 variables.set(slot, variable.holding(known));
             }
         };
-        let operands = statement.op.operands();
+        let operands = || statement.op.operands();
         match &inferred.call {
             Some(Call::Primitive(Primitive::Builtin(Builtin::TypeAssert))) => {
-                if let Some(slot) = self.variable_of(site, operands[1]) {
+                if let Some(slot) = self.variable_of(site, operands()[1]) {
                     narrow(slot, self.lattice.plain(inferred.result));
                 }
             }
             Some(Call::Methods(dispatch)) if !dispatch.covered => {
-                for (position, &operand) in operands.iter().enumerate() {
+                for (position, &operand) in operands().iter().enumerate() {
                     if let Operand::Slot(slot) = operand {
                         let accepted = dispatch.targets.iter().map(|target| {
                             self.types.declared_field(target.matched.signature, position)
@@ -213,8 +237,8 @@ impl Interpreter<'_> {
         let activation = &mut self.stack[depth];
         let block = activation.frame.code.cfg.block_of(statement);
         let is_spent = activation.block_rises[block] > analysis.budget.rises;
-        let may_not_settle = activation.frame.flow.is_loop_head(statement);
-        let live = &activation.frame.flow.live;
+        let may_not_settle = activation.frame.code.flow().is_loop_head(statement);
+        let live = &activation.frame.code.flow().live;
         let is_new = activation.block_rises[block] == 0;
         let mut has_risen = is_new;
         let entry = &mut activation.frame.entries[live.range(block)];

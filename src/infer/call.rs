@@ -8,6 +8,9 @@ use crate::ir::{Builtin, Intrinsic, Primitive};
 use crate::lattice::Elem;
 use crate::types::{Ty, TypeName, Val, Value};
 
+/// The names in `call_by_name`.
+const SINGLED_OUT: [&str; 5] = ["!==", ">:", "typename", "return_type", "_hasmethod"];
+
 pub struct Resolved {
     pub outcome: Outcome,
     pub call: Call,
@@ -40,10 +43,12 @@ impl<'a> Interpreter<'a> {
         if let Some(primitive) = self.world.primitive(function) {
             return self.call_primitive(site, primitive, arguments, max_methods);
         }
-        if let Some(resolved) = self.call_by_name(site, function, arguments) {
+        let definition = self.types.definition_of(self.types.type_of(function));
+        let name = definition.and_then(|it| it.function).map(|it| self.types.text(it.name));
+        let is_plain = name.is_some_and(|name| !SINGLED_OUT.contains(&name));
+        if !is_plain && let Some(resolved) = self.call_by_name(site, function, arguments) {
             return resolved;
         }
-        let definition = self.types.definition_of(self.types.type_of(function));
         if definition.is_some_and(|definition| definition.supertype == Ty::BUILTIN) {
             return self.give_up(Remark::Unmodelled(format!(
                 "the builtin `{}`",

@@ -144,7 +144,7 @@ impl Interpreter<'_> {
             && !self.is_being_specialized(site, edge)
             && (wish == Wish::Always
                 || self.would_inline(site, &edge.instance, code.body.inlining));
-        is_worthwhile.then(|| self.enter(site, &edge.instance, Some(&slots)).ok())?
+        is_worthwhile.then(|| self.enter(site, &edge.instance, Some(slots)).ok())?
     }
 
     /// A loop in the callee passes new facts to its own callees at each turn, which multiplies, so
@@ -173,14 +173,18 @@ impl Interpreter<'_> {
             .and_then(|function| self.types.definition_of(self.types.type_of(function)));
         let heuristic = function.map_or(0, |definition| definition.constprop_heuristic);
         let is_forced = method.constprop == ConstProp::Aggressive || heuristic == ALWAYS_PROPAGATE;
-        let worths = || {
-            (0..arguments.items.len()).map(|position| self.worth_of_argument(arguments, position))
-        };
-        if !(is_forced || could_improve(edge, site)) || worths().all(|worth| worth != Worth::Useful)
-        {
+        if !(is_forced || could_improve(edge, site)) {
             return None;
         }
-        let all_known = arguments.rest.is_none() && worths().all(|worth| worth != Worth::JustType);
+        let (mut any_useful, mut all_known) = (false, arguments.rest.is_none());
+        for position in 0..arguments.items.len() {
+            let worth = self.worth_of_argument(arguments, position);
+            any_useful |= worth == Worth::Useful;
+            all_known &= worth != Worth::JustType;
+        }
+        if !any_useful {
+            return None;
+        }
         let wish = if is_forced || all_known || method.is_opaque_closure {
             Wish::Always
         } else {
@@ -199,16 +203,19 @@ impl Interpreter<'_> {
             return Worth::Useful;
         }
         let argument = lattice.plain(argument);
-        let is_mutable_data = argument.constant().is_some_and(|val| match types.value(val) {
-            Value::Symbol(_) => false,
-            &Value::Type(ty) if types.is_proper_type(ty) => false,
-            _ => {
-                argument.ty() != Ty::METHOD && types.shape_of(argument.ty()) == Some(Shape::Mutable)
-            }
-        });
+        let is_mutable_data = || {
+            argument.constant().is_some_and(|val| match types.value(val) {
+                Value::Symbol(_) => false,
+                &Value::Type(ty) if types.is_proper_type(ty) => false,
+                _ => {
+                    argument.ty() != Ty::METHOD
+                        && types.shape_of(argument.ty()) == Some(Shape::Mutable)
+                }
+            })
+        };
         if argument.is_just_type() || argument.type_variable().is_some() {
             Worth::JustType
-        } else if lattice.says_more_than_type(argument) && !is_mutable_data {
+        } else if lattice.says_more_than_type(argument) && !is_mutable_data() {
             Worth::Useful
         } else {
             Worth::Known

@@ -1,5 +1,7 @@
 //! A call of a generic function: the merge of every method that it can reach.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
 use super::arguments::Arguments;
@@ -8,7 +10,7 @@ use super::stack::{Interpreter, Site};
 use super::{Call, Dispatch, Effects, FrameId, Outcome, Remark, Target};
 use crate::lattice::{Elem, Operation};
 use crate::types::{MAX_SPLIT_COST, Ty};
-use crate::world::{Match, Unmatched};
+use crate::world::{Match, Matches, Unmatched};
 
 /// Julia's `max_methods`, for a module that sets none.
 const DEFAULT_MAX_METHODS: usize = 3;
@@ -17,8 +19,10 @@ const DEFAULT_MAX_METHODS: usize = 3;
 pub struct Candidates {
     /// The arms of the union split, if there is one.
     pub arms: Vec<Arguments>,
-    /// Each with the place of the arm that reaches it.
-    pub matches: SmallVec<[(Match, usize); 3]>,
+    /// For each arm that can be called, its place and its methods.
+    found: SmallVec<[(usize, Rc<Matches>); 1]>,
+    /// How many methods that makes.
+    pub count: usize,
     pub covered: bool,
     pub ambiguous: bool,
 }
@@ -39,7 +43,7 @@ impl Interpreter<'_> {
         let limit = max_methods.unwrap_or_else(|| self.module_max_methods(site));
         let arms = arguments.split(self.types, MAX_SPLIT_COST).unwrap_or_default();
         let mut all =
-            Candidates { arms, matches: SmallVec::new(), covered: true, ambiguous: false };
+            Candidates { arms, found: SmallVec::new(), count: 0, covered: true, ambiguous: false };
         for arm in 0..all.arms.len().max(1) {
             let signature = all.arms.get(arm).unwrap_or(arguments).signature(self.types);
             if signature == Ty::BOTTOM {
@@ -54,7 +58,8 @@ impl Interpreter<'_> {
             })?;
             all.covered &= matches.found.iter().any(|matched| matched.covers);
             all.ambiguous |= matches.ambiguous;
-            all.matches.extend(matches.found.iter().map(|matched| (matched.clone(), arm)));
+            all.count += matches.found.len();
+            all.found.push((arm, matches));
         }
         Ok(all)
     }
@@ -65,14 +70,16 @@ impl Interpreter<'_> {
         arguments: &Arguments,
         max_methods: Option<usize>,
     ) -> Resolved {
-        let Candidates { arms, matches, covered, ambiguous } =
+        let Candidates { arms, found, count, covered, ambiguous } =
             match self.candidates(site, arguments, max_methods) {
                 Ok(candidates) => candidates,
                 Err(why) => return self.give_up(why),
             };
-        let has_rivals = matches.len() > 1;
+        let has_rivals = count > 1;
         let mut outcome = Outcome::IMPOSSIBLE;
-        let mut targets = Vec::with_capacity(matches.len());
+        let mut targets = Vec::with_capacity(count);
+        let matches =
+            found.iter().flat_map(|(arm, all)| all.found.iter().map(move |it| (it.clone(), *arm)));
         for (matched, arm) in matches {
             // Once nothing is left to lose, Julia stops looking, and so do we.
             if outcome.result.without_extras() == Elem::ANY && !outcome.effects.is_foldable() {
@@ -88,8 +95,8 @@ impl Interpreter<'_> {
                 false,
             );
             let result = self.lattice.unconditional(target.result);
-            outcome =
-                outcome.or(Outcome { result, exception, effects: target.effects }, self.lattice);
+            let own = Outcome { result, exception, effects: target.effects };
+            outcome = if targets.is_empty() { own } else { outcome.or(own, self.lattice) };
             targets.push(target);
         }
         if targets.is_empty() {

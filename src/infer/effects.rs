@@ -46,7 +46,8 @@ impl Claim {
 }
 
 /// Eight bytes, which fit a register. The ninth effect always holds, as no method table is overlaid.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, Eq, Debug)]
+#[repr(C)]
 pub struct Effects {
     pub consistent: Claim,
     pub effect_free: Claim,
@@ -116,7 +117,12 @@ impl Effects {
         }
     }
 
-    pub fn assuming(mut self, assumed: Assumptions) -> Effects {
+    #[inline]
+    pub fn assuming(self, assumed: Assumptions) -> Effects {
+        if assumed.is_empty() { self } else { self.granted(assumed) }
+    }
+
+    fn granted(mut self, assumed: Assumptions) -> Effects {
         let grant = |claim: &mut Claim, assumption| {
             if assumed.contains(assumption) {
                 *claim = Claim::ALWAYS;
@@ -147,6 +153,25 @@ impl Effects {
     /// Whether a call whose result is unused may be deleted.
     pub fn is_removable(self) -> bool {
         self.effect_free.holds() && self.terminates && self.nothrow
+    }
+}
+
+/// All at once, where the derived comparison would branch on each.
+impl PartialEq for Effects {
+    fn eq(&self, other: &Effects) -> bool {
+        let word = |it: &Effects| {
+            u64::from_le_bytes([
+                it.consistent.0,
+                it.effect_free.0,
+                it.nothrow.into(),
+                it.terminates.into(),
+                it.no_task_state.into(),
+                it.inaccessible_memory_only.0,
+                it.no_ub.0,
+                it.no_return_type_call.into(),
+            ])
+        };
+        word(self) == word(other)
     }
 }
 

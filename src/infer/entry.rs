@@ -1,9 +1,11 @@
 //! What a frame starts with: its arguments and its static parameters.
 
+use std::rc::Rc;
+
 use super::Analysis;
 use super::arguments::Arguments;
 use crate::ir::{Body, Foreign, Slot};
-use crate::lattice::{Conditional, Elem, Elems, Place};
+use crate::lattice::{Conditional, Elem, Place};
 use crate::types::{Ty, Type, TypeName, Val};
 use crate::world::{Match, Method};
 
@@ -14,16 +16,15 @@ impl Analysis {
         body: &Body,
         signature: Ty,
         passed: Option<&Arguments>,
-    ) -> Elems {
+    ) -> Rc<[Elem]> {
         let lattice = &self.lattice;
         let named = body.argument_count - usize::from(body.is_vararg);
         let mut all = Arguments::of_tuple(&self.world.types, signature)
             .unwrap_or(Arguments { rest: Some(Ty::ANY), ..Arguments::default() });
         if let Some(passed) = passed {
             let count = all.items.len().max(passed.items.len());
-            let items =
-                (0..count).map(|position| self.forwarded(passed, &all, position, named)).collect();
-            all = Arguments { items, rest: passed.rest.and(all.rest), ..all };
+            let items = (0..count).map(|position| self.forwarded(passed, &all, position, named));
+            all = Arguments { rest: passed.rest.and(all.rest), ..Arguments::of(items) };
         }
         let slot = |position: usize| match lattice.sharpened(all.at(position)) {
             // Tested or passed on, a `Bool` argument then tells the caller about its own test.
@@ -33,16 +34,17 @@ impl Analysis {
             }
             argument => argument,
         };
-        let others = body.is_vararg.then(|| {
+        let others = || {
             lattice.sharpened(lattice.tuple(all.items.get(named..).unwrap_or_default(), all.rest))
-        });
+        };
         let carried = |position: usize| {
             passed.filter(|_| position < named).map_or(Elem::ANY, |passed| passed.at(position))
         };
-        let slots = (0..named).map(slot).chain(others).enumerate();
-        slots
-            .map(|(position, argument)| lattice.entering(position, argument, carried(position)))
-            .collect()
+        let entered = |position: usize| {
+            let argument = if position < named { slot(position) } else { others() };
+            lattice.entering(position, argument, carried(position))
+        };
+        (0..body.argument_count).map(entered).collect()
     }
 
     /// A conditional crosses the call only if the variable that it tests does too.

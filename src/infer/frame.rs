@@ -6,15 +6,21 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::Effects;
-use super::flow::Flow;
 use crate::ir::{Primitive, Slot};
 use crate::lattice::Elem;
-use crate::types::Ty;
+use crate::types::{DEEPEST, Ty};
 use crate::world::{Code, Folded, Match, Method};
 
 /// Names a frame of one `Analysis`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct FrameId(pub(super) u32);
+
+impl FrameId {
+    /// Frames are numbered from zero, as they start.
+    pub fn number(self) -> u32 {
+        self.0
+    }
+}
 
 #[derive(Debug)]
 pub struct Frame {
@@ -37,16 +43,16 @@ pub struct Frame {
     pub effects: Effects,
     /// One for each statement of `code`; `None` for one that is never reached.
     pub statements: Vec<Option<Inferred>>,
-    pub(super) flow: Rc<Flow>,
-    /// What each block's live slots hold on entering it, in the order of `flow.live`.
+    /// What each block's live slots hold on entering it, in the order of `Flow::live`.
     pub(super) entries: Box<[Elem]>,
 }
 
 impl Frame {
     /// What a slot holds on entering a block that is reached; `None` if nothing reads it from there.
     pub fn on_entry(&self, block: usize, slot: Slot) -> Option<Elem> {
-        let position = self.flow.live.slots(block).binary_search_by_key(&slot.0, |it| it.0).ok()?;
-        Some(self.entries[self.flow.live.range(block)][position])
+        let live = &self.code.flow().live;
+        let position = live.slots(block).binary_search_by_key(&slot.0, |it| it.0).ok()?;
+        Some(self.entries[live.range(block)][position])
     }
 }
 
@@ -140,6 +146,7 @@ pub enum Remark {
     /// Names the construct.
     Unmodelled(String),
     GeneratorNotRun,
+    NestedTooDeep,
     OutOfBudget,
 }
 
@@ -157,6 +164,9 @@ impl fmt::Display for Remark {
             Remark::Unmodelled(construct) => write!(out, "not modelled: {construct}"),
             Remark::GeneratorNotRun => {
                 write!(out, "the generated method has no code for these types")
+            }
+            Remark::NestedTooDeep => {
+                write!(out, "the result nests more than {DEEPEST} levels deep")
             }
             Remark::OutOfBudget => write!(out, "inference ran out of its budget"),
         }

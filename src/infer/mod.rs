@@ -13,10 +13,8 @@ mod dispatch;
 mod effects;
 mod entry;
 pub mod explain;
-mod flow;
 mod frame;
 mod indirect;
-mod live;
 mod outcome;
 mod pending;
 mod predicate;
@@ -44,8 +42,8 @@ pub use outcome::Outcome;
 
 use crate::ir::Primitive;
 use crate::lattice::{Elem, Lattice, Layers};
-use crate::types::{Memo, Ty};
-use crate::world::{Code, Match, MethodId, World};
+use crate::types::Ty;
+use crate::world::{Match, MethodId, World};
 use rules::Rules;
 
 /// The stack that a thread needs to run inference to its depth budget.
@@ -94,7 +92,6 @@ pub struct Analysis {
     frames: FrozenVec<Box<OnceCell<Frame>>>,
     /// The frames that any caller may use, finished or not.
     shared: RefCell<FxHashMap<FrameKey, FrameId>>,
-    flows: Memo<*const Code, Rc<flow::Flow>>,
     /// The remarks on the statement being evaluated.
     remarks: RefCell<Vec<Remark>>,
     statements_evaluated: Cell<u64>,
@@ -126,7 +123,6 @@ impl Analysis {
             budget: BUDGET,
             frames: FrozenVec::new(),
             shared: RefCell::default(),
-            flows: Memo::default(),
             remarks: RefCell::default(),
             statements_evaluated: Cell::new(0),
             cycles_finished: Cell::new(0),

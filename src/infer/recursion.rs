@@ -49,11 +49,12 @@ impl Interpreter<'_> {
             recursion: Recursion::None,
         };
         let is_in_progress = self.in_progress.get(&matched.method).is_some_and(|&count| count > 0);
-        let same_method: Vec<usize> = self
-            .ancestry(site.depth)
-            .take_while(|_| is_in_progress)
-            .filter(|&depth| self.stack[depth].frame.instance.method == matched.method)
-            .collect();
+        let is_same = |&depth: &usize| self.stack[depth].frame.instance.method == matched.method;
+        let same_method: Vec<usize> = if is_in_progress {
+            self.ancestry(site.depth).filter(is_same).collect()
+        } else {
+            Vec::new()
+        };
         if let Some(depth) = same_method
             .iter()
             .copied()

@@ -88,7 +88,7 @@ impl Interpreter<'_> {
 
     pub fn applicable(&self, site: Site, arguments: &Arguments) -> Resolved {
         let answer = self.candidates(site, arguments, None).ok().and_then(|found| {
-            if found.matches.is_empty() {
+            if found.count == 0 {
                 Some(false)
             } else {
                 (found.covered && !found.ambiguous).then_some(true)

@@ -8,9 +8,7 @@ use std::rc::Rc;
 use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use super::flow::Flow;
 use super::pending::Pending;
 use super::rules::Rules;
 use super::{Analysis, Effects, Frame, FrameId, FrameKey, Optimizer, Outcome, Remark};
@@ -56,7 +54,7 @@ pub struct Activation {
     /// For each `Enter`, what its handler can catch.
     pub caught: Vec<(usize, Ty)>,
     /// How often each block's variables have risen: not at all until it is reached.
-    pub block_rises: SmallVec<[u32; 8]>,
+    pub block_rises: Vec<u32>,
     pub result_rises: u32,
     /// The limit on what the current statement has read.
     pub statement_limit: Limit,
@@ -84,7 +82,7 @@ impl<'a> Interpreter<'a> {
     pub fn infer_root(mut self, instance: &Match) -> Result<FrameId, Remark> {
         let (method, code) = self.source_of(instance)?;
         let arguments = self.analysis.argument_slots(&code.body, instance.signature, None);
-        Ok(self.run(None, None, self.blank_frame(instance, method, code, arguments[..].into())))
+        Ok(self.run(None, None, self.blank_frame(instance, method, code, arguments)))
     }
 
     fn source_of(&self, instance: &Match) -> Result<(Rc<Method>, Rc<Code>), Remark> {
@@ -108,14 +106,14 @@ impl<'a> Interpreter<'a> {
         code: Rc<Code>,
         arguments: Rc<[Elem]>,
     ) -> Frame {
-        let flow = self.analysis.flows.get(Rc::as_ptr(&code), || Rc::new(Flow::new(&code)));
+        let flow = code.flow();
         let mut entries = vec![Elem::UNASSIGNED; flow.live.total()];
         for (entry, slot) in entries.iter_mut().zip(flow.live.slots(0)) {
             *entry = arguments.get(slot.index()).copied().unwrap_or(Elem::UNASSIGNED);
         }
         Frame {
             static_params: self.analysis.static_parameters(&method, instance),
-            statements: vec![None; code.body.statements.len()],
+            statements: code.body.statements.iter().map(|_| None).collect(),
             instance: instance.clone(),
             method,
             code,
@@ -126,7 +124,6 @@ impl<'a> Interpreter<'a> {
             result: Elem::BOTTOM,
             exception: Ty::BOTTOM,
             effects: Effects::TOTAL,
-            flow,
             entries: entries.into(),
         }
     }
@@ -137,9 +134,9 @@ impl<'a> Interpreter<'a> {
         &mut self,
         site: Site,
         instance: &Match,
-        arguments: Option<&[Elem]>,
+        arguments: Option<Rc<[Elem]>>,
     ) -> Result<FrameId, Remark> {
-        let key = FrameKey { arguments: arguments.map(Rc::from), ..FrameKey::plain(instance) };
+        let key = FrameKey { arguments, ..FrameKey::plain(instance) };
         let known = self.analysis.shared.borrow().get(&key).copied();
         if let Some(id) = known {
             return self.depth_of(id).map_or(Ok(id), |depth| self.join_cycle(site, depth));
@@ -148,9 +145,9 @@ impl<'a> Interpreter<'a> {
             return Err(Remark::OutOfBudget);
         }
         let (method, code) = self.source_of(instance)?;
-        let is_specialized = arguments.is_some();
+        let is_specialized = key.arguments.is_some();
         let declared = || self.analysis.argument_slots(&code.body, instance.signature, None);
-        let arguments = key.arguments.clone().unwrap_or_else(|| declared()[..].into());
+        let arguments = key.arguments.clone().unwrap_or_else(declared);
         let frame = Frame { is_specialized, ..self.blank_frame(instance, method, code, arguments) };
         let parent = self.ancestry(site.depth).next();
         Ok(self.run(Some(key), parent, frame))
@@ -257,8 +254,10 @@ impl<'a> Interpreter<'a> {
         let analysis = self.analysis;
         let id = FrameId(analysis.frames.len() as u32);
         analysis.frames.push(Box::default());
-        analysis.shared.borrow_mut().extend(key.clone().map(|key| (key, id)));
-        let mut block_rises = SmallVec::from_elem(0, frame.code.cfg.blocks.len());
+        if let Some(key) = &key {
+            analysis.shared.borrow_mut().insert(key.clone(), id);
+        }
+        let mut block_rises = vec![0; frame.code.cfg.blocks.len()];
         block_rises[0] = 1;
         *self.in_progress.entry(frame.instance.method).or_default() += 1;
         let depth = self.stack.len();
@@ -289,7 +288,9 @@ impl<'a> Interpreter<'a> {
         for Activation { id, mut frame, key, .. } in self.stack.drain(head..) {
             self.in_progress.entry(frame.instance.method).and_modify(|count| *count -= 1);
             frame.result = frame.result.settled_from(head);
-            for inferred in frame.statements.iter_mut().flatten() {
+            for inferred in
+                frame.statements.iter_mut().flatten().filter(|it| it.result.is_limited())
+            {
                 inferred.result = inferred.result.settled_from(head);
                 frame.is_provisional |= inferred.result.is_limited();
             }

@@ -4,13 +4,12 @@ use smallvec::SmallVec;
 
 use super::arguments::Arguments;
 use super::call::Resolved;
-use super::flow::handled_enter;
 use super::stack::{Interpreter, Site};
 use super::variables::Variables;
 use super::{Call, Claim, Effects, Inferred, Outcome, Remark};
-use crate::ir::{Op, Operand, Primitive, Slot, Statement};
+use crate::ir::{Op, Operand, Primitive, Slot, Statement, handled_enter};
 use crate::lattice::{Conditional, Elem, Limit, Place};
-use crate::types::{Ty, Val};
+use crate::types::{DEEPEST, Ty, Val};
 use crate::world::Global;
 
 const MUST_STAY: Effects = Effects { effect_free: Claim::GLOBALLY, ..Effects::TOTAL };
@@ -23,35 +22,32 @@ impl Interpreter<'_> {
         variables: &Variables,
     ) -> Inferred {
         let (analysis, lattice) = (self.analysis, self.lattice);
-        analysis.statements_evaluated.set(analysis.statements_evaluated.get() + 1);
+        analysis.statements_evaluated.update(|count| count + 1);
         let mut reading = Outcome::IMPOSSIBLE;
         let mut limit = Limit::NONE;
-        let mut operands = SmallVec::<[Elem; 1]>::with_capacity(statement.op.operands().len());
-        for &operand in statement.op.operands() {
+        let mut read = |&operand: &Operand| {
             let outcome = self.read(site, operand, variables);
             if outcome.effects != Effects::TOTAL {
                 reading = reading.or(Outcome { result: Elem::BOTTOM, ..outcome }, lattice);
             }
             limit = limit.and(outcome.result.limit());
-            operands.push(self.with_facts_of_operand(site, operand, outcome));
-        }
+            self.with_facts_of_operand(site, operand, outcome)
+        };
+        let operands = match statement.op.operands() {
+            [only] => SmallVec::from_buf([read(only)]),
+            all => SmallVec::from_vec(all.iter().map(read).collect()),
+        };
         self.stack[site.depth].statement_limit = limit;
-        // Half of all statements only name a constant.
-        if let (Op::Read(_), &[read]) = (&statement.op, &operands[..])
-            && read.constant().is_some()
-            && reading.effects == Effects::TOTAL
-            && !lattice.has_added_layers()
-        {
-            let Outcome { exception, effects, .. } = reading;
-            let (result, remarks) = (read.value(), Box::default());
-            return Inferred { result, operands, exception, effects, call: None, remarks };
-        }
 
         let (outcome, call) = match statement.op {
             Op::IsDefined(operand) => (self.is_defined(operand, operands[0]), None),
             _ if operands.iter().any(|operand| operand.is_bottom()) => (reading, None),
             _ => {
-                let (outcome, call) = self.operate(site, statement, &operands);
+                let (mut outcome, call) = self.operate(site, statement, &operands);
+                if lattice.nesting(outcome.result) as usize > DEEPEST {
+                    analysis.remark(Remark::NestedTooDeep);
+                    outcome.result = Elem::ANY;
+                }
                 let is_plain = reading.effects == Effects::TOTAL;
                 (if is_plain { outcome } else { outcome.or(reading, lattice) }, call)
             }
@@ -80,6 +76,20 @@ impl Interpreter<'_> {
         Inferred { result, operands, exception, effects, call, remarks: Box::default() }
     }
 
+    /// The constant that a statement names, if it does nothing else and no layer adds to it.
+    pub fn named_constant(&self, statement: &Statement) -> Option<Elem> {
+        let val = match *statement {
+            Statement { op: Op::Read(operand), assigns: None, .. } => self.constant(operand)?,
+            _ => return None,
+        };
+        let named = self.lattice.constant(val);
+        (named.constant().is_some()
+            && self.types.is_sealed(val)
+            && !self.lattice.has_added_layers())
+        .then_some(named)
+    }
+
+    #[inline]
     fn read(&self, site: Site, operand: Operand, variables: &Variables) -> Outcome {
         let activation = &self.stack[site.depth];
         let stored = |result: Elem| {
@@ -94,7 +104,12 @@ impl Interpreter<'_> {
                 let is_reassigned = |slot: Slot| {
                     let body = &activation.frame.code.body;
                     body.statements[value as usize].assigns == Some(slot)
-                        || !activation.frame.flow.is_unchanged(body, slot, value as usize, site.at)
+                        || !activation.frame.code.flow().is_unchanged(
+                            body,
+                            slot,
+                            value as usize,
+                            site.at,
+                        )
                 };
                 stored(self.lattice.forgetting(result, is_reassigned))
             }
@@ -110,7 +125,7 @@ impl Interpreter<'_> {
 
     pub fn variable_of(&self, site: Site, operand: Operand) -> Option<Slot> {
         let activation = &self.stack[site.depth];
-        activation.frame.flow.variable(&activation.frame.code.body, operand, site.at)
+        activation.frame.code.flow().variable(&activation.frame.code.body, operand, site.at)
     }
 
     fn operate(
@@ -124,8 +139,9 @@ impl Interpreter<'_> {
         let nothing = || lattice.constant(Val::NOTHING);
         let outcome = match &statement.op {
             Op::Call(written) => {
-                let Resolved { outcome, call } =
-                    self.call(site, &self.arguments(site, written, operands), None);
+                let mut arguments = Arguments::default();
+                self.gather(site, written, operands, &mut arguments);
+                let Resolved { outcome, call } = self.call(site, &arguments, None);
                 return (outcome, Some(call));
             }
             Op::NewOpaqueClosure { method, .. } => {
@@ -177,15 +193,24 @@ impl Interpreter<'_> {
         (outcome, None)
     }
 
-    fn arguments(&self, site: Site, written: &[Operand], operands: &[Elem]) -> Arguments {
-        let mut arguments = Arguments::of(operands.iter().map(|operand| operand.value()));
-        let place = |(&operand, &held): (&Operand, &Elem)| {
-            self.variable_of(site, operand).map(Place::Variable).or(self.lattice.alias(held))
-        };
-        arguments.places.extend(written.iter().zip(operands).map(place));
+    fn gather(
+        &self,
+        site: Site,
+        written: &[Operand],
+        operands: &[Elem],
+        arguments: &mut Arguments,
+    ) {
+        let code = &*self.stack[site.depth].frame.code;
+        let flow = code.flow();
+        for (&operand, &held) in written.iter().zip(operands) {
+            let variable = flow.variable(&code.body, operand, site.at);
+            arguments.items.push(held.value());
+            arguments.places.push(variable.map(Place::Variable).or(self.lattice.alias(held)));
+        }
         // Whatever the layers, a builtin must see which field or which type the source names.
-        if let Some(Primitive::Builtin(_)) =
-            self.lattice.only_value(operands[0]).and_then(|val| self.world.primitive(val))
+        if !self.lattice.keeps_constants()
+            && let Some(Primitive::Builtin(_)) =
+                self.lattice.only_value(operands[0]).and_then(|val| self.world.primitive(val))
         {
             for (item, &operand) in
                 arguments.items.iter_mut().zip(written).filter(|(item, _)| item.is_just_type())
@@ -195,7 +220,6 @@ impl Interpreter<'_> {
                     .map_or(*item, |val| item.holding(self.lattice.literal(val)));
             }
         }
-        arguments
     }
 
     fn literal(&self, site: Site, operand: Operand) -> Option<Val> {
@@ -208,7 +232,11 @@ impl Interpreter<'_> {
             }
             _ => operand,
         };
-        match named {
+        self.constant(named)
+    }
+
+    fn constant(&self, operand: Operand) -> Option<Val> {
+        match operand {
             Operand::Literal(val) => Some(val),
             Operand::Global(module, name)
                 if let Global::Constant(val) = self.world.global(module, name)? =>

@@ -8,7 +8,7 @@ use crate::ir::Slot;
 use crate::lattice::{Elem, Lattice};
 
 pub struct Variables {
-    /// By slot. One that is not [live](super::live) holds something left over.
+    /// By slot. One that is not live holds something left over.
     held: SmallVec<[Elem; 16]>,
     /// Includes each live slot whose element names another, by a conditional or an alias.
     naming: SmallVec<[Slot; 8]>,

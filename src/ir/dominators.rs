@@ -46,7 +46,11 @@ pub fn reachable(graph: &[Edges], starts: &[usize], barrier: impl Fn(usize) -> b
 
 impl Dominators {
     pub fn new(successors: &[Edges], root: usize) -> Self {
-        let parents = parents(successors, root);
+        Self::with_predecessors(successors, &reversed(successors), root)
+    }
+
+    pub fn with_predecessors(successors: &[Edges], predecessors: &[Edges], root: usize) -> Self {
+        let parents = parents(successors, predecessors, root);
         let mut children: PerNode<_> = smallvec![Edges::new(); parents.len()];
         for (node, parent) in parents.iter().enumerate() {
             if let Some(parent) = *parent {
@@ -74,7 +78,7 @@ impl Dominators {
         let exit = successors.len();
         successors.iter_mut().filter(|next| next.is_empty()).for_each(|next| next.push(exit));
         successors.push(Edges::new());
-        Self::new(&reversed(successors), exit)
+        Self::with_predecessors(&reversed(successors), successors, exit)
     }
 
     /// The nearest other node that dominates this one.
@@ -127,7 +131,7 @@ struct Visit {
     next_waiting: usize,
 }
 
-fn parents(successors: &[Edges], root: usize) -> PerNode<Option<usize>> {
+fn parents(successors: &[Edges], predecessors: &[Edges], root: usize) -> PerNode<Option<usize>> {
     let (mut numbers, mut visits) =
         (PerNode::from_elem(None, successors.len()), PerNode::with_capacity(successors.len()));
     let mut pending: PerNode<_> = smallvec![(root, 0)];
@@ -148,7 +152,7 @@ fn parents(successors: &[Edges], root: usize) -> PerNode<Option<usize>> {
             pending.extend(successors[node].iter().map(|&next| (next, own)));
         }
     }
-    let (predecessors, mut path) = (reversed(successors), Vec::new());
+    let mut path = Vec::new();
     for own in (1..visits.len()).rev() {
         let Visit { node, from, .. } = visits[own];
         for before in predecessors[node].iter().filter_map(|&before| numbers[before]) {

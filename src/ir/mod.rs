@@ -2,7 +2,10 @@
 
 mod body;
 mod cfg;
+mod code;
 mod dominators;
+mod flow;
+mod live;
 mod primitive;
 mod print;
 #[cfg(test)]
@@ -12,6 +15,8 @@ pub use body::{
     Assumptions, Body, Foreign, Inlining, Node, Op, Operand, Slot, SlotInfo, Statement,
 };
 pub use cfg::Cfg;
+pub use code::Code;
 pub use dominators::{Dominators, Edges, reachable, reversed};
+pub use flow::{Flow, handled_enter};
 pub use primitive::{Builtin, Intrinsic, Primitive};
 pub use print::{Printer, Reads, escaped, function_name, static_param_names};

@@ -5,7 +5,7 @@
 //! slot, so like a conditional it dies when the slot is assigned.
 
 use super::facts::Extras;
-use super::{Conditional, Elem, Known, Lattice, Switch};
+use super::{Conditional, Elem, Lattice, Switch};
 use crate::ir::Slot;
 
 /// Somewhere that a test can narrow.
@@ -83,7 +83,7 @@ impl Lattice {
             return owner;
         }
         fields[index] = value;
-        owner.holding(Elem::knowing(owner.ty(), Known::Fields(self.fields.intern_copy(&fields))))
+        owner.holding(Elem::knowing(owner.ty(), self.with_fields(&fields)))
     }
 
     /// Whether a call's test of this argument is worth keeping. Julia keeps it only for a bare type.
@@ -92,10 +92,12 @@ impl Lattice {
     }
 
     /// The element without the conditional and the alias that name a slot for which `is_gone` holds.
+    #[inline]
     pub fn forgetting(&self, elem: Elem, is_gone: impl Fn(Slot) -> bool) -> Elem {
-        if !elem.may_name_slot() {
-            return elem;
-        }
+        if elem.may_name_slot() { self.without_names(elem, &is_gone) } else { elem }
+    }
+
+    fn without_names(&self, elem: Elem, is_gone: &dyn Fn(Slot) -> bool) -> Elem {
         let elem = if self.as_conditional(elem).is_some_and(|test| is_gone(test.slot)) {
             self.unconditional(elem)
         } else {

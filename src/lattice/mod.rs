@@ -41,7 +41,9 @@ pub type Elems = SmallVec<[Elem; 8]>;
 pub struct Lattice {
     pub types: Rc<Types>,
     layers: Layers,
-    fields: Interner<Box<[Elem]>>,
+    predicts_julia: bool,
+    /// Each with its nesting.
+    fields: Interner<Box<[Elem]>, u32>,
     closures: Interner<Closure>,
     conditionals: Interner<Conditional>,
     places: Interner<FieldOf>,
@@ -60,6 +62,7 @@ impl Lattice {
         Self {
             types,
             layers,
+            predicts_julia: layers == Layers::julia(),
             extras,
             added,
             places: Interner::default(),
@@ -71,7 +74,11 @@ impl Lattice {
 
     /// Whether these are the layers of Julia's own compiler.
     pub fn predicts_julia(&self) -> bool {
-        self.layers == Layers::julia()
+        self.predicts_julia
+    }
+
+    pub fn keeps_constants(&self) -> bool {
+        self.layers.has(Switch::Const)
     }
 
     /// Exactly this value, whichever layers are on.
@@ -80,9 +87,10 @@ impl Lattice {
     }
 
     /// Intrinsics and modules always keep their identity: their types do not tell them apart.
+    #[inline]
     pub fn constant(&self, val: Val) -> Elem {
         let literal = self.literal(val);
-        let is_kept = self.layers.has(Switch::Const)
+        let is_kept = self.keeps_constants()
             || matches!(
                 self.types.value(val),
                 types::Value::Intrinsic(_) | types::Value::Module(_)
@@ -104,11 +112,10 @@ impl Lattice {
     }
 
     /// A constant, if the type has just one instance.
+    #[inline]
     pub fn sharpened(&self, elem: Elem) -> Elem {
-        match self.only_value(elem) {
-            Some(val) if elem.is_just_type() => elem.holding(self.constant(val)),
-            _ => elem,
-        }
+        let only = elem.is_just_type().then(|| self.types.only_value(elem.ty())).flatten();
+        only.map_or(elem, |val| elem.holding(self.constant(val)))
     }
 
     pub fn type_variable(&self, var: Ty) -> Elem {
@@ -119,7 +126,21 @@ impl Lattice {
     pub fn partial(&self, ty: Ty, fields: &[Elem]) -> Elem {
         self.under(Switch::Partial, ty, || {
             let fields: Elems = fields.iter().map(|&field| self.plain(field)).collect();
-            Known::Fields(self.fields.intern_copy(&fields))
+            self.with_fields(&fields)
+        })
+    }
+
+    fn with_fields(&self, fields: &[Elem]) -> Known {
+        let nesting = || fields.iter().map(|&field| self.nesting(field) + 1).max().unwrap_or(0);
+        Known::Fields(self.fields.intern_copy(fields, nesting))
+    }
+
+    /// How many levels its type has, or what is known of its value if that has more.
+    pub fn nesting(&self, elem: Elem) -> u32 {
+        self.types.nesting(elem.ty()).max(match elem.known() {
+            Known::Constant(val) => self.types.value_nesting(val),
+            Known::Fields(index) => *self.fields.extra(index),
+            _ => 0,
         })
     }
 
@@ -173,9 +194,10 @@ impl Lattice {
 
     /// The values to run a call on at compile time, if they are all known and folding is on.
     pub fn values_to_fold(&self, elems: &[Elem]) -> Option<SmallVec<[Val; 8]>> {
-        self.layers
-            .has(Switch::Const)
-            .then(|| elems.iter().map(|&elem| self.only_value(elem)).collect())?
+        // The last are the least often known, since the function comes first.
+        let is_known = |&elem: &Elem| self.only_value(elem).is_some();
+        (self.keeps_constants() && elems.iter().rev().all(is_known))
+            .then(|| elems.iter().filter_map(|&elem| self.only_value(elem)).collect())
     }
 
     /// The constant that can stand in code for a value of which this much is known.

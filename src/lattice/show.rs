@@ -7,6 +7,8 @@ use crate::ir::Slot;
 
 /// Fields can nest to an exponentially long text, so only this many are spelled out.
 const MOST_PARTS: usize = 200;
+/// A type counts as one more part for each stretch of this length.
+const PART_LENGTH: usize = 100;
 
 impl Lattice {
     /// `Int64`, `Const(3)`, `Partial(Tuple{Int64, Bool}, [Int64, Const(true)])` or
@@ -25,16 +27,21 @@ impl Lattice {
         if parts.replace(parts.get().saturating_sub(1)) == 0 {
             return "…".to_owned();
         }
-        let ty = || self.types.show(elem.ty());
+        let ty = || {
+            let text = self.types.show(elem.ty());
+            parts.set(parts.get().saturating_sub(text.len() / PART_LENGTH));
+            text
+        };
         let inner = |part: Elem| self.show_within(part, slot_name, parts);
         let value = match elem.known() {
             Known::Nothing => ty(),
             Known::Constant(val) => format!("Const({})", self.types.show_value(val)),
             Known::Variable(var) => format!("TypeVar({})", self.types.show(var)),
             Known::Fields(index) => {
+                let ty = ty();
                 let fields: Vec<String> =
                     self.fields.item(index).iter().copied().map(inner).collect();
-                format!("Partial({}, [{}])", ty(), fields.join(", "))
+                format!("Partial({ty}, [{}])", fields.join(", "))
             }
             Known::Closure(index) => {
                 format!("Closure({}, {})", ty(), inner(self.closures.item(index).captures))

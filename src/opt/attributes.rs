@@ -106,7 +106,7 @@ fn impure(attribute: Attribute, code: &Function, accesses: &Accesses) -> Option<
         let own = &accesses.each[id.index()];
         let mut seen = Behaviour { makes: own.makes & accesses.outliving, ..Behaviour::default() };
         seen.include(own, Objects::OLD);
-        Some((code[id].origin, breach(&seen)?))
+        Some((code[id].origin(), breach(&seen)?))
     };
     let culprits = code.code().filter_map(of_instruction);
     let culprit = culprits.min_by_key(|(_, found)| discriminant(found) != discriminant(&whole));
@@ -119,8 +119,8 @@ fn thrower(frame: &Frame, code: &Function) -> (usize, String) {
     let uncaught =
         throwing.min_by_key(|&(block, _)| guards.iter().any(|guard| guard.covers[block]));
     match uncaught.map(|(_, id)| &code[id]) {
-        Some(one) if one.result.is_bottom() => (one.origin, "throws".to_owned()),
-        Some(one) => (one.origin, "may throw".to_owned()),
+        Some(one) if one.result.is_bottom() => (one.origin(), "throws".to_owned()),
+        Some(one) => (one.origin(), "may throw".to_owned()),
         None => {
             let mut typed = frame.statements.iter();
             let at = typed.position(|one| one.as_ref().is_some_and(|one| !one.effects.nothrow));
@@ -141,12 +141,12 @@ fn staller(frame: &Frame, code: &Function) -> (usize, String) {
     let in_cycle = || {
         let is_open = |one: &&Instruction| matches!(one.kind, Kind::Invoke(_) | Kind::Call);
         let call = code.instructions.iter().find(is_open);
-        (call.map_or_else(|| last_statement(code), |call| call.origin), "is not known to return")
+        (call.map_or_else(|| last_statement(code), |call| call.origin()), "is not known to return")
     };
     let (at, reason) = stalls.next().unwrap_or_else(in_cycle);
     (at, reason.to_owned())
 }
 
 fn last_statement(code: &Function) -> usize {
-    code[code.exit(code.blocks.len() - 1)].origin
+    code[code.exit(code.blocks.len() - 1)].origin()
 }

@@ -46,13 +46,14 @@ impl Caller<'_> {
     }
 
     /// The effects of each statement, given what optimizing the callees proves.
-    pub fn statement_effects(&self) -> SmallVec<[Effects; 64]> {
+    pub fn statement_effects(&self) -> Vec<Effects> {
         let statements = self.frame.code.body.statements.iter().zip(&self.frame.statements);
         let refine = |(statement, inferred): (&Statement, &Option<Inferred>)| match inferred {
             None => Effects::TOTAL,
             Some(inferred @ Inferred { call: Some(call), .. }) => {
-                let late = frames(call).into_iter().map(|callee| self.late_effects(callee));
-                let effects = late.fold(inferred.effects, Effects::and).assuming(statement.assumes);
+                let mut effects = inferred.effects;
+                each_frame(call, &mut |callee| effects = effects.and(self.late_effects(callee)));
+                let effects = effects.assuming(statement.assumes);
                 if leaves_room(effects) && self.only_calls(statement, inferred) {
                     improved(effects, self.call_effects(call, statement))
                 } else {
@@ -132,19 +133,24 @@ impl Caller<'_> {
 
 /// Every frame that a call can enter.
 pub fn frames(call: &Call) -> SmallVec<[FrameId; 2]> {
+    let mut frames = SmallVec::new();
+    each_frame(call, &mut |frame| frames.push(frame));
+    frames
+}
+
+fn each_frame(call: &Call, visit: &mut impl FnMut(FrameId)) {
     match call {
         Call::Methods(dispatch) | Call::Invoke(dispatch) => {
-            dispatch.targets.iter().filter_map(Target::sharpest_frame).collect()
+            dispatch.targets.iter().filter_map(Target::sharpest_frame).for_each(visit);
         }
         Call::Splat(splats) => {
-            let calls = splats.iter().flat_map(|splat| {
+            for splat in splats {
                 let steps = splat.spreads.iter().flat_map(|spread| &spread.iteration);
-                steps.map(|step| &step.0).chain([&splat.call])
-            });
-            calls.flat_map(frames).collect()
+                steps.map(|step| &step.0).chain([&splat.call]).for_each(|it| each_frame(it, visit));
+            }
         }
-        Call::Indirect(inner) => frames(inner),
-        Call::Primitive(_) | Call::Answered | Call::Dynamic => SmallVec::new(),
+        Call::Indirect(inner) => each_frame(inner, visit),
+        Call::Primitive(_) | Call::Answered | Call::Dynamic => {}
     }
 }
 

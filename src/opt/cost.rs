@@ -1,6 +1,8 @@
 //! Julia's cost model, and the verdict on inlining that it gives.
 
-use super::function::{Function, Id, Instruction, Kind};
+use std::cell::LazyCell;
+
+use super::function::{Function, Id, Instruction, Kind, Value};
 use super::report::{Ground, INFINITE_COST};
 use crate::infer::{Analysis, Frame};
 use crate::ir::{Builtin, Inlining, Intrinsic, Op, Primitive};
@@ -42,11 +44,21 @@ pub fn threshold(analysis: &Analysis, frame: &Frame) -> i64 {
     THRESHOLD + bonuses.iter().filter(|bonus| bonus.0).map(|bonus| bonus.1).sum::<i64>()
 }
 
+/// Whether a frame's optimized code is within its threshold.
+pub fn is_cheap(analysis: &Analysis, frame: &Frame, function: &Function) -> bool {
+    let threshold = LazyCell::new(|| threshold(analysis, frame));
+    let mut total = 0i64;
+    function.code().all(|(block, id)| {
+        total = total.saturating_add(cost(analysis, function, block, id));
+        total <= THRESHOLD || total <= *threshold
+    })
+}
+
 /// For each typed statement that is reached, what the instructions that came from it cost together.
 pub fn typed_costs(analysis: &Analysis, frame: &Frame, function: &Function) -> Vec<Option<i64>> {
     let mut costs: Vec<_> = frame.statements.iter().map(|one| one.as_ref().map(|_| 0i64)).collect();
     for (block, id) in function.code() {
-        let sum = &mut costs[function[id].origin];
+        let sum = &mut costs[function[id].origin()];
         *sum = Some(sum.unwrap_or(0).saturating_add(cost(analysis, function, block, id)));
     }
     costs
@@ -54,17 +66,21 @@ pub fn typed_costs(analysis: &Analysis, frame: &Frame, function: &Function) -> V
 
 /// The cost of an instruction that stands in this block.
 pub fn cost(analysis: &Analysis, function: &Function, block: usize, id: Id) -> i64 {
-    let instruction = &function[id];
-    let operands = || function.elems(analysis, &instruction.operands);
+    let (instruction, operands) = (&function[id], function.operands(id));
+    let elem = |&operand: &Value| function.elem(analysis, operand);
     match &instruction.kind {
         Kind::Call | Kind::Invoke(_) if instruction.result.is_bottom() => 0,
         Kind::Call => DYNAMIC_CALL,
         Kind::Invoke(_) => KNOWN_CALL,
         &Kind::Primitive(Primitive::Builtin(builtin)) => {
-            builtin_cost(analysis, builtin, instruction, &operands())
+            builtin_cost(analysis, builtin, instruction, |position| {
+                operands.get(position).map(elem)
+            })
         }
-        &Kind::Primitive(Primitive::Intrinsic(intrinsic)) => intrinsic_cost(intrinsic, &operands()),
-        Kind::Lowered(op) => match &**op {
+        &Kind::Primitive(Primitive::Intrinsic(intrinsic)) => {
+            intrinsic_cost(intrinsic, operands.iter().map(elem))
+        }
+        &Kind::Lowered(op) => match &function[op] {
             Op::Foreign(foreign) => {
                 let name = foreign.name.map(|name| analysis.world.types.text(name));
                 if name == Some("jl_string_ptr") { 1 } else { KNOWN_CALL }
@@ -75,7 +91,8 @@ pub fn cost(analysis: &Analysis, function: &Function, block: usize, id: Id) -> i
         Kind::Enter(_) => INFINITE_COST,
         kind => {
             let targets = kind.successors().unwrap_or_default();
-            BACKWARD_JUMP * targets.iter().filter(|&&target| target <= block).count() as i64
+            BACKWARD_JUMP
+                * targets.iter().filter(|&&target| target as usize <= block).count() as i64
         }
     }
 }
@@ -84,11 +101,11 @@ fn builtin_cost(
     analysis: &Analysis,
     builtin: Builtin,
     call: &Instruction,
-    operands: &[Elem],
+    operand: impl Fn(usize) -> Option<Elem>,
 ) -> i64 {
     use Builtin::*;
     let types = &analysis.world.types;
-    let on_known = |position: usize, cost| match operands.get(position) {
+    let on_known = |position: usize, cost| match operand(position) {
         Some(memory) if types.is_concrete(memory.ty()) => cost,
         _ => DYNAMIC_CALL,
     };
@@ -99,7 +116,7 @@ fn builtin_cost(
         MemoryRefGet | MemoryRefIsAssigned => on_known(0, 1),
         MemoryRefSet => on_known(0, 5),
         ArrayRef | ConstArrayRef | ArraySet => on_known(1, 4),
-        TypeAssert => operands.get(1).and_then(|ty| types.only_type(ty.ty())).map_or(4, |_| 1),
+        TypeAssert => operand(1).and_then(|ty| types.only_type(ty.ty())).map_or(4, |_| 1),
         // With its operator resolved, it is priced as the call that it makes.
         ModifyField | ModifyGlobal if call.targets.len() == 1 => KNOWN_CALL,
         SetField | SwapField | ModifyField | ReplaceField | SetFieldOnce | SetGlobal
@@ -116,12 +133,16 @@ fn builtin_cost(
 }
 
 /// An operation on values of one type is about half price when only one of them varies.
-fn intrinsic_cost(intrinsic: Intrinsic, operands: &[Elem]) -> i64 {
+fn intrinsic_cost(intrinsic: Intrinsic, mut operands: impl ExactSizeIterator<Item = Elem>) -> i64 {
     let full = full_price(intrinsic);
-    let is_discounted = operands.len() >= 2
-        && !matches!(intrinsic, Intrinsic::Cglobal | Intrinsic::Llvmcall)
-        && operands.iter().all(|operand| operand.ty() == operands[0].ty())
-        && operands.iter().filter(|operand| operand.constant().is_none()).count() <= 1;
+    let may_be =
+        operands.len() >= 2 && !matches!(intrinsic, Intrinsic::Cglobal | Intrinsic::Llvmcall);
+    let (mut varying, mut shared) = (0, None);
+    let is_discounted = may_be
+        && operands.all(|operand| {
+            varying += usize::from(operand.constant().is_none());
+            varying <= 1 && *shared.get_or_insert(operand.ty()) == operand.ty()
+        });
     if is_discounted { (full - 1).max(0) / 2 } else { full }
 }
 

@@ -13,7 +13,7 @@
 use rustc_hash::FxHashMap;
 
 use super::Optimizations;
-use super::function::{Block, Function, Guard, Id, Instruction, Kind, Value, Values};
+use super::function::{Function, Guard, Id, Kind, Value, Values};
 use super::memory::Behaviour;
 use super::report::{Kept, Removed};
 use crate::infer::{Analysis, Frame};
@@ -52,13 +52,18 @@ pub fn merge_repeats(
 ) -> Merged {
     let successors = function.successors();
     let behaviours = optimizations.accesses(analysis, function).each;
-    let writers = |block: &Block| {
-        block.iter().copied().filter(|id| behaviours[id.index()].may_change_memory()).collect()
+    let writers = |block: usize| {
+        function
+            .block(block)
+            .iter()
+            .copied()
+            .filter(|id| behaviours[id.index()].may_change_memory())
+            .collect()
     };
     let mut numbering = Numbering {
         analysis,
         frame,
-        writers: function.blocks.iter().map(writers).collect(),
+        writers: (0..function.blocks.len()).map(writers).collect(),
         behaviours,
         ways_in: reversed(&function.flow()),
         function,
@@ -73,7 +78,7 @@ pub fn merge_repeats(
         kept: Vec::new(),
     };
     for block in numbering.dominators.preorder().to_vec() {
-        for &id in &function.blocks[block] {
+        for &id in function.block(block) {
             numbering.visit(block, id);
         }
     }
@@ -81,10 +86,8 @@ pub fn merge_repeats(
     removed.sort_by_key(|removal| removal.id);
     kept.sort_by_key(|repeat| repeat.id);
     let mut function = function.clone();
-    for block in &mut function.blocks {
-        block.retain(|id| !stand_ins.contains_key(id));
-    }
-    for operand in function.instructions.iter_mut().flat_map(|one| &mut one.operands) {
+    function.retain(|id| !stand_ins.contains_key(&id));
+    for operand in &mut function.values.items {
         if let Value::Result(id) = operand {
             *id = *stand_ins.get(id).unwrap_or(id);
         }
@@ -119,10 +122,9 @@ struct Numbering<'a> {
 impl Numbering<'_> {
     fn visit(&mut self, block: usize, id: Id) {
         let function = self.function;
-        let instruction = &function[id];
-        let Some(operation) = operation(instruction) else { return };
+        let Some(operation) = operation(function, id) else { return };
         let operands: Values =
-            instruction.operands.iter().map(|&value| self.number(value)).collect();
+            function.operands(id).iter().map(|&value| self.number(value)).collect();
         let mut key = (operation, operands);
         if is_commutative(operation) && !self.seen.contains_key(&key) {
             key.1.reverse();
@@ -188,7 +190,7 @@ impl Numbering<'_> {
     /// One value for all that are known to be identical.
     fn number(&mut self, value: Value) -> Value {
         match self.function.source(value) {
-            Value::Named(val, ..) => Value::Constant(val),
+            Value::Named(named) => Value::Constant(self.analysis.world.binding(named).val),
             Value::Result(id) => Value::Result(match self.function[id].kind {
                 Kind::BoundsCheck(setting) => *self.bounds_checks.entry(setting).or_insert(id),
                 _ => *self.stand_ins.get(&id).unwrap_or(&id),
@@ -220,7 +222,7 @@ impl Numbering<'_> {
     fn merit(&mut self, id: Id, twin: Id) -> String {
         let function = self.function;
         let [own, twins] =
-            [id, twin].map(|id| function[id].operands.first().map(|&first| self.number(first)));
+            [id, twin].map(|id| function.operands(id).first().map(|&first| self.number(first)));
         let order = if own == twins { "" } else { " in the other order" };
         let throws = if function[twin].effects.nothrow {
             ""
@@ -237,14 +239,15 @@ impl Numbering<'_> {
 }
 
 /// `None` for what does no work of its own, or never returns.
-pub fn operation(instruction: &Instruction) -> Option<Operation> {
+pub fn operation(function: &Function, id: Id) -> Option<Operation> {
+    let instruction = &function[id];
     match instruction.kind {
         _ if instruction.result.is_bottom() => None,
         Kind::Call => Some(Operation::Call),
         Kind::Invoke(method) => Some(Operation::Invoke(method)),
         Kind::Primitive(primitive) => Some(Operation::Primitive(primitive)),
         Kind::New => Some(Operation::New),
-        Kind::Lowered(ref op) => match &**op {
+        Kind::Lowered(op) => match &function[op] {
             Op::Foreign(foreign) => Some(Operation::Foreign(foreign.name?, foreign.returns)),
             &Op::Read(Operand::Global(module, name)) => Some(Operation::Global(module, name)),
             _ => None,

@@ -4,31 +4,55 @@
 //! end; so must whatever such an instruction uses. Nothing can tell whether the rest ran. Working
 //! outwards from what must stay also clears values that only feed each other round a loop.
 
-use super::function::{Function, Instruction, Kind, Scratch};
+use super::function::{Function, Id, Kind, Scratch, Value};
 use crate::ir::Op;
 
+#[derive(Clone, Copy, PartialEq)]
+enum Mark {
+    Unseen,
+    /// Passed over, as nothing had used it.
+    Dead,
+    Live,
+}
+
+/// Goes backwards, which meets most users before what they use.
 pub fn remove_dead_code(function: &mut Function) {
-    let mut is_live = Scratch::from_elem(false, function.instructions.len());
-    let mut pending = Scratch::new();
-    for &root in function.blocks.iter().flatten().filter(|&&id| must_run(&function[id])) {
-        pending.push(root);
-        while let Some(id) = pending.pop() {
-            if !std::mem::replace(&mut is_live[id.index()], true) {
-                function[id].used().for_each(|used| pending.push(used));
+    let mut marks = Scratch::from_elem(Mark::Unseen, function.instructions.len());
+    let marks = marks.as_mut_slice();
+    let mut revived = Vec::new();
+    for &block in function.blocks.iter().rev() {
+        for &id in function.ids[block].iter().rev() {
+            if marks[id.index()] == Mark::Unseen && !must_run(function, id) {
+                marks[id.index()] = Mark::Dead;
+                continue;
+            }
+            marks[id.index()] = Mark::Live;
+            let mut next = Some(id);
+            while let Some(user) = next {
+                for &operand in function.operands(user) {
+                    if let Value::Result(used) = operand
+                        && std::mem::replace(&mut marks[used.index()], Mark::Live) == Mark::Dead
+                    {
+                        revived.push(used);
+                    }
+                }
+                next = revived.pop();
             }
         }
     }
-    for block in &mut function.blocks {
-        block.retain(|id| is_live[id.index()]);
-    }
+    function.retain(|id| marks[id.index()] == Mark::Live);
 }
 
-fn must_run(instruction: &Instruction) -> bool {
-    match &instruction.kind {
+fn must_run(function: &Function, id: Id) -> bool {
+    let instruction = &function[id];
+    match instruction.kind {
         Kind::Pi | Kind::Phi(_) | Kind::PhiC | Kind::Upsilon | Kind::Undefined => false,
         // These instruct the runtime, which no effect expresses.
         Kind::Lowered(op)
-            if matches!(**op, Op::PreserveBegin(_) | Op::PreserveEnd(_) | Op::PopException(_)) =>
+            if matches!(
+                function[op],
+                Op::PreserveBegin(_) | Op::PreserveEnd(_) | Op::PopException(_)
+            ) =>
         {
             true
         }

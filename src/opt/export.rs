@@ -5,19 +5,25 @@ use super::{Optimizations, listing};
 use crate::infer::{Analysis, FrameId};
 use crate::ir::{Op, Operand, Primitive};
 use crate::types::{self, Ty, Types, Val};
-use crate::world::{Command, Source};
+use crate::world::{Command, Source, World};
 
 impl Optimizations {
     /// One command for each row of the final listing.
     pub fn commands(&self, analysis: &Analysis, id: FrameId) -> Vec<Command> {
         let function = self.final_code(analysis, id);
         let positions = listing::positions(&function);
-        let exporter = Exporter { types: &analysis.world.types, function: &function, positions };
+        let exporter = Exporter {
+            world: &analysis.world,
+            types: &analysis.world.types,
+            function: &function,
+            positions,
+        };
         function.code().map(|(_, id)| exporter.command(&function[id])).collect()
     }
 }
 
 struct Exporter<'a> {
+    world: &'a World,
     types: &'a Types,
     function: &'a Function,
     positions: Vec<u32>,
@@ -30,11 +36,14 @@ impl Exporter<'_> {
         let method = if let Kind::Invoke(method) = *kind { Some(method) } else { None };
         let inputs = (method.map(Source::Method).into_iter())
             .chain(constants.into_iter().map(Source::Constant))
-            .chain(operands.iter().map(|&value| self.source(value)));
+            .chain(self.function.values[*operands].iter().map(|&value| self.source(value)));
         let edges = match kind {
-            Kind::Phi(from) => from.iter().map(|&at| self.place(self.function.exit(at))).collect(),
+            Kind::Phi(from) => self.function.edges[*from]
+                .iter()
+                .map(|&at| self.place(self.function.exit(at as usize)))
+                .collect(),
             _ => (kind.successors().unwrap_or_default().iter())
-                .map(|&to| self.place(self.function.blocks[to][0]))
+                .map(|&to| self.place(self.function.block(to as usize)[0]))
                 .collect(),
         };
         let yields = if self.types.has_free_vars(result.ty()) { Ty::ANY } else { result.ty() };
@@ -52,7 +61,7 @@ impl Exporter<'_> {
             }
             Kind::Primitive(primitive) => ("intrinsic", vec![self.symbol(primitive.name())]),
             Kind::New => bare("new"),
-            Kind::Lowered(ref op) => self.lowered(op),
+            Kind::Lowered(op) => self.lowered(&self.function[op]),
             Kind::BoundsCheck(checks) => ("pi", vec![Val::of_bool(checks != Some(false))]),
             Kind::ThrowUndefIfNot(name) => {
                 ("throw_undef_if_not", vec![self.symbol(self.types.text(name))])
@@ -108,7 +117,8 @@ impl Exporter<'_> {
         match value {
             Value::Result(id) => Source::Command(self.place(id)),
             Value::Argument(index) => Source::Argument(index as usize),
-            Value::Constant(val) | Value::Named(val, ..) => Source::Constant(val),
+            Value::Constant(val) => Source::Constant(val),
+            Value::Named(named) => Source::Constant(self.world.binding(named).val),
         }
     }
 

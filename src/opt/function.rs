@@ -1,188 +1,34 @@
 //! Code in SSA form: what every pass reads and writes.
 
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+pub use super::instruction::{Id, Instruction, Kind, OpId, Value, Values};
+use super::lists::{List, Lists};
 use crate::infer::{Analysis, Effects, FrameId};
 use crate::ir::{Builtin, Edges, Op, Primitive, reachable};
-use crate::lattice::Elem;
-use crate::types::{Module, Sym, TypeName, Val};
-use crate::world::MethodId;
-
-/// Names an instruction, and the value that it yields.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Id(pub u32);
-
-impl Id {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Value {
-    Result(Id),
-    Argument(u32),
-    Constant(Val),
-    /// A constant too large to spell out, with the global that holds it.
-    Named(Val, Module, Sym),
-}
-
-pub type Values = SmallVec<[Value; 3]>;
-
-/// The instructions of a block, in order.
-pub type Block = SmallVec<[Id; 12]>;
+use crate::lattice::{Elem, Elems};
+use crate::types::{TypeName, Val};
 
 /// A pass's working list, which for most functions needs no allocation.
-pub type Scratch<T> = SmallVec<[T; 128]>;
-
-#[derive(Clone, Debug)]
-pub enum Kind {
-    /// The function, then its arguments; the method is chosen at run time.
-    Call,
-    /// The function, then its arguments; the method is known.
-    Invoke(MethodId),
-    /// The arguments alone.
-    Primitive(Primitive),
-    /// The type, then the fields.
-    New,
-    /// An operation that no pass looks into. The instruction's operands, if it has any, stand for
-    /// the operation's own.
-    Lowered(Rc<Op>),
-    /// Whether bounds are checked here, once inlining has settled it.
-    BoundsCheck(Option<bool>),
-    ThrowUndefIfNot(Sym),
-    /// Its operand, known to lie within the instruction's result.
-    Pi,
-    /// One operand for each of these predecessors. From any other the value is undefined.
-    Phi(Edges),
-    /// Records a variable's value, or that it has none, for a handler.
-    Upsilon,
-    /// The value of whichever of its operands, all upsilons, ran last.
-    PhiC,
-    /// The value of a variable that nothing has assigned. No path that runs uses it.
-    Undefined,
-    /// Reads a variable. Exists only until `promote` has run.
-    Load(usize),
-    /// Assigns a variable, or with no operand undefines it. Exists only until `promote` has run.
-    Store(usize),
-    Goto(usize),
-    /// Where to go on true, and on false.
-    Branch([usize; 2]),
-    /// The body, then the handler if there is one. Its operand, if any, is the new scope.
-    Enter(Edges),
-    /// Ends the `try`s that its operands entered.
-    Leave(usize),
-    Return,
-    Unreachable,
-}
-
-impl Kind {
-    pub const fn builtin(builtin: Builtin) -> Kind {
-        Kind::Primitive(Primitive::Builtin(builtin))
-    }
-
-    /// The blocks that can run next; `None` unless it ends a block.
-    pub fn successors(&self) -> Option<&[usize]> {
-        match self {
-            Kind::Goto(next) | Kind::Leave(next) => Some(std::slice::from_ref(next)),
-            Kind::Branch(arms) => Some(arms),
-            Kind::Enter(arms) => Some(arms),
-            Kind::Return | Kind::Unreachable => Some(&[]),
-            _ => None,
-        }
-    }
-
-    /// Renames the blocks that it jumps to and, for a phi, those that it comes from.
-    pub fn rename_blocks(&mut self, to: impl Fn(usize) -> usize, from: impl Fn(usize) -> usize) {
-        let targets: &mut [usize] = match self {
-            Kind::Phi(edges) => return edges.iter_mut().for_each(|edge| *edge = from(*edge)),
-            Kind::Goto(next) | Kind::Leave(next) => std::slice::from_mut(next),
-            Kind::Branch(arms) => arms,
-            Kind::Enter(arms) => arms,
-            _ => return,
-        };
-        targets.iter_mut().for_each(|target| *target = to(*target));
-    }
-}
-
-#[derive(Debug)]
-pub struct Instruction {
-    pub kind: Kind,
-    pub operands: Values,
-    pub result: Elem,
-    pub effects: Effects,
-    /// The statement of the frame's typed code that it comes from.
-    pub origin: usize,
-    /// The frames that a call can reach.
-    pub targets: SmallVec<[FrameId; 2]>,
-    /// If inlining brought it: the callee, and the instruction's index in that callee's code.
-    pub copied_from: Option<(FrameId, u32)>,
-    /// The slot of the frame that was first assigned its value.
-    pub variable: Option<u32>,
-}
-
-/// Copies the lists in bulk, where the derived clone would go item by item.
-impl Clone for Instruction {
-    fn clone(&self) -> Self {
-        let operands = Values::from_slice(&self.operands);
-        Self {
-            kind: self.kind.clone(),
-            operands,
-            targets: SmallVec::from_slice(&self.targets),
-            ..*self
-        }
-    }
-}
-
-impl Instruction {
-    /// An instruction with no effects.
-    pub fn new(kind: Kind, operands: &[Value], result: Elem, origin: usize) -> Self {
-        let (operands, targets) = (Values::from_slice(operands), SmallVec::new());
-        let (effects, copied_from, variable) = (Effects::TOTAL, None, None);
-        Self { kind, operands, result, effects, origin, targets, copied_from, variable }
-    }
-
-    pub fn with_effects(self, effects: Effects) -> Self {
-        Self { effects, ..self }
-    }
-
-    pub fn builtin(&self) -> Option<Builtin> {
-        match self.kind {
-            Kind::Primitive(Primitive::Builtin(builtin)) => Some(builtin),
-            _ => None,
-        }
-    }
-
-    /// Makes it do something else that has no effects, for the same result.
-    pub fn replace(&mut self, kind: Kind, operands: &[Value]) {
-        let Self { result, origin, copied_from, variable, .. } = *self;
-        *self = Self { copied_from, variable, ..Self::new(kind, operands, result, origin) };
-    }
-
-    /// Makes it yield `value` and do nothing else. `simplify` then points its users at the value.
-    pub fn forward(&mut self, value: Value) {
-        self.replace(Kind::Pi, &[value]);
-    }
-
-    pub fn used(&self) -> impl Iterator<Item = Id> {
-        self.operands.iter().filter_map(|operand| match *operand {
-            Value::Result(id) => Some(id),
-            _ => None,
-        })
-    }
-}
+pub type Scratch<T> = SmallVec<[T; 64]>;
 
 /// Nothing jumps to the first block. Each block ends in its only jump. The order of the blocks
 /// decides which jumps lead backwards, which Julia's costs take for loops.
 #[derive(Clone, Default, Debug)]
 pub struct Function {
-    pub arguments: SmallVec<[Elem; 4]>,
+    pub arguments: Vec<Elem>,
     /// Only those that a block lists are part of the code.
     pub instructions: Vec<Instruction>,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<List<Id>>,
+    pub ids: Lists<Id>,
+    pub values: Lists<Value>,
+    pub edges: Lists<u32>,
+    pub targets: Lists<FrameId>,
+    pub ops: Vec<Rc<Op>>,
 }
 
 /// A `try` with a handler.
@@ -193,80 +39,160 @@ pub struct Guard {
 }
 
 impl Function {
+    /// Empties it, and keeps the room that its lists have.
+    pub fn clear(&mut self) {
+        self.arguments.clear();
+        self.instructions.clear();
+        self.blocks.clear();
+        self.ids.items.clear();
+        self.values.items.clear();
+        self.edges.items.clear();
+        self.targets.items.clear();
+        self.ops.clear();
+    }
+
     /// Adds an instruction, which the caller must list in a block.
-    pub fn add(&mut self, instruction: Instruction) -> Id {
-        self.instructions.push(instruction);
+    #[inline]
+    pub fn add(&mut self, instruction: Instruction, operands: &[Value]) -> Id {
+        let operands = self.values.add(operands.iter().copied());
+        self.instructions.push(Instruction { operands, ..instruction });
         Id(self.instructions.len() as u32 - 1)
     }
 
     /// Adds an instruction at the end of the last block.
-    pub fn append(&mut self, instruction: Instruction) -> Id {
-        let id = self.add(instruction);
+    #[inline]
+    pub fn append(&mut self, instruction: Instruction, operands: &[Value]) -> Id {
+        let id = self.add(instruction, operands);
         self.place(id);
         id
     }
 
-    /// Notes that a variable holds a value, unless another held it first.
-    pub fn name(&mut self, value: Option<Value>, variable: Option<u32>) {
-        if let Some(Value::Result(id)) = value {
-            self[id].variable = self[id].variable.or(variable);
+    /// Lists an instruction at the end of the last block.
+    #[inline]
+    pub fn place(&mut self, id: Id) {
+        self.ids.push(self.blocks.last_mut().expect("a block has been started"), id);
+    }
+
+    pub fn start_block(&mut self) -> u32 {
+        self.blocks.push(self.ids.add([]));
+        self.blocks.len() as u32 - 1
+    }
+
+    pub fn set_block(&mut self, block: usize, ids: impl IntoIterator<Item = Id>) {
+        self.blocks[block] = self.ids.add(ids);
+    }
+
+    /// Takes the other instructions out of their blocks.
+    pub fn retain(&mut self, is_kept: impl Fn(Id) -> bool) {
+        self.blocks.iter_mut().for_each(|block| self.ids.retain(block, &is_kept));
+    }
+
+    pub fn lowered(&mut self, op: Op) -> Kind {
+        self.ops.push(Rc::new(op));
+        Kind::Lowered(OpId(self.ops.len() as u32 - 1))
+    }
+
+    /// Makes an instruction do something else that has no effects, for the same result.
+    #[inline]
+    pub fn replace(&mut self, id: Id, kind: Kind, operands: &[Value]) {
+        let operands = self.values.add(operands.iter().copied());
+        let old = &mut self[id];
+        *old =
+            Instruction { kind, operands, effects: Effects::TOTAL, targets: List::EMPTY, ..*old };
+    }
+
+    /// Makes an instruction yield `value` and do nothing else. `simplify` then points its users at
+    /// the value.
+    pub fn forward(&mut self, id: Id, value: Value) {
+        self.replace(id, Kind::Pi, &[value]);
+    }
+
+    /// Makes an instruction the phi of these values, each with the block that it comes from.
+    pub fn make_phi(&mut self, id: Id, arrivals: impl Iterator<Item = (u32, Value)> + Clone) {
+        self[id].kind = Kind::Phi(self.edges.add(arrivals.clone().map(|(from, _)| from)));
+        self[id].operands = self.values.add(arrivals.map(|(_, value)| value));
+    }
+
+    /// What a phi takes from each block; nothing for any other instruction.
+    pub fn arrivals(&self, id: Id) -> impl Iterator<Item = (u32, Value)> {
+        let edges = if let Kind::Phi(edges) = self[id].kind { edges } else { List::EMPTY };
+        self.edges[edges].iter().copied().zip(self.operands(id).iter().copied())
+    }
+
+    /// Notes that a slot holds a value, unless another held it first.
+    pub fn name(&mut self, value: Value, slot: Option<NonZeroU32>) {
+        if let Value::Result(id) = value {
+            self[id].variable = self[id].variable.or(slot);
         }
     }
 
-    /// Lists an instruction at the end of the last block.
-    pub fn place(&mut self, id: Id) {
-        let last = self.blocks.len() - 1;
-        self.blocks[last].push(id);
+    pub fn operands(&self, id: Id) -> &[Value] {
+        &self.values[self[id].operands]
+    }
+
+    /// The instructions among an instruction's operands.
+    pub fn used(&self, id: Id) -> impl Iterator<Item = Id> {
+        self.operands(id).iter().filter_map(|operand| operand.id())
+    }
+
+    pub fn block(&self, block: usize) -> &[Id] {
+        &self.ids[self.blocks[block]]
     }
 
     /// Every instruction of the code in order, with its block.
     pub fn code(&self) -> impl Iterator<Item = (usize, Id)> {
         let blocks = self.blocks.iter().enumerate();
-        blocks.flat_map(|(block, ids)| ids.iter().map(move |&id| (block, id)))
-    }
-
-    pub fn exit(&self, block: usize) -> Id {
-        *self.blocks[block].last().expect("a block ends in a jump")
-    }
-
-    /// The blocks that can run after one, each once.
-    pub fn next(&self, block: usize) -> &[usize] {
-        match self[self.exit(block)].kind.successors().unwrap_or_default() {
-            arms @ [yes, no] if yes == no => &arms[..1],
-            arms => arms,
-        }
-    }
-
-    pub fn successors(&self) -> Vec<Edges> {
-        (0..self.blocks.len()).map(|block| Edges::from_slice(self.next(block))).collect()
-    }
-
-    /// For each block, how many can run before it.
-    pub fn ways_in(&self) -> Scratch<u32> {
-        let mut ways_in = Scratch::from_elem(0, self.blocks.len());
-        (0..self.blocks.len()).flat_map(|block| self.next(block)).for_each(|&to| ways_in[to] += 1);
-        ways_in
+        blocks.flat_map(|(block, &ids)| self.ids[ids].iter().map(move |&id| (block, id)))
     }
 
     /// Calls `visit` on each instruction in order. It must not change the blocks' lists.
     pub fn visit(&mut self, mut visit: impl FnMut(&mut Self, usize, Id)) {
         for block in 0..self.blocks.len() {
-            for position in 0..self.blocks[block].len() {
-                visit(self, block, self.blocks[block][position]);
+            for place in self.blocks[block].places() {
+                visit(self, block, self.ids.items[place]);
             }
         }
     }
 
+    /// As `visit`, for the joins that a block starts with.
+    pub fn visit_joins(&mut self, block: List<Id>, mut visit: impl FnMut(&mut Self, Id)) {
+        for place in block.places() {
+            let id = self.ids.items[place];
+            if !self[id].kind.is_join() {
+                break;
+            }
+            visit(self, id);
+        }
+    }
+
+    pub fn exit(&self, block: usize) -> Id {
+        *self.block(block).last().expect("a block ends in a jump")
+    }
+
+    /// The blocks that can run after one, each once.
+    pub fn next(&self, block: usize) -> impl Iterator<Item = usize> {
+        let arms = self[self.exit(block)].kind.successors().unwrap_or_default();
+        let arms = if matches!(arms, [yes, no] if yes == no) { &arms[..1] } else { arms };
+        arms.iter().map(|&arm| arm as usize)
+    }
+
+    pub fn successors(&self) -> Vec<Edges> {
+        let mut successors = vec![Edges::new(); self.blocks.len()];
+        for (block, edges) in successors.iter_mut().enumerate() {
+            self.next(block).for_each(|next| edges.push(next));
+        }
+        successors
+    }
+
     pub fn guards(&self, successors: &[Edges]) -> Vec<Guard> {
-        let guard = |block| {
+        let guard = |block: usize| {
             let enter = self.exit(block);
-            let Kind::Enter(arms) = &self[enter].kind else { return None };
-            let &[body, handler] = arms.as_slice() else { return None };
+            let handler = self[enter].kind.handler()?;
             let leaves = |block| {
-                let exit = &self[self.exit(block)];
-                matches!(exit.kind, Kind::Leave(_)) && exit.used().any(|left| left == enter)
+                let exit = self.exit(block);
+                matches!(self[exit].kind, Kind::Leave(_)) && self.used(exit).any(|it| it == enter)
             };
-            Some(Guard { handler, covers: reachable(successors, &[body], leaves) })
+            Some(Guard { handler, covers: reachable(successors, &successors[block][..1], leaves) })
         };
         (0..self.blocks.len()).filter_map(guard).collect()
     }
@@ -281,37 +207,84 @@ impl Function {
         flow
     }
 
+    /// Renames the blocks that these instructions jump to, and those that their phis come from.
+    pub fn rename_blocks(
+        &mut self,
+        ids: List<Id>,
+        to: impl Fn(u32) -> u32,
+        from: impl Fn(u32) -> u32,
+    ) {
+        self.visit_joins(ids, |function, id| {
+            if let Kind::Phi(edges) = function[id].kind {
+                function.edges[edges].iter_mut().for_each(|edge| *edge = from(*edge));
+            }
+        });
+        if let Some(&exit) = self.ids[ids].last() {
+            self[exit].kind.redirect(to);
+        }
+    }
+
+    /// Gives each block's new number to all that name it.
+    pub fn rename_all_blocks(&mut self, renamed: &[u32]) {
+        let rename = |old: u32| renamed[old as usize];
+        (0..self.blocks.len()).for_each(|at| self.rename_blocks(self.blocks[at], rename, rename));
+    }
+
     /// Keeps these blocks only, in this order. They must jump to no others.
     pub fn keep_blocks(&mut self, order: &[usize]) {
-        let renamed = arrange(&mut self.blocks, order.iter().copied());
-        let rename = |old: usize| renamed[old] as usize;
-        for id in self.blocks.iter().flatten() {
-            self.instructions[id.index()].kind.rename_blocks(rename, rename);
-        }
-    }
-
-    /// Drops what no block lists, and numbers the rest in order.
-    pub fn renumber(&mut self) {
-        let order = self.blocks.iter().flatten().map(|id| id.index());
-        if order.clone().eq(0..self.instructions.len()) {
+        if order.iter().copied().eq(0..self.blocks.len()) {
             return;
         }
-        let renamed = arrange(&mut self.instructions, order);
-        self.blocks.iter_mut().flatten().for_each(|id| id.0 = renamed[id.index()]);
-        for operand in self.instructions.iter_mut().flat_map(|it| it.operands.iter_mut()) {
-            if let Value::Result(id) = operand {
-                id.0 = renamed[id.index()];
-            }
+        let count = self.blocks.len();
+        let mut renamed = Scratch::from_elem(u32::MAX, count);
+        for (&old, new) in order.iter().zip(0..) {
+            renamed[old] = new;
+            self.blocks.push(self.blocks[old]);
         }
+        self.blocks.drain(..count);
+        self.rename_all_blocks(&renamed);
     }
 
-    /// Moves the code into lists of just its size, and leaves this function's for another.
-    pub fn take(&mut self) -> Self {
-        Self {
-            arguments: std::mem::take(&mut self.arguments),
-            instructions: self.instructions.drain(..).collect(),
-            blocks: self.blocks.drain(..).collect(),
+    /// The code alone, numbered in order, in lists of just its size.
+    pub fn renumbered(&self) -> Self {
+        let mut renamed = Scratch::from_elem(Id(u32::MAX), self.instructions.len());
+        let renamed = renamed.as_mut_slice();
+        let (mut count, mut operands) = (0, 0);
+        self.code().for_each(|(_, id)| {
+            renamed[id.index()] = Id(count);
+            (count, operands) = (count + 1, operands + self[id].operands.len());
+        });
+        let mut new = Self {
+            arguments: self.arguments.clone(),
+            instructions: Vec::with_capacity(count as usize),
+            blocks: Vec::with_capacity(self.blocks.len()),
+            ids: Lists::with_capacity(count as usize),
+            values: Lists::with_capacity(operands),
+            ..Self::default()
+        };
+        let rename =
+            |&value: &Value| value.id().map_or(value, |id| Value::Result(renamed[id.index()]));
+        for &block in &self.blocks {
+            new.blocks.push(new.ids.add(self.ids[block].iter().map(|id| renamed[id.index()])));
+            for &id in &self.ids[block] {
+                let mut copy = self[id];
+                copy.operands = new.values.add(self.values[copy.operands].iter().map(rename));
+                copy.targets = match copy.targets.len() {
+                    0 => List::EMPTY,
+                    _ => new.targets.add(self.targets[copy.targets].iter().copied()),
+                };
+                match &mut copy.kind {
+                    Kind::Phi(edges) => *edges = new.edges.add(self.edges[*edges].iter().copied()),
+                    Kind::Lowered(op) => {
+                        new.ops.push(self.ops[op.0 as usize].clone());
+                        op.0 = new.ops.len() as u32 - 1;
+                    }
+                    _ => {}
+                }
+                new.instructions.push(copy);
+            }
         }
+        new
     }
 
     #[inline]
@@ -319,20 +292,26 @@ impl Function {
         match value {
             Value::Result(id) => self[id].result,
             Value::Argument(index) => self.arguments[index as usize],
-            Value::Constant(val) | Value::Named(val, ..) => analysis.lattice.literal(val),
+            Value::Constant(val) => analysis.lattice.literal(val),
+            Value::Named(named) => analysis.lattice.literal(analysis.world.binding(named).val),
         }
     }
 
-    pub fn elems(&self, analysis: &Analysis, values: &[Value]) -> SmallVec<[Elem; 4]> {
-        values.iter().map(|&value| self.elem(analysis, value)).collect()
+    pub fn elems(&self, analysis: &Analysis, values: &[Value]) -> Elems {
+        let mut elems = Elems::new();
+        values.iter().for_each(|&value| elems.push(self.elem(analysis, value)));
+        elems
     }
 
     /// The one object that a value can be.
     pub fn known(&self, analysis: &Analysis, value: Value) -> Option<Val> {
-        analysis.lattice.only_value(self.elem(analysis, value))
+        match value {
+            Value::Constant(val) => Some(val),
+            _ => analysis.lattice.only_value(self.elem(analysis, value)),
+        }
     }
 
-    /// A call of a builtin or an intrinsic, with the result and effects that its operands give it.
+    /// A builtin or an intrinsic, with the result and effects that these operands give it.
     pub fn primitive(
         &self,
         analysis: &Analysis,
@@ -342,8 +321,7 @@ impl Function {
     ) -> Instruction {
         let outcome = analysis.primitive_call(primitive, &self.elems(analysis, operands));
         let result = analysis.lattice.plain(outcome.result);
-        Instruction::new(Kind::Primitive(primitive), operands, result, origin)
-            .with_effects(outcome.effects)
+        Instruction::new(Kind::Primitive(primitive), result, origin).with_effects(outcome.effects)
     }
 
     /// The length of a value that is surely a tuple of one length.
@@ -353,16 +331,17 @@ impl Function {
         analysis.world.types.field_count(ty)
     }
 
-    /// A read of a field that a tuple surely has.
-    pub fn tuple_field(
-        &self,
+    /// Adds a read of a field that a tuple surely has, which the caller must list in a block.
+    pub fn add_tuple_field(
+        &mut self,
         analysis: &Analysis,
         tuple: Value,
         index: usize,
         origin: usize,
-    ) -> Instruction {
-        let position = Value::Constant(analysis.world.types.int(index as i64 + 1));
-        self.primitive(analysis, Primitive::Builtin(Builtin::GetField), &[tuple, position], origin)
+    ) -> Id {
+        let operands = [tuple, Value::Constant(analysis.world.types.int(index as i64 + 1))];
+        let read = Primitive::Builtin(Builtin::GetField);
+        self.add(self.primitive(analysis, read, &operands, origin), &operands)
     }
 
     /// The value itself, without what pis have learnt about it.
@@ -370,27 +349,10 @@ impl Function {
         while let Value::Result(id) = value
             && matches!(self[id].kind, Kind::Pi)
         {
-            value = self[id].operands[0];
+            value = self.operands(id)[0];
         }
         value
     }
-}
-
-/// Keeps the items at these places, in this order. Gives each old place's new one, which for an
-/// item that was dropped is out of all bounds.
-fn arrange<T>(items: &mut Vec<T>, order: impl Iterator<Item = usize>) -> Scratch<u32> {
-    let mut renamed = Scratch::from_elem(u32::MAX, items.len());
-    let count = order.zip(0..).map(|(old, new)| renamed[old] = new).count();
-    let mut bound_for = Scratch::from_slice(&renamed);
-    for place in 0..items.len() {
-        while ![u32::MAX, place as u32].contains(&bound_for[place]) {
-            let target = bound_for[place] as usize;
-            items.swap(place, target);
-            bound_for.swap(place, target);
-        }
-    }
-    items.truncate(count);
-    renamed
 }
 
 impl Index<Id> for Function {
@@ -404,5 +366,13 @@ impl Index<Id> for Function {
 impl IndexMut<Id> for Function {
     fn index_mut(&mut self, id: Id) -> &mut Instruction {
         &mut self.instructions[id.index()]
+    }
+}
+
+impl Index<OpId> for Function {
+    type Output = Op;
+
+    fn index(&self, op: OpId) -> &Op {
+        &self.ops[op.0 as usize]
     }
 }

@@ -39,7 +39,7 @@ impl History {
         let unswept = Snapshot { function: tidied(function), serials: self.serials.clone() };
         sweep(function);
         self.serials = function.code().map(|(_, old)| self.serials[old.index()]).collect();
-        function.renumber();
+        *function = function.renumbered();
         let swept = Snapshot { function: function.clone(), serials: self.serials.clone() };
         self.passes.pop_if(|last| last.0 == pass);
         self.passes.push((pass, unswept, swept));
@@ -106,11 +106,11 @@ fn tidied(function: &Function) -> Function {
         .collect();
     while let Some(id) = pending.pop() {
         if !std::mem::replace(&mut is_used[id.index()], true) {
-            pending.extend(function[id].used());
+            pending.extend(function.used(id));
         }
     }
     let mut function = function.clone();
-    function.blocks.iter_mut().for_each(|block| block.retain(|id| is_used[id.index()]));
+    function.retain(|id| is_used[id.index()]);
     merge_blocks(&mut function);
     function
 }
@@ -119,11 +119,10 @@ fn tidied(function: &Function) -> Function {
 fn name_primitives(analysis: &Analysis, function: &mut Function) {
     function.visit(|function, _, id| {
         if matches!(function[id].kind, Kind::Call)
-            && let Some(called) = function.known(analysis, function[id].operands[0])
+            && let Some(called) = function.known(analysis, function.operands(id)[0])
             && let Some(primitive) = analysis.world.primitive(called)
         {
-            function[id].kind = Kind::Primitive(primitive);
-            function[id].operands.remove(0);
+            function[id].call_directly(primitive);
         }
     });
 }

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Optimizations;
 use super::cse::operation;
-use super::function::{Function, Id, Instruction, Kind, Value};
+use super::function::{Function, Id, Instruction, Kind};
 use super::loops::{Loop, loops};
 use super::memory::{Behaviour, Part};
 use super::report::Motion;
@@ -56,9 +56,9 @@ pub fn hoist_invariants(
         }
         let entry = cycle.entry(&mut function);
         let ids: Vec<_> = leaving.iter().map(|&(id, _)| id).collect();
-        function.blocks.iter_mut().for_each(|block| block.retain(|id| !ids.contains(id)));
-        let end = function.blocks[entry].len() - 1;
-        function.blocks[entry].insert_many(end, ids);
+        function.retain(|id| !ids.contains(&id));
+        let (exit, before) = function.block(entry).split_last().expect("a block ends in a jump");
+        function.set_block(entry, [before, &ids, &[*exit]].concat());
         moved.extend(leaving);
         pending = loops(&function);
     }
@@ -121,7 +121,7 @@ impl<'a> Mover<'a> {
         let mut obstacle = None;
         for &block in &self.cycle.blocks {
             let is_on_every_path = fronts == [block];
-            for &id in &function.blocks[block] {
+            for &id in function.block(block) {
                 let instruction = &function[id];
                 let doubt = match obstacle {
                     _ if !is_on_every_path => {
@@ -130,7 +130,7 @@ impl<'a> Mover<'a> {
                     Some(Id(first)) => Some(format!("%{} must run first", first + 1)),
                     None => None,
                 };
-                let is_invariant = !instruction.used().any(|used| varies.contains(&used));
+                let is_invariant = !function.used(id).any(|used| varies.contains(&used));
                 match is_invariant.then(|| self.judge(id, doubt)).flatten() {
                     Some(Ok(reason)) => {
                         varies.remove(&id);
@@ -147,13 +147,13 @@ impl<'a> Mover<'a> {
             if let Some(position) = fronts.iter().position(|&front| front == block) {
                 fronts.swap_remove(position);
                 // A path that leaves the loop or turns back stays among the fronts for good.
-                for &next in function[function.exit(block)].kind.successors().unwrap_or_default() {
+                for next in function.next(block) {
                     let next = if next > block { next } else { usize::MAX };
                     if !fronts.contains(&next) {
                         fronts.push(next);
                     }
                 }
-                if function[function.exit(block)].kind.successors() == Some(&[]) {
+                if function.next(block).next().is_none() {
                     fronts.push(usize::MAX);
                 }
             }
@@ -168,7 +168,7 @@ impl<'a> Mover<'a> {
         match instruction.kind {
             Kind::BoundsCheck(_) => return Some(Ok(String::new())),
             Kind::Pi => return doubt.is_none().then(|| Ok(String::new())),
-            _ => operation(instruction)?,
+            _ => operation(self.function, id)?,
         };
         let behaviour = &self.behaviours[id.index()];
         if let Some(impurity) = behaviour.unrepeatable() {
@@ -187,7 +187,7 @@ impl<'a> Mover<'a> {
         } else {
             "readonly, and the loop changes neither its operands nor what it reads"
         };
-        Some(match (self.risk(instruction, behaviour), doubt) {
+        Some(match (self.risk(id, behaviour), doubt) {
             (None, _) => Ok(format!("it is {attribute}; it cannot throw or hang")),
             (Some(_), None) => {
                 Ok(format!("it is {attribute}; the first iteration surely begins by running it"))
@@ -197,7 +197,8 @@ impl<'a> Mover<'a> {
     }
 
     /// What could go wrong if the instruction ran where it would not have.
-    fn risk(&self, instruction: &Instruction, behaviour: &Behaviour) -> Option<&'static str> {
+    fn risk(&self, id: Id, behaviour: &Behaviour) -> Option<&'static str> {
+        let instruction = &self.function[id];
         let outcome = self.unguarded(instruction);
         let Effects { nothrow, terminates, no_ub, .. } =
             outcome.map_or(instruction.effects, |outcome| outcome.effects);
@@ -211,7 +212,7 @@ impl<'a> Mover<'a> {
         } else if !no_ub.holds()
             || self.is_unchecked(instruction)
             || behaviour.reads.places().any(|(part, _)| part == Part::Anything)
-            || instruction.used().any(|used| self.may_be_undefined[used.index()])
+            || self.function.used(id).any(|used| self.may_be_undefined[used.index()])
             || !outcome.is_some_and(keeps_type)
         {
             Some("may be valid only under a test")
@@ -223,8 +224,9 @@ impl<'a> Mover<'a> {
     /// What the instruction does, going by its operands alone.
     fn unguarded(&self, instruction: &Instruction) -> Option<Outcome> {
         let Analysis { world, lattice, .. } = self.analysis;
-        let operands = self.function.elems(self.analysis, &instruction.operands);
-        match (&instruction.kind, &instruction.targets[..]) {
+        let operands =
+            self.function.elems(self.analysis, &self.function.values[instruction.operands]);
+        match (&instruction.kind, &self.function.targets[instruction.targets]) {
             (&Kind::Primitive(primitive), _) => {
                 Some(self.analysis.primitive_call(primitive, &operands))
             }
@@ -251,7 +253,7 @@ impl<'a> Mover<'a> {
     /// Whether it trusts an operand in a way that Julia's effects overlook.
     fn is_unchecked(&self, instruction: &Instruction) -> bool {
         use Intrinsic::*;
-        match (&instruction.kind, &instruction.operands[..]) {
+        match (&instruction.kind, &self.function.values[instruction.operands]) {
             (Kind::Primitive(Primitive::Intrinsic(SdivInt | UdivInt | SremInt | UremInt)), _) => {
                 true
             }
@@ -272,7 +274,7 @@ impl<'a> Mover<'a> {
                 (Kind::Pi | Kind::BoundsCheck(_), Some(user)) => format!("%{} uses it", user.0 + 1),
                 _ => reason,
             };
-            users.extend(self.function[id].used().map(|used| (used, id)));
+            users.extend(self.function.used(id).map(|used| (used, id)));
             needed.push((id, reason));
         }
         needed.reverse();
@@ -293,10 +295,7 @@ fn possibly_undefined(function: &Function) -> Vec<bool> {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for (block, id) in function.code() {
-            let inherits = || {
-                let mut operands = function[id].operands.iter();
-                operands.any(|&value| matches!(value, Value::Result(id) if undefined[id.index()]))
-            };
+            let inherits = || function.used(id).any(|used| undefined[used.index()]);
             let is_undefined = match &function[id].kind {
                 Kind::Undefined | Kind::PhiC => true,
                 Kind::Phi(edges) => edges.len() < predecessors[block].len() || inherits(),

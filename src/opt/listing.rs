@@ -5,6 +5,7 @@ use super::function::{Function, Id, Instruction, Kind, Value};
 use super::report::Row;
 use crate::infer::{Analysis, Frame};
 use crate::ir::{Op, Operand, Printer, Reads, Slot, escaped, function_name};
+use crate::world::Binding;
 
 /// A row's id is its instruction's, so two listings of one function name their rows alike.
 pub fn rows(analysis: &Analysis, frame: &Frame, function: &Function) -> Vec<Row> {
@@ -25,12 +26,12 @@ pub fn rows(analysis: &Analysis, frame: &Frame, function: &Function) -> Vec<Row>
             cost: cost(analysis, function, block, id),
             callee: lister.callee(instruction),
             is_dynamic: matches!(instruction.kind, Kind::Call),
-            origin: instruction.origin,
-            line: frame.code.body.statements[instruction.origin].line,
-            targets: instruction.targets.to_vec(),
-            copied_from: instruction.copied_from,
+            origin: instruction.origin(),
+            line: frame.code.body.statements[instruction.origin()].line,
+            targets: function.targets[instruction.targets].to_vec(),
+            copied_from: instruction.original(),
             variable: (instruction.variable)
-                .and_then(|slot| frame.code.body.slots.get(slot as usize))
+                .and_then(|slot| frame.code.body.slots.get(slot.get() as usize))
                 .map(|slot| escaped(types.text(slot.name)))
                 .filter(|name| !name.is_empty() && !name.starts_with('#')),
         }
@@ -56,8 +57,10 @@ struct Lister<'a> {
 
 impl Lister<'_> {
     fn text(&self, block: usize, instruction: &Instruction) -> String {
-        let operands: Vec<_> =
-            instruction.operands.iter().map(|&value| self.operand(value)).collect();
+        let operands: Vec<_> = self.function.values[instruction.operands]
+            .iter()
+            .map(|&value| self.operand(value))
+            .collect();
         let texts: Vec<_> =
             operands.iter().map(|&operand| self.printer.operand(operand, 0)).collect();
         let all = texts.join(", ");
@@ -67,8 +70,8 @@ impl Lister<'_> {
             Kind::Invoke(_) => format!("invoke {}", op(Op::Call(operands))),
             Kind::Primitive(primitive) => self.printer.call(primitive.name(), &operands, 0),
             Kind::New => op(Op::New(operands)),
-            Kind::Lowered(ref lowered) => {
-                let mut lowered = Op::clone(lowered);
+            Kind::Lowered(lowered) => {
+                let mut lowered = self.function[lowered].clone();
                 lowered.operands_mut().iter_mut().zip(operands).for_each(|(old, new)| *old = new);
                 op(lowered)
             }
@@ -76,8 +79,8 @@ impl Lister<'_> {
             Kind::BoundsCheck(Some(checks)) => format!("$(Expr(:boundscheck, {checks}))"),
             Kind::ThrowUndefIfNot(name) => op(Op::ThrowUndefIfNot(name, operands[0])),
             Kind::Pi => format!("π ({all}, {})", self.printer.ty(instruction.result.ty())),
-            Kind::Phi(ref edges) => {
-                let arrivals = edges
+            Kind::Phi(edges) => {
+                let arrivals = self.function.edges[edges]
                     .iter()
                     .zip(&texts)
                     .map(|(from, value)| format!("#{} => {value}", from + 1));
@@ -94,8 +97,9 @@ impl Lister<'_> {
             Kind::Branch([yes, no]) => {
                 format!("goto #{} if not {all}{}", no + 1, onward(block, yes))
             }
-            Kind::Enter(ref arms) => {
-                let handler = arms.get(1).map(|handler| format!(" catch #{}", handler + 1));
+            Kind::Enter(arms) => {
+                let handler =
+                    instruction.kind.handler().map(|handler| format!(" catch #{}", handler + 1));
                 let scope = texts.first().map(|scope| format!(" with scope {scope}"));
                 format!(
                     "enter{}{}{}",
@@ -115,7 +119,10 @@ impl Lister<'_> {
             Value::Result(id) => Operand::Ssa(self.positions[id.index()]),
             Value::Argument(index) => Operand::Slot(Slot(index)),
             Value::Constant(val) => Operand::Literal(val),
-            Value::Named(_, module, name) => Operand::Global(module, name),
+            Value::Named(named) => {
+                let Binding { module, name, .. } = self.analysis.world.binding(named);
+                Operand::Global(module, name)
+            }
         }
     }
 
@@ -125,9 +132,11 @@ impl Lister<'_> {
             Kind::Primitive(primitive) => Some(primitive.name().to_owned()),
             Kind::Call | Kind::Invoke(_) => function_name(
                 types,
-                self.function.elem(self.analysis, instruction.operands[0]).ty(),
+                self.function
+                    .elem(self.analysis, self.function.values[instruction.operands][0])
+                    .ty(),
             ),
-            Kind::Lowered(op) => match &**op {
+            &Kind::Lowered(op) => match &self.function[op] {
                 Op::Foreign(foreign) => Some(escaped(types.text(foreign.name?))),
                 _ => None,
             },
@@ -137,6 +146,6 @@ impl Lister<'_> {
 }
 
 /// Names the next block, unless control simply falls into it.
-fn onward(block: usize, next: usize) -> String {
-    if next == block + 1 { String::new() } else { format!("; goto #{}", next + 1) }
+fn onward(block: usize, next: u32) -> String {
+    if next as usize == block + 1 { String::new() } else { format!("; goto #{}", next + 1) }
 }

@@ -1,7 +1,7 @@
 //! The loops of a function, each entered through one block.
 
-use super::function::{Function, Id, Instruction, Kind, Value, Values};
-use crate::ir::{Dominators, Edges, reachable, reversed};
+use super::function::{Function, Id, Instruction, Kind, Value};
+use crate::ir::{Dominators, reachable, reversed};
 
 pub struct Loop {
     pub header: usize,
@@ -31,7 +31,7 @@ pub fn loops(function: &Function) -> Vec<Loop> {
 
 impl Loop {
     pub fn code(&self, function: &Function) -> impl Iterator<Item = Id> {
-        self.blocks.iter().flat_map(|&block| &function.blocks[block]).copied()
+        self.blocks.iter().flat_map(|&block| function.block(block)).copied()
     }
 
     /// The block that runs just before the loop and leads nowhere else. Adding one renumbers the
@@ -45,17 +45,17 @@ impl Loop {
         {
             return only;
         }
-        let entry = function.blocks.len();
-        function.blocks.push(Default::default());
+        let entry = function.start_block();
         for &from in &outside {
             let exit = function.exit(from);
-            function[exit].kind.rename_blocks(|to| if to == header { entry } else { to }, |b| b);
+            function[exit].kind.redirect(|to| if to as usize == header { entry } else { to });
         }
-        for id in function.blocks[header].clone() {
-            reroute(function, id, &outside, entry);
-        }
+        function.visit_joins(function.blocks[header], |function, id| {
+            reroute(function, id, &outside, entry)
+        });
         let Instruction { origin, result, .. } = function[function.exit(outside[0])];
-        function.append(Instruction::new(Kind::Goto(header), &[], result, origin));
+        function.append(Instruction::new(Kind::Goto(header as u32), result, origin as usize), &[]);
+        let entry = entry as usize;
         let order: Vec<_> = (0..header).chain([entry]).chain(header..entry).collect();
         function.keep_blocks(&order);
         header
@@ -63,28 +63,18 @@ impl Loop {
 }
 
 /// Makes a phi take from `entry`, the last block, what it took from the blocks `outside`.
-fn reroute(function: &mut Function, id: Id, outside: &[usize], entry: usize) {
-    let Instruction { kind: Kind::Phi(edges), operands, result, origin, .. } = function[id].clone()
-    else {
-        return;
-    };
-    let (mut outer, mut inner) = <((Edges, Values), (Edges, Values))>::default();
-    for (from, value) in edges.into_iter().zip(operands) {
-        let side = if outside.contains(&from) { &mut outer } else { &mut inner };
-        side.0.push(from);
-        side.1.push(value);
-    }
-    let arriving = match outer.1[..] {
+fn reroute(function: &mut Function, id: Id, outside: &[usize], entry: u32) {
+    let (outer, inner): (Vec<_>, Vec<_>) =
+        function.arrivals(id).partition(|&(from, _)| outside.contains(&(from as usize)));
+    let arriving = match outer[..] {
         [] => return,
-        [only] if outside.len() == 1 => only,
-        _ => Value::Result(function.append(Instruction::new(
-            Kind::Phi(outer.0),
-            &outer.1,
-            result,
-            origin,
-        ))),
+        [(_, only)] if outside.len() == 1 => only,
+        _ => {
+            let (result, origin) = (function[id].result, function[id].origin());
+            let phi = function.append(Instruction::new(Kind::Undefined, result, origin), &[]);
+            function.make_phi(phi, outer.into_iter());
+            Value::Result(phi)
+        }
     };
-    inner.0.insert(0, entry);
-    inner.1.insert(0, arriving);
-    function[id].replace(Kind::Phi(inner.0), &inner.1);
+    function.make_phi(id, [(entry, arriving)].into_iter().chain(inner));
 }

@@ -4,28 +4,31 @@
 //! Inference is sound, so what it did not reach never runs: a branch to such a place is decided, a
 //! `try` whose handler is one is dropped, and a block stops after a statement of type `Union{}`.
 //! Slots become variables for `promote`. One that may be read while unassigned gets a second
-//! variable, which says whether it is assigned and is tested before each such read.
+//! variable, which says whether it is assigned and is tested before each such read. An argument
+//! that is the same at every read needs no variable.
 
-use std::rc::Rc;
+use std::num::NonZeroU32;
 
-use super::function::{Block, Function, Id, Instruction, Kind, Scratch, Value, Values};
+use super::function::{Function, Id, Instruction, Kind, Scratch, Value};
+use super::lists::List;
 use super::promote::promote;
 use crate::infer::{Analysis, Claim, Effects, Frame, Inferred};
-use crate::ir::{Builtin, Edges, Op, Operand, Primitive, Slot, Statement};
+use crate::ir::{Builtin, Op, Operand, Primitive, Slot, Statement};
 use crate::lattice::Elem;
 use crate::types::{Sym, Ty, Type, Types, Val};
-use crate::world::Global;
+use crate::world::{Binding, Global};
 
 /// Fills an empty function. `effects` has an entry for each statement of the frame.
 pub fn lower(analysis: &Analysis, frame: &Frame, effects: &[Effects], function: &mut Function) {
     let body = &frame.code.body;
     let plain = |elem| analysis.lattice.plain(elem);
     // A statement's instruction has the statement's own number, so SSA operands carry over.
-    let unplaced = |at| Instruction::new(Kind::Undefined, &[], Elem::ANY, at);
-    function.arguments = frame.arguments.iter().copied().map(plain).collect();
-    function.instructions.extend((0..body.statements.len()).map(unplaced));
-    let mut lowering =
-        Lowering { analysis, frame, effects, function, is_tested: tested_slots(frame), at: 0 };
+    let unplaced = Instruction::new(Kind::Undefined, Elem::ANY, 0);
+    function.arguments.extend(frame.arguments.iter().copied().map(plain));
+    function.instructions.resize(body.statements.len(), unplaced);
+    let mut storage = Scratch::from_elem(Storage::Variable, body.slots.len());
+    choose_storage(analysis, frame, &function.arguments, &mut storage);
+    let mut lowering = Lowering { analysis, frame, effects, function, storage: &storage, at: 0 };
     lowering.entry();
     // The entry has a block of its own, unless the code has no jumps that could lead back to it.
     let is_straight = frame.code.cfg.is_straight();
@@ -34,16 +37,19 @@ pub fn lower(analysis: &Analysis, frame: &Frame, effects: &[Effects], function: 
     }
     for block in &frame.code.cfg.blocks {
         if !is_straight {
-            lowering.function.blocks.push(Block::new());
+            lowering.function.start_block();
         }
         lowering.block(block.statements.clone());
     }
-    let function = lowering.function;
+    if is_straight && storage.iter().all(|&it| it == Storage::Argument) {
+        return;
+    }
     let dominators = promote(function, 2 * body.slots.len(), |variable, block| {
         if variable >= body.slots.len() {
-            return Elem::of(Ty::BOOL);
+            return (Elem::of(Ty::BOOL), None);
         }
-        frame.on_entry(block - 1, Slot(variable as u32)).map_or(Elem::ANY, plain)
+        let held = frame.on_entry(block - 1, Slot(variable as u32));
+        (held.map_or(Elem::ANY, plain), NonZeroU32::new(variable as u32))
     });
     // Julia lays blocks out in this order too, so the same jumps lead backwards.
     if let Some(dominators) = dominators {
@@ -62,23 +68,42 @@ pub fn undefined_check(name: Sym, is_assigned: Value, origin: usize) -> Instruct
     let result = if never { Elem::BOTTOM } else { Elem::of(Ty::NOTHING) };
     let effects =
         Effects { consistent: Claim::UNPROVEN, effect_free: Claim::UNPROVEN, ..Effects::THROWS };
-    Instruction::new(Kind::ThrowUndefIfNot(name), &[is_assigned], result, origin)
-        .with_effects(effects)
+    Instruction::new(Kind::ThrowUndefIfNot(name), result, origin).with_effects(effects)
 }
 
-/// For each slot, whether the code must track at run time if it is assigned.
-fn tested_slots(frame: &Frame) -> Scratch<bool> {
-    let mut is_tested = Scratch::from_elem(false, frame.code.body.slots.len());
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Storage {
+    Argument,
+    Variable,
+    /// With a second variable, which tracks at run time whether it is assigned.
+    Tested,
+}
+
+/// Whether a statement is a bare global or literal, as half of them are.
+fn is_bare_name(statement: &Statement) -> bool {
+    let is_name = matches!(statement.op, Op::Read(Operand::Global(..) | Operand::Literal(_)));
+    is_name && statement.assigns.is_none()
+}
+
+fn choose_storage(analysis: &Analysis, frame: &Frame, arguments: &[Elem], storage: &mut [Storage]) {
+    storage.iter_mut().take(arguments.len()).for_each(|it| *it = Storage::Argument);
+    let mut require = |slot: Slot, least| storage[slot.index()] = storage[slot.index()].max(least);
     for (statement, inferred) in frame.code.body.statements.iter().zip(&frame.statements) {
-        let Some(inferred) = inferred else { continue };
-        for (operand, elem) in statement.op.operands().iter().zip(&inferred.operands) {
-            if let Operand::Slot(slot) = operand {
-                is_tested[slot.index()] |=
-                    elem.maybe_undefined() || matches!(statement.op, Op::IsDefined(_));
+        let Some(inferred) = inferred.as_ref().filter(|_| !is_bare_name(statement)) else {
+            continue;
+        };
+        if let (Some(slot), _) | (_, &Op::Undefine(slot)) = (statement.assigns, &statement.op) {
+            require(slot, Storage::Variable);
+        }
+        for (&operand, &elem) in statement.op.operands().iter().zip(&inferred.operands) {
+            let Operand::Slot(slot) = operand else { continue };
+            if elem.maybe_undefined() || matches!(statement.op, Op::IsDefined(_)) {
+                require(slot, Storage::Tested);
+            } else if arguments.get(slot.index()) != Some(&analysis.lattice.plain(elem)) {
+                require(slot, Storage::Variable);
             }
         }
     }
-    is_tested
 }
 
 struct Lowering<'a> {
@@ -86,17 +111,18 @@ struct Lowering<'a> {
     frame: &'a Frame,
     effects: &'a [Effects],
     function: &'a mut Function,
-    is_tested: Scratch<bool>,
+    /// For each slot.
+    storage: &'a [Storage],
     /// The statement in hand.
     at: usize,
 }
 
 impl Lowering<'_> {
     fn entry(&mut self) {
-        self.function.blocks.push(Block::new());
-        for slot in 0..self.is_tested.len() as u32 {
+        self.function.start_block();
+        for (&storage, slot) in self.storage.iter().zip(0..) {
             let is_argument = (slot as usize) < self.function.arguments.len();
-            if is_argument || self.is_tested[slot as usize] {
+            if storage == Storage::Tested || (is_argument && storage == Storage::Variable) {
                 self.assign(Slot(slot), is_argument.then_some(Value::Argument(slot)));
             }
         }
@@ -112,7 +138,7 @@ impl Lowering<'_> {
                 return;
             }
         }
-        let last = self.function.blocks.last().and_then(|block| block.last());
+        let last = self.function.block(self.function.blocks.len() - 1).last();
         if last.is_none_or(|&last| self.function[last].kind.successors().is_none()) {
             self.jump_to(statements.end);
         }
@@ -138,12 +164,13 @@ impl Lowering<'_> {
         };
         let ends_block = kind.successors().is_some();
         let id = Id(self.at as u32);
-        self.function[id] = match kind {
-            Kind::ThrowUndefIfNot(name) => undefined_check(name, operands[0], self.at),
-            _ if ends_block => Instruction::new(kind, &operands, Elem::ANY, self.at),
-            _ => Instruction::new(kind, &operands, result, self.at),
-        }
-        .with_effects(effects);
+        let instruction = match kind {
+            Kind::ThrowUndefIfNot(name) => {
+                undefined_check(name, self.function.values[operands][0], self.at)
+            }
+            _ => Instruction::new(kind, if ends_block { Elem::ANY } else { result }, self.at),
+        };
+        self.function[id] = Instruction { operands, effects, ..instruction };
         self.function.place(id);
         if result.is_bottom() && !ends_block {
             return None;
@@ -154,32 +181,38 @@ impl Lowering<'_> {
         Some(())
     }
 
-    fn operation(&mut self, op: &Op, inferred: &Inferred, result: Elem) -> Option<(Kind, Values)> {
-        let constant = |val| (Kind::Pi, Values::from_slice(&[Value::Constant(val)]));
-        let bare = |kind| (kind, Values::new());
+    fn operation(
+        &mut self,
+        op: &Op,
+        inferred: &Inferred,
+        result: Elem,
+    ) -> Option<(Kind, List<Value>)> {
         match *op {
-            Op::Marker(_) => return Some(constant(Val::NOTHING)),
+            Op::Marker(_) => return Some(self.constant(Val::NOTHING)),
             Op::Undefine(slot) => {
                 self.assign(slot, None);
-                return Some(constant(Val::NOTHING));
+                return Some(self.constant(Val::NOTHING));
             }
             Op::IsDefined(operand) => {
                 return Some(match (result.constant(), operand) {
-                    (Some(known), _) => constant(known),
-                    (None, Operand::Slot(slot)) => bare(Kind::Load(self.flag(slot))),
+                    (Some(known), _) => self.constant(known),
+                    (None, Operand::Slot(slot)) => (Kind::Load(self.flag(slot)), List::EMPTY),
                     (None, Operand::Global(..) | Operand::StaticParam(_)) => {
-                        bare(Kind::Lowered(Rc::new(op.clone())))
+                        (self.function.lowered(op.clone()), List::EMPTY)
                     }
-                    (None, _) => constant(Val::TRUE),
+                    (None, _) => self.constant(Val::TRUE),
                 });
             }
             _ => {}
         }
-        let mut operands = Values::new();
-        for (&operand, &elem) in op.operands().iter().zip(&inferred.operands) {
-            operands.push(self.read(operand, elem)?);
+        // Reading an operand may add lists of its own, so this one has its places from the start.
+        let mut operands =
+            self.function.values.add(op.operands().iter().map(|_| Value::Argument(0)));
+        let written = op.operands().iter().zip(&inferred.operands);
+        for (place, (&operand, &elem)) in operands.places().zip(written) {
+            self.function.values.items[place] = self.read(operand, elem)?;
         }
-        let next = self.block_at(self.at + 1);
+        let next = || self.block_at(self.at + 1);
         let kind = match *op {
             Op::Read(_) => Kind::Pi,
             Op::Call(_) => Kind::Call,
@@ -187,58 +220,62 @@ impl Lowering<'_> {
             Op::ThrowUndefIfNot(name, _) => Kind::ThrowUndefIfNot(name),
             Op::Return(_) => Kind::Return,
             Op::Goto(target) => Kind::Goto(self.block_at(target as usize)?),
-            Op::GotoIfNot(_, target) => match (next, self.block_at(target as usize)) {
+            Op::GotoIfNot(_, target) => match (next(), self.block_at(target as usize)) {
                 (Some(yes), Some(no)) if !result.is_bottom() => Kind::Branch([yes, no]),
                 (yes, no) => {
-                    self.assert_bool(std::mem::take(&mut operands)[0])?;
+                    self.assert_bool(self.function.values[operands][0])?;
+                    operands = List::EMPTY;
                     Kind::Goto(yes.or(no)?)
                 }
             },
             Op::Enter { handler, .. } if self.is_entered(self.at) => {
                 let handler = handler.and_then(|handler| self.block_at(handler as usize));
-                Kind::Enter(std::iter::once(next?).chain(handler).collect::<Edges>())
+                Kind::Enter([next()?, handler.or(next())?])
             }
-            Op::Enter { .. } => Kind::Goto(next?),
+            Op::Enter { .. } => Kind::Goto(next()?),
             Op::Leave(ref enters) => {
+                let next = next()?;
                 let entered = enters.iter().filter(|&&enter| self.is_entered(enter as usize));
-                operands = entered.map(|&enter| Value::Result(Id(enter))).collect();
-                if operands.is_empty() { Kind::Goto(next?) } else { Kind::Leave(next?) }
+                let entered: Vec<_> = entered.map(|&enter| Value::Result(Id(enter))).collect();
+                operands = self.function.values.add(entered);
+                if operands.len() == 0 { Kind::Goto(next) } else { Kind::Leave(next) }
             }
-            _ => Kind::Lowered(Rc::new(self.instantiated(op))),
+            _ => self.function.lowered(self.instantiated(op)),
         };
         Some((kind, operands))
+    }
+
+    fn constant(&mut self, val: Val) -> (Kind, List<Value>) {
+        (Kind::Pi, self.function.values.add([Value::Constant(val)]))
     }
 
     /// The value of an operand; `None` if reading it always throws.
     fn read(&mut self, operand: Operand, elem: Elem) -> Option<Value> {
         let Analysis { world, lattice, .. } = self.analysis;
-        let result = lattice.plain(elem);
         match operand {
             Operand::Ssa(at) => {
                 let inferred = self.frame.statements[at as usize].as_ref();
-                let constant = inferred.and_then(|it| lattice.embeddable(lattice.plain(it.result)));
+                let constant =
+                    inferred.and_then(|it| lattice.embeddable(lattice.unconditional(it.result)));
                 return Some(constant.map_or(Value::Result(Id(at)), Value::Constant));
             }
             Operand::Literal(val) => return Some(Value::Constant(val)),
             Operand::Slot(slot) => return self.read_slot(slot, elem),
             Operand::BoundsCheck => {
-                let check = Instruction::new(Kind::BoundsCheck(None), &[], result, self.at);
-
+                let check = Instruction::new(Kind::BoundsCheck(None), lattice.plain(elem), self.at);
                 return Some(Value::Result(
-                    self.function.append(check.with_effects(Effects::VARIES)),
+                    self.function.append(check.with_effects(Effects::VARIES), &[]),
                 ));
             }
             Operand::Global(module, name) => {
                 if let Some(Global::Constant(val)) = world.global(module, name) {
-                    let named = Value::Named(val, module, name);
                     return Some(if world.types.is_embeddable(val) {
                         Value::Constant(val)
                     } else {
-                        named
+                        Value::Named(world.named_constant(Binding { val, module, name }))
                     });
                 }
             }
-
             Operand::StaticParam(index) => {
                 let param = self.frame.instance.static_params.get(index as usize);
                 if let Some(&param) = param.filter(|&&param| is_determined(&world.types, param)) {
@@ -246,28 +283,36 @@ impl Lowering<'_> {
                 }
             }
         }
-        let read =
-            Instruction::new(Kind::Lowered(Rc::new(Op::Read(operand))), &[], result, self.at);
-        let read = self.function.append(read.with_effects(self.effects[self.at]));
-        (!result.is_bottom()).then_some(Value::Result(read))
+        let kind = self.function.lowered(Op::Read(operand));
+        let read = Instruction::new(kind, lattice.plain(elem), self.at);
+        let read = self.function.append(read.with_effects(self.effects[self.at]), &[]);
+        (!elem.is_bottom()).then_some(Value::Result(read))
     }
 
     fn read_slot(&mut self, slot: Slot, elem: Elem) -> Option<Value> {
-        let name = self.frame.code.body.slots[slot.index()].name;
         if elem.is_bottom() {
-            self.function.append(undefined_check(name, Value::Constant(Val::FALSE), self.at));
+            self.check_assigned(slot, Value::Constant(Val::FALSE));
             return None;
+        }
+        if self.storage[slot.index()] == Storage::Argument {
+            return Some(Value::Argument(slot.0));
         }
         if elem.maybe_undefined() {
             let is_assigned = self.emit(Kind::Load(self.flag(slot)), &[], Elem::of(Ty::BOOL));
-            self.function.append(undefined_check(name, is_assigned, self.at));
+            self.check_assigned(slot, is_assigned);
         }
-        Some(self.emit(Kind::Load(slot.index()), &[], self.analysis.lattice.plain(elem)))
+        Some(self.emit(Kind::Load(slot.0), &[], self.analysis.lattice.plain(elem)))
+    }
+
+    fn check_assigned(&mut self, slot: Slot, is_assigned: Value) {
+        let name = self.frame.code.body.slots[slot.index()].name;
+        self.function.append(undefined_check(name, is_assigned, self.at), &[is_assigned]);
     }
 
     fn assign(&mut self, slot: Slot, value: Option<Value>) {
-        self.emit(Kind::Store(slot.index()), value.as_slice(), Elem::ANY);
-        if self.is_tested[slot.index()] {
+        value.inspect(|&value| self.function.name(value, NonZeroU32::new(slot.0)));
+        self.emit(Kind::Store(slot.0), value.as_slice(), Elem::ANY);
+        if self.storage[slot.index()] == Storage::Tested {
             let is_assigned = Value::Constant(Val::of_bool(value.is_some()));
             self.emit(Kind::Store(self.flag(slot)), &[is_assigned], Elem::ANY);
         }
@@ -275,6 +320,9 @@ impl Lowering<'_> {
 
     /// Keeps the check that a decided branch makes of its condition; `None` if it always fails.
     fn assert_bool(&mut self, condition: Value) -> Option<()> {
+        if self.function.elem(self.analysis, condition).ty() == Ty::BOOL {
+            return Some(());
+        }
         let bool_type = Value::Constant(self.analysis.world.types.param_value(Ty::BOOL));
         let check = self.function.primitive(
             self.analysis,
@@ -283,7 +331,7 @@ impl Lowering<'_> {
             self.at,
         );
         let passes = !check.result.is_bottom();
-        self.function.append(check);
+        self.function.append(check, &[condition, bool_type]);
         passes.then_some(())
     }
 
@@ -312,9 +360,9 @@ impl Lowering<'_> {
     }
 
     /// The block that starts at a statement, if inference reached it.
-    fn block_at(&self, statement: usize) -> Option<usize> {
+    fn block_at(&self, statement: usize) -> Option<u32> {
         self.frame.statements.get(statement)?.as_ref()?;
-        Some(self.frame.code.cfg.block_of(statement) + 1)
+        Some(self.frame.code.cfg.block_of(statement) as u32 + 1)
     }
 
     fn jump_to(&mut self, statement: usize) {
@@ -322,11 +370,11 @@ impl Lowering<'_> {
     }
 
     /// The variable that says whether a slot is assigned.
-    fn flag(&self, slot: Slot) -> usize {
-        self.is_tested.len() + slot.index()
+    fn flag(&self, slot: Slot) -> u32 {
+        self.storage.len() as u32 + slot.0
     }
 
     fn emit(&mut self, kind: Kind, operands: &[Value], result: Elem) -> Value {
-        Value::Result(self.function.append(Instruction::new(kind, operands, result, self.at)))
+        Value::Result(self.function.append(Instruction::new(kind, result, self.at), operands))
     }
 }

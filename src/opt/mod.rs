@@ -10,8 +10,10 @@ mod export;
 mod function;
 mod history;
 mod inline;
+mod instruction;
 mod licm;
 mod listing;
+mod lists;
 mod loops;
 mod lower;
 mod memory;
@@ -35,20 +37,21 @@ pub use report::*;
 
 use crate::infer::{Analysis, Effects, Frame, FrameId, Optimizer, Target};
 use crate::lattice::Elem;
-use crate::types::{Memo, Val};
+use crate::types::{DenseMemo, Memo, Val};
 use attributes::Attributes;
 use callees::{Caller, improved, leaves_room};
-use function::{Block, Function, Instruction, Kind, Value};
+use function::{Function, Instruction, Kind, Value};
 use history::History;
 
 /// The optimized frames of one `Analysis`, each worked out on first use.
 #[derive(Default)]
 pub struct Optimizations {
-    summaries: Memo<FrameId, Summary>,
+    summaries: DenseMemo<Summary>,
     /// Empty functions whose lists have room, so that most frames are optimized without growing any.
     spare: RefCell<Vec<Function>>,
     memory: memory::Summaries,
     attributes: Memo<FrameId, Rc<Attributes>>,
+    typed_costs: Memo<FrameId, Rc<[Option<i64>]>>,
     reports: Memo<FrameId, Rc<Report>>,
     /// The code that was asked for after its summary had dropped it.
     codes: Memo<FrameId, Rc<Function>>,
@@ -56,7 +59,8 @@ pub struct Optimizations {
 
 #[derive(Clone)]
 struct Summary {
-    verdict: Verdict,
+    ground: Ground,
+    is_inlineable: bool,
     effects: Effects,
     /// Dropped if callers will not inline it and nothing else has asked for it.
     code: Option<Rc<Function>>,
@@ -71,31 +75,28 @@ impl Optimizations {
     /// The code after every pass, ours included.
     fn final_code(&self, analysis: &Analysis, id: FrameId) -> Function {
         let frame = analysis.frame(id);
-        let mut merged =
-            cse::merge_repeats(self, analysis, frame, &self.code(analysis, id)).function;
-        merged.renumber();
-        let mut hoisted = licm::hoist_invariants(self, analysis, frame, &merged).function;
-        hoisted.renumber();
-        hoisted
+        let merged = cse::merge_repeats(self, analysis, frame, &self.code(analysis, id)).function;
+        licm::hoist_invariants(self, analysis, frame, &merged.renumbered()).function.renumbered()
     }
 
     fn summary(&self, analysis: &Analysis, id: FrameId) -> Summary {
-        self.summaries
-            .get(id, || self.optimize(analysis, analysis.frame(id), Verdict::is_inlineable))
+        self.summaries.get(id.number(), || self.optimize(analysis, analysis.frame(id), false))
     }
 
     fn code(&self, analysis: &Analysis, id: FrameId) -> Rc<Function> {
-        let whole = || self.optimize(analysis, analysis.frame(id), |_| true);
+        let whole = || self.optimize(analysis, analysis.frame(id), true);
         let again = || self.codes.get(id, || whole().code.expect("the code was asked for"));
-        self.summaries.get(id, whole).code.unwrap_or_else(again)
+        self.summaries.get(id.number(), whole).code.unwrap_or_else(again)
     }
 
     /// For each typed statement that is reached, what its optimized code costs.
-    fn typed_costs(&self, analysis: &Analysis, id: FrameId) -> Vec<Option<i64>> {
-        cost::typed_costs(analysis, analysis.frame(id), &self.code(analysis, id))
+    fn typed_costs(&self, analysis: &Analysis, id: FrameId) -> Rc<[Option<i64>]> {
+        let work = || cost::typed_costs(analysis, analysis.frame(id), &self.code(analysis, id));
+        self.typed_costs.get(id, || work().into())
     }
 
-    fn optimize(&self, analysis: &Analysis, frame: &Frame, keeps: fn(Verdict) -> bool) -> Summary {
+    /// Keeps the code if it `is_wanted`, or can be inlined.
+    fn optimize(&self, analysis: &Analysis, frame: &Frame, is_wanted: bool) -> Summary {
         let caller = Caller { analysis, optimizations: self, frame };
         let statement_effects = caller.statement_effects();
         let mut effects = caller.frame_effects(&statement_effects);
@@ -117,14 +118,12 @@ impl Optimizations {
             }
             cost::ground(analysis, frame)
         };
-        let costs = code.code().map(|(block, id)| cost::cost(analysis, &code, block, id));
-        let cost = costs.fold(0, i64::saturating_add);
-        let verdict = Verdict { cost, threshold: cost::threshold(analysis, frame), ground };
-        let kept = keeps(verdict).then(|| Rc::new(code.take()));
-        code.instructions.clear();
-        code.blocks.clear();
+        let is_inlineable =
+            ground.outcome().unwrap_or_else(|| cost::is_cheap(analysis, frame, &code));
+        let kept = (is_wanted || is_inlineable).then(|| Rc::new(code.renumbered()));
+        code.clear();
         self.spare.borrow_mut().push(code);
-        Summary { verdict, effects, code: kept }
+        Summary { ground, is_inlineable, effects, code: kept }
     }
 }
 
@@ -137,7 +136,7 @@ impl Optimizer for Optimizations {
         let frame = analysis.frame(id);
         match cost::ground(analysis, frame) {
             _ if frame.is_provisional => false,
-            Ground::Cost => self.summary(analysis, id).verdict.is_inlineable(),
+            Ground::Cost => self.summary(analysis, id).is_inlineable,
             declared => declared == Ground::MarkedInline,
         }
     }
@@ -172,6 +171,7 @@ fn run_passes(
 ) {
     let Caller { analysis, frame, .. } = caller;
     lower::lower(analysis, frame, effects, function);
+    let is_recorded = history.is_some();
     let mut tidy = |function: &mut Function, pass: Pass| {
         check(analysis, frame, function, pass.into());
         simplify::simplify(analysis, function);
@@ -179,15 +179,11 @@ fn run_passes(
             history.sweep(pass, function);
         } else {
             simplify::sweep(function);
-            // Inlining needs no numbers, and upsets them again.
-            if pass != Pass::Ssa {
-                function.renumber();
-            }
         }
         check(analysis, frame, function, Pass::Dce.into());
     };
     tidy(function, Pass::Ssa);
-    let resolutions = inline::inline(caller, function);
+    let resolutions = inline::inline(caller, function, is_recorded);
     tidy(function, Pass::Inlining);
     if sroa::forward_fields(analysis, function) {
         tidy(function, Pass::Sroa);
@@ -196,7 +192,7 @@ fn run_passes(
         tidy(function, Pass::Sroa);
     }
     if let Some(history) = history {
-        history.resolutions = resolutions.into_vec();
+        history.resolutions = resolutions;
     }
 }
 
@@ -217,6 +213,6 @@ fn constant_result(analysis: &Analysis, frame: &Frame, effects: Effects) -> Opti
 /// Fills an empty function with a return, charged to the frame's last statement that is reached.
 fn return_constant(frame: &Frame, val: Val, function: &mut Function) {
     let origin = frame.statements.iter().rposition(Option::is_some).unwrap_or_default();
-    function.blocks.push(Block::new());
-    function.append(Instruction::new(Kind::Return, &[Value::Constant(val)], Elem::ANY, origin));
+    function.start_block();
+    function.append(Instruction::new(Kind::Return, Elem::ANY, origin), &[Value::Constant(val)]);
 }

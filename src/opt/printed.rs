@@ -5,7 +5,6 @@
 //! code may jump to gets an edge from the entry, which leaves it dominated by nothing else.
 
 use std::ops::Range;
-use std::rc::Rc;
 
 use super::function::{Function, Id, Instruction, Kind, Value};
 use super::{Kept, Optimizations, Removed, cost, cse};
@@ -22,22 +21,22 @@ pub fn printed_cost(
     operands: Vec<Elem>,
     result: Elem,
 ) -> i64 {
+    let mut function = Function { arguments: operands, ..Function::default() };
     let kind = match (op, primitive) {
         (_, Some(primitive)) => Kind::Primitive(primitive),
         (Op::Call(_), _) => Kind::Call,
         (Op::Optimized(node, _), _) if **node == Node::Invoke => Kind::Invoke(MethodId(0)),
-        (Op::Enter { .. }, _) => Kind::Enter(Edges::new()),
-        (Op::Foreign(_) | Op::CopyAst(_), _) => Kind::Lowered(Rc::new(op.clone())),
+        (Op::Enter { .. }, _) => Kind::Enter([0; 2]),
+        (Op::Foreign(_) | Op::CopyAst(_), _) => function.lowered(op.clone()),
         _ => match op.target() {
-            Some(target) => Kind::Goto(target as usize),
+            Some(target) => Kind::Goto(target),
             None => return 0,
         },
     };
-    let values: Vec<_> = (0..operands.len() as u32).map(Value::Argument).collect();
-    let instructions = vec![Instruction::new(kind, &values, result, at)];
-    let function = Function { arguments: operands.into(), instructions, blocks: Vec::new() };
+    let values: Vec<_> = (0..function.arguments.len() as u32).map(Value::Argument).collect();
+    let id = function.add(Instruction::new(kind, result, at), &values);
     // With each statement for a block, the same jumps lead backwards.
-    cost::cost(analysis, &function, at, Id(0))
+    cost::cost(analysis, &function, at, id)
 }
 
 /// Printed code, as far as CSE needs it.
@@ -90,20 +89,23 @@ pub fn printed_repeats(
             Operand::Literal(val) => Value::Constant(val),
             _ => unreachable!("a sketch has no other operands"),
         };
-        let instruction = |kind, operands: &[Value]| Instruction::new(kind, operands, *result, at);
-        function.instructions[at] = match work {
+        let new = |kind| Instruction::new(kind, *result, at);
+        let (instruction, operands) = match work {
             Work::Other => continue,
-            Work::Copy(operand) => instruction(Kind::Pi, &[function.source(value(operand))]),
+            Work::Copy(operand) => (new(Kind::Pi), vec![function.source(value(operand))]),
             Work::Call(primitive, operands) => {
                 let operands: Vec<_> = operands.iter().map(value).collect();
                 let pure = primitive.map(|it| function.primitive(analysis, it, &operands[1..], at));
-                pure.filter(|it| it.effects.consistent.holds() && it.effects.effect_free.holds())
-                    .map(|it| Instruction { result: *result, ..it })
-                    .unwrap_or_else(|| {
-                        instruction(Kind::Call, &operands).with_effects(Effects::UNKNOWN)
-                    })
+                match pure
+                    .filter(|it| it.effects.consistent.holds() && it.effects.effect_free.holds())
+                {
+                    Some(pure) => (Instruction { result: *result, ..pure }, operands[1..].to_vec()),
+                    None => (new(Kind::Call).with_effects(Effects::UNKNOWN), operands),
+                }
             }
         };
+        function.instructions[at] =
+            Instruction { operands: function.values.add(operands), ..instruction };
     }
     let cse::Merged { removed, mut kept, .. } =
         cse::merge_repeats(&Optimizations::default(), analysis, frame, &function);
@@ -119,23 +121,23 @@ pub fn printed_repeats(
 /// before it only lead to the entries.
 fn skeleton(sketch: &Sketch) -> (Function, usize) {
     let results = || sketch.statements.iter().map(|statement| statement.1);
-    let idle = |(at, result)| Instruction::new(Kind::Upsilon, &[], result, at);
+    let idle = |(at, result)| Instruction::new(Kind::Upsilon, result, at);
     let mut function = Function {
         arguments: sketch.unknowns.iter().copied().chain(results()).collect(),
         instructions: results().enumerate().map(idle).collect(),
-        blocks: Vec::new(),
+        ..Function::default()
     };
     let entries: Vec<_> =
         (0..sketch.blocks.len()).filter(|&block| sketch.blocks[block].is_entry).collect();
     let first = entries.len();
     let mut add_block = |statements: Range<usize>, successors: &[usize]| {
-        function.blocks.push(statements.map(|at| Id(at as u32)).collect());
+        function.blocks.push(function.ids.add(statements.map(|at| Id(at as u32))));
         let exit = match *successors {
             [] => Kind::Unreachable,
-            [next] => Kind::Goto(next),
-            [next, other, ..] => Kind::Branch([next, other]),
+            [next] => Kind::Goto(next as u32),
+            [next, other, ..] => Kind::Branch([next as u32, other as u32]),
         };
-        function.append(Instruction::new(exit, &[], Elem::ANY, 0));
+        function.append(Instruction::new(exit, Elem::ANY, 0), &[]);
     };
     for (entry, next) in entries.iter().zip(1..) {
         add_block(0..0, &[first + entry, next][..1 + usize::from(next < first)]);

@@ -9,27 +9,34 @@
 //! entry and at each assignment, and the handler starts with a φᶜ of those upsilons.
 
 use std::cell::LazyCell;
+use std::num::NonZeroU32;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::function::{Block, Function, Guard, Id, Instruction, Kind, Scratch, Value};
+use super::function::{Function, Guard, Id, Instruction, Kind, Scratch, Value};
+use super::lists::List;
 use crate::ir::{Dominators, Edges, reversed};
 use crate::lattice::Elem;
 
-/// `holds(variable, block)` is what is known of a variable on entering a block. Gives the tree
-/// that it walked, unless there is just one block.
+/// What is known of a variable on entering a block, and the frame's slot that it is.
+pub type Held = (Elem, Option<NonZeroU32>);
+
+/// `holds` takes a variable and a block. Gives the tree that it walked, unless there is just one
+/// block.
 pub fn promote(
     function: &mut Function,
     variables: usize,
-    holds: impl Fn(usize, usize) -> Elem,
+    holds: impl Fn(usize, usize) -> Held,
 ) -> Option<Dominators> {
+    let mut latest = Scratch::from_elem(None, variables);
     let mut renaming = Renaming {
         guards: Vec::new(),
         joins: Vec::new(),
+        arrivals: Vec::new(),
         caught: FxHashMap::default(),
-        latest: SmallVec::from_elem(None, variables),
-        history: SmallVec::new(),
+        latest: &mut latest,
+        history: Vec::new(),
         function,
     };
     if let [_] = renaming.function.blocks[..] {
@@ -37,9 +44,10 @@ pub fn promote(
         return None;
     }
     let successors = renaming.function.successors();
-    let dominators = Dominators::new(&successors, 0);
+    let predecessors = reversed(&successors);
+    let dominators = Dominators::with_predecessors(&successors, &predecessors, 0);
     renaming.guards = renaming.function.guards(&successors);
-    renaming.place_joins(&reversed(&successors), &dominators, holds);
+    renaming.place_joins(&predecessors, &dominators, holds);
     let mut path = SmallVec::<[(usize, usize); 32]>::new();
     for &block in dominators.preorder() {
         while let Some(&(above, mark)) = path.last()
@@ -50,6 +58,15 @@ pub fn promote(
         }
         path.push((block, renaming.history.len()));
         renaming.block(block, &successors[block]);
+    }
+    renaming.arrivals.sort_by_key(|&(id, from, _)| (id.0, from));
+    for own in renaming.arrivals.chunk_by(|a, b| a.0 == b.0) {
+        let (function, id) = (&mut *renaming.function, own[0].0);
+        if matches!(function[id].kind, Kind::PhiC) {
+            function[id].operands = function.values.add(own.iter().map(|it| it.2));
+        } else {
+            function.make_phi(id, own.iter().map(|&(_, from, value)| (from, value)));
+        }
     }
     Some(dominators)
 }
@@ -65,16 +82,16 @@ struct Access {
 fn accesses(function: &Function, variables: usize) -> Scratch<Access> {
     let mut stored_in = Scratch::from_elem(u32::MAX, variables);
     let mut accesses = Scratch::new();
-    for (block, id) in function.code() {
-        let (Kind::Store(variable) | Kind::Load(variable)) = function[id].kind else { continue };
+    function.code().for_each(|(block, id)| {
+        let (Kind::Store(variable) | Kind::Load(variable)) = function[id].kind else { return };
         let (block, is_store) = (block as u32, matches!(function[id].kind, Kind::Store(_)));
-        if stored_in[variable] != block {
-            accesses.push(Access { variable: variable as u32, block, is_store });
+        if stored_in[variable as usize] != block {
+            accesses.push(Access { variable, block, is_store });
         }
         if is_store {
-            stored_in[variable] = block;
+            stored_in[variable as usize] = block;
         }
-    }
+    });
     accesses.sort_unstable();
     accesses.dedup();
     accesses
@@ -104,11 +121,13 @@ struct Renaming<'a> {
     guards: Vec<Guard>,
     /// The new phis and φᶜs with their blocks and variables, sorted.
     joins: Vec<(usize, usize, Id)>,
+    /// The operands of the joins, each of a phi with the block that it comes from.
+    arrivals: Vec<(Id, u32, Value)>,
     /// The φᶜ of a handler and a variable.
     caught: FxHashMap<(usize, usize), Id>,
-    latest: SmallVec<[Option<Value>; 32]>,
+    latest: &'a mut [Option<Value>],
     /// What each change to `latest` replaced.
-    history: SmallVec<[(usize, Option<Value>); 64]>,
+    history: Vec<(u32, Option<Value>)>,
 }
 
 impl Renaming<'_> {
@@ -116,7 +135,7 @@ impl Renaming<'_> {
         &mut self,
         predecessors: &[Edges],
         dominators: &Dominators,
-        holds: impl Fn(usize, usize) -> Elem,
+        holds: impl Fn(usize, usize) -> Held,
     ) {
         let frontiers = LazyCell::new(|| dominators.frontiers(predecessors));
         let mut live = Scratch::from_elem(u32::MAX, predecessors.len());
@@ -137,10 +156,10 @@ impl Renaming<'_> {
                 continue;
             }
             let mut join = |block: usize, kind| {
-                let origin = self.function[self.function.blocks[block][0]].origin;
-                let id =
-                    self.function.add(Instruction::new(kind, &[], holds(variable, block), origin));
-                self.function[id].variable = Some(mark);
+                let origin = self.function[self.function.block(block)[0]].origin();
+                let (held, slot) = holds(variable, block);
+                let id = self.function.add(Instruction::new(kind, held, origin), &[]);
+                self.function[id].variable = slot;
                 self.joins.push((block, variable, id));
                 id
             };
@@ -154,7 +173,7 @@ impl Renaming<'_> {
             let starts = assigned.iter().flat_map(|&block| &frontiers[block]).copied();
             for block in walk(&frontiers, starts, |_| true, (&mut met, mark)) {
                 if live[block] == mark {
-                    join(block, Kind::Phi(Edges::new()));
+                    join(block, Kind::Phi(List::EMPTY));
                 }
             }
         }
@@ -168,74 +187,77 @@ impl Renaming<'_> {
     }
 
     fn block(&mut self, block: usize, successors: &[usize]) {
-        let mut code = Block::new();
+        let mut code = self.function.ids.add([]);
         for join in self.joins_of(block) {
             let (_, variable, id) = self.joins[join];
-            self.set(variable, Some(Value::Result(id)));
-            code.push(id);
+            self.set(block, variable as u32, Some(Value::Result(id)));
+            self.function.ids.push(&mut code, id);
         }
-        for id in std::mem::take(&mut self.function.blocks[block]) {
+        for place in self.function.blocks[block].places() {
+            let id = self.function.ids.items[place];
             match self.function[id].kind {
                 Kind::Store(variable) => {
-                    let value = self.function[id].operands.first().copied();
-                    self.function.name(value, Some(variable as u32));
-                    self.set(variable, value);
-                    let covering = self.guards.iter().filter(|guard| guard.covers[block]);
-                    for handler in covering.map(|guard| guard.handler).collect::<Edges>() {
-                        code.extend(self.record(handler, variable, id));
+                    self.set(block, variable, self.function.operands(id).first().copied());
+                    for guard in 0..self.guards.len() {
+                        if self.guards[guard].covers[block] {
+                            self.record(
+                                self.guards[guard].handler,
+                                variable as usize,
+                                id,
+                                &mut code,
+                            );
+                        }
                     }
                     continue;
                 }
-                Kind::Load(variable) => match self.latest[variable] {
+                Kind::Load(variable) => match self.latest[variable as usize] {
                     Some(value) => {
-                        self.function[id].forward(value);
-                        self.set(variable, Some(Value::Result(id)));
+                        self.function.forward(id, value);
+                        self.set(block, variable, Some(Value::Result(id)));
                     }
-                    None => self.function[id].replace(Kind::Undefined, &[]),
+                    None => self.function.replace(id, Kind::Undefined, &[]),
                 },
-                Kind::Enter(ref arms) => {
-                    if let Some(&handler) = arms.get(1) {
-                        for join in self.joins_of(handler) {
-                            code.extend(self.record(handler, self.joins[join].1, id));
-                        }
+                kind if let Some(handler) = kind.handler() => {
+                    for join in self.joins_of(handler) {
+                        self.record(handler, self.joins[join].1, id, &mut code);
                     }
                 }
                 _ => {}
             }
-            code.push(id);
+            self.function.ids.push(&mut code, id);
         }
         self.function.blocks[block] = code;
-        for join in
-            successors.iter().flat_map(|&next| self.joins_of(next)).collect::<SmallVec<[_; 16]>>()
-        {
-            let (_, variable, id) = self.joins[join];
-            let Instruction { kind, operands, .. } = &mut self.function[id];
-            if let (Kind::Phi(edges), Some(value)) = (kind, self.latest[variable]) {
-                let position = edges.partition_point(|&edge| edge < block);
-                edges.insert(position, block);
-                operands.insert(position, value);
+        for &next in successors {
+            for &(_, variable, id) in &self.joins[self.joins_of(next)] {
+                if let (Kind::Phi(_), Some(value)) = (self.function[id].kind, self.latest[variable])
+                {
+                    self.arrivals.push((id, block as u32, value));
+                }
             }
         }
     }
 
-    /// An upsilon for the variable's latest value, if the handler needs one.
-    fn record(&mut self, handler: usize, variable: usize, cause: Id) -> Option<Id> {
-        let join = *self.caught.get(&(handler, variable))?;
-        let value = self.latest[variable];
-        let (result, origin) = (self.function[join].result, self.function[cause].origin);
-        let upsilon =
-            self.function.add(Instruction::new(Kind::Upsilon, value.as_slice(), result, origin));
-        self.function[join].operands.push(Value::Result(upsilon));
-        Some(upsilon)
+    /// Adds to `code` an upsilon for the variable's latest value, if the handler needs one.
+    fn record(&mut self, handler: usize, variable: usize, cause: Id, code: &mut List<Id>) {
+        let Some(&join) = self.caught.get(&(handler, variable)) else { return };
+        let (result, origin) = (self.function[join].result, self.function[cause].origin());
+        let upsilon = Instruction::new(Kind::Upsilon, result, origin);
+        let upsilon = self.function.add(upsilon, self.latest[variable].as_slice());
+        self.arrivals.push((join, 0, Value::Result(upsilon)));
+        self.function.ids.push(code, upsilon);
     }
 
-    fn set(&mut self, variable: usize, value: Option<Value>) {
-        self.history.push((variable, std::mem::replace(&mut self.latest[variable], value)));
+    /// The walk never leaves the first block, so what that sets needs no undoing.
+    fn set(&mut self, block: usize, variable: u32, value: Option<Value>) {
+        let replaced = std::mem::replace(&mut self.latest[variable as usize], value);
+        if block > 0 {
+            self.history.push((variable, replaced));
+        }
     }
 
     fn rewind(&mut self, mark: usize) {
         for (variable, value) in self.history.drain(mark..).rev() {
-            self.latest[variable] = value;
+            self.latest[variable as usize] = value;
         }
     }
 }

@@ -11,21 +11,24 @@ use crate::ir::{Builtin, Dominators, Edges, reachable};
 
 /// What the code proves of the effects that can be refined. `terminates` is what inference found.
 pub fn proved_effects(analysis: &Analysis, function: &Function, terminates: bool) -> Effects {
-    let all = |holds: &dyn Fn(&Instruction) -> bool| function.instructions.iter().all(holds);
-    if !all(&|instruction| !matches!(instruction.kind, Kind::Enter(_))) {
+    let mut proved = Effects::TOTAL;
+    let mut has_try = false;
+    function.code().for_each(|(_, id)| {
+        let own @ Instruction { effects, kind, .. } = &function[id];
+        has_try |= matches!(kind, Kind::Enter(_));
+        if *effects != Effects::TOTAL {
+            let is_effect_free = proved.effect_free.holds()
+                && (effects.effect_free.holds() || writes_own_objects(analysis, function, own));
+            let (effect_free, no_ub) = (Claim::when(is_effect_free), no_ub(function, own));
+            proved = proved.and(Effects { effect_free, no_ub, ..*effects });
+        }
+    });
+    if has_try {
         return Effects::UNKNOWN;
     }
-    let no_ub = function.instructions.iter().map(|instruction| no_ub(function, instruction));
-    Effects {
-        consistent: Claim::when(is_consistent(function, terminates)),
-        effect_free: Claim::when(all(&|one| {
-            one.effects.effect_free.holds() || writes_own_objects(analysis, function, one)
-        })),
-        nothrow: all(&|one| one.effects.nothrow),
-        no_ub: no_ub.fold(Claim::ALWAYS, Claim::and),
-        no_return_type_call: all(&|one| one.effects.no_return_type_call),
-        ..Effects::UNKNOWN
-    }
+    let Effects { consistent, effect_free, nothrow, no_ub, no_return_type_call, .. } = proved;
+    let consistent = Claim::when(consistent.holds() || is_consistent(function, terminates));
+    Effects { consistent, effect_free, nothrow, no_ub, no_return_type_call, ..Effects::UNKNOWN }
 }
 
 /// For a builtin whose last operand says whether to check bounds, what is settled about that.
@@ -36,7 +39,7 @@ fn bounds_check(function: &Function, call: &Instruction) -> Option<Option<bool>>
     else {
         return None;
     };
-    let &Value::Result(last) = call.operands.last().filter(|_| call.operands.len() >= 3)? else {
+    let [_, _, .., Value::Result(last)] = function.values[call.operands] else {
         return None;
     };
     match function[last].kind {
@@ -57,23 +60,24 @@ fn no_ub(function: &Function, instruction: &Instruction) -> Claim {
 fn writes_own_objects(analysis: &Analysis, function: &Function, call: &Instruction) -> bool {
     let is_inert =
         |value| analysis.world.types.is_mutation_free(function.elem(analysis, value).ty());
-    let returns_inert =
-        |exit: &Instruction| !matches!(exit.kind, Kind::Return) || is_inert(exit.operands[0]);
+    let returns_inert = |exit: Id| {
+        !matches!(function[exit].kind, Kind::Return) || is_inert(function.operands(exit)[0])
+    };
     let is_confined = matches!(call.kind, Kind::Invoke(_))
         && call.effects.effect_free == Claim::IF_INACCESSIBLE_MEMORY
         && call.effects.inaccessible_memory_only == Claim::ARGUMENT_MEMORY
-        && function.instructions.iter().all(returns_inert);
+        && (0..function.blocks.len()).all(|block| returns_inert(function.exit(block)));
     if !is_confined {
         return false;
     }
-    let mut pending = call.operands.to_vec();
+    let mut pending = function.values[call.operands].to_vec();
     let mut is_seen = vec![false; function.instructions.len()];
     while let Some(value) = pending.pop() {
         match value {
             _ if is_inert(value) => {}
             Value::Result(id) if matches!(function[id].kind, Kind::New) => {
                 if !std::mem::replace(&mut is_seen[id.index()], true) {
-                    pending.extend(&function[id].operands[1..]);
+                    pending.extend(&function.operands(id)[1..]);
                 }
             }
             _ => return false,
@@ -84,10 +88,10 @@ fn writes_own_objects(analysis: &Analysis, function: &Function, call: &Instructi
 
 fn is_consistent(function: &Function, terminates: bool) -> bool {
     let is_varying = |&(_, id): &(usize, Id)| !function[id].effects.consistent.holds();
-    let mut varying: Scratch<_> = function.code().filter(is_varying).map(|(_, id)| id).collect();
-    if varying.is_empty() || varying.iter().any(|&id| !function[id].effects.nothrow) {
-        return varying.is_empty();
+    if function.code().filter(is_varying).any(|(_, id)| !function[id].effects.nothrow) {
+        return false;
     }
+    let mut varying: Scratch<_> = function.code().filter(is_varying).map(|(_, id)| id).collect();
     let mut uses = Scratch::<(u32, Id)>::new();
     let mut block_of = Scratch::from_elem(0, function.instructions.len());
     for (block, id) in function.code() {
@@ -95,7 +99,7 @@ fn is_consistent(function: &Function, terminates: bool) -> bool {
         block_of[id.index()] = block as u32;
         // Whether bounds are checked decides only whether a bad index is undefined behaviour.
         let ignored = usize::from(bounds_check(function, instruction).is_some());
-        let used = instruction.used().take(instruction.used().count() - ignored);
+        let used = function.used(id).take(function.used(id).count() - ignored);
         used.for_each(|used| uses.push((used.0, id)));
     }
     uses.sort_unstable_by_key(|&(used, _)| used);

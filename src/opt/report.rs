@@ -203,13 +203,20 @@ pub enum Ground {
 
 impl Verdict {
     pub fn is_inlineable(self) -> bool {
-        match self.ground {
-            Ground::Cost => self.cost <= self.threshold,
-            Ground::MarkedInline | Ground::Constant => true,
+        self.ground.outcome().unwrap_or(self.cost <= self.threshold)
+    }
+}
+
+impl Ground {
+    /// Whether the frame is inlined, unless its cost decides that.
+    pub fn outcome(self) -> Option<bool> {
+        match self {
+            Ground::Cost => None,
+            Ground::MarkedInline | Ground::Constant => Some(true),
             Ground::MarkedNoinline
             | Ground::NeverReturns
             | Ground::RecursionLimited
-            | Ground::Unjudged => false,
+            | Ground::Unjudged => Some(false),
         }
     }
 }

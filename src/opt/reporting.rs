@@ -10,7 +10,7 @@ use super::function::Function;
 use super::history::History;
 use super::inline::Resolution;
 use super::report::{CallSite, Decision, Pass, Quote, Report, Row, Step, Verdict};
-use super::{Optimizations, constant_result, cse, licm, listing, run_passes};
+use super::{Optimizations, constant_result, cost, cse, licm, listing, run_passes};
 use crate::infer::{Analysis, FrameId};
 use crate::ir::{Printer, Reads};
 
@@ -40,12 +40,12 @@ impl Optimizations {
         let before = rows(&code);
         let mut steps = history.steps(analysis, frame, &before, constant.is_some());
         identify_calls(&mut steps[Pass::Inlining as usize], &sites);
-        let cse::Merged { function: mut merged, removed, kept } =
+        let cse::Merged { function: merged, removed, kept } =
             cse::merge_repeats(self, analysis, frame, &code);
         let after = rows(&merged);
         let merging = Step::new(Pass::Cse, before.clone(), after);
         steps.push(Step { removed, kept, ..merging });
-        merged.renumber();
+        let merged = merged.renumbered();
         let licm::Hoisted { function: hoisted, moved, unmoved } =
             licm::hoist_invariants(self, analysis, frame, &merged);
         steps.push(Step { moved, unmoved, ..Step::new(Pass::Licm, rows(&merged), rows(&hoisted)) });
@@ -53,7 +53,7 @@ impl Optimizations {
         Report {
             before,
             verdict: self.verdict(analysis, id),
-            typed_costs: self.typed_costs(analysis, id),
+            typed_costs: self.typed_costs(analysis, id).to_vec(),
             attributes: self.attributes(analysis, id).names(),
             missing: self.missing_attributes(analysis, id),
             sites,
@@ -70,7 +70,10 @@ impl Optimizations {
     }
 
     pub fn verdict(&self, analysis: &Analysis, id: FrameId) -> Verdict {
-        self.summary(analysis, id).verdict
+        let cost =
+            self.typed_costs(analysis, id).iter().flatten().copied().fold(0, i64::saturating_add);
+        let threshold = cost::threshold(analysis, analysis.frame(id));
+        Verdict { cost, threshold, ground: self.summary(analysis, id).ground }
     }
 
     /// The callees that a row was inlined through, outermost first, each with its typed statement.
@@ -80,8 +83,8 @@ impl Optimizations {
         while let Some((callee, index)) = next {
             let code = self.code(analysis, callee);
             let original = &code.instructions[index as usize];
-            frames.push((callee, original.origin));
-            next = original.copied_from;
+            frames.push((callee, original.origin()));
+            next = original.original();
         }
         frames
     }
@@ -114,7 +117,7 @@ impl Optimizations {
     }
 }
 
-/// The inliner writes every call anew. One that it only resolves is still the same statement.
+/// The inliner writes each call of a method anew. One that it only resolves is still the same statement.
 fn identify_calls(step: &mut Step, sites: &[CallSite]) {
     let inlined = sites.iter().filter(|site| site.decision.is_inlined());
     let inlined: FxHashSet<_> = inlined.map(|site| site.origin).collect();

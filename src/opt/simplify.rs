@@ -14,19 +14,21 @@ use crate::types::{Ty, Val};
 
 pub fn simplify(analysis: &Analysis, function: &mut Function) {
     // A round that goes on has decided a branch, and none adds one.
-    let (mut changed, mut has_phis) = (true, false);
+    let mut changed = true;
+    let mut ways_in = Scratch::new();
     while std::mem::take(&mut changed) {
-        remove_unreachable(function);
-        let ways_in = function.ways_in();
-        function.visit(|function, block, id| {
-            shorten_operands(analysis, function, id);
-            changed |= fold(analysis, function, id, ways_in[block]);
-            has_phis |= matches!(function[id].kind, Kind::Phi(_));
-        });
+        remove_unreachable(function, &mut ways_in);
+        for (block, &ways_in) in ways_in[..function.blocks.len()].iter().enumerate() {
+            for place in function.blocks[block].places() {
+                let id = function.ids.items[place];
+                shorten_operands(analysis, function, id);
+                changed |= fold(analysis, function, id, ways_in);
+            }
+        }
     }
     // A phi can name a value further on, which may have become a copy since.
-    if has_phis {
-        function.visit(|function, _, id| {
+    for block in 1..function.blocks.len() {
+        function.visit_joins(function.blocks[block], |function, id| {
             if matches!(function[id].kind, Kind::Phi(_)) {
                 shorten_operands(analysis, function, id);
             }
@@ -41,74 +43,87 @@ pub fn sweep(function: &mut Function) {
 }
 
 /// Points an instruction past the copies and constants among its operands.
+#[inline(always)]
 pub fn shorten_operands(analysis: &Analysis, function: &mut Function, id: Id) {
-    for position in 0..function[id].operands.len() {
-        let operand = function[id].operands[position];
-        if matches!(operand, Value::Result(_) | Value::Argument(_)) {
-            function[id].operands[position] = shortest(analysis, function, operand);
+    for place in function[id].operands.places() {
+        let operand = function.values.items[place];
+        let may_be_long = match operand {
+            Value::Result(used) => {
+                matches!(function[used].kind, Kind::Pi) || !function[used].result.is_just_type()
+            }
+            Value::Argument(index) => !function.arguments[index as usize].is_just_type(),
+            Value::Constant(_) | Value::Named(_) => false,
+        };
+        if may_be_long {
+            function.values.items[place] = shortest(analysis, function, operand);
         }
     }
 }
 
+#[inline(never)]
 fn shortest(analysis: &Analysis, function: &Function, mut value: Value) -> Value {
     let lattice = &analysis.lattice;
     loop {
         let elem = match value {
-            Value::Result(id) => match &function[id] {
+            Value::Result(id) => match function[id] {
                 Instruction { kind: Kind::Upsilon, .. } => return value,
-                Instruction { kind: Kind::Pi, operands, result, .. }
-                    if lattice.le(function.elem(analysis, operands[0]), *result) =>
+                Instruction { kind: Kind::Pi, result, .. }
+                    if let &[copied] = function.operands(id)
+                        && lattice.le(function.elem(analysis, copied), result) =>
                 {
-                    value = operands[0];
+                    value = copied;
                     continue;
                 }
-                other => other.result,
+                Instruction { result, .. } => result,
             },
             Value::Argument(index) => function.arguments[index as usize],
-            Value::Constant(_) | Value::Named(..) => return value,
+            Value::Constant(_) | Value::Named(_) => return value,
         };
         return lattice.embeddable(elem).map_or(value, Value::Constant);
     }
 }
 
 /// Rewrites one instruction, and says whether that calls for another round.
+#[inline]
 fn fold(analysis: &Analysis, function: &mut Function, id: Id, ways_in: u32) -> bool {
-    let instruction = &function[id];
-    let truth = |value| match value {
-        Value::Constant(val) => val.as_bool(),
-        _ => None,
-    };
-    let value = match (&instruction.kind, instruction.operands.as_slice()) {
-        (&Kind::Branch([yes, no]), &[condition]) => {
-            let Some(holds) = truth(condition) else { return false };
-            function[id].replace(Kind::Goto(if holds { yes } else { no }), &[]);
-            return true;
+    let (yes, no) = (Value::Constant(Val::TRUE), Value::Constant(Val::FALSE));
+    match function[id].kind {
+        Kind::Branch(arms) => {
+            let arm = [yes, no].iter().position(|truth| *truth == function.operands(id)[0]);
+            arm.inspect(|&arm| function.replace(id, Kind::Goto(arms[arm]), &[]));
+            return arm.is_some();
         }
-        (Kind::Phi(_), &[only]) if ways_in == 1 => Some(only),
-        (Kind::Upsilon, &[recorded]) => {
+        Kind::Phi(_) => match *function.operands(id) {
+            [] => function.replace(id, Kind::Undefined, &[]),
+            [only] if ways_in == 1 => function.forward(id, only),
+            _ => {}
+        },
+        Kind::Upsilon if let &[recorded] = function.operands(id) => {
             function[id].result = function.elem(analysis, recorded);
-            return false;
         }
-        (Kind::Phi(_), []) => {
-            function[id].replace(Kind::Undefined, &[]);
-            return false;
+        Kind::ThrowUndefIfNot(_) if function.operands(id) == [yes] => {
+            function.forward(id, Value::Constant(Val::NOTHING));
         }
-        (Kind::ThrowUndefIfNot(_), &[is_assigned]) if truth(is_assigned) == Some(true) => {
-            Some(Value::Constant(Val::NOTHING))
+        Kind::Primitive(Primitive::Builtin(
+            builtin @ (Builtin::IfElse | Builtin::TypeAssert | Builtin::CompilerBarrier),
+        )) if let Some(value) = passed_through(analysis, function, builtin, id) => {
+            function.forward(id, value);
         }
-        _ => passed_through(analysis, function, instruction),
-    };
-    if let Some(value) = value {
-        function[id].forward(value);
+        _ => {}
     }
     false
 }
 
 /// The operand that a builtin surely returns, with no other effect.
-fn passed_through(analysis: &Analysis, function: &Function, call: &Instruction) -> Option<Value> {
+fn passed_through(
+    analysis: &Analysis,
+    function: &Function,
+    builtin: Builtin,
+    call: Id,
+) -> Option<Value> {
     let types = &analysis.world.types;
     let elem = |value| function.elem(analysis, value);
-    match (call.builtin()?, call.operands.as_slice()) {
+    match (builtin, function.operands(call)) {
         (Builtin::IfElse, &[Value::Constant(condition), yes, no]) => {
             Some(if condition.as_bool()? { yes } else { no })
         }
@@ -117,7 +132,7 @@ fn passed_through(analysis: &Analysis, function: &Function, call: &Instruction) 
         }
         (Builtin::TypeAssert, &[value, ty]) => {
             let check = Primitive::Builtin(Builtin::TypeAssert);
-            let passes = call.effects.nothrow
+            let passes = function[call].effects.nothrow
                 || analysis.primitive_call(check, &[elem(value), elem(ty)]).effects.nothrow;
             passes.then_some(value)
         }
@@ -129,41 +144,61 @@ fn passed_through(analysis: &Analysis, function: &Function, call: &Instruction) 
     }
 }
 
-/// Drops the blocks that cannot be reached, and what phis and φᶜs took along edges that are gone.
-fn remove_unreachable(function: &mut Function) {
+/// Counts, for each block, the blocks before it that can be reached.
+fn count_ways_in(function: &Function, ways_in: &mut Scratch<u32>) {
+    ways_in.clear();
+    (0..function.blocks.len()).for_each(|_| ways_in.push(0));
     if let [_] = function.blocks[..] {
         return;
     }
-    let mut is_reached = Scratch::from_elem(false, function.blocks.len());
-    let mut pending = Scratch::from_slice(&[0]);
-    while let Some(block) = pending.pop() {
-        if !std::mem::replace(&mut is_reached[block], true) {
-            pending.extend_from_slice(function.next(block));
-        }
-    }
-    let unreached = function.blocks.iter().zip(&is_reached).filter(|(_, is_reached)| !**is_reached);
-    for id in unreached.flat_map(|(code, _)| code) {
-        function.instructions[id.index()].kind = Kind::Undefined;
-    }
-    function.visit(|function, block, id| match &function[id].kind {
-        Kind::Phi(edges) => {
-            let is_taken = |&from: &usize| is_reached[from] && function.next(from).contains(&block);
-            if !edges.iter().all(is_taken) {
-                let arrivals = edges.iter().copied().zip(function[id].operands.iter().copied());
-                let (edges, operands) = arrivals.filter(|(from, _)| is_taken(from)).unzip();
-                (function[id].kind, function[id].operands) = (Kind::Phi(edges), operands);
+    let (ways_in, mut pending) = (ways_in.as_mut_slice(), Scratch::new());
+    let mut next = Some(0);
+    while let Some(block) = next.take().or_else(|| pending.pop()) {
+        for to in function.next(block) {
+            ways_in[to] += 1;
+            if ways_in[to] == 1
+                && let Some(other) = next.replace(to)
+            {
+                pending.push(other);
             }
         }
-        Kind::PhiC => {
-            let upsilons =
-                function[id].used().filter(|&it| !matches!(function[it].kind, Kind::Undefined));
-            function[id].operands = upsilons.map(Value::Result).collect();
+    }
+}
+
+/// Drops the blocks that cannot be reached, and what phis and φᶜs took along edges that are gone.
+/// Counts the ways into those that are left.
+fn remove_unreachable(function: &mut Function, ways_in: &mut Scratch<u32>) {
+    count_ways_in(function, ways_in);
+    let counts = ways_in.as_slice();
+    let is_reached = |block: usize| block == 0 || counts[block] > 0;
+    let mut has_unreached = false;
+    for block in (1..counts.len()).filter(|&block| !is_reached(block)) {
+        has_unreached = true;
+        for id in &function.ids[function.blocks[block]] {
+            function.instructions[id.index()].kind = Kind::Undefined;
         }
-        _ => {}
-    });
-    if is_reached.contains(&false) {
-        pending.extend((0..is_reached.len()).filter(|&block| is_reached[block]));
-        function.keep_blocks(&pending);
+    }
+    for block in 1..counts.len() {
+        function.visit_joins(function.blocks[block], |function, id| {
+            let is_taken = |&(from, _): &(u32, Value)| {
+                is_reached(from as usize) && function.next(from as usize).any(|to| to == block)
+            };
+            if matches!(function[id].kind, Kind::PhiC) {
+                let Function { instructions, values, .. } = function;
+                let mut upsilons = instructions[id.index()].operands;
+                let is_gone = |id: Id| matches!(instructions[id.index()].kind, Kind::Undefined);
+                values.retain(&mut upsilons, |value| value.id().is_some_and(|id| !is_gone(id)));
+                function[id].operands = upsilons;
+            } else if !function.arrivals(id).all(|arrival| is_taken(&arrival)) {
+                let arrivals: Vec<_> = function.arrivals(id).filter(is_taken).collect();
+                function.make_phi(id, arrivals.into_iter());
+            }
+        });
+    }
+    if has_unreached {
+        let reached: Vec<_> = (0..counts.len()).filter(|&block| is_reached(block)).collect();
+        function.keep_blocks(&reached);
+        reached.iter().enumerate().for_each(|(new, &old)| ways_in[new] = ways_in[old]);
     }
 }
 
@@ -172,25 +207,26 @@ pub fn merge_blocks(function: &mut Function) {
     if let [_] = function.blocks[..] {
         return;
     }
-    let ways_in = function.ways_in();
-    let mut renamed = Scratch::from_elem(0, ways_in.len());
+    let mut ways_in = Scratch::new();
+    count_ways_in(function, &mut ways_in);
+    // Each count gives way to the block's new number.
+    let renamed = ways_in.as_mut_slice();
     let mut last = 0;
-    for block in 1..function.blocks.len() {
-        let falls_in =
-            matches!(function[function.exit(last)].kind, Kind::Goto(next) if next == block);
-        if falls_in && ways_in[block] == 1 {
-            let code = std::mem::take(&mut function.blocks[block]);
-            function.blocks[last].pop();
-            function.blocks[last].extend_from_slice(&code);
+    for (block, number) in renamed.iter_mut().enumerate().skip(1) {
+        let exit = function[function.exit(last)].kind;
+        let code = function.blocks[block];
+        if matches!(exit, Kind::Goto(next) if next as usize == block) && *number == 1 {
+            let joined = &mut function.blocks[last];
+            function.ids.pop(joined);
+            function.ids.concatenate(joined, code);
         } else {
             last += 1;
-            function.blocks.swap(last, block);
+            function.blocks[last] = code;
         }
-        renamed[block] = last as u32;
+        *number = last as u32;
     }
     if last + 1 < function.blocks.len() {
         function.blocks.truncate(last + 1);
-        let rename = |block: usize| renamed[block] as usize;
-        function.visit(|function, _, id| function[id].kind.rename_blocks(rename, rename));
+        function.rename_all_blocks(renamed);
     }
 }

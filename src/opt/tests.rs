@@ -316,16 +316,16 @@ fn the_verifier_rejects_a_use_that_is_not_dominated() {
     let mut function =
         Function { arguments: [Elem::ANY].into_iter().collect(), ..Function::default() };
     let mut block = |code: &[(Kind, &[Value])]| {
-        function.blocks.push(Default::default());
+        function.start_block();
         for (kind, operands) in code {
-            function.append(Instruction::new(kind.clone(), operands, Elem::ANY, 0));
+            function.append(Instruction::new(*kind, Elem::ANY, 0), operands);
         }
     };
     block(&[(Kind::Branch([1, 2]), &[Value::Argument(0)])]);
     block(&[(Kind::Pi, &[Value::Argument(0)]), (Kind::Goto(2), &[])]);
     block(&[(Kind::Return, &[Value::Result(Id(1))])]);
     assert!(verify::verify(&function).unwrap_err().contains("does not dominate"));
-    function[Id(3)].operands[0] = Value::Argument(0);
+    function.replace(Id(3), Kind::Return, &[Value::Argument(0)]);
     assert_eq!(verify::verify(&function), Ok(()));
 }
 

@@ -6,7 +6,8 @@ use crate::ir::{Dominators, reversed};
 /// The first rule that the code breaks.
 pub fn verify(function: &Function) -> Result<(), String> {
     let mut places = vec![None; function.instructions.len()];
-    for (block, ids) in function.blocks.iter().enumerate() {
+    for block in 0..function.blocks.len() {
+        let ids = function.block(block);
         if ids.is_empty() {
             return Err(format!("block {block} is empty"));
         }
@@ -19,7 +20,7 @@ pub fn verify(function: &Function) -> Result<(), String> {
             } else if targets
                 .unwrap_or_default()
                 .iter()
-                .any(|&to| to == 0 || to >= function.blocks.len())
+                .any(|&to| to == 0 || to as usize >= function.blocks.len())
             {
                 "jumps to the first block or to none"
             } else {
@@ -42,31 +43,31 @@ pub fn verify(function: &Function) -> Result<(), String> {
         Value::Argument(index) => (index as usize) < function.arguments.len(),
         Value::Constant(_) | Value::Named(..) => true,
     };
-    for (block, ids) in function.blocks.iter().enumerate() {
-        let is_join =
-            |id: &&Id| matches!(function[**id].kind, Kind::Phi(_) | Kind::PhiC | Kind::Undefined);
-        let joins = ids.iter().take_while(is_join).count();
+    for block in 0..function.blocks.len() {
+        let ids = function.block(block);
+        let joins = ids.iter().take_while(|&&id| function[id].kind.is_join()).count();
         for (position, &id) in ids.iter().enumerate() {
             let instruction = &function[id];
-            let operands = &instruction.operands;
+            let operands = function.operands(id);
             let fault = match &instruction.kind {
                 Kind::Load(_) | Kind::Store(_) => Some("still names a variable"),
                 Kind::Phi(_) | Kind::PhiC if position >= joins => Some("does not start its block"),
                 Kind::Phi(edges) if edges.len() != operands.len() => {
                     Some("has not one operand an edge")
                 }
-                Kind::Phi(edges) => {
-                    let arrives = |(&from, &value)| {
+                Kind::Phi(_) => {
+                    let arrives = |(from, value): (u32, Value)| {
+                        let from = from as usize;
                         predecessors[block].contains(&from) && is_available(value, from, usize::MAX)
                     };
-                    (!edges.iter().zip(operands).all(arrives))
+                    (!function.arrivals(id).all(arrives))
                         .then_some("has an operand that cannot arrive")
                 }
                 Kind::PhiC => {
                     let is_upsilon = |id: Id| {
                         places[id.index()].is_some() && matches!(function[id].kind, Kind::Upsilon)
                     };
-                    (instruction.used().filter(|&id| is_upsilon(id)).count() != operands.len())
+                    (function.used(id).filter(|&id| is_upsilon(id)).count() != operands.len())
                         .then_some("has an operand that is no upsilon")
                 }
                 _ => (!operands.iter().all(|&value| is_available(value, block, position)))
@@ -81,5 +82,5 @@ pub fn verify(function: &Function) -> Result<(), String> {
 }
 
 fn describe(function: &Function, id: Id, fault: &str) -> String {
-    format!("{id:?} {fault}: {:?} of {:?}", function[id].kind, function[id].operands)
+    format!("{id:?} {fault}: {:?} of {:?}", function[id].kind, function.operands(id))
 }

@@ -8,12 +8,13 @@ use super::layout::Layout;
 use super::variables::Usage;
 use super::{Definition, Memo, Sym, Ty, TypeName, Val};
 
-/// Kept beside each type. Only the free variables are found at once: the rest needs definitions,
+/// Kept beside each type. Only the free variables and the nesting are found at once: the rest needs definitions,
 /// and a type may be interned while its own definition is being read.
 #[derive(Default)]
 pub(super) struct Derived {
     /// Apart from the variable itself, when the type is one.
     pub free: SmallVec<[Ty; 2]>,
+    pub nesting: u32,
     pub concrete: OnceCell<bool>,
     pub dispatch_tuple: OnceCell<bool>,
     pub bits: OnceCell<bool>,
@@ -32,15 +33,17 @@ pub(super) struct Derived {
 }
 
 impl Derived {
-    pub fn new(free: SmallVec<[Ty; 2]>) -> Self {
-        Self { free, ..Self::default() }
+    pub fn new(free: SmallVec<[Ty; 2]>, nesting: u32) -> Self {
+        Self { free, nesting, ..Self::default() }
     }
 }
 
 /// Kept beside each value.
 #[derive(Default)]
 pub(super) struct Traits {
+    pub nesting: u32,
     pub narrowest_type: OnceCell<Ty>,
+    pub sealed: OnceCell<bool>,
     pub embeddable: OnceCell<bool>,
 }
 

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 
 use super::cache::Budget;
-use super::{Shape, Ty, Type, TypeName, Types};
+use super::{Shape, Ty, Type, TypeName, Types, Val};
 
 impl TypeName {
     /// Whether its values hold elements that no field shows. In Julia 1.10 an array has no fields.
@@ -16,6 +16,12 @@ impl TypeName {
 }
 
 impl Types {
+    /// Whether a value leads to no memory that can change.
+    pub fn is_sealed(&self, val: Val) -> bool {
+        let work_out = || self.is_mutation_free(self.type_of(val)) || self.as_type(val).is_some();
+        *self.traits(val).sealed.get_or_init(work_out)
+    }
+
     /// Julia's `Base.ismutationfree`, on any type.
     pub fn is_mutation_free(&self, ty: Ty) -> bool {
         self.flag(

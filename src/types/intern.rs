@@ -47,13 +47,13 @@ impl<Item: Hash + Eq, Extra> Interner<Item, Extra> {
     }
 }
 
-impl<Part: Hash + Eq + ?Sized> Interner<Box<Part>>
+impl<Part: Hash + Eq + ?Sized, Extra> Interner<Box<Part>, Extra>
 where
     for<'a> &'a Part: Into<Box<Part>>,
 {
     /// Allocates only for an item that is new.
-    pub fn intern_copy(&self, item: &Part) -> u32 {
+    pub fn intern_copy(&self, item: &Part, derive: impl FnOnce() -> Extra) -> u32 {
         self.find(item, |known| **known == *item)
-            .unwrap_or_else(|| self.intern(item.into(), |_| ()))
+            .unwrap_or_else(|| self.intern(item.into(), |_| derive()))
     }
 }

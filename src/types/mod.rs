@@ -15,6 +15,7 @@ mod intern;
 mod intersect;
 mod layout;
 mod memo;
+mod nesting;
 mod predicates;
 mod properties;
 mod show;
@@ -31,7 +32,8 @@ mod widen;
 
 pub use definition::{Definition, Definitions, Field, FunctionInfo, Shape};
 pub use intern::Interner;
-pub use memo::Memo;
+pub use memo::{DenseMemo, Memo};
+pub use nesting::DEEPEST;
 pub use split::MAX_SPLIT_COST;
 pub use store::Types;
 pub use term::{Module, NameParts, Sym, Ty, Type, TypeName, Val, Value};

@@ -41,7 +41,7 @@ impl Types {
     }
 
     pub fn sym(&self, text: &str) -> Sym {
-        Sym(self.symbols.intern_copy(text))
+        Sym(self.symbols.intern_copy(text, || ()))
     }
 
     pub fn text(&self, sym: Sym) -> &str {
@@ -101,7 +101,9 @@ impl Types {
     }
 
     pub fn intern(&self, ty: Type) -> Ty {
-        Ty(self.types.intern(ty, |new| Derived::new(self.collect_free_vars(new))))
+        Ty(self
+            .types
+            .intern(ty, |new| Derived::new(self.collect_free_vars(new), self.count_levels(new))))
     }
 
     pub(super) fn derived(&self, ty: Ty) -> &Derived {
@@ -167,7 +169,10 @@ impl Types {
     }
 
     pub fn intern_value(&self, value: Value) -> Val {
-        Val(self.values.intern(value, |_| Traits::default()))
+        Val(self.values.intern(value, |new| Traits {
+            nesting: self.count_value_levels(new),
+            ..Traits::default()
+        }))
     }
 
     pub fn value(&self, val: Val) -> &Value {

@@ -16,8 +16,9 @@ pub use facts::{
 };
 pub use runnable::{Command, Runnable, Source, Trial};
 
-use crate::ir::{Body, Cfg, Primitive};
-use crate::types::{Memo, Module, Sym, Ty, Types, Val, Value};
+pub use crate::ir::Code;
+use crate::ir::Primitive;
+use crate::types::{DenseMemo, Interner, Memo, Module, Sym, Ty, Types, Val, Value};
 
 /// The facts, each fetched once. Nothing here depends on the lattice, so all analyses share it.
 pub struct World {
@@ -30,24 +31,25 @@ pub struct World {
     globals: Memo<(Module, Sym), Option<Global>>,
     max_methods: Memo<Module, Option<usize>>,
     folds: Memo<FoldedCall, Option<Folded>>,
-    primitives: Memo<Val, Option<Primitive>>,
+    /// By the value's number.
+    primitives: DenseMemo<Option<Primitive>>,
+    bindings: Interner<Binding>,
 }
+
+/// A constant, with the global that holds it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Binding {
+    pub val: Val,
+    pub module: Module,
+    pub name: Sym,
+}
+
+/// Names a `Binding`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct NamedConstant(u32);
 
 /// The function and its arguments, and the method if dispatch is not to choose it.
 type FoldedCall = (SmallVec<[Val; 4]>, Option<MethodId>);
-
-/// Lowered code with its blocks.
-#[derive(Debug)]
-pub struct Code {
-    pub body: Body,
-    pub cfg: Cfg,
-}
-
-impl Code {
-    fn new(body: Body) -> Rc<Self> {
-        Rc::new(Self { cfg: Cfg::new(&body), body })
-    }
-}
 
 impl World {
     pub fn new(facts: Rc<dyn Facts>) -> Self {
@@ -61,7 +63,8 @@ impl World {
             globals: Memo::default(),
             max_methods: Memo::default(),
             folds: Memo::default(),
-            primitives: Memo::default(),
+            primitives: DenseMemo::default(),
+            bindings: Interner::default(),
         }
     }
 
@@ -78,13 +81,16 @@ impl World {
 
     /// The code that runs for `signature`: the expansion of a generated method, else the body.
     pub fn code(&self, id: MethodId, signature: Ty) -> Option<Rc<Code>> {
-        let written = || self.bodies.get(id, || self.facts.body(&self.types, id).map(Code::new));
+        let written = || {
+            self.bodies
+                .get(id, || self.facts.body(&self.types, id).map(|body| Rc::new(Code::new(body))))
+        };
         if !self.method(id)?.is_generated {
             return written();
         }
         self.expansions.get((id, signature), || {
             match self.facts.expansion(&self.types, id, signature)? {
-                Expansion::Body(body) => Some(Code::new(body)),
+                Expansion::Body(body) => Some(Rc::new(Code::new(body))),
                 Expansion::Refused => written(),
             }
         })
@@ -92,6 +98,14 @@ impl World {
 
     pub fn global(&self, module: Module, name: Sym) -> Option<Global> {
         self.globals.get((module, name), || self.facts.global(&self.types, module, name))
+    }
+
+    pub fn named_constant(&self, binding: Binding) -> NamedConstant {
+        NamedConstant(self.bindings.intern(binding, |_| ()))
+    }
+
+    pub fn binding(&self, named: NamedConstant) -> Binding {
+        *self.bindings.item(named.0)
     }
 
     pub fn max_methods(&self, module: Module) -> Option<usize> {
@@ -107,7 +121,7 @@ impl World {
     /// The builtin or intrinsic that a value is.
     pub fn primitive(&self, val: Val) -> Option<Primitive> {
         let types = &self.types;
-        self.primitives.get(val, || match *types.value(val) {
+        self.primitives.get(val.number(), || match *types.value(val) {
             Value::Intrinsic(name) => types.text(name).parse().ok().map(Primitive::Intrinsic),
             Value::Struct { ty, .. } => {
                 let definition = types.definition(types.as_data(ty)?.0);

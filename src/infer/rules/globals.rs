@@ -34,8 +34,7 @@ impl Rules<'_> {
 
     /// Naming a mutable object gives access to memory that no argument leads to.
     pub fn read_constant(self, val: Val) -> Outcome {
-        let is_sealed = self.types.is_mutation_free(self.types.type_of(val))
-            || self.types.as_type(val).is_some();
+        let is_sealed = self.types.is_sealed(val);
         Outcome::new(
             self.lattice.constant(val),
             Effects { inaccessible_memory_only: Claim::when(is_sealed), ..Effects::TOTAL },

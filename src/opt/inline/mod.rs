@@ -9,15 +9,13 @@ mod plan;
 mod splat;
 mod splice;
 
-use std::rc::Rc;
-
 use smallvec::SmallVec;
 
 use super::callees::{Caller, frames, improved};
-use super::function::{Block, Function, Id, Instruction, Kind, Value, Values};
+use super::function::{Function, Id, Instruction, Kind, Scratch, Value, Values};
 use super::report::Decision;
 use crate::infer::{Call, Effects, FrameId, Optimizer, Target};
-use crate::ir::{Assumptions, Builtin, Edges, Foreign, Intrinsic, Op, Operand, Primitive};
+use crate::ir::{Assumptions, Builtin, Foreign, Intrinsic, Op, Operand, Primitive};
 use crate::lattice::Elem;
 use crate::types::{Module, Ty, Type, TypeName, Val};
 use plan::{Action, Case, Fallback, Plan, Site};
@@ -34,25 +32,25 @@ pub struct Resolution {
     pub overruled: Option<Decision>,
 }
 
-type Resolutions = SmallVec<[Resolution; 16]>;
-
-pub fn inline(caller: Caller, function: &mut Function) -> Resolutions {
-    let old_blocks: SmallVec<[Block; 8]> = function.blocks.drain(..).collect();
-    let own = function.instructions.len();
-    let mut inliner = Inliner { caller, function, own, at: 0, resolutions: SmallVec::new() };
-    let mut pieces = SmallVec::<[_; 32]>::new();
+/// Says what became of each call, if it `is_recorded`.
+pub fn inline(caller: Caller, function: &mut Function, is_recorded: bool) -> Vec<Resolution> {
+    let old_blocks = SmallVec::<[_; 16]>::from_slice(&function.blocks);
+    function.blocks.clear();
+    let (own, resolutions) = (function.instructions.len(), is_recorded.then(Vec::new));
+    let mut inliner = Inliner { caller, function, own, at: 0, resolutions };
+    let mut pieces = Scratch::new();
     for block in &old_blocks {
-        let first = inliner.start_block();
-        for &id in block {
-            inliner.instruction(id);
+        let first = inliner.function.start_block();
+        for place in block.places() {
+            inliner.instruction(inliner.function.ids.items[place]);
         }
         pieces.push((first, inliner.block()));
     }
-    let resolutions = inliner.resolutions;
-    for &id in old_blocks.iter().flatten() {
-        function[id].kind.rename_blocks(|to| pieces[to].0, |from| pieces[from].1);
+    let (resolutions, pieces) = (inliner.resolutions, pieces.as_slice());
+    for &block in &old_blocks {
+        function.rename_blocks(block, |to| pieces[to as usize].0, |from| pieces[from as usize].1);
     }
-    resolutions
+    resolutions.unwrap_or_default()
 }
 
 /// A call that is still to be resolved, with what inference found out about it.
@@ -72,42 +70,48 @@ struct Inliner<'a, 'f> {
     own: usize,
     /// The typed statement in hand.
     at: usize,
-    resolutions: Resolutions,
+    resolutions: Option<Vec<Resolution>>,
 }
 
 /// The jumps that leave a call's code, with the values that they bring.
-type Exits = SmallVec<[(usize, Id, Value); 4]>;
+type Exits = SmallVec<[(u32, Id, Value); 4]>;
 
 impl<'a> Inliner<'a, '_> {
+    #[inline]
     fn instruction(&mut self, id: Id) {
-        if !matches!(self.function[id].kind, Kind::Call | Kind::Lowered(_)) {
-            return self.function.place(id);
-        }
-        let Instruction { kind, operands, result, effects, origin, .. } = self.function[id].clone();
-        self.at = origin;
-        let value = match kind {
-            Kind::Call => {
-                let inferred = self.caller.frame.statements[origin].as_ref();
-                let call = inferred.and_then(|found| found.call.as_ref()).unwrap_or(&Call::Dynamic);
-                if let Call::Primitive(primitive) = *call
-                    && primitive != Primitive::Builtin(Builtin::ApplyIterate)
-                {
-                    self.function[id].kind = Kind::Primitive(primitive);
-                    self.function[id].operands.remove(0);
-                    return self.function.place(id);
-                }
-                Some(self.call(Pending { operands: &operands, call, result, effects }))
-            }
-            Kind::Lowered(op) if matches!(*op, Op::SplatNew(_)) => {
-                self.splat_new(operands[0], operands[1], result, effects)
-            }
-            _ => None,
-        };
-        if let Some(value) = value {
-            self.function.name(Some(value), self.function[id].variable);
-            self.function[id].forward(value);
+        if matches!(self.function[id].kind, Kind::Call | Kind::Lowered(_))
+            && let Some(value) = self.resolve(id)
+        {
+            self.function.name(value, self.function[id].variable);
+            self.function.forward(id, value);
         }
         self.function.place(id);
+    }
+
+    /// The value that is to stand for an instruction, unless it stays.
+    fn resolve(&mut self, id: Id) -> Option<Value> {
+        let Instruction { kind, result, effects, origin, .. } = self.function[id];
+        self.at = origin as usize;
+        if let Kind::Lowered(op) = kind {
+            let (Op::SplatNew(_), &[ty, tuple]) = (&self.function[op], self.function.operands(id))
+            else {
+                return None;
+            };
+            return self.splat_new(ty, tuple, result, effects);
+        }
+        let inferred = self.caller.frame.statements[self.at].as_ref();
+        match inferred.and_then(|found| found.call.as_ref()).unwrap_or(&Call::Dynamic) {
+            &Call::Primitive(primitive)
+                if primitive != Primitive::Builtin(Builtin::ApplyIterate) =>
+            {
+                self.function[id].call_directly(primitive);
+                None
+            }
+            call => {
+                let operands = Values::from_slice(self.function.operands(id));
+                Some(self.call(Pending { operands: &operands, call, result, effects }))
+            }
+        }
     }
 
     fn call(&mut self, pending: Pending<'a, '_>) -> Value {
@@ -119,13 +123,16 @@ impl<'a> Inliner<'a, '_> {
             (Some(Primitive::Builtin(Builtin::ApplyIterate)), _) => self.splat(pending),
             (Some(_), Call::Invoke(dispatch)) if operands.len() >= 3 => {
                 let operands = [&operands[1..2], &operands[3..]].concat();
-                let plan = self.site(operands.len()).plan_invoke(dispatch);
-                plan.map(|plan| self.follow(plan, Pending { operands: &operands, ..pending }))
+                let case = self.site(operands.len()).invoked_case(dispatch);
+                case.map(|case| self.act(&case, Pending { operands: &operands, ..pending }))
             }
             (Some(_), _) => None,
             (None, Call::Methods(dispatch)) => self.special_case(pending).or_else(|| {
-                let plan = self.site(operands.len()).plan(dispatch)?;
-                Some(self.follow(plan, pending))
+                let site = self.site(operands.len());
+                match site.only_case(dispatch) {
+                    Some(only) => Some(self.act(&only, pending)),
+                    None => Some(self.follow(site.plan(dispatch)?, pending)),
+                }
             }),
             (None, Call::Answered) => self.special_case(pending).or_else(|| {
                 analysis.lattice.only_value(result).filter(|_| effects.nothrow).map(Value::Constant)
@@ -167,7 +174,7 @@ impl<'a> Inliner<'a, '_> {
                     assumes: Assumptions::empty(),
                     operands: vec![Operand::Literal(function); operands.len()],
                 };
-                let kind = Kind::Lowered(Rc::new(Op::Foreign(Box::new(foreign))));
+                let kind = self.function.lowered(Op::Foreign(Box::new(foreign)));
                 return Some(self.emit_call(kind, &operands, pending));
             }
             _ => {}
@@ -206,7 +213,7 @@ impl<'a> Inliner<'a, '_> {
             let value = self.act(case, Pending { operands: &operands, ..pending });
             exits.push(self.exit_with(value));
             if let Some(branch) = test {
-                let otherwise = self.start_block();
+                let otherwise = self.function.start_block();
                 if let Kind::Branch(arms) = &mut self.function[branch].kind {
                     arms[1] = otherwise;
                 }
@@ -252,15 +259,15 @@ impl<'a> Inliner<'a, '_> {
         }
         let all = all.unwrap_or(Value::Constant(Val::TRUE));
         let kind = Kind::Branch([self.block() + 1; 2]);
-        let branch = self.function.append(Instruction::new(kind, &[all], Elem::ANY, self.at));
-        self.start_block();
+        let branch = self.function.append(Instruction::new(kind, Elem::ANY, self.at), &[all]);
+        self.function.start_block();
         branch
     }
 
     fn act(&mut self, case: &Case, pending: Pending) -> Value {
         let &Case { target, ref action, overruled } = case;
         let callee = target.sharpest_frame();
-        self.resolutions.push(Resolution { origin: self.at, callee, overruled });
+        self.record(callee, overruled);
         match *action {
             Action::Constant(val) => Value::Constant(val),
             Action::Inline(callee, ref code) => self.splice(callee, code, pending),
@@ -270,49 +277,49 @@ impl<'a> Inliner<'a, '_> {
                     terminates: effects.terminates || pending.effects.terminates,
                     ..improved(effects, pending.effects)
                 };
-                let targets = callee.into_iter().collect();
-                let invoke = Instruction::new(kind, pending.operands, pending.result, self.at);
-                Value::Result(self.function.append(Instruction { targets, effects, ..invoke }))
+                let targets = self.function.targets.add(callee);
+                let invoke = Instruction::new(kind, pending.result, self.at);
+                let invoke = Instruction { targets, effects, ..invoke };
+                Value::Result(self.function.append(invoke, pending.operands))
             }
         }
     }
 
     /// Ends the block in a jump that `join` will aim.
-    fn exit_with(&mut self, value: Value) -> (usize, Id, Value) {
+    fn exit_with(&mut self, value: Value) -> (u32, Id, Value) {
         let jump =
-            self.function.append(Instruction::new(Kind::Unreachable, &[], Elem::ANY, self.at));
+            self.function.append(Instruction::new(Kind::Unreachable, Elem::ANY, self.at), &[]);
         (self.block(), jump, value)
     }
 
     /// Starts the block where the exits meet, and gives the value that they bring.
     fn join(&mut self, exits: Exits, result: Elem) -> Value {
-        let join = self.start_block();
+        let join = self.function.start_block();
         for &(_, jump, _) in &exits {
             self.function[jump].kind = Kind::Goto(join);
         }
-        let (edges, values): (Edges, Values) =
-            exits.iter().map(|&(from, _, value)| (from, value)).unzip();
-        self.emit(Kind::Phi(edges), &values, result)
+        let phi = self.function.append(Instruction::new(Kind::Undefined, result, self.at), &[]);
+        self.function.make_phi(phi, exits.iter().map(|&(from, _, value)| (from, value)));
+        Value::Result(phi)
     }
 
     fn emit_call(&mut self, kind: Kind, operands: &[Value], pending: Pending) -> Value {
         if matches!(kind, Kind::Call) {
-            let overruled = Some(Decision::Dynamic);
-            self.resolutions.push(Resolution { origin: self.at, callee: None, overruled });
+            self.record(None, Some(Decision::Dynamic));
         }
-        let mut call = Instruction::new(kind, operands, pending.result, self.at);
+        let mut call = Instruction::new(kind, pending.result, self.at);
         call.effects = pending.effects;
-        call.targets = frames(pending.call);
-        Value::Result(self.function.append(call))
+        call.targets = self.function.targets.add(frames(pending.call));
+        Value::Result(self.function.append(call, operands))
     }
 
     fn emit(&mut self, kind: Kind, operands: &[Value], result: Elem) -> Value {
-        Value::Result(self.function.append(Instruction::new(kind, operands, result, self.at)))
+        Value::Result(self.function.append(Instruction::new(kind, result, self.at), operands))
     }
 
     fn primitive(&mut self, primitive: Primitive, operands: &[Value]) -> Value {
         let call = self.function.primitive(self.caller.analysis, primitive, operands, self.at);
-        Value::Result(self.function.append(call))
+        Value::Result(self.function.append(call, operands))
     }
 
     fn builtin(&mut self, builtin: Builtin, operands: &[Value]) -> Value {
@@ -324,13 +331,14 @@ impl<'a> Inliner<'a, '_> {
         Site { caller: self.caller, at: self.at, argument_count, room }
     }
 
-    fn block(&self) -> usize {
-        self.function.blocks.len() - 1
+    fn block(&self) -> u32 {
+        self.function.blocks.len() as u32 - 1
     }
 
-    fn start_block(&mut self) -> usize {
-        self.function.blocks.push(Block::new());
-        self.block()
+    fn record(&mut self, callee: Option<FrameId>, overruled: Option<Decision>) {
+        if let Some(resolutions) = &mut self.resolutions {
+            resolutions.push(Resolution { origin: self.at, callee, overruled });
+        }
     }
 }
 

@@ -7,7 +7,7 @@
 
 use std::rc::Rc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use crate::infer::{Dispatch, Effects, Frame, FrameId, Optimizer, Remark, Target};
 use crate::ir::{Inlining, Op, Statement};
@@ -58,6 +58,13 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
+    /// The case of a call that surely reaches one method, as most do.
+    pub fn only_case(&self, dispatch: &'a Dispatch) -> Option<Case<'a>> {
+        let [target] = &dispatch.targets[..] else { return None };
+        let is_sure = dispatch.covered && !dispatch.ambiguous && self.knows_static_params(target);
+        is_sure.then(|| self.guarded_case(target))?
+    }
+
     /// `None` leaves the call dynamic.
     pub fn plan(&self, dispatch: &'a Dispatch) -> Option<Plan<'a>> {
         if dispatch.ambiguous {
@@ -100,11 +107,10 @@ impl<'a> Site<'a> {
     }
 
     /// The one case of a call through `invoke`.
-    pub fn plan_invoke(&self, dispatch: &'a Dispatch) -> Option<Plan<'a>> {
+    pub fn invoked_case(&self, dispatch: &'a Dispatch) -> Option<Case<'a>> {
         let [target] = &dispatch.targets[..] else { return None };
         let is_sure = target.matched.covers && dispatch.covered && self.knows_static_params(target);
-        let case = is_sure.then(|| self.case(target))??;
-        Some(Plan { cases: smallvec![case], fallback: Fallback::Unneeded })
+        is_sure.then(|| self.case(target))?
     }
 
     /// The case for one of the methods that match, unless only dispatch can reach that method.

@@ -78,8 +78,9 @@ impl<'a> Inliner<'a, '_> {
         }
         let operands = [vec![ty], self.fields(tuple, count)].concat();
         let proved = analysis.construction(&self.function.elems(analysis, &operands)).effects;
-        let new = Instruction::new(Kind::New, &operands, result, self.at);
-        Some(Value::Result(self.function.append(new.with_effects(improved(effects, proved)))))
+        let new =
+            Instruction::new(Kind::New, result, self.at).with_effects(improved(effects, proved));
+        Some(Value::Result(self.function.append(new, &operands)))
     }
 
     /// The `t` of `tuple(t...)`, give or take empty tuples.
@@ -120,8 +121,9 @@ impl<'a> Inliner<'a, '_> {
     }
 
     fn field(&mut self, tuple: Value, index: usize) -> Value {
-        let read = self.function.tuple_field(self.caller.analysis, tuple, index, self.at);
-        Value::Result(self.function.append(read))
+        let read = self.function.add_tuple_field(self.caller.analysis, tuple, index, self.at);
+        self.function.place(read);
+        Value::Result(read)
     }
 
     fn iteration(&mut self, iterate: Value, collection: Value, spread: &'a Spread) -> Vec<Value> {

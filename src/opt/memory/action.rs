@@ -60,12 +60,14 @@ pub fn action(
         && analysis.world.types.is_mutation_free(instruction.result.ty());
     match &instruction.kind {
         Kind::Call | Kind::Invoke(_) if is_sealed => plain(Action::Computes),
-        Kind::Invoke(_) if let [callee] = instruction.targets[..] => plain(Action::Invokes(callee)),
+        Kind::Invoke(_) if let [callee] = function.targets[instruction.targets] => {
+            plain(Action::Invokes(callee))
+        }
         Kind::Call | Kind::Invoke(_) => (Action::Escapes, Hazards::UNKNOWN_CALL),
         &Kind::Primitive(Primitive::Builtin(builtin)) => reader.builtin(builtin),
         &Kind::Primitive(Primitive::Intrinsic(intrinsic)) => reader.intrinsic(intrinsic),
         Kind::New => reader.construction(),
-        Kind::Lowered(op) => match **op {
+        &Kind::Lowered(op) => match function[op] {
             Op::SplatNew(_) => reader.construction(),
             Op::Read(Operand::Global(..)) | Op::IsDefined(Operand::Global(..)) => {
                 plain(Action::Loads(GLOBAL))
@@ -78,7 +80,7 @@ pub fn action(
             _ => (Action::Escapes, Hazards::FOREIGN),
         },
         // Code that runs within a scope can reach it.
-        Kind::Enter(_) if let [scope] = instruction.operands[..] => {
+        Kind::Enter(_) if let [scope] = function.values[instruction.operands] => {
             plain(Action::Stores(Place { part: None, ..GLOBAL }, scope))
         }
         _ => plain(Action::Passes),
@@ -86,9 +88,9 @@ pub fn action(
 }
 
 /// An instruction's effects, with the promises that Julia forgets when it inlines a `ccall`.
-pub fn promised(instruction: &Instruction) -> Effects {
+pub fn promised(function: &Function, instruction: &Instruction) -> Effects {
     match &instruction.kind {
-        Kind::Lowered(op) if let Op::Foreign(foreign) = &**op => {
+        &Kind::Lowered(op) if let Op::Foreign(foreign) = &function[op] => {
             instruction.effects.assuming(foreign.assumes)
         }
         _ => instruction.effects,
@@ -110,7 +112,7 @@ impl Reader<'_> {
         use Builtin::*;
         let types = &self.analysis.world.types;
         let elements = |array| Place::new(Some(array), Part::Elements);
-        match (builtin, self.instruction.operands.as_slice()) {
+        match (builtin, &self.function.values[self.instruction.operands]) {
             (Tuple | Svec | SvecRef | IfElse | TypeAssert | MemoryRefNew, _) => {
                 plain(Action::Passes)
             }
@@ -157,7 +159,7 @@ impl Reader<'_> {
 
     fn intrinsic(&self, intrinsic: Intrinsic) -> (Action, Hazards) {
         use Intrinsic::*;
-        match (intrinsic, self.instruction.operands.as_slice()) {
+        match (intrinsic, &self.function.values[self.instruction.operands]) {
             (Pointerref, _) => plain(Action::Loads(RAW)),
             (Pointerset, &[_, value, ..]) => plain(Action::Stores(RAW, value)),
             (Arraylen, &[array]) => self.measure(array),

@@ -45,7 +45,7 @@ pub fn accesses(analysis: &Analysis, function: &Function, callees: Callees) -> A
     let mut each = vec![Behaviour::default(); count];
     for (blocks, is_cycle) in stretches(&function.flow()) {
         loop {
-            for &id in function.blocks[blocks.clone()].iter().flatten() {
+            for &id in blocks.clone().flat_map(|block| function.block(block)) {
                 each[id.index()] = heap.apply(id);
             }
             if !(std::mem::take(&mut heap.has_grown) && is_cycle) {
@@ -89,7 +89,7 @@ impl Heap<'_> {
         let instruction = &self.function[id];
         let (action, hazards) = action(self.analysis, self.function, instruction);
         let mut behaviour = Behaviour { hazards, ..Behaviour::default() };
-        let operands = self.all_of(&instruction.operands);
+        let operands = self.all_of(self.function.operands(id));
         let result = match action {
             Action::Passes => operands,
             Action::Computes if self.is_inert(instruction.result.ty()) => Objects::NONE,
@@ -121,7 +121,7 @@ impl Heap<'_> {
         if !self.is_inert(instruction.result.ty()) {
             self.has_grown |= grow(&mut self.values[id.index()], result);
         }
-        behaviour.trust(promised(instruction));
+        behaviour.trust(promised(self.function, instruction));
         behaviour
     }
 
@@ -148,7 +148,7 @@ impl Heap<'_> {
 
     fn apply_call(&mut self, id: Id, callee: FrameId, behaviour: &mut Behaviour) -> Objects {
         let summary = (self.callees)(callee);
-        let operands = &self.function[id].operands;
+        let operands = self.function.operands(id);
         let hands_out = (summary.returns | summary.stored).meets(Objects::NEW);
         let site = if hands_out { self.site(id) } else { Objects::NONE };
         let mut meanings =
@@ -181,7 +181,7 @@ impl Heap<'_> {
         let mut is_fresh = true;
         for (_, id) in function.code() {
             behaviour.include(&each[id.index()], Objects::OLD);
-            if let (Kind::Return, &[value]) = (&function[id].kind, &function[id].operands[..]) {
+            if let (Kind::Return, &[value]) = (&function[id].kind, function.operands(id)) {
                 let ty = function.elem(self.analysis, value).ty();
                 returned |= self.of(value);
                 is_fresh &= self.analysis.world.types.shape_of(ty) == Some(Shape::Mutable)

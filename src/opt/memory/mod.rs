@@ -116,7 +116,7 @@ impl Optimizations {
         for instruction in &code.instructions {
             let (action, hazards) = action(analysis, &code, instruction);
             let mut behaviour = Behaviour { hazards, ..Behaviour::default() };
-            behaviour.trust(promised(instruction));
+            behaviour.trust(promised(&code, instruction));
             direct.hazards |= behaviour.hazards;
             if let Action::Invokes(callee) = action {
                 callees.push(callee);

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::access;
 use crate::infer::Analysis;
-use crate::ir::{Builtin, Edges, Primitive};
+use crate::ir::{Builtin, Primitive};
 use crate::lattice::Elem;
 use crate::opt::function::{Function, Id, Instruction, Kind, Value, Values};
 use crate::opt::simplify::shorten_operands;
@@ -26,35 +26,42 @@ enum Question {
 /// A question about a value that is known to have this type.
 type Query = (Question, Ty);
 
-/// Needs the instructions to be numbered in order. Says whether anything changed.
+/// Says whether anything changed.
 pub fn forward_fields(analysis: &Analysis, function: &mut Function) -> bool {
     let mut changed = false;
     let mut lifter =
         Lifter { analysis, function, lifted: FxHashMap::default(), before: FxHashMap::default() };
     // What it adds is not listed in a block until the end.
-    for id in (0..lifter.function.instructions.len() as u32).map(Id) {
-        // Until something is forwarded, the operands are as short as they can be.
-        if changed {
-            shorten_operands(analysis, lifter.function, id);
-        }
-        if lifter.function[id].builtin() == Some(Builtin::ApplyIterate) {
-            lifter.spread_tuples(id);
-        } else if let Some(answer) = lifter.answer(id) {
-            lifter.function[id].forward(answer);
-            changed = true;
+    for block in 0..lifter.function.blocks.len() {
+        for place in lifter.function.blocks[block].places() {
+            let id = lifter.function.ids.items[place];
+            // Until something is forwarded, the operands are as short as they can be.
+            if changed {
+                shorten_operands(analysis, lifter.function, id);
+            }
+            match lifter.function[id].builtin() {
+                Some(Builtin::ApplyIterate) => lifter.spread_tuples(id),
+                Some(builtin) if let Some(answer) = lifter.answer(id, builtin) => {
+                    lifter.function.forward(id, answer);
+                    changed = true;
+                }
+                _ => {}
+            }
         }
     }
     let mut before = lifter.before;
     if before.is_empty() {
         return changed;
     }
+    let mut pending = Vec::new();
     for block in &mut function.blocks {
         // What stands before an instruction can have more standing before it.
-        let mut pending: Vec<_> = block.drain(..).rev().collect();
+        pending.extend(function.ids[*block].iter().rev());
+        *block = function.ids.add([]);
         while let Some(id) = pending.pop() {
             match before.remove(&id) {
                 Some(added) => pending.extend([id].into_iter().chain(added.into_iter().rev())),
-                None => block.push(id),
+                None => function.ids.push(block, id),
             }
         }
     }
@@ -71,8 +78,8 @@ struct Lifter<'a> {
 }
 
 impl Lifter<'_> {
-    fn answer(&mut self, id: Id) -> Option<Value> {
-        let (subject, question) = self.question(id)?;
+    fn answer(&mut self, id: Id, builtin: Builtin) -> Option<Value> {
+        let (subject, question) = self.question(id, builtin)?;
         let query = (question, self.elem(subject).ty());
         let leaves = self.leaves(subject, query.1);
         let needed = if matches!(question, Question::Field(_)) { 1 } else { 2 };
@@ -83,7 +90,7 @@ impl Lifter<'_> {
         let result = match question {
             // Not the read's own result, which may rest on what is known at the read alone.
             Question::Field(_) => {
-                let operands = [Elem::of(query.1), self.elem(self.function[id].operands[1])];
+                let operands = [Elem::of(query.1), self.elem(self.function.operands(id)[1])];
                 self.analysis
                     .primitive_call(Primitive::Builtin(Builtin::GetField), &operands)
                     .result
@@ -94,17 +101,18 @@ impl Lifter<'_> {
     }
 
     /// What an instruction asks, and of which value.
-    fn question(&self, id: Id) -> Option<(Value, Question)> {
+    fn question(&self, call: Id, test: Builtin) -> Option<(Value, Question)> {
         let types = &self.analysis.world.types;
-        let call = &self.function[id];
-        let test = call.builtin()?;
         if test == Builtin::GetField {
+            if !self.may_show_fields(*self.function.operands(call).first()?) {
+                return None;
+            }
             let read = access(self.analysis, self.function, call, 2)?;
             let is_fixed = read.definition.shape == Shape::Immutable
                 || read.definition.fields.get(read.field)?.is_const;
             return is_fixed.then_some((read.object, Question::Field(read.field)));
         }
-        let (subject, other) = match (test, call.operands.as_slice()) {
+        let (subject, other) = match (test, self.function.operands(call)) {
             (Builtin::Identical, &[known, subject]) if self.elem(known).constant().is_some() => {
                 (subject, known)
             }
@@ -118,13 +126,33 @@ impl Lifter<'_> {
         (is_union && is_fixed).then_some((subject, Question::Test(test, self.elem(other))))
     }
 
+    /// False for most objects that are read: those that are made elsewhere.
+    fn may_show_fields(&self, object: Value) -> bool {
+        let object = self.origin(object);
+        self.made_fields(object).is_some()
+            || self.choice(object).is_some()
+            || self.elem(object).constant().is_some()
+    }
+
+    /// The fields that a tuple or a struct is given, if this is where it is made.
+    fn made_fields(&self, object: Value) -> Option<&[Value]> {
+        let maker = object.id()?;
+        match self.function[maker].kind {
+            Kind::Primitive(Primitive::Builtin(Builtin::Tuple)) => {
+                Some(self.function.operands(maker))
+            }
+            Kind::New => self.function.operands(maker).get(1..),
+            _ => None,
+        }
+    }
+
     /// The value behind any pis and type assertions.
     fn origin(&self, mut value: Value) -> Value {
         loop {
             value = self.function.source(value);
             match value {
                 Value::Result(id) if self.function[id].builtin() == Some(Builtin::TypeAssert) => {
-                    let Some(&checked) = self.function[id].operands.first() else { return value };
+                    let Some(&checked) = self.function.operands(id).first() else { return value };
                     value = checked;
                 }
                 _ => return value,
@@ -159,7 +187,7 @@ impl Lifter<'_> {
             match self.choice(value) {
                 None => leaves.push(value),
                 Some((id, first)) if seen.insert(id) => {
-                    let alternatives = self.function[id].operands[first..].iter().copied();
+                    let alternatives = self.function.operands(id)[first..].iter().copied();
                     pending.extend(alternatives.filter(|&value| self.can_be(value, ty)));
                 }
                 Some(_) => {}
@@ -183,14 +211,8 @@ impl Lifter<'_> {
                     .map(Value::Constant);
             }
         };
-        if let Value::Result(id) = leaf {
-            let maker = &self.function[id];
-            if maker.builtin() == Some(Builtin::Tuple) {
-                return maker.operands.get(field).copied();
-            }
-            if matches!(maker.kind, Kind::New) {
-                return maker.operands.get(field + 1).copied();
-            }
+        if let Some(fields) = self.made_fields(leaf) {
+            return fields.get(field).copied();
         }
         let types::Value::Struct { fields, .. } = types.value(self.elem(leaf).constant()?) else {
             return None;
@@ -205,62 +227,56 @@ impl Lifter<'_> {
         if let Some(&built) = self.lifted.get(&(id, query)) {
             return Some(built);
         }
-        let old = self.function[id].clone();
-        let new =
-            self.insert_before(id, Instruction::new(Kind::Undefined, &[], result, old.origin));
+        let (old, operands) = (self.function[id], Values::from_slice(self.function.operands(id)));
+        let new = self.function.add(Instruction::new(Kind::Undefined, result, old.origin()), &[]);
         self.lifted.insert((id, query), Value::Result(new));
+        self.put_before(id, new);
         let mut lift = |&value: &Value| {
             self.can_be(value, query.1).then(|| self.lift(value, query, result))?
         };
-        let answers: Vec<_> = old.operands[first..].iter().map(&mut lift).collect();
-        let new = &mut self.function[new];
-        match (&old.kind, answers.as_slice()) {
+        let answers: Vec<_> = operands[first..].iter().map(&mut lift).collect();
+        match (old.kind, answers.as_slice()) {
             (Kind::Phi(edges), _) => {
-                let arrivals =
-                    edges.iter().zip(&answers).filter_map(|(&from, &answer)| Some((from, answer?)));
-                let (edges, values): (Edges, Values) = arrivals.unzip();
-                new.replace(Kind::Phi(edges), &values);
+                let edges = self.function.edges[edges].to_vec();
+                let arrivals = edges.iter().zip(&answers);
+                self.function.make_phi(new, arrivals.filter_map(|(&from, &it)| Some((from, it?))));
             }
             (_, &[Some(yes), Some(no)]) => {
-                new.replace(old.kind, &[old.operands[0], yes, no]);
-                new.effects = old.effects;
+                self.function.replace(new, old.kind, &[operands[0], yes, no]);
+                self.function[new].effects = old.effects;
             }
-            (_, &[Some(only), None] | &[None, Some(only)]) => new.forward(only),
+            (_, &[Some(only), None] | &[None, Some(only)]) => self.function.forward(new, only),
             _ => {}
         }
-        self.lifted.get(&(id, query)).copied()
+        Some(Value::Result(new))
     }
 
     /// Hands `_apply_iterate` the items of each tuple of known length, in place of the tuple.
     fn spread_tuples(&mut self, call: Id) {
-        let origin = self.function[call].origin;
-        for position in 2..self.function[call].operands.len() {
-            let tuple = self.function[call].operands[position];
+        let origin = self.function[call].origin();
+        for place in self.function[call].operands.places().skip(2) {
+            let tuple = self.function.values.items[place];
             let length = self.function.tuple_length(self.analysis, tuple).unwrap_or(0);
             if length == 0 {
                 continue;
             }
             let mut item = |index| {
                 self.at_leaf(tuple, Question::Field(index)).unwrap_or_else(|| {
-                    let read = self.function.tuple_field(self.analysis, tuple, index, origin);
-                    Value::Result(self.insert_before(call, read))
+                    let read = self.function.add_tuple_field(self.analysis, tuple, index, origin);
+                    self.put_before(call, read)
                 })
             };
             let items: Values = (0..length).map(&mut item).collect();
-            let list = Instruction::new(
-                Kind::builtin(Builtin::Svec),
-                &items,
-                Elem::of(Ty::SIMPLE_VECTOR),
-                origin,
-            );
-            self.function[call].operands[position] = Value::Result(self.insert_before(call, list));
+            let list =
+                Instruction::new(Kind::builtin(Builtin::Svec), Elem::of(Ty::SIMPLE_VECTOR), origin);
+            let list = self.function.add(list, &items);
+            self.function.values.items[place] = self.put_before(call, list);
         }
     }
 
-    fn insert_before(&mut self, anchor: Id, instruction: Instruction) -> Id {
-        let id = self.function.add(instruction);
+    fn put_before(&mut self, anchor: Id, id: Id) -> Value {
         self.before.entry(anchor).or_default().push(id);
-        id
+        Value::Result(id)
     }
 
     fn elem(&self, value: Value) -> Elem {

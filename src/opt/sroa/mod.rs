@@ -7,7 +7,7 @@ mod mutable;
 pub use immutable::forward_fields;
 pub use mutable::dissolve_objects;
 
-use super::function::{Function, Instruction, Value};
+use super::function::{Function, Id, Value};
 use crate::infer::Analysis;
 use crate::types::Definition;
 
@@ -23,15 +23,15 @@ struct Access<'a> {
 fn access<'a>(
     analysis: &'a Analysis,
     function: &Function,
-    call: &Instruction,
+    call: Id,
     required: usize,
 ) -> Option<Access<'a>> {
     let types = &analysis.world.types;
-    let &[object, name, ..] = call.operands.as_slice() else { return None };
+    let &[object, name, ..] = function.operands(call) else { return None };
     let is_plain = |&option: &Value| analysis.is_plain_option(function.elem(analysis, option));
     let ty = types.unwrap(function.elem(analysis, object).ty());
     let definition = types.definition(types.as_data(ty)?.0);
-    if !call.operands.get(required..)?.iter().all(is_plain)
+    if !function.operands(call).get(required..)?.iter().all(is_plain)
         || definition.fields.iter().any(|field| field.is_atomic)
     {
         return None;

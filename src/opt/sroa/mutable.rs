@@ -25,20 +25,18 @@ struct Use {
     field: usize,
 }
 
-/// Needs the instructions to be numbered in order. Says whether anything changed.
+/// Says whether anything changed.
 pub fn dissolve_objects(analysis: &Analysis, function: &mut Function) -> bool {
     let types = &analysis.world.types;
     let is_mutable = |new: &Instruction| {
         let name = types.as_data(new.result.ty()).map(|data| data.0);
         name.is_some_and(|name| types.definition(name).shape == Shape::Mutable)
     };
-    let is_object = |&(_, id): &(usize, Id)| {
-        matches!(function[id].kind, Kind::New) && is_mutable(&function[id])
-    };
-    let objects: Vec<_> = function.code().filter(is_object).collect();
-    if objects.is_empty() {
+    let is_object = |it: &Instruction| matches!(it.kind, Kind::New) && is_mutable(it);
+    if !function.instructions.iter().any(is_object) {
         return false;
     }
+    let objects: Vec<_> = function.code().filter(|&(_, id)| is_object(&function[id])).collect();
     let users = users(function, &objects);
     let dominators = OnceCell::new();
     let mut variables: Vec<Elem> = Vec::new();
@@ -47,37 +45,37 @@ pub fn dissolve_objects(analysis: &Analysis, function: &mut Function) -> bool {
             continue;
         };
         let given = function[object].operands.len() - 1;
-        let is_assigned = |read: &Use| {
-            let mut writes = uses
-                .iter()
-                .filter(|write| write.builtin == Builtin::SetField && write.field == read.field);
+        let is_assigned = |(position, read): (usize, &Use)| {
+            let mut writes = uses.iter().enumerate().filter(|(_, write)| {
+                write.builtin == Builtin::SetField && write.field == read.field
+            });
             read.field < given
-                || writes.any(|write| {
+                || writes.any(|(earlier, write)| {
                     if write.block == read.block {
-                        write.id.0 <= read.id.0
+                        earlier <= position
                     } else {
                         let new = || Dominators::new(&function.successors(), 0);
                         dominators.get_or_init(new).dominates(write.block, read.block)
                     }
                 })
         };
-        if uses.iter().all(is_assigned) {
+        if uses.iter().enumerate().all(is_assigned) {
             dissolve(function, (block, object), &uses, variables.len());
             let fields = types.field_types(function[object].result.ty());
             variables.extend(fields.iter().copied().map(Elem::of));
         }
     }
     if !variables.is_empty() {
-        promote(function, variables.len(), |variable, _| variables[variable]);
+        promote(function, variables.len(), |variable, _| (variables[variable], None));
     }
     !variables.is_empty()
 }
 
-/// For each object, the instructions other than pis that use it, with their blocks.
+/// For each object, the instructions other than pis that use it, in order, with their blocks.
 fn users(function: &Function, objects: &[(usize, Id)]) -> FxHashMap<Id, Vec<(usize, Id)>> {
     let mut users: FxHashMap<_, _> = objects.iter().map(|&(_, id)| (id, Vec::new())).collect();
     for (block, id) in function.code().filter(|&(_, id)| !matches!(function[id].kind, Kind::Pi)) {
-        for &operand in &function[id].operands {
+        for &operand in function.operands(id) {
             if let Value::Result(used) = function.source(operand)
                 && let Some(users) = users.get_mut(&used)
             {
@@ -104,8 +102,8 @@ fn field_uses(
             Builtin::SetField if call.effects.nothrow => 3,
             _ => return None,
         };
-        let touched = access(analysis, function, call, required)?;
-        let stays_inside = !call.operands[1..].iter().copied().any(is_object);
+        let touched = access(analysis, function, id, required)?;
+        let stays_inside = !function.operands(id)[1..].iter().copied().any(is_object);
         (stays_inside && touched.field < touched.definition.fields.len()).then_some(Use {
             block,
             id,
@@ -118,30 +116,27 @@ fn field_uses(
 
 /// Rewrites the uses for variables numbered from `first`, and stores the constructor's arguments.
 fn dissolve(function: &mut Function, (block, object): (usize, Id), uses: &[Use], first: usize) {
+    let variable = |field: usize| (first + field) as u32;
     let store_before =
         |function: &mut Function, block: usize, anchor: Id, field: usize, value: Value| {
-            let store = Instruction::new(
-                Kind::Store(first + field),
-                &[value],
-                Elem::ANY,
-                function[anchor].origin,
-            );
-            let store = function.add(store);
-            let code = &mut function.blocks[block];
-            code.insert(code.iter().take_while(|&&id| id != anchor).count(), store);
+            let kind = Kind::Store(variable(field));
+            let store = Instruction::new(kind, Elem::ANY, function[anchor].origin());
+            let store = function.add(store, &[value]);
+            let position = function.block(block).iter().take_while(|&&id| id != anchor).count();
+            function.ids.insert(&mut function.blocks[block], position, store);
         };
-    for (field, &value) in function[object].operands.clone()[1..].iter().enumerate() {
-        store_before(function, block, object, field, value);
+    for field in 0..function[object].operands.len() - 1 {
+        store_before(function, block, object, field, function.operands(object)[field + 1]);
     }
     for &Use { block, id, builtin, field } in uses {
         match builtin {
-            Builtin::GetField => function[id].replace(Kind::Load(first + field), &[]),
+            Builtin::GetField => function.replace(id, Kind::Load(variable(field)), &[]),
             Builtin::SetField => {
-                let value = function[id].operands[2];
+                let value = function.operands(id)[2];
                 store_before(function, block, id, field, value);
-                function[id].forward(value);
+                function.forward(id, value);
             }
-            _ => function[id].forward(Value::Constant(Val::TRUE)),
+            _ => function.forward(id, Value::Constant(Val::TRUE)),
         }
     }
 }

@@ -6,6 +6,7 @@ mod unify;
 
 use meet::Meet;
 
+use super::subtype::Miss;
 use super::{Ty, Type, TypeName, Types};
 
 impl Types {
@@ -34,6 +35,11 @@ impl Types {
     pub fn intersect_with_params(&self, call: Ty, signature: Ty) -> (Ty, Vec<Ty>) {
         // Nothing lies below most calls, and then one search settles both.
         if self.is_dispatch_tuple(call) && !self.has_free_vars(signature) {
+            match self.match_plainly(call, signature) {
+                Ok(params) => return (call, params),
+                Err(Miss::Refuted) => return (Ty::BOTTOM, self.where_vars(signature)),
+                Err(Miss::Undecided) => {}
+            }
             match self.static_params(call, signature) {
                 Some(params) => return (call, params),
                 None if !self.may_be_subtype(call, signature) => {

@@ -6,7 +6,9 @@ use super::{Module, Ty, Type, TypeName, Types, Val, Value};
 
 /// Deeper parts of a type are elided for a reader, since a type can be exponentially long.
 const LONGEST_TYPE: usize = 4000;
-/// The same for Julia, which cannot evaluate the text then. No real type comes near it.
+/// Nor does a reader follow more levels than this.
+const DEEPEST_TYPE: usize = 64;
+/// The length for Julia, which cannot evaluate the text then. No real type comes near it.
 const LONGEST_EXACT_TYPE: usize = 1 << 16;
 
 impl Types {
@@ -31,6 +33,8 @@ struct Writer<'a> {
     /// Whether the text is for Julia to evaluate, and so complete and without aliases.
     exact: bool,
     out: String,
+    /// How many types enclose the one in hand.
+    depth: usize,
     /// The bound variables in scope, and what each is written as.
     names: Vec<(Ty, Spelling)>,
 }
@@ -43,7 +47,7 @@ enum Spelling {
 
 impl<'a> Writer<'a> {
     fn run(types: &'a Types, exact: bool, write: impl FnOnce(&mut Self)) -> String {
-        let mut writer = Self { types, exact, out: String::new(), names: Vec::new() };
+        let mut writer = Self { types, exact, out: String::new(), depth: 0, names: Vec::new() };
         write(&mut writer);
         writer.out
     }
@@ -76,9 +80,15 @@ impl<'a> Writer<'a> {
     }
 
     fn ty(&mut self, ty: Ty) {
-        if self.is_too_long() {
+        if self.is_too_long() || (self.depth > DEEPEST_TYPE && !self.exact) {
             return self.put("…");
         }
+        self.depth += 1;
+        self.whole_type(ty);
+        self.depth -= 1;
+    }
+
+    fn whole_type(&mut self, ty: Ty) {
         match *self.types.get(ty) {
             Type::Bottom | Type::Union(_) => {
                 self.core("Union");

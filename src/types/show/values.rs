@@ -1,5 +1,7 @@
 //! Values as text, and the spelling of names.
 
+use std::borrow::Cow;
+
 use super::Writer;
 use crate::types::{Module, Shape, Ty, TypeName, Val, Value};
 
@@ -31,13 +33,13 @@ pub(super) fn is_operator(name: &str) -> bool {
     OPERATORS.contains(&name)
 }
 
-pub(super) fn identifier(name: &str) -> String {
+pub(super) fn identifier(name: &str) -> Cow<'_, str> {
     if is_identifier(name) {
-        return name.to_owned();
+        return name.into();
     }
     // Nothing but a quote is escaped in `var""`, though a control character has to be.
     let spelled = |c: char| if c.is_control() || c == '"' { escape(c, '"') } else { c.into() };
-    format!("var\"{}\"", name.chars().map(spelled).collect::<String>())
+    format!("var\"{}\"", name.chars().map(spelled).collect::<String>()).into()
 }
 
 /// A character as it is written between two of `quote`.

@@ -4,10 +4,12 @@
 //! only with a proof, and `may_be_subtype` is false only when the search for one was complete.
 
 mod bounds;
+mod plain;
 mod search;
 mod static_params;
 mod tuples;
 
+pub(super) use plain::Miss;
 use search::Search;
 
 use super::{Ty, Type, TypeName, Types};

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::universe::{parse, universe};
+use crate::types::subtype::Miss;
 use crate::types::{Ty, TypeName, Types};
 
 const SEEDS: u64 = 8;
@@ -147,4 +148,26 @@ fn renaming_a_variable_changes_nothing() {
         let renamed = types.where_all(fresh, types.substitute(types.unwrap(a), &[(var, fresh)]));
         types.equal(renamed, a) && types.subtype(renamed, b) == types.subtype(a, b)
     });
+}
+
+#[test]
+fn the_plain_match_of_a_call_is_what_the_search_finds() {
+    let (mut matched, mut refuted) = (0, 0);
+    for seed in 0..SEEDS {
+        let types = universe();
+        let calls = calls(&types);
+        for signature in signatures(&types, seed, 300) {
+            for &call in &calls {
+                let plain = match types.match_plainly(call, signature) {
+                    Ok(params) => Some(params),
+                    Err(Miss::Refuted) => None,
+                    Err(Miss::Undecided) => continue,
+                };
+                *if plain.is_some() { &mut matched } else { &mut refuted } += 1;
+                let searched = types.static_params(call, signature);
+                assert_eq!(plain, searched, "{} and {}", types.show(call), types.show(signature));
+            }
+        }
+    }
+    assert!(matched > 1000 && refuted > 1000, "{matched} matched, {refuted} refuted");
 }

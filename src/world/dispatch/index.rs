@@ -4,18 +4,18 @@
 //! names it or one of its supertypes, and likewise for the `T` of an argument `Type{T}`. Parameters
 //! that names do not decide are listed as open, and are candidates for every argument.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::types::{Shape, Ty, Type, TypeName, Types};
 use crate::world::TableEntry;
 
-/// Tables up to this length are scanned whole.
+/// So few entries are tried without narrowing them further.
 const SHORT: usize = 4;
 /// How many arguments after the function are indexed.
 const POSITIONS: usize = 3;
-
-pub type Candidates = SmallVec<[u32; 64]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
@@ -49,23 +49,25 @@ impl Table {
         Self { entries, index }
     }
 
-    /// The places of all entries that overlap the call, and of some more, in order.
-    pub fn candidates(&self, types: &Types, call: Ty) -> Candidates {
+    /// All entries that overlap the call, and some more, in order.
+    pub fn candidates(&self, types: &Types, call: Ty) -> Cow<'_, [TableEntry]> {
         let arguments = types.tuple_parts(types.unwrap(call)).filter(|_| !self.index.is_empty());
-        let lists = |position: usize| {
-            let keys = accepting(types, *arguments?.leading.get(position)?)?;
-            let lists = keys.filter_map(|key| self.index.get(&(position, key)).map(|it| &it[..]));
-            Some(lists.collect::<SmallVec<[&[u32]; 8]>>())
-        };
-        let count = |lists: &SmallVec<[&[u32]; 8]>| lists.iter().map(|it| it.len()).sum::<usize>();
-        let Some(fewest) = (1..=POSITIONS).filter_map(lists).min_by_key(count) else {
-            return (0..self.entries.len() as u32).collect();
-        };
-        let mut places = Candidates::new();
-        fewest.iter().for_each(|list| places.extend_from_slice(list));
+        let arguments = arguments.map_or(&[][..], |arguments| arguments.leading);
+        let (mut fewest, mut count) = (None, self.entries.len());
+        for (position, &argument) in arguments.iter().enumerate().skip(1).take(POSITIONS) {
+            let Some(keys) = accepting(types, argument).filter(|_| count > SHORT) else { continue };
+            let mut lists = SmallVec::<[&[u32]; 6]>::new();
+            keys.filter_map(|key| self.index.get(&(position, key))).for_each(|it| lists.push(it));
+            let listed = lists.iter().map(|list| list.len()).sum();
+            if listed < count {
+                (fewest, count) = (Some(lists), listed);
+            }
+        }
+        let Some(lists) = fewest else { return Cow::Borrowed(&self.entries) };
+        let mut places = lists.concat();
         places.sort_unstable();
         places.dedup();
-        places
+        places.iter().map(|&place| self.entries[place as usize]).collect()
     }
 }
 

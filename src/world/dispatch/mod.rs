@@ -68,11 +68,10 @@ impl World {
     fn scan(&self, call: Ty, limit: usize) -> Result<Matches, Unmatched> {
         let types = &self.types;
         let table = self.table(call)?;
-        let places = table.candidates(types, call).into_iter();
-        let table: SmallVec<[_; 32]> = places.map(|place| table.entries[place as usize]).collect();
+        let table = table.candidates(types, call);
         let mut matches = Matches { found: SmallVec::new(), ambiguous: false };
         let mut unhidden = SmallVec::<[TableEntry; 4]>::new();
-        for &entry in &table {
+        for &entry in table.iter() {
             let Some(matched) = self.match_entry(entry, call) else { continue };
             if self.is_hidden(entry, matched.signature, &unhidden)? {
                 continue;
@@ -148,7 +147,9 @@ impl World {
             method: entry.method,
             signature,
             static_params: static_params.into(),
-            covers: signature == call && types.subtype(call, entry.signature),
+            // Nothing lies below a dispatch tuple.
+            covers: signature == call
+                && (types.is_dispatch_tuple(call) || types.subtype(call, entry.signature)),
         })
     }
 

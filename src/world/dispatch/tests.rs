@@ -69,11 +69,18 @@ fn check_index(world: &World, entries: Vec<TableEntry>, calls: Vec<Ty>) -> usize
     let table = Table::new(types, entries);
     let is_narrowed = |&call: &Ty| {
         let candidates = table.candidates(types, call);
-        assert!(candidates.is_sorted_by(|a, b| a < b));
-        for (entry, _) in table.entries.iter().zip(0..).filter(|it| !candidates.contains(&it.1)) {
+        let mut offered = candidates.iter().peekable();
+        for entry in &table.entries {
+            if offered
+                .next_if(|it| (it.method, it.signature) == (entry.method, entry.signature))
+                .is_some()
+            {
+                continue;
+            }
             let is_lost = types.overlaps(call, entry.signature);
             assert!(!is_lost, "{} for {}", types.show(entry.signature), types.show(call));
         }
+        assert!(offered.next().is_none(), "the candidates are out of order");
         candidates.len() < table.entries.len()
     };
     let signatures = table.entries.iter().map(|entry| entry.signature);

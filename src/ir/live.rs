@@ -5,17 +5,14 @@
 //! never looked at. A return reads every argument, since the result may speak of them, and a `try`
 //! may reach its handler before any of its assignments.
 
-use smallvec::{SmallVec, smallvec};
-
-use crate::ir::{Op, Operand, Slot};
-use crate::world::Code;
+use super::{Code, Op, Operand, Slot};
 
 #[derive(Debug)]
 pub struct Live {
     /// By block, and then by slot.
-    slots: SmallVec<[Slot; 4]>,
+    slots: Vec<Slot>,
     /// Where each block's slots start, and then where the last block's end.
-    starts: SmallVec<[u32; 4]>,
+    starts: Vec<u32>,
 }
 
 impl Live {
@@ -23,12 +20,12 @@ impl Live {
         let blocks = &code.cfg.blocks;
         if code.cfg.is_straight() {
             let count = code.body.argument_count as u32;
-            return Self { slots: (0..count).map(Slot).collect(), starts: smallvec![0, count] };
+            return Self { slots: (0..count).map(Slot).collect(), starts: vec![0, count] };
         }
         let (mut reads, assignments) = accesses(code);
         let throwers = throwers(code);
         let mut live = Accesses::new();
-        let mut latest = Marks::from_elem(None, blocks.len());
+        let mut latest = vec![None; blocks.len()];
         while let Some((slot, block)) = reads.pop() {
             if latest[block as usize].replace(slot) == Some(slot) {
                 continue;
@@ -61,16 +58,14 @@ impl Live {
     }
 }
 
-type Marks = SmallVec<[Option<u32>; 32]>;
-
 /// A slot and a block.
-type Accesses = SmallVec<[(u32, u32); 64]>;
+type Accesses = Vec<(u32, u32)>;
 
 /// The reads that no assignment in their block precedes, and the assignments; both sorted.
-fn accesses(Code { body, cfg }: &Code) -> (Accesses, Accesses) {
+fn accesses(Code { body, cfg, .. }: &Code) -> (Accesses, Accesses) {
     let (mut reads, mut assignments) = (Accesses::new(), Accesses::new());
-    let mut touched_in = Marks::from_elem(None, body.slots.len());
-    let mut assigned_in = Marks::from_elem(None, body.slots.len());
+    let mut touched_in = vec![None; body.slots.len()];
+    let mut assigned_in = vec![None; body.slots.len()];
     for (at, statement) in body.statements.iter().enumerate() {
         let block = cfg.block_of(at) as u32;
         let named = statement.op.operands().iter().filter_map(|operand| match operand {
@@ -97,7 +92,7 @@ fn accesses(Code { body, cfg }: &Code) -> (Accesses, Accesses) {
 }
 
 /// Each handler's block with every block that it catches from, sorted.
-fn throwers(Code { body, cfg }: &Code) -> Vec<(u32, u32)> {
+fn throwers(Code { body, cfg, .. }: &Code) -> Vec<(u32, u32)> {
     let caught = cfg.blocks.iter().zip(0..).filter_map(|(block, from)| {
         let (_, handler) = cfg.catcher(body, block.statements.start)?;
         Some((cfg.block_of(handler) as u32, from))
@@ -110,7 +105,7 @@ fn throwers(Code { body, cfg }: &Code) -> Vec<(u32, u32)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ir::{Body, Cfg, SlotInfo, Statement};
+    use crate::ir::{Body, SlotInfo, Statement};
     use crate::types::{Module, Val};
 
     const TRUE: Operand = Operand::Literal(Val::TRUE);
@@ -125,7 +120,7 @@ mod tests {
     fn live(statements: Vec<Statement>) -> Vec<Vec<u32>> {
         let slots = vec![SlotInfo { name: Module::MAIN.0 }; 3];
         let body = Body { statements, slots, argument_count: 1, ..Body::default() };
-        let code = Code { cfg: Cfg::new(&body), body };
+        let code = Code::new(body);
         let live = Live::new(&code);
         let numbers = |block| live.slots(block).iter().map(|slot| slot.0).collect();
         (0..code.cfg.blocks.len()).map(numbers).collect()

@@ -3,16 +3,25 @@
 use std::cell::OnceCell;
 
 use super::live::Live;
-use crate::ir::{Body, Dominators, Op, Operand, Slot, reachable};
-use crate::world::Code;
+use super::{Body, Code, Dominators, Op, Operand, Slot, Statement, reachable};
 
 /// A value that has lived longer than this is not traced back to its variable.
 const MAX_TRACED_DISTANCE: usize = 256;
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+enum Use {
+    None,
+    InItsBlock,
+    InAnother,
+}
+
 #[derive(Debug)]
 pub struct Flow {
     pub live: Live,
-    is_used: Vec<bool>,
+    /// For each statement.
+    uses: Vec<Use>,
+    /// For each statement, whether a variable may hold its value.
+    may_be_held: Vec<bool>,
     /// A value and a block, other than its own, that uses it; sorted.
     far_uses: Vec<(usize, usize)>,
     is_loop_head: Vec<bool>,
@@ -20,30 +29,48 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn new(code @ Code { body, cfg }: &Code) -> Self {
-        let mut is_used: Vec<bool> =
-            body.statements.iter().map(|statement| statement.assigns.is_some()).collect();
-        let mut is_loop_head = vec![false; is_used.len()];
+    pub fn new(code @ Code { body, cfg, .. }: &Code) -> Self {
+        let stored =
+            |statement: &Statement| statement.assigns.map_or(Use::None, |_| Use::InItsBlock);
+        let mut uses: Vec<_> = body.statements.iter().map(stored).collect();
+        let mut is_loop_head = vec![false; uses.len()];
+        let mut may_be_held = vec![false; uses.len()];
         let mut far_uses = Vec::new();
         for (at, statement) in body.statements.iter().enumerate() {
             for &operand in statement.op.operands() {
                 if let Operand::Ssa(value) = operand {
-                    is_used[value as usize] = true;
-                    if cfg.block_of(value as usize) != cfg.block_of(at) {
-                        far_uses.push((value as usize, cfg.block_of(at)));
+                    let value = value as usize;
+                    uses[value] = uses[value].max(Use::InItsBlock);
+                    if cfg.block_of(value) != cfg.block_of(at) {
+                        uses[value] = Use::InAnother;
+                        far_uses.push((value, cfg.block_of(at)));
                     }
                 }
+            }
+            match statement.op {
+                Op::Read(Operand::Ssa(value)) => {
+                    (may_be_held[at], may_be_held[value as usize]) = (true, true);
+                }
+                Op::Read(Operand::Slot(_)) => may_be_held[at] = true,
+                _ => {}
             }
             if let Some(target) = statement.op.target().filter(|&target| target as usize <= at) {
                 is_loop_head[target as usize] = true;
             }
         }
         far_uses.sort_unstable();
-        Self { live: Live::new(code), is_used, far_uses, is_loop_head, guards: OnceCell::new() }
+        Self {
+            live: Live::new(code),
+            uses,
+            may_be_held,
+            far_uses,
+            is_loop_head,
+            guards: OnceCell::new(),
+        }
     }
 
     pub fn is_used(&self, value: usize) -> bool {
-        self.is_used[value]
+        self.uses[value] != Use::None
     }
 
     pub fn is_loop_head(&self, statement: usize) -> bool {
@@ -52,7 +79,7 @@ impl Flow {
 
     /// For each block, the branches that decide whether it runs: those that reach it before their
     /// two sides meet again.
-    pub fn guards(&self, Code { body, cfg }: &Code) -> &[Vec<usize>] {
+    pub fn guards(&self, Code { body, cfg, .. }: &Code) -> &[Vec<usize>] {
         self.guards.get_or_init(|| {
             let exit = cfg.blocks.len();
             let mut graph: Vec<_> = cfg.blocks.iter().map(|it| it.successors.clone()).collect();
@@ -73,8 +100,8 @@ impl Flow {
     }
 
     pub fn blocks_using(&self, value: usize) -> impl Iterator<Item = usize> {
-        let first = self.far_uses.partition_point(|&(used, _)| used < value);
-        self.far_uses[first..]
+        let far = if self.uses[value] == Use::InAnother { &self.far_uses[..] } else { &[] };
+        far[far.partition_point(|&(used, _)| used < value)..]
             .iter()
             .take_while(move |&&(used, _)| used == value)
             .map(|&(_, block)| block)
@@ -90,12 +117,18 @@ impl Flow {
     }
 
     /// The variable that holds the same value as an operand of the statement at `at`.
+    #[inline]
     pub fn variable(&self, body: &Body, operand: Operand, at: usize) -> Option<Slot> {
-        let mut origin = match operand {
-            Operand::Slot(slot) => return Some(slot),
-            Operand::Ssa(value) => value as usize,
-            _ => return None,
-        };
+        match operand {
+            Operand::Slot(slot) => Some(slot),
+            Operand::Ssa(value) if self.may_be_held[value as usize] => {
+                self.holder(body, value as usize, at)
+            }
+            _ => None,
+        }
+    }
+
+    fn holder(&self, body: &Body, mut origin: usize, at: usize) -> Option<Slot> {
         let (slot, since) = loop {
             match body.statements[origin].op {
                 Op::Read(Operand::Ssa(earlier)) if (earlier as usize) < origin => {
@@ -120,7 +153,7 @@ impl Flow {
 
 /// The `Enter` that caught the exception read at `at`. Lowering reads it first thing in the
 /// handler; anywhere else it is left unknown.
-pub fn handled_enter(Code { body, cfg }: &Code, at: usize) -> Option<usize> {
+pub fn handled_enter(Code { body, cfg, .. }: &Code, at: usize) -> Option<usize> {
     let starts_here = |block: usize| {
         let first = cfg.blocks[block].statements.start as u32;
         let ends =
