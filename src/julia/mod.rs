@@ -1,5 +1,6 @@
 //! A Julia child process that serves facts, and its embedded source. Never knows about inference.
 
+mod pipeline;
 mod repl;
 #[cfg(all(test, feature = "julia-tests"))]
 mod tests;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use pipeline::{Lines, Pipeline};
 pub use repl::{Repl, write_package};
 
 use crate::read::{self, Reader, Source};
@@ -109,9 +111,8 @@ pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
         };
         bail!("`{}` {problem}; {remedy}{}", julia.display(), process.last_output());
     };
-    let mut server = Server { process, parts: Parts::default() };
-    let loaded = server.process.read_line();
-    server.interpret(loaded, "loading the program").map_err(anyhow::Error::msg)?;
+    read_answer(&mut process, "loading the program").map_err(anyhow::Error::msg)?;
+    let server = Server { process, pipeline: Pipeline::default(), parts: Parts::default() };
     Ok(Reader::live(Box::new(server), version))
 }
 
@@ -160,39 +161,32 @@ impl Parts {
 
 struct Server {
     process: Process,
+    pipeline: Pipeline,
     parts: Parts,
-}
-
-impl Server {
-    /// The line as an answer, or the message that ends the session.
-    fn interpret(&mut self, line: Result<String, Silence>, doing: &str) -> Result<String, String> {
-        let problem = match line {
-            Ok(line) => match read::last_words(&line) {
-                Some(message) => message,
-                None => return Ok(line),
-            },
-            Err(Silence::Aborted) => return Err(STOPPED.into()),
-            Err(Silence::TimedOut) => format!(
-                "Julia was still {doing} after {:?} and was stopped; look for code that never \
-                 ends, or allow more time with --timeout",
-                self.process.timeout()
-            ),
-            Err(Silence::Ended(status)) => format!(
-                "Julia died while {doing} ({status}); check that the program runs in Julia itself"
-            ),
-        };
-        Err(problem + &self.process.last_output())
-    }
 }
 
 impl Source for Server {
     fn answer(&mut self, request: &str) -> Result<Option<String>, String> {
-        let words: Vec<_> = request.splitn(3, ' ').collect();
         for load in self.parts.loads_before(request) {
-            let line = self.process.exchange(&load);
-            self.interpret(line, "loading rlyeh's own code")?;
+            self.pipeline.exchange(&mut self.process, &load)?;
         }
+        let answer = self.pipeline.exchange(&mut self.process, request)?;
+        if matches!(request.split(' ').next(), Some("signature" | "verify")) {
+            self.pipeline.forget_early_answers();
+        }
+        Ok(Some(answer))
+    }
+}
+
+impl Lines for Process {
+    fn send(&mut self, requests: &str) {
+        self.write(requests);
+    }
+
+    fn receive(&mut self, request: &str) -> Result<String, String> {
+        let words: Vec<_> = request.splitn(3, ' ').collect();
         let doing = match words[..] {
+            ["load", ..] => "loading rlyeh's own code",
             ["signature", ..] | ["verify", "arguments", ..] => "evaluating the call's arguments",
             ["expansion", ..] => "expanding a generated function",
             ["fold", ..] => "running a call on constants",
@@ -202,7 +196,26 @@ impl Source for Server {
             ["verify", ..] => "running the optimized code",
             _ => "answering a question",
         };
-        let line = self.process.exchange(request);
-        self.interpret(line, doing).map(Some)
+        read_answer(self, doing)
     }
+}
+
+/// The next line, or the message that ends the session.
+fn read_answer(process: &mut Process, doing: &str) -> Result<String, String> {
+    let problem = match process.read_line() {
+        Ok(line) => match read::last_words(&line) {
+            Some(message) => message,
+            None => return Ok(line),
+        },
+        Err(Silence::Aborted) => return Err(STOPPED.into()),
+        Err(Silence::TimedOut) => format!(
+            "Julia was still {doing} after {:?} and was stopped; look for code that never \
+                 ends, or allow more time with --timeout",
+            process.timeout()
+        ),
+        Err(Silence::Ended(status)) => format!(
+            "Julia died while {doing} ({status}); check that the program runs in Julia itself"
+        ),
+    };
+    Err(problem + &process.last_output())
 }

@@ -7,6 +7,7 @@ mod answers;
 mod body;
 mod capture;
 mod channel;
+mod foresight;
 pub mod paste;
 mod reader;
 mod spell;
@@ -21,6 +22,7 @@ mod workflow;
 
 pub use capture::is_capture;
 pub use channel::{julia_version, last_words, load_request};
+pub use foresight::{likely_after, likely_with};
 pub use reader::{Reader, Source};
 pub use text::{decode, load};
 pub use workflow::{Ancestor, Defined, ParsedSource};

@@ -87,10 +87,9 @@ impl Process {
         self.timeout
     }
 
-    pub fn exchange(&mut self, request: &str) -> Result<String, Silence> {
-        // A child that cannot take the line will not answer it either, and reading tells why.
-        let _ = self.channel.get_ref().write_all(format!("{request}\n").as_bytes());
-        self.read_line()
+    pub fn write(&mut self, lines: &str) {
+        // A child that cannot take a line will not answer it either, and reading tells why.
+        let _ = self.channel.get_ref().write_all(lines.as_bytes());
     }
 
     pub fn read_line(&mut self) -> Result<String, Silence> {

@@ -151,7 +151,8 @@ end
 end
 
 @noinline function answer_body(method::Method)::Nothing
-    source = method.source
+    source = isdefined(method, :source) ? method.source : nothing
+    source === nothing && return put(" unknown")
     source isa Core.CodeInfo && return put_body(method, source)
     code = ccall(:jl_uncompress_ir, Any, (Any, Ptr{Cvoid}, Any), method, C_NULL, source::String)
     return put_body(method, code::Core.CodeInfo)
