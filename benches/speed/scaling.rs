@@ -1,5 +1,7 @@
 //! Generated programs at two sizes, one ten times the other.
 
+use std::io::Write;
+
 use anyhow::Result;
 use rlyeh::benchmark::Engine;
 
@@ -13,7 +15,7 @@ const TURNS: usize = 15;
 /// Each defines `main(x)` at a size.
 type Shape = fn(usize) -> String;
 
-const SHAPES: [(&str, Shape); 7] = [
+const SHAPES: [(&str, Shape); 8] = [
     ("functions in a tree of calls", |size| {
         let leaves = lines(size + 1, |n| format!("f{}(x) = x + {n}", size + n));
         let inner = lines(size, |n| format!("f{n}(x) = f{}(x) * f{}(x - 1)", 2 * n, 2 * n + 1));
@@ -34,6 +36,7 @@ const SHAPES: [(&str, Shape); 7] = [
     ("branches, each with a new variable", |size| {
         main_of(size, |n| format!("v{n} = x > {n} ? x - 1 : x * 2; x += v{n}"))
     }),
+    ("tuples, each around the last", |size| main_of(size, |_| "x = (x,)".to_owned())),
     ("loops", |size| main_of(size, |n| format!("for i in 1:{n}; x += i; end"))),
 ];
 
@@ -51,7 +54,7 @@ pub fn compare() -> Result<()> {
         "program | ms at {SMALL} | at {large} | ratio | MB at {SMALL} | at {large} | ratio"
     ));
     for (name, shape) in SHAPES {
-        let (small, large) = (measure(&shape(SMALL))?, measure(&shape(large))?);
+        let [small, large] = measure([shape(SMALL), shape(large)])?;
         println!(
             "| {name} | {:.2} | {:.1} | **{:.1}** | {:.1} | {:.1} | **{:.1}** |",
             small.milliseconds,
@@ -65,10 +68,16 @@ pub fn compare() -> Result<()> {
     Ok(())
 }
 
-fn measure(program: &str) -> Result<Cost> {
-    let file = tempfile::Builder::new().suffix(".jl").tempfile()?;
-    std::fs::write(&file, program)?;
-    let mut engine = Engine::load(file.path())?;
-    let costs = (0..TURNS).map(|_| Ok(cold_run(&mut engine, "main(::Int)")?.1));
-    Ok(Cost::least(costs.collect::<Result<Vec<_>>>()?))
+/// The two take turns, since the machine's speed drifts.
+fn measure(programs: [String; 2]) -> Result<[Cost; 2]> {
+    let load = |program: &str| {
+        let mut file = tempfile::Builder::new().suffix(".jl").tempfile()?;
+        file.write_all(program.as_bytes())?;
+        Engine::load(file.path())
+    };
+    let (mut small, mut large) = (load(&programs[0])?, load(&programs[1])?);
+    let run = |engine: &mut Engine| cold_run(engine, "main(::Int)").map(|done| done.1);
+    let turns = (0..TURNS).map(|_| Ok([run(&mut small)?, run(&mut large)?]));
+    let turns = turns.collect::<Result<Vec<_>>>()?;
+    Ok([0, 1].map(|side| Cost::least(turns.iter().map(|turn| turn[side]))))
 }

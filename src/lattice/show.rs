@@ -8,7 +8,7 @@ use crate::ir::Slot;
 /// Fields can nest to an exponentially long text, so only this many are spelled out.
 const MOST_PARTS: usize = 200;
 /// A type counts as one more part for each stretch of this length.
-const PART_LENGTH: usize = 100;
+const PART_LENGTH: usize = 25;
 
 impl Lattice {
     /// `Int64`, `Const(3)`, `Partial(Tuple{Int64, Bool}, [Int64, Const(true)])` or

@@ -333,6 +333,15 @@ fn the_verifier_rejects_a_use_that_is_not_dominated() {
 mod live {
     use super::*;
 
+    #[test]
+    fn a_field_that_becomes_a_variable_takes_no_slots_name() {
+        let program = "mutable struct Both; a::Int; b::Int; end
+            f(other, n) = (both = Both(0, n + 1); n > 0 && (both.b = n + 2); both.b)";
+        let rows = &report(&Rc::new(testing::live(program)), "f(1, 2)").before;
+        assert!(rows.iter().any(|row| row.text.starts_with('φ')), "{}", text(rows));
+        assert!(rows.iter().all(|row| row.variable.as_deref() != Some("other")));
+    }
+
     /// Set `RLYEH_RECAPTURE` to write `cases.jlir` again.
     #[test]
     fn every_case_holds() {

@@ -32,7 +32,7 @@ pub use visits::{Point, Position, Visit};
 pub use width::SMALL_UNION;
 
 use super::{Analysis, FrameId, Optimizer};
-use crate::types::{Memo, Types};
+use crate::types::{Memo, Ty, Types};
 
 pub struct Explainer<'a> {
     analysis: &'a Analysis,
@@ -43,6 +43,7 @@ pub struct Explainer<'a> {
     visit_from: Memo<(Point, FrameId), Visit>,
     /// One visit to each frame of the user's, nearest first.
     users_frames: OnceCell<Vec<Visit>>,
+    widths: Memo<Ty, width::Width>,
     doomed: RefCell<failing::Doomed>,
 }
 
@@ -55,6 +56,7 @@ impl<'a> Explainer<'a> {
             visits: FrozenVec::new(),
             visit_from: Memo::default(),
             users_frames: OnceCell::new(),
+            widths: Memo::default(),
             doomed: RefCell::default(),
         };
         explainer.add_visit(root, None);

@@ -367,7 +367,12 @@ impl<'s, 'a> Search<'s, 'a> {
                 let is_own = ex.is_own_type(point.visit, ex.function(point)?);
                 Some(Trail::new(Root::RecursionLimit, point, is_own))
             }
-            Remark::MissingFact(_) | Remark::Unmodelled(_) | Remark::OutOfBudget if !is_whole => {
+            Remark::MissingFact(_)
+            | Remark::Unmodelled(_)
+            | Remark::NestedTooDeep
+            | Remark::OutOfBudget
+                if !is_whole =>
+            {
                 Some(Trail::new(Root::Missing(remark.clone()), point, false))
             }
             _ => None,

@@ -28,7 +28,9 @@ impl Explainer<'_> {
                 self.widest(members).max(Width::SmallUnion)
             }
             Type::Data { .. } if types.is_dispatch_element(ty) => Width::Exact,
-            Type::Data { name: TypeName::TUPLE, params } => self.widest(params),
+            Type::Data { name: TypeName::TUPLE, params } => {
+                self.widths.get(ty, || self.widest(params))
+            }
             _ => Width::Wide,
         }
     }

@@ -165,6 +165,31 @@ mod live {
     }
 
     #[test]
+    fn a_result_that_nests_too_deep_is_given_up() {
+        let steps = ["(x,)", "(x, x)", "Wrapper(x)", "Core.svec(x)"];
+        let function = |(step, number): (&str, usize)| {
+            format!(
+                "function nest{number}(x)\nx = 1\n{}end\n",
+                format!("x = {step}\n").repeat(1100)
+            )
+        };
+        let program: String = steps.into_iter().zip(0..).map(function).collect();
+        let work = move || {
+            let world = Rc::new(testing::live(&format!("struct Wrapper; x; end\n{program}")));
+            for (number, step) in steps.iter().enumerate() {
+                let (analysis, root) = infer(&world, &format!("nest{number}(1)"), Layers::julia());
+                let results = analysis.frame(root).statements.iter().flatten().map(|it| it.result);
+                let deepest = results.max_by_key(|&it| analysis.lattice.nesting(it)).unwrap();
+                assert_eq!(analysis.lattice.nesting(deepest), 1000, "{step}");
+                assert!(analysis.lattice.show(deepest, &|_| String::new()).len() < 10_000);
+                assert!(world.types.show_qualified(deepest.ty()).len() < 20_000);
+                assert!(remarks(&analysis).contains(&Remark::NestedTooDeep), "{step}");
+            }
+        };
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).unwrap().join().unwrap();
+    }
+
+    #[test]
     fn a_deep_chain_of_calls_does_not_overflow_the_stack() {
         let chain = "link0(x) = x\nfor i in 1:6000; @eval $(Symbol(:link, i))(x) = $(Symbol(:link, i - 1))(x); end";
         let work = move || {

@@ -8,7 +8,7 @@ use super::{Module, Ty, Type, TypeName, Types, Val, Value};
 const LONGEST_TYPE: usize = 4000;
 /// Nor does a reader follow more levels than this.
 const DEEPEST_TYPE: usize = 64;
-/// The length for Julia, which cannot evaluate the text then. No real type comes near it.
+/// The longest text for Julia to evaluate. No real type comes near it.
 const LONGEST_EXACT_TYPE: usize = 1 << 16;
 
 impl Types {
@@ -17,9 +17,11 @@ impl Types {
         Writer::run(self, false, |writer| writer.ty(ty))
     }
 
-    /// So that Julia can evaluate it in `Main`: `Core.Array{Core.Float64, 1}`.
+    /// So that Julia can evaluate it in `Main`: `Core.Array{Core.Float64, 1}`. One that is too long
+    /// for that is shown as for a reader.
     pub fn show_qualified(&self, ty: Ty) -> String {
-        Writer::run(self, true, |writer| writer.ty(ty))
+        let exact = Writer::run(self, true, |writer| writer.ty(ty));
+        if exact.len() > LONGEST_EXACT_TYPE { self.show(ty) } else { exact }
     }
 
     /// As `repr` would, on one line, with no addresses or handle numbers.
@@ -319,6 +321,9 @@ impl<'a> Writer<'a> {
 
     /// A module's path and a dot, without the root for a reader when it is one that all know.
     fn qualifier(&mut self, module: Module) {
+        if module == Module::CORE {
+            return self.put(if self.exact { "Core." } else { "" });
+        }
         let mut path = self.types.text(module.0).split('.').peekable();
         if !self.exact {
             path.next_if(|root| matches!(*root, "Core" | "Base" | "Main"));

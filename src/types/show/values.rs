@@ -26,11 +26,11 @@ pub(super) fn is_identifier(name: &str) -> bool {
     let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == '!';
     name.starts_with(|c: char| c.is_alphabetic() || c == '_')
         && name.chars().all(is_part)
-        && !KEYWORDS.contains(&name)
+        && (name.starts_with(char::is_uppercase) || !KEYWORDS.contains(&name))
 }
 
 pub(super) fn is_operator(name: &str) -> bool {
-    OPERATORS.contains(&name)
+    !name.starts_with(|c: char| c.is_ascii_alphabetic()) && OPERATORS.contains(&name)
 }
 
 pub(super) fn identifier(name: &str) -> Cow<'_, str> {
