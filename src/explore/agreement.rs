@@ -59,7 +59,7 @@ impl Claims {
         if frame.is_provisional || is_recursive_call {
             return Err("inside a recursion");
         }
-        let statements = frame.code.body.statements.iter().zip(&frame.statements);
+        let statements = frame.code.body.statements.iter().zip(frame.statements.iter());
         let statements = statements.map(|(code, inferred)| {
             let ty = inferred.as_ref().map_or(Ty::BOTTOM, |inferred| inferred.result.ty());
             has_result(&code.op).then_some(ty)

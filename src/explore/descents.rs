@@ -62,9 +62,9 @@ impl Tree {
         limit: usize,
     ) -> Result<Vec<Edge>, Unmatched> {
         let world = &self.analysis.world;
-        let Some(Some(inferred)) = self.frame(id).statements.get(at) else { return Ok(Vec::new()) };
+        let Some(inferred) = self.frame(id).statements.get(at) else { return Ok(Vec::new()) };
         let mut operands: Vec<_> = inferred.operands.iter().map(|operand| operand.ty()).collect();
-        match (&inferred.call, operands.get(2)) {
+        match (inferred.call, operands.get(2)) {
             (Some(Call::Dynamic), _) => {}
             (Some(Call::Splat(splats)), Some(&function))
                 if splats.iter().any(|splat| matches!(splat.call, Call::Dynamic)) =>
@@ -94,7 +94,7 @@ impl Tree {
     /// The body of the closure that a statement makes, or of the task.
     pub(super) fn body_edges(&self, id: FrameId, at: usize) -> Vec<Edge> {
         let (frame, types) = (self.frame(id), &self.analysis.world.types);
-        let Some(Some(inferred)) = frame.statements.get(at) else { return Vec::new() };
+        let Some(inferred) = frame.statements.get(at) else { return Vec::new() };
         let name_of = |ty| Some(types.name_parts(types.as_data(types.unwrap(ty))?.0));
         let is_closure =
             |ty| name_of(ty).is_some_and(|parts| types.text(parts.name).starts_with('#'));
@@ -102,7 +102,7 @@ impl Tree {
             let parts = types.type_parameter(ty).and_then(name_of);
             parts.is_some_and(|it| it.module == Module::CORE && types.text(it.name) == "Task")
         };
-        let (bodies, way) = match (&frame.code.body.statements[at].op, &inferred.operands[..]) {
+        let (bodies, way) = match (&frame.code.body.statements[at].op, inferred.operands) {
             (Op::New(_), _) if is_closure(inferred.result.ty()) => {
                 (self.closure_instances(inferred.result.ty()), Way::Closure)
             }

@@ -85,19 +85,22 @@ impl<'a> Lister<'a> {
     /// What is known of each typed statement's value, or of the value that it tests or returns.
     pub fn readings(&self) -> Vec<Reading> {
         let lattice = &self.tree.analysis.lattice;
-        let read = |(at, inferred): (usize, &Option<Inferred>)| {
+        let read = |(at, inferred): (usize, Option<Inferred>)| {
             let op = &self.frame.code.body.statements[at].op;
             let elem = inferred.as_ref().and_then(|inferred| match has_result(op) {
                 true => Some(inferred.result),
                 false => inferred.operands.first().copied(),
             });
-            let mut operands = inferred.iter().flat_map(|inferred| &inferred.operands);
+            let mut operands = inferred.iter().flat_map(|inferred| inferred.operands);
             let alias = elem.and_then(|elem| lattice.alias(elem));
             Reading {
                 text: self.printer.statement(at),
                 is_reached: inferred.is_some(),
                 typing: elem.map(|elem| self.typing(elem, true)),
-                remarks: inferred.iter().flat_map(|inferred| self.remarks(op, inferred)).collect(),
+                remarks: inferred
+                    .into_iter()
+                    .flat_map(|inferred| self.remarks(op, inferred))
+                    .collect(),
                 is_limited: elem.is_some_and(Elem::is_limited),
                 maybe_undefined: operands.any(|operand| operand.maybe_undefined()),
                 alias: alias
@@ -141,7 +144,7 @@ impl<'a> Lister<'a> {
 
     fn lowered(&self, at: usize) -> Statement {
         let statement = &self.frame.code.body.statements[at];
-        let inferred = self.frame.statements[at].as_ref();
+        let inferred = self.frame.statements.get(at);
         Statement {
             id: at + 1,
             number: at + 1,
@@ -163,11 +166,11 @@ impl<'a> Lister<'a> {
             }
         }
         let report = self.tree.report(self.id);
-        let describe = |(at, inferred): (usize, &Option<Inferred>)| {
+        let describe = |(at, inferred): (usize, Option<Inferred>)| {
             let op = &code[at].op;
             let is_token = matches!(op, Op::Enter { .. } | Op::PreserveBegin(_));
             let result = inferred.as_ref().map_or(Elem::BOTTOM, |inferred| inferred.result);
-            let call = inferred.as_ref().and_then(|inferred| inferred.call.as_ref());
+            let call = inferred.as_ref().and_then(|inferred| inferred.call);
             Statement {
                 is_unreached: inferred.is_none(),
                 is_dynamic: matches!(call, Some(Call::Dynamic)),
@@ -182,7 +185,10 @@ impl<'a> Lister<'a> {
                 cost: report.typed_costs[at],
                 effects: inferred.as_ref().map(|inferred| inferred.effects),
                 callees: self.callees(self.tree.typed_edges(self.id, at)),
-                remarks: inferred.iter().flat_map(|inferred| self.remarks(op, inferred)).collect(),
+                remarks: inferred
+                    .into_iter()
+                    .flat_map(|inferred| self.remarks(op, inferred))
+                    .collect(),
                 inlining: self.inlining(at, |_| true),
                 ..self.lowered(at)
             }
@@ -264,7 +270,7 @@ impl<'a> Lister<'a> {
     /// Why a call is dynamic, when it is the frame's own and not from an inlined callee.
     fn dynamic_remarks(&self, row: &Row) -> Option<Vec<String>> {
         let op = &self.frame.code.body.statements[row.origin].op;
-        let inferred = self.frame.statements[row.origin].as_ref().filter(|_| row.is_dynamic)?;
+        let inferred = self.frame.statements.get(row.origin).filter(|_| row.is_dynamic)?;
         (self.function(op, inferred) == row.callee).then(|| self.remarks(op, inferred))
     }
 
@@ -275,7 +281,7 @@ impl<'a> Lister<'a> {
             _ if row.is_dynamic => Some((Effects::UNKNOWN, Ty::ANY)),
             [callee] => Some((self.tree.effects(callee), self.tree.frame(callee).exception)),
             _ => {
-                let inferred = self.tree.frame(source).statements[at].as_ref()?;
+                let inferred = self.tree.frame(source).statements.get(at)?;
                 let Some(Call::Primitive(primitive)) = inferred.call else { return None };
                 let is_same = row.callee.as_deref() == Some(primitive.name());
                 is_same.then_some((inferred.effects, inferred.exception))
@@ -296,7 +302,7 @@ impl<'a> Lister<'a> {
         through.iter().map(|&place| self.inlined.get(place, || describe(place))).collect()
     }
 
-    fn function(&self, op: &Op, inferred: &Inferred) -> Option<String> {
+    fn function(&self, op: &Op, inferred: Inferred) -> Option<String> {
         let Op::Call(_) = op else { return None };
         let function = *inferred.operands.first()?;
         let value = self.tree.analysis.lattice.only_value(function);
@@ -306,9 +312,9 @@ impl<'a> Lister<'a> {
         }
     }
 
-    fn remarks(&self, op: &Op, inferred: &Inferred) -> Vec<String> {
+    fn remarks(&self, op: &Op, inferred: Inferred) -> Vec<String> {
         let mut remarks: Vec<_> = inferred.remarks.iter().map(ToString::to_string).collect();
-        for (operand, elem) in op.operands().iter().zip(&inferred.operands) {
+        for (operand, elem) in op.operands().iter().zip(inferred.operands) {
             match *operand {
                 Operand::Slot(slot) if elem.maybe_undefined() => {
                     remarks.push(format!("{} may be undefined", self.printer.slot(slot)));

@@ -95,8 +95,8 @@ impl Tree {
     /// What a statement of the typed code calls.
     pub fn called_edges(&self, id: FrameId, index: usize) -> Vec<Edge> {
         let mut edges = Vec::new();
-        let inferred = self.frame(id).statements.get(index).and_then(Option::as_ref);
-        if let Some(call) = inferred.and_then(|inferred| inferred.call.as_ref()) {
+        let inferred = self.frame(id).statements.get(index);
+        if let Some(call) = inferred.and_then(|inferred| inferred.call) {
             collect(call, &mut edges);
         }
         edges

@@ -46,7 +46,7 @@ impl Tree {
     fn tail_call(&self, id: FrameId) -> Option<(usize, Edge)> {
         let frame = self.frame(id);
         let code = &frame.code.body.statements;
-        let reached = || (0..code.len()).filter(|&at| frame.statements[at].is_some());
+        let reached = || (0..code.len()).filter(|&at| frame.statements.get(at).is_some());
         let last_call = reached().rfind(|&at| matches!(code[at].op, Op::Call(_)));
         let returned = reached().filter_map(|at| match code[at].op {
             Op::Return(Operand::Ssa(value)) => Some(Some(value as usize)),
@@ -77,12 +77,12 @@ impl Tree {
     /// Whether the method is Julia's own, and all else that it calls is free or a constant.
     fn only_forwards(&self, id: FrameId, call: usize) -> bool {
         let frame = self.frame(id);
-        let is_free = |inferred: &Inferred| {
+        let is_free = |inferred: Inferred| {
             let is_known = self.analysis.lattice.only_value(inferred.result).is_some();
             let is_primitive = matches!(inferred.call, None | Some(Call::Primitive(_)));
             inferred.effects.is_removable() && (is_known || is_primitive)
         };
         let others = frame.statements.iter().enumerate().filter(|&(at, _)| at != call);
-        !frame.method.is_users && others.filter_map(|(_, it)| it.as_ref()).all(is_free)
+        !frame.method.is_users && others.filter_map(|(_, it)| it).all(is_free)
     }
 }

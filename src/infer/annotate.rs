@@ -119,8 +119,7 @@ impl Interpreter<'_> {
         let activation = &self.stack[site.depth];
         let (frame, code) = (&activation.frame, &activation.frame.code);
         let tests = code.flow().guards(code)[code.cfg.block_of(site.at)].iter();
-        let conditions =
-            tests.filter_map(|&test| Some(frame.statements[test].as_ref()?.operands[0]));
+        let conditions = tests.filter_map(|&test| Some(frame.statements.get(test)?.operands[0]));
         let open = conditions
             .filter(|&condition| !condition.is_bottom() && self.lattice.truth(condition).is_none());
         self.lattice.after(

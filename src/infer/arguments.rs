@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use crate::lattice::{Elem, Place};
 use crate::types::{TupleParts, Ty, Types};
+use crate::world::ArgumentTypes;
 
 #[derive(Clone, Default, Debug)]
 pub struct Arguments {
@@ -64,18 +65,18 @@ impl Arguments {
         left
     }
 
-    pub fn signature(&self, types: &Types) -> Ty {
-        let mut elements = SmallVec::<[Ty; 8]>::new();
-        for item in &self.items {
-            if !types.may_have_instances(item.ty()) {
-                return Ty::BOTTOM;
-            }
-            elements.push(item.ty());
-        }
+    pub fn types(&self, types: &Types) -> ArgumentTypes {
+        let mut elements = ArgumentTypes::new();
+        self.items.iter().for_each(|item| elements.push(item.ty()));
         if let Some(element) = self.rest.filter(|&element| types.may_have_instances(element)) {
             elements.push(types.vararg(element, None));
         }
-        types.tuple(&elements)
+        elements
+    }
+
+    pub fn signature(&self, types: &Types) -> Ty {
+        let is_possible = self.items.iter().all(|item| types.may_have_instances(item.ty()));
+        if is_possible { types.tuple(&self.types(types)) } else { Ty::BOTTOM }
     }
 
     /// One for each way to pick a member of every union, if that costs no more than `limit`.

@@ -6,13 +6,11 @@
 
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
 use super::stack::{Activation, Interpreter, Site};
 use super::variables::Variables;
-use super::{Call, Effects, Inferred, Remark};
+use super::{Call, Effects, Frame, Remark};
 use crate::ir::{Assumptions, Builtin, Op, Operand, Primitive, Slot, Statement};
-use crate::lattice::{Conditional, Elem, Limit};
+use crate::lattice::{Conditional, Elem, Elems, Limit};
 use crate::types::{Ty, Val};
 
 impl Interpreter<'_> {
@@ -38,20 +36,13 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Half of all statements only name a constant. Says whether this was one, and so is done.
+    /// Says whether the statement only names a constant, and so is done.
     fn name_constant(&mut self, site: Site, statement: &Statement) -> bool {
         let Some(named) = self.named_constant(statement) else { return false };
         let Activation { frame, pending, .. } = &mut self.stack[site.depth];
-        if frame.statements[site.at].is_none() {
+        if frame.statements.result(site.at).is_none() {
             self.analysis.statements_evaluated.update(|count| count + 1);
-            frame.statements[site.at] = Some(Inferred {
-                result: named,
-                operands: SmallVec::from_buf([named]),
-                exception: Ty::BOTTOM,
-                effects: Effects::TOTAL,
-                call: None,
-                remarks: Box::default(),
-            });
+            frame.statements.set_constant(site.at, named);
             pending.extend(frame.code.flow().blocks_using(site.at));
         }
         true
@@ -59,25 +50,28 @@ impl Interpreter<'_> {
 
     /// Evaluates a statement and applies it. Returns whether the next one follows.
     fn step(&mut self, site: Site, statement: &Statement, variables: &mut Variables) -> bool {
-        let mut inferred = self.evaluate(site, statement, variables);
-        if inferred.effects != Effects::TOTAL {
+        let mut operands = Elems::new();
+        let reading = self.read_operands(site, statement, variables, &mut operands);
+        let operands = operands.as_slice();
+        let (outcome, call) = self.evaluate(site, statement, operands, reading);
+        if outcome.effects != Effects::TOTAL {
             let frame = &mut self.stack[site.depth].frame;
-            frame.effects = frame.effects.and(inferred.effects);
+            frame.effects = frame.effects.and(outcome.effects);
         }
-        if !inferred.effects.nothrow {
-            self.throw(site, inferred.exception, variables);
+        if !outcome.effects.nothrow {
+            self.throw(site, outcome.exception, variables);
         }
-        let goes_on = !inferred.result.is_bottom()
+        let goes_on = !outcome.result.is_bottom()
             && match statement.op {
                 Op::Goto(target) => {
                     self.jump(site, target as usize, variables);
                     false
                 }
                 Op::GotoIfNot(condition, target) => {
-                    self.branch(site, condition, inferred.operands[0], target as usize, variables)
+                    self.branch(site, condition, operands[0], target as usize, variables)
                 }
                 Op::Return(_) => {
-                    self.return_value(site, self.guarded(site, inferred.operands[0]), variables);
+                    self.return_value(site, self.guarded(site, operands[0]), variables);
                     false
                 }
                 Op::Undefine(slot) => {
@@ -85,39 +79,39 @@ impl Interpreter<'_> {
                     true
                 }
                 _ => {
-                    self.learn_from_success(site, statement, &inferred, variables);
+                    if let Some(call) = &call {
+                        self.learn_from_success(site, statement, call, outcome.result, variables);
+                    }
                     if let Some(slot) = statement.assigns {
-                        variables.store(self.lattice, slot, self.lattice.assigned(inferred.result));
+                        variables.store(self.lattice, slot, self.lattice.assigned(outcome.result));
                     }
                     true
                 }
             };
-        if !self.analysis.remarks.borrow().is_empty() {
-            inferred.remarks = self.analysis.remarks.take().into();
-        }
-        self.record(site, inferred);
+        self.wake_users(site, operands, outcome.result);
+        let remarks = &self.analysis.remarks;
+        let remarks =
+            if remarks.borrow().is_empty() { Box::default() } else { remarks.take().into() };
+        self.stack[site.depth].frame.statements.set(site.at, outcome, operands, call, remarks);
         goes_on
     }
 
-    fn record(&mut self, site: Site, inferred: Inferred) {
-        let activation = &mut self.stack[site.depth];
-        let code = &activation.frame.code;
+    /// Runs again the blocks that depend on a statement, if it has changed.
+    fn wake_users(&mut self, site: Site, operands: &[Elem], result: Elem) {
+        let Activation { frame: Frame { code, statements, .. }, pending, .. } =
+            &mut self.stack[site.depth];
         if self.lattice.has_added_layers()
             && matches!(code.body.statements[site.at].op, Op::GotoIfNot(..))
-            && activation.frame.statements[site.at]
-                .as_ref()
-                .is_none_or(|before| before.operands != inferred.operands)
+            && statements.get(site.at).is_none_or(|before| before.operands != operands)
         {
             let guards = code.flow().guards(code).iter().enumerate();
-            activation.pending.extend(
+            pending.extend(
                 guards.filter(|(_, tests)| tests.contains(&site.at)).map(|(block, _)| block),
             );
         }
-        let recorded = &mut activation.frame.statements[site.at];
-        if recorded.as_ref().is_none_or(|before| before.result != inferred.result) {
-            activation.pending.extend(code.flow().blocks_using(site.at));
+        if statements.result(site.at) != Some(result) {
+            pending.extend(code.flow().blocks_using(site.at));
         }
-        *recorded = Some(inferred);
     }
 
     /// A variable that got through a `typeassert`, or through dispatch, has the type asked for.
@@ -125,7 +119,8 @@ impl Interpreter<'_> {
         &self,
         site: Site,
         statement: &Statement,
-        inferred: &Inferred,
+        call: &Call,
+        result: Elem,
         variables: &mut Variables,
     ) {
         let mut narrow = |slot: Slot, known: Elem| {
@@ -135,13 +130,13 @@ impl Interpreter<'_> {
             }
         };
         let operands = || statement.op.operands();
-        match &inferred.call {
-            Some(Call::Primitive(Primitive::Builtin(Builtin::TypeAssert))) => {
+        match call {
+            Call::Primitive(Primitive::Builtin(Builtin::TypeAssert)) => {
                 if let Some(slot) = self.variable_of(site, operands()[1]) {
-                    narrow(slot, self.lattice.plain(inferred.result));
+                    narrow(slot, self.lattice.plain(result));
                 }
             }
-            Some(Call::Methods(dispatch)) if !dispatch.covered => {
+            Call::Methods(dispatch) if !dispatch.covered => {
                 for (position, &operand) in operands().iter().enumerate() {
                     if let Operand::Slot(slot) = operand {
                         let accepted = dispatch.targets.iter().map(|target| {
@@ -236,7 +231,7 @@ impl Interpreter<'_> {
         let (analysis, lattice) = (self.analysis, self.lattice);
         let activation = &mut self.stack[depth];
         let block = activation.frame.code.cfg.block_of(statement);
-        let is_spent = activation.block_rises[block] > analysis.budget.rises;
+        let is_spent = u32::from(activation.block_rises[block]) > analysis.budget.rises;
         let may_not_settle = activation.frame.code.flow().is_loop_head(statement);
         let live = &activation.frame.code.flow().live;
         let is_new = activation.block_rises[block] == 0;
@@ -262,7 +257,7 @@ impl Interpreter<'_> {
             }
         }
         if has_risen {
-            activation.block_rises[block] += 1;
+            activation.block_rises[block] = activation.block_rises[block].saturating_add(1);
             activation.pending.insert(block);
         }
     }

@@ -6,10 +6,8 @@ use super::stack::{Interpreter, Site};
 use super::{Call, Effects, Outcome, Remark};
 use crate::ir::{Builtin, Intrinsic, Primitive};
 use crate::lattice::Elem;
-use crate::types::{Ty, TypeName, Val, Value};
-
-/// The names in `call_by_name`.
-const SINGLED_OUT: [&str; 5] = ["!==", ">:", "typename", "return_type", "_hasmethod"];
+use crate::types::{Ty, TypeName};
+use crate::world::Special;
 
 pub struct Resolved {
     pub outcome: Outcome,
@@ -26,7 +24,7 @@ impl Resolved {
     }
 }
 
-impl<'a> Interpreter<'a> {
+impl Interpreter<'_> {
     /// `max_methods` overrides the limit that the function or the calling module sets.
     pub fn call(
         &mut self,
@@ -40,26 +38,26 @@ impl<'a> Interpreter<'a> {
         else {
             return self.call_unknown(site, callee, arguments, max_methods);
         };
-        if let Some(primitive) = self.world.primitive(function) {
-            return self.call_primitive(site, primitive, arguments, max_methods);
+        let callable = self.world.callable(function);
+        match (callable.primitive, callable.special) {
+            (Some(primitive), _) => {
+                return self.call_primitive(site, primitive, arguments, max_methods);
+            }
+            (_, Some(Special::UnknownBuiltin)) => {
+                let name = self.types.show_value(function);
+                return self.give_up(Remark::Unmodelled(format!("the builtin `{name}`")));
+            }
+            (_, Some(Special::OpaqueClosure)) => {
+                return self.call_unknown(site, callee, arguments, max_methods);
+            }
+            (_, Some(special))
+                if let Some(resolved) = self.call_special(site, special, arguments) =>
+            {
+                return resolved;
+            }
+            _ => {}
         }
-        let definition = self.types.definition_of(self.types.type_of(function));
-        let name = definition.and_then(|it| it.function).map(|it| self.types.text(it.name));
-        let is_plain = name.is_some_and(|name| !SINGLED_OUT.contains(&name));
-        if !is_plain && let Some(resolved) = self.call_by_name(site, function, arguments) {
-            return resolved;
-        }
-        if definition.is_some_and(|definition| definition.supertype == Ty::BUILTIN) {
-            return self.give_up(Remark::Unmodelled(format!(
-                "the builtin `{}`",
-                self.types.show_value(function)
-            )));
-        }
-        if self.types.params_of(callee.ty(), TypeName::OPAQUE_CLOSURE).is_some() {
-            return self.call_unknown(site, callee, arguments, max_methods);
-        }
-        let own_limit = definition.and_then(|definition| definition.max_methods).map(usize::from);
-        self.dispatch(site, arguments, max_methods.or(own_limit))
+        self.dispatch(site, arguments, max_methods.or(callable.max_methods.map(usize::from)))
     }
 
     pub fn give_up(&self, why: Remark) -> Resolved {
@@ -138,45 +136,31 @@ impl<'a> Interpreter<'a> {
         Resolved { outcome, call: Call::Primitive(primitive) }
     }
 
-    /// The name of one of the functions of Julia's own that its inference singles out.
-    fn systems_name(&self, function: Val) -> Option<&'a str> {
-        let types = self.types;
-        let &Value::Struct { ty, .. } = types.value(function) else { return None };
-        let name = types.as_data(ty)?.0;
-        let is_systems = matches!(
-            types.text(types.name_parts(name).module.0),
-            "Core" | "Base" | "Core.Compiler" | "Base.Compiler" | "Compiler"
-        );
-        Some(types.text(types.definition(name).function.filter(|_| is_systems)?.name))
-    }
-
-    fn call_by_name(
+    fn call_special(
         &mut self,
         site: Site,
-        function: Val,
+        special: Special,
         arguments: &Arguments,
     ) -> Option<Resolved> {
         let (lattice, rules) = (self.lattice, self.rules);
         let given = &arguments.fixed()?[1..];
         let bound = |ty: Ty| lattice.constant_type(ty);
-        let outcome = match (self.types.as_type(function), self.systems_name(function), given) {
-            (Some(Ty::TYPE_VAR), _, &[name]) => {
+        let outcome = match (special, given) {
+            (Special::TypeVar, &[name]) => {
                 rules.type_variable(name, bound(Ty::BOTTOM), bound(Ty::ANY))
             }
-            (Some(Ty::TYPE_VAR), _, &[name, upper]) => {
+            (Special::TypeVar, &[name, upper]) => {
                 rules.type_variable(name, bound(Ty::BOTTOM), upper)
             }
-            (Some(Ty::TYPE_VAR), _, &[name, lower, upper]) => {
-                rules.type_variable(name, lower, upper)
-            }
-            (Some(Ty::UNION_ALL), _, &[var, body]) => rules.union_all(var, body),
-            (Some(Ty::TUPLE), _, &[items]) if !self.types.is_concrete(items.ty()) => {
+            (Special::TypeVar, &[name, lower, upper]) => rules.type_variable(name, lower, upper),
+            (Special::UnionAll, &[var, body]) => rules.union_all(var, body),
+            (Special::Tuple, &[items]) if !self.types.is_concrete(items.ty()) => {
                 return Some(Resolved::dynamic(Outcome::new(
                     Elem::of(Ty::TUPLE),
                     Effects::UNKNOWN,
                 )));
             }
-            (_, Some("!=="), [_, _]) => {
+            (Special::NotIdentical, [_, _]) => {
                 let same = self
                     .call_primitive(site, Primitive::Builtin(Builtin::Identical), arguments, None)
                     .outcome
@@ -186,14 +170,14 @@ impl<'a> Interpreter<'a> {
                     None => lattice.boolean(lattice.truth(same).map(|truth| !truth)),
                 })
             }
-            (_, Some(">:"), &[upper, lower]) => {
+            (Special::Supertype, &[upper, lower]) => {
                 rules.call(Primitive::Builtin(Builtin::Subtype), &[lower, upper], None)
             }
-            (_, Some("typename"), &[ty]) => {
+            (Special::TypeName, &[ty]) => {
                 return Some(Resolved::answered(Outcome::total(rules.type_name(ty))));
             }
-            (_, Some("return_type"), _) => return Some(self.return_type(site, given)),
-            (_, Some("_hasmethod"), _) => return Some(Resolved::answered(self.has_method(given))),
+            (Special::ReturnType, _) => return Some(self.return_type(site, given)),
+            (Special::HasMethod, _) => return Some(Resolved::answered(self.has_method(given))),
             _ => return None,
         };
         // The answer stands, but the method behind it is still there to inline and to explore.

@@ -167,11 +167,8 @@ impl Interpreter<'_> {
         method: &Method,
         arguments: &Arguments,
     ) -> Option<Wish> {
-        let function = self
-            .lattice
-            .only_value(arguments.at(0))
-            .and_then(|function| self.types.definition_of(self.types.type_of(function)));
-        let heuristic = function.map_or(0, |definition| definition.constprop_heuristic);
+        let function = self.lattice.only_value(arguments.at(0));
+        let heuristic = function.map_or(0, |it| self.world.callable(it).constprop_heuristic);
         let is_forced = method.constprop == ConstProp::Aggressive || heuristic == ALWAYS_PROPAGATE;
         if !(is_forced || could_improve(edge, site)) {
             return None;

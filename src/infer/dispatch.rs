@@ -45,11 +45,9 @@ impl Interpreter<'_> {
         let mut all =
             Candidates { arms, found: SmallVec::new(), count: 0, covered: true, ambiguous: false };
         for arm in 0..all.arms.len().max(1) {
-            let signature = all.arms.get(arm).unwrap_or(arguments).signature(self.types);
-            if signature == Ty::BOTTOM {
-                continue;
-            }
-            let matches = self.world.matches(signature, limit).map_err(|why| match why {
+            let given = all.arms.get(arm).unwrap_or(arguments).types(self.types);
+            let Some(matches) = self.world.matches_for(given, limit) else { continue };
+            let matches = matches.map_err(|why| match why {
                 Unmatched::TooMany => Remark::TooManyMethods { limit },
                 Unmatched::Unknown => Remark::MissingFact(format!(
                     "the methods of `{}`",

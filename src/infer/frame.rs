@@ -3,9 +3,8 @@
 use std::fmt;
 use std::rc::Rc;
 
-use smallvec::SmallVec;
-
 use super::Effects;
+use super::record::Record;
 use crate::ir::{Primitive, Slot};
 use crate::lattice::Elem;
 use crate::types::{DEEPEST, Ty};
@@ -41,8 +40,7 @@ pub struct Frame {
     pub exception: Ty,
     /// As inferred: `Optimizer::refined_effects` may prove more.
     pub effects: Effects,
-    /// One for each statement of `code`; `None` for one that is never reached.
-    pub statements: Vec<Option<Inferred>>,
+    pub statements: Record,
     /// What each block's live slots hold on entering it, in the order of `Flow::live`.
     pub(super) entries: Box<[Elem]>,
 }
@@ -54,19 +52,6 @@ impl Frame {
         let position = live.slots(block).binary_search_by_key(&slot.0, |it| it.0).ok()?;
         Some(self.entries[live.range(block)][position])
     }
-}
-
-#[derive(Clone, Debug)]
-pub struct Inferred {
-    /// The statement's value, used or not; for an assignment, the value assigned. `Union{}` when
-    /// the statement never finishes, and `Any` for one that has no value, such as a jump.
-    pub result: Elem,
-    /// One for each of `Op::operands`. A slot that may be unassigned is marked so.
-    pub operands: SmallVec<[Elem; 1]>,
-    pub exception: Ty,
-    pub effects: Effects,
-    pub call: Option<Call>,
-    pub remarks: Box<[Remark]>,
 }
 
 /// How a call was resolved.

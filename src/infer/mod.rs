@@ -18,6 +18,7 @@ mod indirect;
 mod outcome;
 mod pending;
 mod predicate;
+mod record;
 mod recursion;
 mod reflection;
 mod rules;
@@ -37,8 +38,9 @@ use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 
 pub use effects::{Claim, Effects};
-pub use frame::{Call, Dispatch, Frame, FrameId, Inferred, Remark, Splat, Spread, Target};
+pub use frame::{Call, Dispatch, Frame, FrameId, Remark, Splat, Spread, Target};
 pub use outcome::Outcome;
+pub use record::Inferred;
 
 use crate::ir::Primitive;
 use crate::lattice::{Elem, Lattice, Layers};

@@ -8,8 +8,10 @@ use std::rc::Rc;
 use std::sync::atomic::Ordering;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::pending::Pending;
+use super::record::Record;
 use super::rules::Rules;
 use super::{Analysis, Effects, Frame, FrameId, FrameKey, Optimizer, Outcome, Remark};
 use crate::lattice::{Elem, Lattice, Limit};
@@ -54,7 +56,7 @@ pub struct Activation {
     /// For each `Enter`, what its handler can catch.
     pub caught: Vec<(usize, Ty)>,
     /// How often each block's variables have risen: not at all until it is reached.
-    pub block_rises: Vec<u32>,
+    pub block_rises: SmallVec<[u8; 16]>,
     pub result_rises: u32,
     /// The limit on what the current statement has read.
     pub statement_limit: Limit,
@@ -113,7 +115,7 @@ impl<'a> Interpreter<'a> {
         }
         Frame {
             static_params: self.analysis.static_parameters(&method, instance),
-            statements: code.body.statements.iter().map(|_| None).collect(),
+            statements: Record::new(&code),
             instance: instance.clone(),
             method,
             code,
@@ -257,7 +259,7 @@ impl<'a> Interpreter<'a> {
         if let Some(key) = &key {
             analysis.shared.borrow_mut().insert(key.clone(), id);
         }
-        let mut block_rises = vec![0; frame.code.cfg.blocks.len()];
+        let mut block_rises = SmallVec::from_elem(0, frame.code.cfg.blocks.len());
         block_rises[0] = 1;
         *self.in_progress.entry(frame.instance.method).or_default() += 1;
         let depth = self.stack.len();
@@ -288,13 +290,7 @@ impl<'a> Interpreter<'a> {
         for Activation { id, mut frame, key, .. } in self.stack.drain(head..) {
             self.in_progress.entry(frame.instance.method).and_modify(|count| *count -= 1);
             frame.result = frame.result.settled_from(head);
-            for inferred in
-                frame.statements.iter_mut().flatten().filter(|it| it.result.is_limited())
-            {
-                inferred.result = inferred.result.settled_from(head);
-                frame.is_provisional |= inferred.result.is_limited();
-            }
-            frame.is_provisional |= frame.result.is_limited();
+            frame.is_provisional = frame.statements.settle_from(head) | frame.result.is_limited();
             frame.finish_order = finish_order;
             frame.effects = analysis.settled_effects(&frame, joint);
             if frame.effects.nothrow {

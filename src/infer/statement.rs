@@ -1,49 +1,55 @@
 //! The value and effects of one statement, given what the variables hold.
 
-use smallvec::SmallVec;
-
 use super::arguments::Arguments;
 use super::call::Resolved;
 use super::stack::{Interpreter, Site};
 use super::variables::Variables;
-use super::{Call, Claim, Effects, Inferred, Outcome, Remark};
+use super::{Call, Claim, Effects, Outcome, Remark};
 use crate::ir::{Op, Operand, Primitive, Slot, Statement, handled_enter};
-use crate::lattice::{Conditional, Elem, Limit, Place};
+use crate::lattice::{Conditional, Elem, Elems, Limit, Place};
 use crate::types::{DEEPEST, Ty, Val};
 use crate::world::Global;
 
 const MUST_STAY: Effects = Effects { effect_free: Claim::GLOBALLY, ..Effects::TOTAL };
 
 impl Interpreter<'_> {
-    pub fn evaluate(
+    /// Lists a statement's operands, and gives what reading them does.
+    #[inline]
+    pub fn read_operands(
         &mut self,
         site: Site,
         statement: &Statement,
         variables: &Variables,
-    ) -> Inferred {
-        let (analysis, lattice) = (self.analysis, self.lattice);
-        analysis.statements_evaluated.update(|count| count + 1);
-        let mut reading = Outcome::IMPOSSIBLE;
-        let mut limit = Limit::NONE;
-        let mut read = |&operand: &Operand| {
+        operands: &mut Elems,
+    ) -> Outcome {
+        let (mut reading, mut limit) = (Outcome::IMPOSSIBLE, Limit::NONE);
+        for &operand in statement.op.operands() {
             let outcome = self.read(site, operand, variables);
             if outcome.effects != Effects::TOTAL {
-                reading = reading.or(Outcome { result: Elem::BOTTOM, ..outcome }, lattice);
+                reading = reading.or(Outcome { result: Elem::BOTTOM, ..outcome }, self.lattice);
             }
             limit = limit.and(outcome.result.limit());
-            self.with_facts_of_operand(site, operand, outcome)
-        };
-        let operands = match statement.op.operands() {
-            [only] => SmallVec::from_buf([read(only)]),
-            all => SmallVec::from_vec(all.iter().map(read).collect()),
-        };
+            operands.push(self.with_facts_of_operand(site, operand, outcome));
+        }
         self.stack[site.depth].statement_limit = limit;
+        reading
+    }
 
+    #[inline]
+    pub fn evaluate(
+        &mut self,
+        site: Site,
+        statement: &Statement,
+        operands: &[Elem],
+        reading: Outcome,
+    ) -> (Outcome, Option<Call>) {
+        let (analysis, lattice) = (self.analysis, self.lattice);
+        analysis.statements_evaluated.update(|count| count + 1);
         let (outcome, call) = match statement.op {
             Op::IsDefined(operand) => (self.is_defined(operand, operands[0]), None),
             _ if operands.iter().any(|operand| operand.is_bottom()) => (reading, None),
             _ => {
-                let (mut outcome, call) = self.operate(site, statement, &operands);
+                let (mut outcome, call) = self.operate(site, statement, operands);
                 if lattice.nesting(outcome.result) as usize > DEEPEST {
                     analysis.remark(Remark::NestedTooDeep);
                     outcome.result = Elem::ANY;
@@ -61,7 +67,7 @@ impl Interpreter<'_> {
         let effects = effects.assuming(statement.assumes);
         // Nothing could be sharper than a constant, so no limit applies to one.
         let result = match lattice
-            .sharpened(self.with_facts_of_statement(site, statement, &operands, outcome).value())
+            .sharpened(self.with_facts_of_statement(site, statement, operands, outcome).value())
         {
             result
                 if result.is_bottom()
@@ -73,7 +79,7 @@ impl Interpreter<'_> {
             result => lattice.limited(result, self.stack[site.depth].statement_limit),
         };
         let exception = if effects.nothrow { Ty::BOTTOM } else { outcome.exception };
-        Inferred { result, operands, exception, effects, call, remarks: Box::default() }
+        (Outcome { result, exception, effects }, call)
     }
 
     /// The constant that a statement names, if it does nothing else and no layer adds to it.
@@ -98,9 +104,8 @@ impl Interpreter<'_> {
         };
         match operand {
             Operand::Ssa(value) => {
-                let result = activation.frame.statements[value as usize]
-                    .as_ref()
-                    .map_or(Elem::BOTTOM, |inferred| inferred.result);
+                let result =
+                    activation.frame.statements.result(value as usize).unwrap_or(Elem::BOTTOM);
                 let is_reassigned = |slot: Slot| {
                     let body = &activation.frame.code.body;
                     body.statements[value as usize].assigns == Some(slot)

@@ -80,6 +80,12 @@ impl Statement {
         let (inlining, assumes) = Default::default();
         Self { op, assigns: None, line: 0, inbounds: false, inlining, assumes }
     }
+
+    /// Whether it only names a global or a literal, as half of all statements do.
+    pub fn is_bare_name(&self) -> bool {
+        matches!(self.op, Op::Read(Operand::Global(..) | Operand::Literal(_)))
+            && self.assigns.is_none()
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

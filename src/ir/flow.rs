@@ -18,6 +18,9 @@ enum Use {
 #[derive(Debug)]
 pub struct Flow {
     pub live: Live,
+    pub call_count: usize,
+    /// Leaves out the statements that are a bare name.
+    pub operand_count: usize,
     /// For each statement.
     uses: Vec<Use>,
     /// For each statement, whether a variable may hold its value.
@@ -59,8 +62,13 @@ impl Flow {
             }
         }
         far_uses.sort_unstable();
+        let others = body.statements.iter().filter(|statement| !statement.is_bare_name());
+        let operand_count = others.clone().map(|statement| statement.op.operands().len()).sum();
+        let call_count = others.filter(|statement| matches!(statement.op, Op::Call(_))).count();
         Self {
             live: Live::new(code),
+            call_count,
+            operand_count,
             uses,
             may_be_held,
             far_uses,

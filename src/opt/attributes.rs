@@ -68,8 +68,8 @@ impl Optimizations {
             let (first, mut reason) = culprit(id)?;
             let mut chain = vec![first];
             while let Some(last) = chain.last()
-                && let Some(inferred) = &analysis.frame(last.frame).statements[last.at]
-                && let Some(call) = &inferred.call
+                && let Some(inferred) = analysis.frame(last.frame).statements.get(last.at)
+                && let Some(call) = inferred.call
                 && let Some((next, deeper)) = frames(call)
                     .into_iter()
                     .filter(|&callee| chain.iter().all(|quote| quote.frame != callee))
@@ -130,7 +130,7 @@ fn thrower(frame: &Frame, code: &Function) -> (usize, String) {
 }
 
 fn staller(frame: &Frame, code: &Function) -> (usize, String) {
-    let reached = frame.code.body.statements.iter().zip(&frame.statements).enumerate();
+    let reached = frame.code.body.statements.iter().zip(frame.statements.iter()).enumerate();
     let mut stalls = reached.filter_map(|(at, (statement, inferred))| {
         if !inferred.as_ref()?.effects.terminates {
             Some((at, "is not known to return"))

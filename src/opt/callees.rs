@@ -47,8 +47,8 @@ impl Caller<'_> {
 
     /// The effects of each statement, given what optimizing the callees proves.
     pub fn statement_effects(&self) -> Vec<Effects> {
-        let statements = self.frame.code.body.statements.iter().zip(&self.frame.statements);
-        let refine = |(statement, inferred): (&Statement, &Option<Inferred>)| match inferred {
+        let statements = self.frame.code.body.statements.iter().zip(self.frame.statements.iter());
+        let refine = |(statement, inferred): (&Statement, Option<Inferred>)| match inferred {
             None => Effects::TOTAL,
             Some(inferred @ Inferred { call: Some(call), .. }) => {
                 let mut effects = inferred.effects;
@@ -112,9 +112,9 @@ impl Caller<'_> {
     }
 
     /// Whether all of a statement's effects are those of the methods that it calls.
-    fn only_calls(&self, statement: &Statement, inferred: &Inferred) -> bool {
+    fn only_calls(&self, statement: &Statement, inferred: Inferred) -> bool {
         let world = &self.analysis.world;
-        let mut operands = statement.op.operands().iter().zip(&inferred.operands);
+        let mut operands = statement.op.operands().iter().zip(inferred.operands);
         let reads_plainly = operands.all(|(&operand, elem)| match operand {
             Operand::Global(module, name) => {
                 matches!(world.global(module, name), Some(Global::Constant(_)))

@@ -137,8 +137,9 @@ fn typed_rows(analysis: &Analysis, frame: &Frame, ssa: &[Row]) -> Vec<Row> {
         number: at + 1,
         block: frame.code.cfg.block_of(at) + 1,
         text: printer.statement(at),
-        result: frame.statements[at]
-            .as_ref()
+        result: frame
+            .statements
+            .get(at)
             .filter(|_| statement.op.has_value())
             .map(|inferred| analysis.lattice.plain(inferred.result)),
         cost: 0,

@@ -79,23 +79,17 @@ enum Storage {
     Tested,
 }
 
-/// Whether a statement is a bare global or literal, as half of them are.
-fn is_bare_name(statement: &Statement) -> bool {
-    let is_name = matches!(statement.op, Op::Read(Operand::Global(..) | Operand::Literal(_)));
-    is_name && statement.assigns.is_none()
-}
-
 fn choose_storage(analysis: &Analysis, frame: &Frame, arguments: &[Elem], storage: &mut [Storage]) {
     storage.iter_mut().take(arguments.len()).for_each(|it| *it = Storage::Argument);
     let mut require = |slot: Slot, least| storage[slot.index()] = storage[slot.index()].max(least);
-    for (statement, inferred) in frame.code.body.statements.iter().zip(&frame.statements) {
-        let Some(inferred) = inferred.as_ref().filter(|_| !is_bare_name(statement)) else {
+    for (statement, inferred) in frame.code.body.statements.iter().zip(frame.statements.iter()) {
+        let Some(inferred) = inferred.filter(|_| !statement.is_bare_name()) else {
             continue;
         };
         if let (Some(slot), _) | (_, &Op::Undefine(slot)) = (statement.assigns, &statement.op) {
             require(slot, Storage::Variable);
         }
-        for (&operand, &elem) in statement.op.operands().iter().zip(&inferred.operands) {
+        for (&operand, &elem) in statement.op.operands().iter().zip(inferred.operands) {
             let Operand::Slot(slot) = operand else { continue };
             if elem.maybe_undefined() || matches!(statement.op, Op::IsDefined(_)) {
                 require(slot, Storage::Tested);
@@ -132,7 +126,7 @@ impl Lowering<'_> {
         let frame = self.frame;
         for at in statements.clone() {
             self.at = at;
-            let finishes = frame.statements[at].as_ref().and_then(|found| self.statement(found));
+            let finishes = frame.statements.get(at).and_then(|found| self.statement(found));
             if finishes.is_none() {
                 self.emit(Kind::Unreachable, &[], Elem::ANY);
                 return;
@@ -145,7 +139,7 @@ impl Lowering<'_> {
     }
 
     /// `None` if control never gets past the statement.
-    fn statement(&mut self, inferred: &Inferred) -> Option<()> {
+    fn statement(&mut self, inferred: Inferred) -> Option<()> {
         let statement = &self.frame.code.body.statements[self.at];
         let result = self.analysis.lattice.plain(inferred.result);
         // Its users name the constant themselves.
@@ -184,7 +178,7 @@ impl Lowering<'_> {
     fn operation(
         &mut self,
         op: &Op,
-        inferred: &Inferred,
+        inferred: Inferred,
         result: Elem,
     ) -> Option<(Kind, List<Value>)> {
         match *op {
@@ -208,7 +202,7 @@ impl Lowering<'_> {
         // Reading an operand may add lists of its own, so this one has its places from the start.
         let mut operands =
             self.function.values.add(op.operands().iter().map(|_| Value::Argument(0)));
-        let written = op.operands().iter().zip(&inferred.operands);
+        let written = op.operands().iter().zip(inferred.operands);
         for (place, (&operand, &elem)) in operands.places().zip(written) {
             self.function.values.items[place] = self.read(operand, elem)?;
         }
@@ -254,9 +248,8 @@ impl Lowering<'_> {
         let Analysis { world, lattice, .. } = self.analysis;
         match operand {
             Operand::Ssa(at) => {
-                let inferred = self.frame.statements[at as usize].as_ref();
-                let constant =
-                    inferred.and_then(|it| lattice.embeddable(lattice.unconditional(it.result)));
+                let result = self.frame.statements.result(at as usize);
+                let constant = result.and_then(|it| lattice.embeddable(lattice.unconditional(it)));
                 return Some(constant.map_or(Value::Result(Id(at)), Value::Constant));
             }
             Operand::Literal(val) => return Some(Value::Constant(val)),
@@ -361,7 +354,7 @@ impl Lowering<'_> {
 
     /// The block that starts at a statement, if inference reached it.
     fn block_at(&self, statement: usize) -> Option<u32> {
-        self.frame.statements.get(statement)?.as_ref()?;
+        self.frame.statements.result(statement)?;
         Some(self.frame.code.cfg.block_of(statement) as u32 + 1)
     }
 

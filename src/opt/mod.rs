@@ -212,7 +212,7 @@ fn constant_result(analysis: &Analysis, frame: &Frame, effects: Effects) -> Opti
 
 /// Fills an empty function with a return, charged to the frame's last statement that is reached.
 fn return_constant(frame: &Frame, val: Val, function: &mut Function) {
-    let origin = frame.statements.iter().rposition(Option::is_some).unwrap_or_default();
+    let origin = frame.statements.iter().rposition(|it| it.is_some()).unwrap_or_default();
     function.start_block();
     function.append(Instruction::new(Kind::Return, Elem::ANY, origin), &[Value::Constant(val)]);
 }

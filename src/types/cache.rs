@@ -6,24 +6,34 @@ use smallvec::SmallVec;
 
 use super::layout::Layout;
 use super::variables::Usage;
-use super::{Definition, Memo, Sym, Ty, TypeName, Val};
+use super::{Definition, Memo, Sym, Ty, Type, TypeName, Val};
 
-/// Kept beside each type. Only the free variables and the nesting are found at once: the rest needs definitions,
-/// and a type may be interned while its own definition is being read.
+/// Kept beside each type, in the same cache line. Only the free variables and the nesting are found
+/// at once: the rest needs definitions, and a type may be interned while its own is being read.
 #[derive(Default)]
 pub(super) struct Derived {
-    /// Apart from the variable itself, when the type is one.
-    pub free: SmallVec<[Ty; 2]>,
     pub nesting: u32,
+    /// A variable counts as having one.
+    pub has_free_vars: bool,
     pub concrete: OnceCell<bool>,
     pub dispatch_tuple: OnceCell<bool>,
     pub bits: OnceCell<bool>,
     pub mutation_free: Cell<Option<bool>>,
     pub identity_free: Cell<Option<bool>>,
-    pub usage: OnceCell<Usage>,
-    pub singleton: OnceCell<Option<Val>>,
-    pub only_value: OnceCell<Option<Val>>,
     pub may_have_instances: OnceCell<bool>,
+    pub usage: OnceCell<Usage>,
+    pub only_value: OnceCell<Option<Val>>,
+    rest: OnceCell<Box<Details>>,
+}
+
+const _: () = assert!(size_of::<(Type, Derived)>() <= 64);
+
+/// What is asked of fewer types.
+#[derive(Default)]
+pub(super) struct Details {
+    /// Apart from the variable itself, when the type is one.
+    pub free: SmallVec<[Ty; 2]>,
+    pub singleton: OnceCell<Option<Val>>,
     /// The type itself as a value.
     pub value: OnceCell<Val>,
     pub supertype: OnceCell<Ty>,
@@ -33,8 +43,19 @@ pub(super) struct Derived {
 }
 
 impl Derived {
-    pub fn new(free: SmallVec<[Ty; 2]>, nesting: u32) -> Self {
-        Self { free, nesting, ..Self::default() }
+    pub fn new(ty: &Type, free: SmallVec<[Ty; 2]>, nesting: u32) -> Self {
+        let has_free_vars = !free.is_empty() || matches!(ty, Type::Var { .. });
+        let details = || OnceCell::from(Box::new(Details { free, ..Details::default() }));
+        let rest = if has_free_vars { details() } else { OnceCell::new() };
+        Self { has_free_vars, nesting, rest, ..Self::default() }
+    }
+
+    pub fn details(&self) -> &Details {
+        self.rest.get_or_init(Box::default)
+    }
+
+    pub fn free(&self) -> &[Ty] {
+        if self.has_free_vars { &self.details().free } else { &[] }
     }
 }
 

@@ -23,7 +23,7 @@ impl Types {
                 Some(parts) if parts.leading.len() == self.field_names(ty).len() => parts.leading,
                 _ => &[],
             },
-            Some((name, params)) => self.derived(ty).field_types.get_or_init(|| {
+            Some((name, params)) => self.derived(ty).details().field_types.get_or_init(|| {
                 let fields = self.definition(name).fields.iter();
                 fields.map(|field| self.instantiate(field.ty, name, params)).collect()
             }),
@@ -32,7 +32,7 @@ impl Types {
 
     /// The field names of a `DataType`, named tuples included; empty for a tuple.
     pub fn field_names(&self, ty: Ty) -> &[Sym] {
-        self.derived(ty).field_names.get_or_init(|| match self.as_data(ty) {
+        self.derived(ty).details().field_names.get_or_init(|| match self.as_data(ty) {
             None | Some((TypeName::TUPLE, _)) => Box::default(),
             Some((TypeName::NAMED_TUPLE, &[names, _])) => {
                 self.symbols_of(names).unwrap_or_default()
@@ -125,7 +125,7 @@ impl Types {
 
     /// The only instance of a singleton type.
     pub fn singleton(&self, ty: Ty) -> Option<Val> {
-        *self.derived(ty).singleton.get_or_init(|| self.only_instance(ty))
+        *self.derived(ty).details().singleton.get_or_init(|| self.only_instance(ty))
     }
 
     fn only_instance(&self, ty: Ty) -> Option<Val> {
@@ -148,7 +148,7 @@ impl Types {
     }
 
     fn layout(&self, ty: Ty) -> Option<Layout> {
-        *self.derived(ty).layout.get_or_init(|| {
+        *self.derived(ty).details().layout.get_or_init(|| {
             let name = self.as_data(ty)?.0;
             let varies = matches!(ty, Ty::STRING | Ty::SYMBOL | Ty::SIMPLE_VECTOR | Ty::MODULE);
             if varies || name == TypeName::GENERIC_MEMORY || !self.is_concrete(ty) {

@@ -17,6 +17,11 @@ impl<Key, Answer> Default for Memo<Key, Answer> {
 impl<Key: Hash + Eq, Answer: Clone> Memo<Key, Answer> {
     #[inline]
     pub fn get(&self, key: Key, work: impl FnOnce() -> Answer) -> Answer {
+        self.get_by(key, |_| work())
+    }
+
+    #[inline]
+    pub fn get_by(&self, key: Key, work: impl FnOnce(&Key) -> Answer) -> Answer {
         if let Some(known) = self.0.borrow().get(&key) {
             return known.clone();
         }
@@ -24,8 +29,8 @@ impl<Key: Hash + Eq, Answer: Clone> Memo<Key, Answer> {
     }
 
     #[inline(never)]
-    fn work_out(&self, key: Key, work: impl FnOnce() -> Answer) -> Answer {
-        let answer = work();
+    fn work_out(&self, key: Key, work: impl FnOnce(&Key) -> Answer) -> Answer {
+        let answer = work(&key);
         self.0.borrow_mut().insert(key, answer.clone());
         answer
     }

@@ -10,7 +10,7 @@ impl TypeName {
 impl Types {
     /// The declared supertype of a `DataType`.
     pub fn supertype(&self, ty: Ty) -> Ty {
-        *self.derived(ty).supertype.get_or_init(|| match self.as_data(ty) {
+        *self.derived(ty).details().supertype.get_or_init(|| match self.as_data(ty) {
             Some((TypeName::ANY | TypeName::TUPLE | TypeName::TYPE, _)) | None => Ty::ANY,
             Some((name, params)) => self.instantiate(self.definition(name).supertype, name, params),
         })

@@ -101,9 +101,9 @@ impl Types {
     }
 
     pub fn intern(&self, ty: Type) -> Ty {
-        Ty(self
-            .types
-            .intern(ty, |new| Derived::new(self.collect_free_vars(new), self.count_levels(new))))
+        Ty(self.types.intern(ty, |new| {
+            Derived::new(new, self.collect_free_vars(new), self.count_levels(new))
+        }))
     }
 
     pub(super) fn derived(&self, ty: Ty) -> &Derived {
@@ -211,7 +211,7 @@ impl Types {
 
     /// A type parameter as a run-time value.
     pub fn param_value(&self, param: Ty) -> Val {
-        *self.derived(param).value.get_or_init(|| match *self.get(param) {
+        *self.derived(param).details().value.get_or_init(|| match *self.get(param) {
             Type::Value(val) => val,
             _ => self.intern_value(Value::Type(param)),
         })

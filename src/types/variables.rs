@@ -49,16 +49,16 @@ impl Types {
 
     /// In order of first occurrence. The bounds of a free variable are not looked into.
     pub fn free_vars(&self, ty: Ty) -> impl Iterator<Item = Ty> {
-        self.derived(ty).free.iter().copied().chain(self.is_var(ty).then_some(ty))
+        self.derived(ty).free().iter().copied().chain(self.is_var(ty).then_some(ty))
     }
 
     pub fn has_free_vars(&self, ty: Ty) -> bool {
-        !self.derived(ty).free.is_empty() || self.is_var(ty)
+        self.derived(ty).has_free_vars
     }
 
     /// Whether `var` is free in `ty`.
     pub fn mentions(&self, ty: Ty, var: Ty) -> bool {
-        ty == var || self.derived(ty).free.contains(&var)
+        ty == var || self.derived(ty).free().contains(&var)
     }
 
     pub fn is_var(&self, ty: Ty) -> bool {

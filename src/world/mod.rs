@@ -1,5 +1,6 @@
 //! The facts about a program, behind one trait, and dispatch. Never knows where facts come from.
 
+mod callable;
 mod dispatch;
 mod facts;
 pub mod names;
@@ -9,7 +10,8 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-pub use dispatch::{Match, Matches, Unmatched};
+pub use callable::{Callable, Special};
+pub use dispatch::{ArgumentTypes, Match, Matches, Unmatched};
 pub use facts::{
     ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, SourceLine,
     TableEntry,
@@ -17,8 +19,7 @@ pub use facts::{
 pub use runnable::{Command, Runnable, Source, Trial};
 
 pub use crate::ir::Code;
-use crate::ir::Primitive;
-use crate::types::{DenseMemo, Interner, Memo, Module, Sym, Ty, Types, Val, Value};
+use crate::types::{DenseMemo, Interner, Memo, Module, Sym, Ty, Types, Val};
 
 /// The facts, each fetched once. Nothing here depends on the lattice, so all analyses share it.
 pub struct World {
@@ -32,7 +33,7 @@ pub struct World {
     max_methods: Memo<Module, Option<usize>>,
     folds: Memo<FoldedCall, Option<Folded>>,
     /// By the value's number.
-    primitives: DenseMemo<Option<Primitive>>,
+    callables: DenseMemo<Callable>,
     bindings: Interner<Binding>,
 }
 
@@ -63,7 +64,7 @@ impl World {
             globals: Memo::default(),
             max_methods: Memo::default(),
             folds: Memo::default(),
-            primitives: DenseMemo::default(),
+            callables: DenseMemo::default(),
             bindings: Interner::default(),
         }
     }
@@ -115,21 +116,6 @@ impl World {
     pub fn fold(&self, call: &[Val], method: Option<MethodId>) -> Option<Folded> {
         self.folds.get((SmallVec::from_slice(call), method), || {
             self.facts.fold(&self.types, call, method)
-        })
-    }
-
-    /// The builtin or intrinsic that a value is.
-    pub fn primitive(&self, val: Val) -> Option<Primitive> {
-        let types = &self.types;
-        self.primitives.get(val.number(), || match *types.value(val) {
-            Value::Intrinsic(name) => types.text(name).parse().ok().map(Primitive::Intrinsic),
-            Value::Struct { ty, .. } => {
-                let definition = types.definition(types.as_data(ty)?.0);
-                let function =
-                    definition.function.filter(|_| definition.supertype == Ty::BUILTIN)?;
-                types.text(function.name).parse().ok().map(Primitive::Builtin)
-            }
-            _ => None,
         })
     }
 }

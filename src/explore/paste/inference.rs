@@ -59,12 +59,12 @@ impl<'a> Inference<'a> {
         self.tree.frame(self.tree.root)
     }
 
-    fn found(&self, at: usize) -> Option<&Inferred> {
-        self.frame().statements[self.subject.program.places[at] as usize].as_ref()
+    fn found(&self, at: usize) -> Option<Inferred<'_>> {
+        self.frame().statements.get(self.subject.program.places[at] as usize)
     }
 
     /// The row as the engine worked it out itself.
-    pub fn inferred(&self, at: usize) -> Option<&Inferred> {
+    pub fn inferred(&self, at: usize) -> Option<Inferred<'_>> {
         self.found(at).filter(|it| self.subject.program.is_inferred[at] && self.fits(at, it.result))
     }
 
@@ -133,7 +133,7 @@ impl<'a> Inference<'a> {
             .found(at)
             .filter(|_| is_read && self.knows_flow)
             .into_iter()
-            .flat_map(|it| &it.operands);
+            .flat_map(|it| it.operands);
         op.operands().iter().zip(held).filter_map(|(operand, elem)| match *operand {
             Operand::Slot(slot) if elem.maybe_undefined() => Some(self.slot_name(slot)),
             _ => None,

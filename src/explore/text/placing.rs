@@ -243,11 +243,11 @@ impl<'a> Placer<'a> {
     }
 
     fn result(&self, at: usize) -> Option<Elem> {
-        Some(self.frame.statements[at].as_ref()?.result)
+        Some(self.frame.statements.get(at)?.result)
     }
 
     fn operand(&self, used: Use) -> Option<Elem> {
-        self.frame.statements[used.at].as_ref()?.operands.get(used.index).copied()
+        self.frame.statements.get(used.at)?.operands.get(used.index).copied()
     }
 }
 

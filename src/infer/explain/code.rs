@@ -26,9 +26,9 @@ pub(super) struct Reaching {
     pub is_argument: bool,
 }
 
-pub(super) fn builtin(inferred: &Inferred) -> Option<Builtin> {
+pub(super) fn builtin(inferred: Inferred) -> Option<Builtin> {
     match inferred.call {
-        Some(Call::Primitive(Primitive::Builtin(builtin))) => Some(builtin),
+        Some(&Call::Primitive(Primitive::Builtin(builtin))) => Some(builtin),
         _ => None,
     }
 }
@@ -38,12 +38,12 @@ impl<'a> Explainer<'a> {
         &self.frame(point.visit).code.body.statements[point.at]
     }
 
-    pub(super) fn inferred(&self, point: Point) -> Option<&'a Inferred> {
-        self.frame(point.visit).statements.get(point.at)?.as_ref()
+    pub(super) fn inferred(&self, point: Point) -> Option<Inferred<'a>> {
+        self.frame(point.visit).statements.get(point.at)
     }
 
     pub(super) fn operands(&self, point: Point) -> &'a [Elem] {
-        self.inferred(point).map_or(&[], |inferred| &inferred.operands)
+        self.inferred(point).map_or(&[], |inferred| inferred.operands)
     }
 
     pub(super) fn result(&self, point: Point) -> Elem {
@@ -53,9 +53,9 @@ impl<'a> Explainer<'a> {
     pub(super) fn reached(
         &self,
         visit: Visit,
-    ) -> impl Iterator<Item = (Point, &'a Inferred)> + use<'a> {
+    ) -> impl Iterator<Item = (Point, Inferred<'a>)> + use<'a> {
         let statements = self.frame(visit).statements.iter().enumerate();
-        statements.filter_map(move |(at, inferred)| Some((visit.at(at), inferred.as_ref()?)))
+        statements.filter_map(move |(at, inferred)| Some((visit.at(at), inferred?)))
     }
 
     pub(super) fn returns(&self, visit: Visit) -> Vec<Point> {
@@ -131,9 +131,9 @@ impl<'a> Explainer<'a> {
     }
 
     /// The global that a `getglobal` or a `getfield` of a module reads.
-    pub(super) fn global_read(&self, inferred: &Inferred) -> Option<(Module, Sym)> {
+    pub(super) fn global_read(&self, inferred: Inferred) -> Option<(Module, Sym)> {
         let (Builtin::GetGlobal | Builtin::GetField, &[_, module, name, ..]) =
-            (builtin(inferred)?, &*inferred.operands)
+            (builtin(inferred)?, inferred.operands)
         else {
             return None;
         };
@@ -157,7 +157,7 @@ impl<'a> Explainer<'a> {
         for _ in 0..GETTER_DEPTH {
             let inferred = self.inferred(point)?;
             if let (Some(Builtin::GetField), &[_, object, key, ..]) =
-                (builtin(inferred), &*inferred.operands)
+                (builtin(inferred), inferred.operands)
             {
                 let owner = Some(object.ty()).filter(|&ty| self.types.is_concrete(ty))?;
                 return Some(FieldOf { owner, index: self.field_index(owner, key)? });
@@ -173,7 +173,7 @@ impl<'a> Explainer<'a> {
         let frame = self.frame(point.visit);
         let (body, cfg) = (&frame.code.body, &frame.code.cfg);
         let assigns = |&at: &usize| {
-            body.statements[at].assigns == Some(slot) && frame.statements[at].is_some()
+            body.statements[at].assigns == Some(slot) && frame.statements.get(at).is_some()
         };
         let mut found = Reaching::default();
         let mut seen = vec![false; cfg.blocks.len()];

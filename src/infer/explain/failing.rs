@@ -43,7 +43,7 @@ impl Explainer<'_> {
         let mut open = Vec::new();
         for (index, block) in blocks.iter().enumerate() {
             let mut statements = block.statements.clone();
-            let stop = statements.find_map(|at| match &frame.statements[at] {
+            let stop = statements.find_map(|at| match frame.statements.get(at) {
                 Some(inferred) if !inferred.result.is_bottom() => None,
                 Some(inferred) => Some(self.throws_on_purpose(frame, at, inferred, loops)),
                 None => Some(true),
@@ -66,7 +66,7 @@ impl Explainer<'_> {
         doomed
     }
 
-    fn throws_on_purpose(&self, frame: &Frame, at: usize, stop: &Inferred, loops: Loops) -> bool {
+    fn throws_on_purpose(&self, frame: &Frame, at: usize, stop: Inferred, loops: Loops) -> bool {
         let statements = &frame.code.body.statements;
         match (&statements[at].op, &stop.call) {
             // `exit` never returns either.

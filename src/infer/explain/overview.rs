@@ -16,7 +16,7 @@ impl Explainer<'_> {
     pub fn overview(&self, id: FrameId) -> Vec<Running> {
         let visit = self.add_visit(id, None);
         let (frame, only_fails) = (self.frame(visit), self.error_blocks(visit));
-        let running = |at: usize| match &frame.statements[at] {
+        let running = |at: usize| match frame.statements.get(at) {
             Some(inferred)
                 if !only_fails[frame.code.cfg.block_of(at)] && !self.is_folded(inferred) =>
             {

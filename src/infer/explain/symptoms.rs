@@ -69,7 +69,7 @@ impl<'a> Explainer<'a> {
         } else if self.is_folded(inferred) {
             return None;
         }
-        let call = inferred.call.as_ref()?;
+        let call = inferred.call?;
         let is_lacking =
             |remark: &Remark| matches!(remark, Remark::MissingFact(_) | Remark::OutOfBudget);
         let is_unchecked = inferred.remarks.iter().any(is_lacking)
@@ -143,7 +143,7 @@ impl<'a> Explainer<'a> {
     /// The types of a call's operands. For a splat, those of the function and the items.
     pub(super) fn signature(&self, point: Point) -> Ty {
         let operands = self.operands(point).iter().map(|operand| operand.ty());
-        let Some(Call::Splat(splats)) = self.inferred(point).and_then(|it| it.call.as_ref()) else {
+        let Some(Call::Splat(splats)) = self.inferred(point).and_then(|it| it.call) else {
             return self.types.tuple(&operands.collect::<Vec<_>>());
         };
         let mut params: Vec<_> = operands.skip(2).take(1).collect();
@@ -160,7 +160,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// Whether the optimizer puts a constant in the call's place, so that nothing of it runs.
-    pub(super) fn is_folded(&self, inferred: &Inferred) -> bool {
+    pub(super) fn is_folded(&self, inferred: Inferred) -> bool {
         inferred.effects.is_removable()
             && self.analysis.lattice.only_value(inferred.result).is_some()
     }
@@ -182,7 +182,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// A case of a union split that no method takes, here or further in, while others succeed.
-    fn unmatched_arm(&self, point: Point, inferred: &'a Inferred) -> Option<Ty> {
+    fn unmatched_arm(&self, point: Point, inferred: Inferred<'a>) -> Option<Ty> {
         let types = self.types;
         let tys: Vec<_> = inferred.operands.iter().map(|operand| operand.ty()).collect();
         if !matches!(inferred.call, Some(Call::Methods(_)))
@@ -220,12 +220,12 @@ impl<'a> Explainer<'a> {
         is_new.then(|| self.reached(visit).find_map(|(point, _)| self.failure_at(point, seen)))?
     }
 
-    fn undefined_name(&self, point: Point, inferred: &Inferred) -> Option<Sym> {
+    fn undefined_name(&self, point: Point, inferred: Inferred) -> Option<Sym> {
         let frame = self.frame(point.visit);
         let op = &self.statement(point).op;
         let is_missing =
             |module, name| self.analysis.world.global(module, name) == Some(Global::Undefined);
-        let mut operands = op.operands().iter().zip(&inferred.operands);
+        let mut operands = op.operands().iter().zip(inferred.operands);
         let direct = operands.find_map(|(&operand, elem)| match operand {
             Operand::Global(module, name) if is_missing(module, name) => Some(name),
             Operand::Slot(slot) if elem.is_bottom() && !is_empty_box_error(frame, point.at) => {

@@ -209,7 +209,7 @@ impl<'s, 'a> Search<'s, 'a> {
         Some(trail.through(Hop::Statement(call)).through(hop))
     }
 
-    fn call(&mut self, point: Point, inferred: &'a Inferred, part: Part) -> Option<Trail> {
+    fn call(&mut self, point: Point, inferred: Inferred<'a>, part: Part) -> Option<Trail> {
         let ex = self.explainer;
         if let Some(trail) = self.crowded(point) {
             return Some(trail);
@@ -258,7 +258,7 @@ impl<'s, 'a> Search<'s, 'a> {
     fn builtin(
         &mut self,
         point: Point,
-        inferred: &Inferred,
+        inferred: Inferred,
         builtin: Builtin,
         part: Part,
     ) -> Option<Trail> {

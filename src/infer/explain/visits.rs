@@ -55,7 +55,7 @@ impl Callee<'_> {
     }
 }
 
-pub(super) fn callees(inferred: &Inferred) -> Vec<Callee<'_>> {
+pub(super) fn callees(inferred: Inferred<'_>) -> Vec<Callee<'_>> {
     fn collect<'a>(call: &'a Call, passing: Passing, all: &mut Vec<Callee<'a>>) {
         match call {
             Call::Methods(dispatch) | Call::Invoke(dispatch) => {

@@ -48,7 +48,7 @@ fn compare_call(world: &Rc<World>, signature: Ty, tally: &mut Tally) -> Option<(
         println!("{}:{} {call}: {ours}, Julia {theirs}", frame.method.file, frame.method.line);
     }
     for ((statement, ours), theirs) in
-        frame.code.body.statements.iter().zip(&frame.statements).zip(julia.statements)
+        frame.code.body.statements.iter().zip(frame.statements.iter()).zip(julia.statements)
     {
         if let (Op::Call(_), Some(theirs)) = (&statement.op, theirs) {
             tally.statements += 1;

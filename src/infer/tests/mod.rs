@@ -32,8 +32,9 @@ fn infer(world: &Rc<World>, call: &str, layers: Layers) -> (Analysis, FrameId) {
 }
 
 fn remarks(analysis: &Analysis) -> Vec<Remark> {
-    let statements = analysis.frames.iter().flat_map(|frame| &frame.get().unwrap().statements);
-    statements.flatten().flat_map(|inferred| inferred.remarks.clone()).collect()
+    let statements =
+        analysis.frames.iter().flat_map(|frame| frame.get().unwrap().statements.iter());
+    statements.flatten().flat_map(|inferred| inferred.remarks.to_vec()).collect()
 }
 
 fn check_cases(world: &Rc<World>) {
@@ -79,7 +80,8 @@ fn more_layers_never_contradict_fewer() {
         let (most, root) = infer(&world, call, Layers::all());
         for &layers in &sets {
             let (fewer, other_root) = infer(&world, call, layers);
-            let pairs = most.frame(root).statements.iter().zip(&fewer.frame(other_root).statements);
+            let pairs =
+                most.frame(root).statements.iter().zip(fewer.frame(other_root).statements.iter());
             for (at, (sharp, blunt)) in pairs.enumerate() {
                 let [sharp, blunt] = [sharp, blunt]
                     .map(|side| side.as_ref().map_or(Ty::BOTTOM, |inferred| inferred.result.ty()));
@@ -124,8 +126,11 @@ fn a_missing_fact_is_any_with_the_worst_effects() {
         let (analysis, _) = infer(&world, call, Layers::NONE);
         let lacks_methods =
             |remark: &Remark| remark.to_string().starts_with("missing fact: the methods");
-        let statements =
-            analysis.frames.iter().flat_map(|frame| &frame.get().unwrap().statements).flatten();
+        let statements = analysis
+            .frames
+            .iter()
+            .flat_map(|frame| frame.get().unwrap().statements.iter())
+            .flatten();
         for inferred in statements.filter(|inferred| {
             matches!(inferred.call, Some(Call::Dynamic))
                 && inferred.remarks.iter().any(lacks_methods)

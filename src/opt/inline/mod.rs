@@ -17,7 +17,8 @@ use super::report::Decision;
 use crate::infer::{Call, Effects, FrameId, Optimizer, Target};
 use crate::ir::{Assumptions, Builtin, Foreign, Intrinsic, Op, Operand, Primitive};
 use crate::lattice::Elem;
-use crate::types::{Module, Ty, Type, TypeName, Val};
+use crate::types::{Ty, Type, TypeName, Val};
+use crate::world::{Callable, Special};
 use plan::{Action, Case, Fallback, Plan, Site};
 
 /// No callee is inlined once that would add more than this many instructions to a function.
@@ -99,8 +100,8 @@ impl<'a> Inliner<'a, '_> {
             };
             return self.splat_new(ty, tuple, result, effects);
         }
-        let inferred = self.caller.frame.statements[self.at].as_ref();
-        match inferred.and_then(|found| found.call.as_ref()).unwrap_or(&Call::Dynamic) {
+        let inferred = self.caller.frame.statements.get(self.at);
+        match inferred.and_then(|found| found.call).unwrap_or(&Call::Dynamic) {
             &Call::Primitive(primitive)
                 if primitive != Primitive::Builtin(Builtin::ApplyIterate) =>
             {
@@ -118,7 +119,11 @@ impl<'a> Inliner<'a, '_> {
         let analysis = self.caller.analysis;
         let Pending { operands, call, result, effects } = pending;
         let function = self.function.known(analysis, operands[0]);
-        let primitive = function.and_then(|function| analysis.world.primitive(function));
+        let Callable { primitive, special, .. } =
+            function.map(|it| analysis.world.callable(it)).unwrap_or_default();
+        if let Some(value) = special.and_then(|special| self.special_case(special, pending)) {
+            return value;
+        }
         let resolved = match (primitive, call) {
             (Some(Primitive::Builtin(Builtin::ApplyIterate)), _) => self.splat(pending),
             (Some(_), Call::Invoke(dispatch)) if operands.len() >= 3 => {
@@ -126,18 +131,17 @@ impl<'a> Inliner<'a, '_> {
                 let case = self.site(operands.len()).invoked_case(dispatch);
                 case.map(|case| self.act(&case, Pending { operands: &operands, ..pending }))
             }
-            (Some(_), _) => None,
-            (None, Call::Methods(dispatch)) => self.special_case(pending).or_else(|| {
+            (None, Call::Methods(dispatch)) => {
                 let site = self.site(operands.len());
                 match site.only_case(dispatch) {
                     Some(only) => Some(self.act(&only, pending)),
-                    None => Some(self.follow(site.plan(dispatch)?, pending)),
+                    None => site.plan(dispatch).map(|plan| self.follow(plan, pending)),
                 }
-            }),
-            (None, Call::Answered) => self.special_case(pending).or_else(|| {
+            }
+            (None, Call::Answered) => {
                 analysis.lattice.only_value(result).filter(|_| effects.nothrow).map(Value::Constant)
-            }),
-            (None, _) => self.special_case(pending),
+            }
+            _ => None,
         };
         resolved.unwrap_or_else(|| match primitive {
             Some(primitive) => self.emit_call(Kind::Primitive(primitive), &operands[1..], pending),
@@ -146,26 +150,26 @@ impl<'a> Inliner<'a, '_> {
     }
 
     /// The functions of `Core` that Julia replaces by name, whatever their arguments' types.
-    fn special_case(&mut self, pending: Pending) -> Option<Value> {
+    fn special_case(&mut self, special: Special, pending: Pending) -> Option<Value> {
         let analysis = self.caller.analysis;
         let types = &analysis.world.types;
         let (&function, arguments) = pending.operands.split_first()?;
         let function = self.function.known(analysis, function)?;
         let is_a = |value, ty| types.subtype(self.function.elem(analysis, value).ty(), ty);
         let type_value = |ty| Value::Constant(types.param_value(ty));
-        match (types.as_type(function), arguments) {
-            (Some(Ty::TYPE_VAR), &[name, ref bounds @ ..])
+        match (special, arguments) {
+            (Special::TypeVar, &[name, ref bounds @ ..])
                 if bounds.len() <= 2 && is_a(name, Ty::SYMBOL) =>
             {
                 let lower = if bounds.len() == 2 { bounds[0] } else { type_value(Ty::BOTTOM) };
                 let upper = bounds.last().copied().unwrap_or(type_value(Ty::ANY));
-                return Some(self.emit_call(
+                Some(self.emit_call(
                     Kind::builtin(Builtin::TypeVar),
                     &[name, lower, upper],
                     pending,
-                ));
+                ))
             }
-            (Some(Ty::UNION_ALL), &[variable, body]) if is_a(variable, Ty::TYPE_VAR) => {
+            (Special::UnionAll, &[variable, body]) if is_a(variable, Ty::TYPE_VAR) => {
                 let operands = [pending.operands[0], variable, body];
                 let foreign = Foreign {
                     name: Some(types.sym("jl_type_unionall")),
@@ -175,19 +179,13 @@ impl<'a> Inliner<'a, '_> {
                     operands: vec![Operand::Literal(function); operands.len()],
                 };
                 let kind = self.function.lowered(Op::Foreign(Box::new(foreign)));
-                return Some(self.emit_call(kind, &operands, pending));
+                Some(self.emit_call(kind, &operands, pending))
             }
-            _ => {}
-        }
-        let (name, _) = types.as_data(types.type_of(function))?;
-        let is_cores = types.name_parts(name).module == Module::CORE;
-        let name = types.definition(name).function.filter(|_| is_cores)?.name;
-        match (types.text(name), arguments) {
-            ("!==", &[_, _]) => {
+            (Special::NotIdentical, &[_, _]) => {
                 let same = self.builtin(Builtin::Identical, arguments);
                 Some(self.primitive(Primitive::Intrinsic(Intrinsic::NotInt), &[same]))
             }
-            (">:", &[above, below]) => {
+            (Special::Supertype, &[above, below]) => {
                 Some(self.emit_call(Kind::builtin(Builtin::Subtype), &[below, above], pending))
             }
             _ => None,

@@ -197,9 +197,9 @@ impl<'a> Site<'a> {
 
     /// Whether recursion made inference look at a wider signature than the call's.
     fn is_widened(&self, target: &Target, callee: &Frame) -> bool {
-        let mut inferred = self.caller.frame.statements[self.at].iter();
+        let inferred = self.caller.frame.statements.get(self.at);
         callee.instance.signature != target.matched.signature
-            && inferred.any(|inferred| inferred.remarks.contains(&Remark::RecursionLimited))
+            && inferred.is_some_and(|inferred| inferred.remarks.contains(&Remark::RecursionLimited))
     }
 
     fn fits(&self, callee: &Frame) -> bool {

@@ -4,8 +4,6 @@
 //! names it or one of its supertypes, and likewise for the `T` of an argument `Type{T}`. Parameters
 //! that names do not decide are listed as open, and are candidates for every argument.
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -16,6 +14,8 @@ use crate::world::TableEntry;
 const SHORT: usize = 4;
 /// How many arguments after the function are indexed.
 const POSITIONS: usize = 3;
+
+pub type Room = SmallVec<[TableEntry; 32]>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
@@ -49,8 +49,13 @@ impl Table {
         Self { entries, index }
     }
 
-    /// All entries that overlap the call, and some more, in order.
-    pub fn candidates(&self, types: &Types, call: Ty) -> Cow<'_, [TableEntry]> {
+    /// All entries that overlap the call, and some more, in order. They may be put in `room`.
+    pub fn candidates<'a>(
+        &'a self,
+        types: &Types,
+        call: Ty,
+        room: &'a mut Room,
+    ) -> &'a [TableEntry] {
         let arguments = types.tuple_parts(types.unwrap(call)).filter(|_| !self.index.is_empty());
         let arguments = arguments.map_or(&[][..], |arguments| arguments.leading);
         let (mut fewest, mut count) = (None, self.entries.len());
@@ -63,11 +68,13 @@ impl Table {
                 (fewest, count) = (Some(lists), listed);
             }
         }
-        let Some(lists) = fewest else { return Cow::Borrowed(&self.entries) };
-        let mut places = lists.concat();
+        let Some(lists) = fewest else { return &self.entries };
+        let mut places = SmallVec::<[u32; 32]>::new();
+        lists.iter().copied().flatten().for_each(|&place| places.push(place));
         places.sort_unstable();
         places.dedup();
-        places.iter().map(|&place| self.entries[place as usize]).collect()
+        places.iter().for_each(|&place| room.push(self.entries[place as usize]));
+        room
     }
 }
 

@@ -14,7 +14,7 @@ mod tests;
 
 use std::rc::Rc;
 
-use index::Table;
+use index::{Room, Table};
 use smallvec::SmallVec;
 
 use super::{MethodId, TableEntry, World};
@@ -49,8 +49,17 @@ pub enum Unmatched {
 #[derive(Default)]
 pub(super) struct Tables {
     by_pattern: Memo<Ty, Option<Rc<Table>>>,
-    matches: Memo<(Ty, usize), Result<Rc<Matches>, Unmatched>>,
+    matches: Memo<(Ty, usize), Found>,
+    /// Spares most calls the interning of their signature.
+    by_arguments: Memo<(ArgumentTypes, usize), Option<Found>>,
+    /// Shared by the matches that have none.
+    no_params: Rc<[Ty]>,
 }
+
+/// The function's type, then those of its arguments, the last perhaps a `Vararg`.
+pub type ArgumentTypes = SmallVec<[Ty; 4]>;
+
+type Found = Result<Rc<Matches>, Unmatched>;
 
 impl Tables {
     #[cfg(feature = "benchmarks")]
@@ -61,17 +70,30 @@ impl Tables {
 
 impl World {
     /// The methods for a call of this tuple type, as Julia's inference finds them.
-    pub fn matches(&self, signature: Ty, limit: usize) -> Result<Rc<Matches>, Unmatched> {
+    pub fn matches(&self, signature: Ty, limit: usize) -> Found {
         self.dispatch.matches.get((signature, limit), || self.scan(signature, limit).map(Rc::new))
+    }
+
+    /// As `matches`. `None` if an argument has no instances, so that there is no such call.
+    pub fn matches_for(&self, arguments: ArgumentTypes, limit: usize) -> Option<Found> {
+        let types = &self.types;
+        self.dispatch.by_arguments.get_by((arguments, limit), |(arguments, _)| {
+            let is_possible = |&ty: &Ty| types.may_have_instances(types.without_vararg(ty));
+            arguments
+                .iter()
+                .all(is_possible)
+                .then(|| self.scan(types.tuple(arguments), limit).map(Rc::new))
+        })
     }
 
     fn scan(&self, call: Ty, limit: usize) -> Result<Matches, Unmatched> {
         let types = &self.types;
         let table = self.table(call)?;
-        let table = table.candidates(types, call);
+        let mut room = Room::new();
+        let table = table.candidates(types, call, &mut room);
         let mut matches = Matches { found: SmallVec::new(), ambiguous: false };
         let mut unhidden = SmallVec::<[TableEntry; 4]>::new();
-        for &entry in table.iter() {
+        for &entry in table {
             let Some(matched) = self.match_entry(entry, call) else { continue };
             if self.is_hidden(entry, matched.signature, &unhidden)? {
                 continue;
@@ -79,8 +101,8 @@ impl World {
             unhidden.push(entry);
 
             let mut rivals = Vec::new();
-            for rival in self.rivals(entry, &table)? {
-                if self.is_reached(rival, call, &table)? {
+            for rival in self.rivals(entry, table)? {
+                if self.is_reached(rival, call, table)? {
                     rivals.push(rival);
                 }
             }
@@ -146,7 +168,11 @@ impl World {
         (signature != Ty::BOTTOM).then(|| Match {
             method: entry.method,
             signature,
-            static_params: static_params.into(),
+            static_params: if static_params.is_empty() {
+                self.dispatch.no_params.clone()
+            } else {
+                static_params.into()
+            },
             // Nothing lies below a dispatch tuple.
             covers: signature == call
                 && (types.is_dispatch_tuple(call) || types.subtype(call, entry.signature)),

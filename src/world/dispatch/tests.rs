@@ -68,7 +68,8 @@ fn check_index(world: &World, entries: Vec<TableEntry>, calls: Vec<Ty>) -> usize
     let types = &world.types;
     let table = Table::new(types, entries);
     let is_narrowed = |&call: &Ty| {
-        let candidates = table.candidates(types, call);
+        let mut room = super::Room::new();
+        let candidates = table.candidates(types, call, &mut room);
         let mut offered = candidates.iter().peekable();
         for entry in &table.entries {
             if offered
