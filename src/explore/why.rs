@@ -109,7 +109,7 @@ impl Explorer {
         at: usize,
     ) -> Result<Option<Option<Vec<Ty>>>> {
         Ok(self.reach(query, layers)?.and_then(|Reached { place, .. }| {
-            let inferred = place.tree.frame(place.frame).statements.get(at);
+            let inferred = place.tree.frame(place.frame).statements.iter().nth(at)?;
             Some(inferred.map(|inferred| {
                 let operands = inferred.operands.iter().map(|operand| operand.ty());
                 [inferred.result.ty()].into_iter().chain(operands).collect()

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 
 use super::function::{Function, Id, Instruction, Kind, Value};
-use super::report::{Ground, INFINITE_COST};
+use super::verdict::{Ground, INFINITE_COST};
 use crate::infer::{Analysis, Frame};
 use crate::ir::{Builtin, Inlining, Intrinsic, Op, Primitive};
 use crate::lattice::Elem;

@@ -9,8 +9,9 @@ use super::cost::KNOWN_CALL;
 use super::function::{Function, Kind};
 use super::inline::Resolution;
 use super::listing;
-use super::report::{Decision, Pass, Row, Step};
+use super::report::{Pass, Row, Step};
 use super::simplify::{merge_blocks, sweep};
+use super::verdict::Decision;
 use crate::infer::{Analysis, Frame};
 use crate::ir::{Printer, Reads, Statement};
 

@@ -26,14 +26,16 @@ mod simplify;
 mod sroa;
 #[cfg(test)]
 mod tests;
+mod verdict;
 mod verify;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 pub use cost::THRESHOLD;
 pub use printed::{Sketch, Stretch, Work, printed_cost, printed_repeats};
 pub use report::*;
+pub use verdict::{Decision, Ground, INFINITE_COST, Verdict};
 
 use crate::infer::{Analysis, Effects, Frame, FrameId, Optimizer, Target};
 use crate::lattice::Elem;
@@ -46,24 +48,21 @@ use history::History;
 /// The optimized frames of one `Analysis`, each worked out on first use.
 #[derive(Default)]
 pub struct Optimizations {
-    summaries: DenseMemo<Summary>,
+    summaries: DenseMemo<Rc<Summary>>,
     /// Empty functions whose lists have room, so that most frames are optimized without growing any.
     spare: RefCell<Vec<Function>>,
     memory: memory::Summaries,
     attributes: Memo<FrameId, Rc<Attributes>>,
     typed_costs: Memo<FrameId, Rc<[Option<i64>]>>,
     reports: Memo<FrameId, Rc<Report>>,
-    /// The code that was asked for after its summary had dropped it.
-    codes: Memo<FrameId, Rc<Function>>,
 }
 
-#[derive(Clone)]
 struct Summary {
     ground: Ground,
     is_inlineable: bool,
     effects: Effects,
-    /// Dropped if callers will not inline it and nothing else has asked for it.
-    code: Option<Rc<Function>>,
+    /// Not kept until it is asked for, unless callers will inline it.
+    code: OnceCell<Rc<Function>>,
 }
 
 impl Optimizations {
@@ -79,14 +78,15 @@ impl Optimizations {
         licm::hoist_invariants(self, analysis, frame, &merged.renumbered()).function.renumbered()
     }
 
-    fn summary(&self, analysis: &Analysis, id: FrameId) -> Summary {
-        self.summaries.get(id.number(), || self.optimize(analysis, analysis.frame(id), false))
+    fn summary(&self, analysis: &Analysis, id: FrameId) -> Rc<Summary> {
+        self.summaries
+            .get(id.number(), || Rc::new(self.optimize(analysis, analysis.frame(id), false)))
     }
 
     fn code(&self, analysis: &Analysis, id: FrameId) -> Rc<Function> {
         let whole = || self.optimize(analysis, analysis.frame(id), true);
-        let again = || self.codes.get(id, || whole().code.expect("the code was asked for"));
-        self.summaries.get(id.number(), whole).code.unwrap_or_else(again)
+        let again = || whole().code.into_inner().expect("the code was wanted");
+        self.summaries.get(id.number(), || Rc::new(whole())).code.get_or_init(again).clone()
     }
 
     /// For each typed statement that is reached, what its optimized code costs.
@@ -123,7 +123,12 @@ impl Optimizations {
         let kept = (is_wanted || is_inlineable).then(|| Rc::new(code.renumbered()));
         code.clear();
         self.spare.borrow_mut().push(code);
-        Summary { ground, is_inlineable, effects, code: kept }
+        Summary {
+            ground,
+            is_inlineable,
+            effects,
+            code: kept.map(OnceCell::from).unwrap_or_default(),
+        }
     }
 }
 

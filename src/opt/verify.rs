@@ -43,7 +43,7 @@ pub fn verify(function: &Function) -> Result<(), String> {
         Value::Argument(index) => (index as usize) < function.arguments.len(),
         Value::Constant(_) | Value::Named(..) => true,
     };
-    for block in 0..function.blocks.len() {
+    for (block, before) in predecessors.iter().enumerate() {
         let ids = function.block(block);
         let joins = ids.iter().take_while(|&&id| function[id].kind.is_join()).count();
         for (position, &id) in ids.iter().enumerate() {
@@ -58,7 +58,7 @@ pub fn verify(function: &Function) -> Result<(), String> {
                 Kind::Phi(_) => {
                     let arrives = |(from, value): (u32, Value)| {
                         let from = from as usize;
-                        predecessors[block].contains(&from) && is_available(value, from, usize::MAX)
+                        before.contains(&from) && is_available(value, from, usize::MAX)
                     };
                     (!function.arrivals(id).all(arrives))
                         .then_some("has an operand that cannot arrive")

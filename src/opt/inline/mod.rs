@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 
 use super::callees::{Caller, frames, improved};
 use super::function::{Function, Id, Instruction, Kind, Scratch, Value, Values};
-use super::report::Decision;
+use super::verdict::Decision;
 use crate::infer::{Call, Effects, FrameId, Optimizer, Target};
 use crate::ir::{Assumptions, Builtin, Foreign, Intrinsic, Op, Operand, Primitive};
 use crate::lattice::Elem;

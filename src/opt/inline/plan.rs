@@ -15,7 +15,7 @@ use crate::opt::callees::Caller;
 use crate::opt::constant_result;
 use crate::opt::function::Function;
 use crate::opt::lower::is_determined;
-use crate::opt::report::Decision;
+use crate::opt::verdict::Decision;
 use crate::types::{Ty, Type, TypeName, Val};
 use crate::world::{Folded, Method};
 

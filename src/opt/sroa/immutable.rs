@@ -81,6 +81,10 @@ impl Lifter<'_> {
     fn answer(&mut self, id: Id, builtin: Builtin) -> Option<Value> {
         let (subject, question) = self.question(id, builtin)?;
         let query = (question, self.elem(subject).ty());
+        if self.choice(self.origin(subject)).is_none() {
+            let is_field = matches!(question, Question::Field(_));
+            return is_field.then(|| self.at_leaf(self.origin(subject), question))?;
+        }
         let leaves = self.leaves(subject, query.1);
         let needed = if matches!(question, Question::Field(_)) { 1 } else { 2 };
         let is_answerable = leaves.iter().all(|&leaf| self.at_leaf(leaf, question).is_some());

@@ -33,24 +33,29 @@ impl Types {
     /// that is not determined is a `Type::Var` with the bounds that are known. None of the values,
     /// and none of those bounds, has a free variable that `signature` does not declare.
     pub fn intersect_with_params(&self, call: Ty, signature: Ty) -> (Ty, Vec<Ty>) {
-        // Nothing lies below most calls, and then one search settles both.
-        if self.is_dispatch_tuple(call) && !self.has_free_vars(signature) {
-            match self.match_plainly(call, signature) {
-                Ok(params) => return (call, params),
-                Err(Miss::Refuted) => return (Ty::BOTTOM, self.where_vars(signature)),
-                Err(Miss::Undecided) => {}
-            }
-            match self.static_params(call, signature) {
-                Some(params) => return (call, params),
-                None if !self.may_be_subtype(call, signature) => {
-                    return (Ty::BOTTOM, self.where_vars(signature));
-                }
+        self.overlap(call, signature).unwrap_or_else(|| (Ty::BOTTOM, self.where_vars(signature)))
+    }
+
+    /// As `intersect_with_params`, unless the two are disjoint.
+    pub fn overlap(&self, call: Ty, signature: Ty) -> Option<(Ty, Vec<Ty>)> {
+        // Nothing lies below most calls, and then one question settles both.
+        let is_leaf = self.is_dispatch_tuple(call) && !self.has_free_vars(signature);
+        match is_leaf.then(|| self.match_plainly(call, signature)) {
+            Some(Ok(params)) => return Some((call, params)),
+            Some(Err(Miss::Refuted)) => return None,
+            _ if self.evidently_disjoint(call, signature) => return None,
+            Some(_) => match self.static_params(call, signature) {
+                Some(params) => return Some((call, params)),
+                None if !self.may_be_subtype(call, signature) => return None,
                 None => {}
-            }
+            },
+            None => {}
         }
-        let met = self.intersect(call, signature);
-        let params = (met != Ty::BOTTOM).then(|| self.static_params(met, signature)).flatten();
-        (met, params.unwrap_or_else(|| self.where_vars(signature)))
+        let met = Some(self.intersect(call, signature)).filter(|&met| met != Ty::BOTTOM)?;
+        Some((
+            met,
+            self.static_params(met, signature).unwrap_or_else(|| self.where_vars(signature)),
+        ))
     }
 
     fn intersect_by_cases(&self, a: Ty, b: Ty) -> Ty {

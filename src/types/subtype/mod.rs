@@ -31,6 +31,7 @@ impl Types {
 
     fn decide_subtype(&self, a: Ty, b: Ty) -> Option<bool> {
         self.evident_subtype(a, b)
+            .or_else(|| self.members(&b).contains(&a).then_some(true))
             .or_else(|| self.flat_tuple_subtype(a, b))
             .or_else(|| self.answers.subtypes.get((a, b), || Search::new(self, a, b).decide(a, b)))
     }

@@ -86,7 +86,10 @@ impl Matcher<'_> {
         if given == declared || declared == Ty::ANY {
             return Ok(());
         } else if !types.has_free_vars(declared) {
-            return self.below(given, declared);
+            // Spares the search a union of which no member comes near.
+            let is_far =
+                types.members(&declared).len() > 1 && types.evidently_disjoint(given, declared);
+            return if is_far { Err(Miss::Refuted) } else { self.below(given, declared) };
         } else if types.is_var(declared) {
             self.covariant.push((declared, given));
             return Ok(());

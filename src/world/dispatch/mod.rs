@@ -161,11 +161,8 @@ impl World {
 
     fn match_entry(&self, entry: TableEntry, call: Ty) -> Option<Match> {
         let types = &self.types;
-        if types.evidently_disjoint(call, entry.signature) {
-            return None;
-        }
-        let (signature, static_params) = types.intersect_with_params(call, entry.signature);
-        (signature != Ty::BOTTOM).then(|| Match {
+        let (signature, static_params) = types.overlap(call, entry.signature)?;
+        Some(Match {
             method: entry.method,
             signature,
             static_params: if static_params.is_empty() {
