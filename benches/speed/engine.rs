@@ -22,12 +22,19 @@ const CALLS: [&str; 12] = [
     "println(::QuoteNode)",
 ];
 
-const TURNS: usize = 7;
+const TURNS: usize = 5;
+/// In a turn, each side runs this often in a row. Its first run finds the processor's caches full
+/// of the other side.
+const RUNS: usize = 2;
 const REPEATS: usize = 10_000;
 
 pub fn cold_run(engine: &mut Engine, call: &str) -> Result<(Work, Cost)> {
     let mut cost = Cost::default();
     Ok((engine.infer(call, |run| cost = Cost::of(run))?, cost))
+}
+
+fn runs(mut run: impl FnMut() -> Result<Cost>) -> Result<Vec<Cost>> {
+    (0..RUNS).map(|_| run()).collect()
 }
 
 pub fn compare() -> Result<()> {
@@ -44,12 +51,16 @@ pub fn compare() -> Result<()> {
         ensure!(theirs.has_same_type, "Julia does not infer {} for {call}", work.returns);
         let mut turns = Vec::new();
         for _ in 0..TURNS {
-            let (on, off) = (julia.infer(&work, true)?.cost, julia.infer(&work, false)?.cost);
-            turns.push([on, off, cold_run(&mut engine, call)?.1]);
+            let on = runs(|| Ok(julia.infer(&work, true)?.cost))?;
+            let off = runs(|| Ok(julia.infer(&work, false)?.cost))?;
+            turns.push([on, off, runs(|| Ok(cold_run(&mut engine, call)?.1))?]);
         }
-        let [on, off, ours] = [0, 1, 2].map(|side| Cost::least(turns.iter().map(|it| it[side])));
+        let least = |side: usize, runs: usize| {
+            Cost::least(turns.iter().flat_map(|turn| &turn[side][..runs]).copied())
+        };
+        let [on, off, ours] = [0, 1, 2].map(|side| least(side, RUNS));
         let ratio = on.milliseconds / ours.milliseconds;
-        ratios.push(ratio);
+        ratios.push([ratio, least(0, 1).milliseconds / least(2, 1).milliseconds]);
         println!(
             "| `{call}` | {:.1} | {:.1}{} | {:.2} | **{ratio:.1}** | {:.1} | {:.1} | {:.2} \
              | {} + {} | {} + {} |",
@@ -66,9 +77,12 @@ pub fn compare() -> Result<()> {
             work.constant_frames,
         );
     }
-    let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    let least = ratios.into_iter().fold(f64::INFINITY, f64::min);
-    println!("\nThe geometric mean of the ratios is {mean:.1}, and the least is {least:.1}.");
+    for (counted, name) in ["all runs", "the first run of each turn"].into_iter().enumerate() {
+        let ratios = || ratios.iter().map(|both| both[counted]);
+        let mean = (ratios().map(f64::ln).sum::<f64>() / CALLS.len() as f64).exp();
+        let least = ratios().fold(f64::INFINITY, f64::min);
+        println!("\nBy {name}, the ratios' geometric mean is {mean:.1}, and the least {least:.1}.");
+    }
     Ok(())
 }
 
