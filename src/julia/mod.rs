@@ -10,6 +10,7 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -129,7 +130,8 @@ fn command(julia: &Path, options: &Options) -> Result<Command> {
         command.arg(OsString::from_iter(["--project=".as_ref(), project.as_os_str()]));
     }
     let program = options.program.as_deref().map(readable_program).transpose()?;
-    command.env("RLYEH_SERVER", format!("{SERVER}Session.serve()"));
+    let has_second_core = thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+    command.env("RLYEH_SERVER", format!("{SERVER}Session.serve({has_second_core})"));
     command.args(["-e", BOOTSTRAP, "--"]);
     command.arg(program.unwrap_or_default()).args(&options.usings);
     Ok(command)

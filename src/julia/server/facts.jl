@@ -95,7 +95,7 @@ end
 
 # The directory that the user's files are named from.
 const PROGRAM_DIRECTORY = Any[""]
-const IS_USERS = IdDict{Any,Any}()
+const IS_USERS = IdDict()
 
 @noinline function is_users(mod::Module)::Bool
     known = lookup(IS_USERS, mod)

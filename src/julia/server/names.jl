@@ -1,10 +1,10 @@
 # The atoms of the fact grammar, and the tables that turn names and numbers back into objects.
 #
 # The server is compiled anew at each start, at some milliseconds a function. So it specializes on
-# nothing, inlines little, and keeps to the methods for which Julia ships compiled code. It also does
-# without docstrings and every macro but `@noinline`, since Julia compiles each macro at its first
-# use: the lines below are what `@nospecialize` and `@compiler_options` expand to. What runs less
-# than some hundred times is not compiled at all: see `session/`.
+# nothing, inlines little, and keeps to the methods for which Julia ships compiled code. It also
+# does without docstrings and every macro but `@noinline`, since Julia compiles each macro at its
+# first use: the lines below are what `@nospecialize` and `@compiler_options` expand to. What runs
+# less than some hundred times is not compiled at all: see `session/`.
 Core.eval(Rlyeh, Expr(:meta, :nospecialize))
 Core.eval(Rlyeh, Expr(:meta, :optlevel, 0))
 Core.eval(Rlyeh, Expr(:meta, :max_methods, 1))
@@ -53,9 +53,9 @@ end
     lazily(occursin)("\\", text)::Bool ? lazily(Session.replace_escapes)(text)::String : text
 
 # The atom of each module and type name, and the reverse.
-const ATOMS = IdDict{Any,Any}()
-const MODULES = IdDict{Any,Any}()
-const TYPE_NAMES = IdDict{Any,Any}()
+const ATOMS = IdDict()
+const MODULES = IdDict()
+const TYPE_NAMES = IdDict()
 
 # The value of a global as the program left it, or `nothing`.
 @noinline function bound(mod::Module, name::Symbol)::Any
@@ -118,7 +118,7 @@ end
 
 # Methods and opaque objects, numbered in the order in which they were first mentioned.
 const NUMBERED = Any[]
-const NUMBERS = IdDict{Any,Any}()
+const NUMBERS = IdDict()
 
 @noinline function number(object::Any)::Int
     known = lookup(NUMBERS, object)

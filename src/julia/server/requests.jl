@@ -69,7 +69,7 @@ end
 
 # The variables of this request, by their structure. One that is spelled twice is one object, so a
 # type that an earlier fold unwrapped can be wrapped again.
-const VARIABLES = IdDict{Any,Any}()
+const VARIABLES = IdDict()
 
 function read_bits(type::Any, digits::String)::Any
     isprimitivetype(type) && Core.sizeof(type) <= 16 || error("not a primitive type")

@@ -5,7 +5,7 @@ const SCOPE = Any[]
 # The variables that are free in the request or the answer in hand.
 const FREE = Any[]
 # The serials above zero in the request and the answer in hand.
-const SERIALS = IdDict{Any,Any}()
+const SERIALS = IdDict()
 
 const DEEPEST_TERM = 300
 const LONGEST_ANSWER = 1 << 26

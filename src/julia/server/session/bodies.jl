@@ -50,8 +50,8 @@ function put_rare_expression(head::Symbol, args::Vector{Any}, statements::Vector
 end
 
 # By a C symbol's name, what running it needs and the engine does not: its call, and its library.
-const FOREIGN_CALLS = IdDict{Any,Any}()
-const LIBRARY_ENTRIES = IdDict{Any,Any}()
+const FOREIGN_CALLS = IdDict()
+const LIBRARY_ENTRIES = IdDict()
 
 function put_foreign_call(args::Vector{Any})::Nothing
     name = foreign_name(args[1])

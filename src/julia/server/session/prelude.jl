@@ -5,20 +5,20 @@ Core.eval(Session, Expr(:meta, :optlevel, 0))
 Core.eval(Session, Expr(:meta, :compile, 3))
 Core.eval(Session, Expr(:meta, :infer, 0))
 
-using ..Rlyeh: Rlyeh, ATOMS, CHANNEL, FREE, MODULES, NUMBERED, OUT, PRIVATE_PATHS, PROGRAM_DIRECTORY,
-    SCOPE, SERIALS, VARIABLES, add!, after_sigil, answer_all, assumptions, bound, bytes, escape, fcntl,
-    find_module, find_type_name, hex, is_enter, is_users, line_of, lookup, module_atom, name_atom,
-    number, optional_method, portable_file, position_in, put, put_body, put_operand, put_operands,
-    put_string, put_symbol, put_term, read_bits, read_int, read_method, read_term, read_terms,
-    read_text, send, store!
+using ..Rlyeh: Rlyeh, ATOMS, CHANNEL, FREE, MODULES, NUMBERED, OUT, PRIVATE_PATHS,
+    PROGRAM_DIRECTORY, SCOPE, SERIALS, VARIABLES, add!, after_sigil, answer_all, assumptions, bound,
+    bytes, escape, fcntl, find_module, find_type_name, hex, is_enter, is_users, line_of, lookup,
+    module_atom, name_atom, number, optional_method, portable_file, position_in, put, put_body,
+    put_operand, put_operands, put_string, put_symbol, put_term, read_bits, read_int, read_method,
+    read_term, read_terms, read_text, send, store!
 
 # The program's absolute path, or empty.
 const PROGRAM = Any[""]
 # The files that loading it has included, and the text that each had then.
 const INCLUDED = Any[]
-const LOADED_TEXTS = IdDict{Any,Any}()
+const LOADED_TEXTS = IdDict()
 # The signatures of the calls that were not written as text, by the text that stands for each.
-const HELD = IdDict{Any,Any}()
+const HELD = IdDict()
 # The code that `load` has brought, which a REPL is sent again each time that it explores.
 const LOADED = Any[]
 

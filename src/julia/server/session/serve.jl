@@ -120,12 +120,14 @@ function set_program(program::String)::Nothing
     return nothing
 end
 
-# `arguments` are the program, then the packages to use.
-function load(arguments::Vector{String})::Nothing
+# `arguments` are the program, then the packages to use. They find no task of ours running.
+function load(arguments::Vector{String}, helper::Union{Task,Nothing})::Nothing
     program = arguments[1]
     set_program(program)
     atexit(report_exit)
-    isempty(program) && length(arguments) == 1 || GC.enable(true)
+    isempty(program) && length(arguments) == 1 && return nothing
+    helper === nothing || wait(helper)
+    GC.enable(true)
     for i in 2:length(arguments)
         load_package(arguments[i])
     end
@@ -144,21 +146,28 @@ end
 
 compile(f::Function, types::Any...)::Bool = precompile(Tuple{typeof(f),types...})
 
-function compile_writers()::Nothing
+function compile_the_rest()::Nothing
     compile(put_term, Any)
     compile(Rlyeh.answer_body, Method)
     compile(Rlyeh.answer_method, Method)
     compile(Rlyeh.answer_fold, Any, Vector{Any})
+    compile(Rlyeh.declared_type, Module, Symbol)
+    compile(Rlyeh.answer_max_methods, Module)
+    compile(read_bits, Any, String)
     compile(empty!, IdDict{Any,Any})
+    compile(isvalid, Char)
+    compile(is_enter, Any)
+    compile(assumptions, Int)
+    compile(instance, Method, Any)
     return nothing
 end
 
-# Shares out what every call needs between two threads, which Julia 1.12 has unless told otherwise.
+# Shares out what most calls need between two threads, which Julia 1.12 has unless told otherwise.
 # A thread that has compiled a batch waits for the other's, so the batches are large. None starts
 # sooner, since defining a method spoils the inference that is under way.
-function compile_ahead()::Nothing
+function compile_ahead()::Task
     # This is `Threads.@spawn`, without the time that the macro takes to compile.
-    helper = Task(compile_writers)
+    helper = Task(compile_the_rest)
     helper.sticky = false
     isdefined(Threads, :_spawn_set_thrpool) && Threads._spawn_set_thrpool(helper, :default)
     schedule(helper)
@@ -167,21 +176,17 @@ function compile_ahead()::Nothing
     compile(Rlyeh.answer_methods, Any)
     compile(Rlyeh.answer_global, Module, Symbol)
     compile(fdio, String, Cint, Bool)
-    compile(Rlyeh.declared_type, Module, Symbol)
-    compile(Rlyeh.answer_max_methods, Module)
-    compile(read_bits, Any, String)
-    wait(helper)
-    return nothing
+    return helper
 end
 
-function serve()::Nothing
-    compile_ahead()
+function serve(has_second_core::Bool)::Nothing
+    helper = has_second_core ? compile_ahead() : nothing
     take_channel()
     delete!(ENV, "RLYEH_SERVER")
     arguments = copy(ARGS)
     empty!(ARGS)
     greet()
-    load(arguments)
+    load(arguments, helper)
     put(" ready")
     send()
     answer_all()
