@@ -22,22 +22,26 @@ use crate::read::{self, Reader, Source};
 pub use crate::unix::Abort;
 use crate::unix::{Process, Silence};
 
-const SERVER: &str = concat!(
+/// The server's compiled part, which is the module `Rlyeh`.
+const COMPILED: &str = concat!(
     include_str!("server/names.jl"),
     include_str!("server/terms.jl"),
     include_str!("server/requests.jl"),
     include_str!("server/bodies.jl"),
     include_str!("server/facts.jl"),
     include_str!("server/channel.jl"),
-    "module Session\n",
+);
+
+/// Its interpreted part, `Rlyeh.Session`, which follows `SESSION_START`.
+const SESSION: &str = concat!(
     include_str!("server/session/prelude.jl"),
     include_str!("server/session/terms.jl"),
     include_str!("server/session/bodies.jl"),
     include_str!("server/session/facts.jl"),
     include_str!("server/session/calls.jl"),
     include_str!("server/session/serve.jl"),
-    "end\n",
 );
+const SESSION_START: &str = concat!("module Session\n", include_str!("server/session/options.jl"));
 
 const SOURCES: &str = include_str!("server/session/sources.jl");
 const REFERENCE: &str = include_str!("server/session/reference.jl");
@@ -131,10 +135,38 @@ fn command(julia: &Path, options: &Options) -> Result<Command> {
     }
     let program = options.program.as_deref().map(readable_program).transpose()?;
     let has_second_core = thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
-    command.env("RLYEH_SERVER", format!("{SERVER}Session.serve({has_second_core})"));
+    command.env("RLYEH_SERVER", if has_second_core { on_two_threads() } else { on_one_thread() });
     command.args(["-e", BOOTSTRAP, "--"]);
     command.arg(program.unwrap_or_default()).args(&options.usings);
     Ok(command)
+}
+
+fn server() -> String {
+    format!("{COMPILED}{SESSION_START}{SESSION}end\n")
+}
+
+fn on_one_thread() -> String {
+    server() + "Session.serve(nothing)"
+}
+
+fn on_two_threads() -> String {
+    let source = literal(&[SESSION, include_str!("server/session/compiling.jl")].concat());
+    let lowering = include_str!("server/session/lowering.jl");
+    format!(
+        "{SESSION_START}const SOURCE = {source}\n{lowering}end\n{COMPILED}\
+         Core.eval(Session, fetch(Session.LOWERING))\n\
+         Session.serve(Session.compile_ahead())"
+    )
+}
+
+/// A Julia string on one line.
+fn literal(text: &str) -> String {
+    let letter = |letter: char| match letter {
+        '\\' | '"' | '$' => format!("\\{letter}"),
+        _ if letter.is_control() => format!("\\u{:04x}", u32::from(letter)),
+        _ => letter.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(letter).collect::<String>())
 }
 
 fn readable_program(program: &Path) -> Result<PathBuf> {

@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 
-use super::{Parts, SERVER};
+use super::{Parts, literal, server};
 use crate::read::{self, Reader, Source};
 use crate::unix::{self, Socket};
 
@@ -32,8 +32,11 @@ impl Repl {
         let socket = unix::inherited_socket()
             .context("--repl is for the Julia package that `rlyeh setup` writes")?;
         let mut channel = Channel { socket: BufReader::new(socket), parts: Parts::default() };
-        let source =
-            format!("{SERVER}include_string(Session, {}, \"rlyeh\")\nSession", literal(ATTACHING));
+        let source = format!(
+            "{}include_string(Session, {}, \"rlyeh\")\nSession",
+            server(),
+            literal(ATTACHING)
+        );
         let greeting = channel.exchange(&format!("{}\n{source}", source.len() + 1));
         let version = greeting.ok().as_deref().and_then(read::julia_version).context(GONE)?;
         Ok(Self { channel: Arc::new(Mutex::new(channel)), version })
@@ -85,14 +88,4 @@ pub fn write_package(folder: &Path, program: &Path) -> Result<String> {
         written.with_context(|| format!("cannot write {}", file.display()))?;
     }
     Ok(format!("include({}); using .Rlyeh", text(&package.join("src/Rlyeh.jl"))?))
-}
-
-/// A Julia string on one line.
-fn literal(text: &str) -> String {
-    let letter = |letter: char| match letter {
-        '\\' | '"' | '$' => format!("\\{letter}"),
-        _ if letter.is_control() => format!("\\u{:04x}", u32::from(letter)),
-        _ => letter.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(letter).collect::<String>())
 }

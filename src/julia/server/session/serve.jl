@@ -144,43 +144,8 @@ function greet()::Nothing
     return send()
 end
 
-compile(f::Function, types::Any...)::Bool = precompile(Tuple{typeof(f),types...})
-
-function compile_the_rest()::Nothing
-    compile(put_term, Any)
-    compile(Rlyeh.answer_body, Method)
-    compile(Rlyeh.answer_method, Method)
-    compile(Rlyeh.answer_fold, Any, Vector{Any})
-    compile(Rlyeh.declared_type, Module, Symbol)
-    compile(Rlyeh.answer_max_methods, Module)
-    compile(read_bits, Any, String)
-    compile(empty!, IdDict{Any,Any})
-    compile(isvalid, Char)
-    compile(is_enter, Any)
-    compile(assumptions, Int)
-    compile(instance, Method, Any)
-    return nothing
-end
-
-# Shares out what most calls need between two threads, which Julia 1.12 has unless told otherwise.
-# A thread that has compiled a batch waits for the other's, so the batches are large. None starts
-# sooner, since defining a method spoils the inference that is under way.
-function compile_ahead()::Task
-    # This is `Threads.@spawn`, without the time that the macro takes to compile.
-    helper = Task(compile_the_rest)
-    helper.sticky = false
-    isdefined(Threads, :_spawn_set_thrpool) && Threads._spawn_set_thrpool(helper, :default)
-    schedule(helper)
-    compile(answer_all)
-    compile(Rlyeh.answer_definition, Core.TypeName)
-    compile(Rlyeh.answer_methods, Any)
-    compile(Rlyeh.answer_global, Module, Symbol)
-    compile(fdio, String, Cint, Bool)
-    return helper
-end
-
-function serve(has_second_core::Bool)::Nothing
-    helper = has_second_core ? compile_ahead() : nothing
+# `helper` may still be compiling the server.
+function serve(helper::Union{Task,Nothing})::Nothing
     take_channel()
     delete!(ENV, "RLYEH_SERVER")
     arguments = copy(ARGS)
