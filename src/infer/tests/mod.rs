@@ -171,17 +171,15 @@ mod live {
 
     #[test]
     fn a_result_that_nests_too_deep_is_given_up() {
-        let steps = ["(x,)", "(x, x)", "Wrapper(x)", "Core.svec(x)"];
-        let function = |(step, number): (&str, usize)| {
-            format!(
-                "function nest{number}(x)\nx = 1\n{}end\n",
-                format!("x = {step}\n").repeat(1100)
-            )
+        let steps = [("x", "(x,)"), ("1", "(x, x)"), ("x", "Wrapper(x)"), ("1", "Core.svec(x)")];
+        let function = |((start, step), number): ((&str, &str), usize)| {
+            let body = format!("x = {step}\n").repeat(1100);
+            format!("function nest{number}(x)\nx = {start}\n{body}end\n")
         };
         let program: String = steps.into_iter().zip(0..).map(function).collect();
         let work = move || {
             let world = Rc::new(testing::live(&format!("struct Wrapper; x; end\n{program}")));
-            for (number, step) in steps.iter().enumerate() {
+            for (number, (_, step)) in steps.iter().enumerate() {
                 let (analysis, root) = infer(&world, &format!("nest{number}(1)"), Layers::julia());
                 let results = analysis.frame(root).statements.iter().flatten().map(|it| it.result);
                 let deepest = results.max_by_key(|&it| analysis.lattice.nesting(it)).unwrap();
