@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::text::DEEPEST;
+use crate::types::DEEPEST;
 
 const ROOT: &str = "Core.Any";
 

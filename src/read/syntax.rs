@@ -13,7 +13,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 use smallvec::SmallVec;
 
-use super::text::DEEPEST;
+use crate::types::DEEPEST;
 
 const USUAL_TOKEN_BYTES: usize = 4;
 

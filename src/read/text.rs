@@ -12,8 +12,6 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const LARGEST_MIB: usize = 256;
 /// A power of two, so that a buffer that doubles from it never outgrows the limit.
 const CHUNK: usize = 64 << 10;
-/// How deep brackets and listings may nest.
-pub const DEEPEST: usize = 1000;
 
 pub fn load(path: &Path) -> Result<String> {
     let text = File::open(path).map_err(Into::into).and_then(decode);

@@ -9,7 +9,7 @@ use super::heading::{self, Heading, Section};
 use super::line::{Gutter, Line, uncoloured};
 use super::printed::{Declaration, LONGEST_NAME, Location, Printed, Row, Side};
 use super::refusal::{is_llvm, refusal};
-use crate::read::text::DEEPEST;
+use crate::types::DEEPEST;
 
 /// More lines of prose than this end a listing.
 const LONGEST_ASIDE: usize = 5;
