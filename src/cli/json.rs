@@ -167,19 +167,19 @@ pub fn diffed(page: &Page) -> Option<Diffed<'_>> {
         frame: frame(page),
         before: lines(&diff.before),
         after: lines(&diff.after),
-        removed: (diff.removed.iter())
+        removed: (diff.tally.removed.iter())
             .map(|one| Removed { id: one.id, same_as: one.same_as, reason: &one.reason })
             .collect(),
-        kept: (diff.kept.iter())
+        kept: (diff.tally.kept.iter())
             .map(|one| Kept { id: one.id, twin: one.twin, reason: &one.reason })
             .collect(),
         pass: diff.pass.map(Into::into),
         julia_does_it: !diff.pass.is_some_and(opt::Pass::is_ours),
-        cost_before: diff.cost_before,
-        cost_after: diff.cost_after,
+        cost_before: diff.tally.cost_before,
+        cost_after: diff.tally.cost_after,
         rewritten: rewritten.map(|statement| statement.id).collect(),
-        moved: diff.moved.iter().map(motion).collect(),
-        unmoved: diff.unmoved.iter().map(motion).collect(),
+        moved: diff.tally.moved.iter().map(motion).collect(),
+        unmoved: diff.tally.unmoved.iter().map(motion).collect(),
     })
 }
 

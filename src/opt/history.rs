@@ -9,7 +9,7 @@ use super::cost::KNOWN_CALL;
 use super::function::{Function, Kind};
 use super::inline::Resolution;
 use super::listing;
-use super::report::{Pass, Row, Step};
+use super::report::{Pass, Row, Step, Tally};
 use super::simplify::{merge_blocks, sweep};
 use super::verdict::Decision;
 use crate::infer::{Analysis, Frame};
@@ -94,7 +94,7 @@ fn step(pass: Pass, before: &[Row], after: &[Row]) -> Step {
         };
         rows.iter().map(identify).collect()
     };
-    Step::new(pass, identified(before), identified(after))
+    Step::new(pass, identified(before), identified(after), Tally::default())
 }
 
 /// The code without the copies and jumps that a pass leaves as scaffolding.

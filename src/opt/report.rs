@@ -77,6 +77,12 @@ pub struct Step {
     pub pass: Pass,
     pub before: Vec<Row>,
     pub after: Vec<Row>,
+    pub tally: Tally,
+}
+
+/// What a pass came to.
+#[derive(Clone, Default, Debug)]
+pub struct Tally {
     pub cost_before: i64,
     pub cost_after: i64,
     /// Only CSE fills these two.
@@ -95,11 +101,11 @@ pub struct Motion {
 }
 
 impl Step {
-    pub fn new(pass: Pass, before: Vec<Row>, after: Vec<Row>) -> Step {
+    /// Fills in the tally's costs.
+    pub fn new(pass: Pass, before: Vec<Row>, after: Vec<Row>, tally: Tally) -> Step {
         let total = |rows: &[Row]| rows.iter().map(|row| row.cost).fold(0, i64::saturating_add);
-        let (cost_before, cost_after) = (total(&before), total(&after));
-        let (removed, kept, moved, unmoved) = Default::default();
-        Step { pass, before, after, cost_before, cost_after, removed, kept, moved, unmoved }
+        let tally = Tally { cost_before: total(&before), cost_after: total(&after), ..tally };
+        Step { pass, before, after, tally }
     }
 }
 

@@ -9,7 +9,7 @@ use super::callees::Caller;
 use super::function::Function;
 use super::history::History;
 use super::inline::Resolution;
-use super::report::{CallSite, Pass, Quote, Report, Row, Step};
+use super::report::{CallSite, Pass, Quote, Report, Row, Step, Tally};
 use super::verdict::{Decision, Verdict};
 use super::{Optimizations, constant_result, cost, cse, licm, listing, run_passes};
 use crate::infer::{Analysis, FrameId};
@@ -43,13 +43,13 @@ impl Optimizations {
         identify_calls(&mut steps[Pass::Inlining as usize], &sites);
         let cse::Merged { function: merged, removed, kept } =
             cse::merge_repeats(self, analysis, frame, &code);
-        let after = rows(&merged);
-        let merging = Step::new(Pass::Cse, before.clone(), after);
-        steps.push(Step { removed, kept, ..merging });
+        let tally = Tally { removed, kept, ..Tally::default() };
+        steps.push(Step::new(Pass::Cse, before.clone(), rows(&merged), tally));
         let merged = merged.renumbered();
         let licm::Hoisted { function: hoisted, moved, unmoved } =
             licm::hoist_invariants(self, analysis, frame, &merged);
-        steps.push(Step { moved, unmoved, ..Step::new(Pass::Licm, rows(&merged), rows(&hoisted)) });
+        let tally = Tally { moved, unmoved, ..Tally::default() };
+        steps.push(Step::new(Pass::Licm, rows(&merged), rows(&hoisted), tally));
 
         Report {
             before,

@@ -55,18 +55,21 @@ fn check_cases(world: &Rc<World>) {
                     )
                 }
                 "stays" => report.steps[Pass::Cse as usize]
+                    .tally
                     .kept
                     .iter()
                     .map(|kept| kept.reason.as_str())
                     .collect(),
                 "merges" => report.steps[Pass::Cse as usize]
+                    .tally
                     .removed
                     .iter()
                     .map(|one| one.reason.as_str())
                     .collect(),
                 "hoists" | "leaves" => {
                     let step = &report.steps[Pass::Licm as usize];
-                    let motions = if name == "hoists" { &step.moved } else { &step.unmoved };
+                    let motions =
+                        if name == "hoists" { &step.tally.moved } else { &step.tally.unmoved };
                     let line = |motion: &Motion| {
                         let callee = step.before[motion.id - 1].callee.as_deref();
                         format!("{}, {}\n", callee.unwrap_or_default(), motion.reason)
@@ -105,8 +108,9 @@ fn reports_agree_with_themselves() {
         let report = report(&world, call);
         let typed = report.typed_costs.iter().flatten().copied().fold(0, i64::saturating_add);
         assert_eq!(typed, report.verdict.cost, "{call}");
-        let is_removed =
-            |id| report.steps[Pass::Cse as usize].removed.iter().any(|removed| removed.id == id);
+        let is_removed = |id| {
+            report.steps[Pass::Cse as usize].tally.removed.iter().any(|removed| removed.id == id)
+        };
         let staying: Vec<_> =
             report.before.iter().map(|row| row.id).filter(|&id| !is_removed(id)).collect();
         assert_eq!(
@@ -116,6 +120,7 @@ fn reports_agree_with_themselves() {
         );
         assert!(
             report.steps[Pass::Cse as usize]
+                .tally
                 .removed
                 .iter()
                 .all(|removed| staying.contains(&removed.same_as)),
@@ -140,7 +145,11 @@ fn each_step_starts_where_the_last_one_ended() {
             let distinct = std::collections::BTreeSet::from_iter(ids(&step.after));
             assert_eq!(distinct.len(), step.after.len(), "{call} {:?}", step.pass);
         }
-        assert_eq!(report.steps[Pass::Dce as usize].cost_after, report.verdict.cost, "{call}");
+        assert_eq!(
+            report.steps[Pass::Dce as usize].tally.cost_after,
+            report.verdict.cost,
+            "{call}"
+        );
     }
 }
 
@@ -150,7 +159,7 @@ fn rows_keep_their_ids_across_a_pass() {
     let line = |row: &Row| format!("  {:>2} {}\n", row.id, row.text);
     let listing = |step: &Step| {
         let rows: String = step.after.iter().map(line).collect();
-        format!("{:?} {} -> {}\n{rows}", step.pass, step.cost_before, step.cost_after)
+        format!("{:?} {} -> {}\n{rows}", step.pass, step.tally.cost_before, step.tally.cost_after)
     };
     insta::assert_snapshot!(report.steps[..4].iter().map(listing).collect::<String>(), @"
     Ssa 20 -> 20
@@ -216,7 +225,7 @@ fn a_removal_names_its_twin_and_renumbers_the_rest() {
     #1  2 %3 add_float(%2, %2)
     #1  0 %4 return %3
     ");
-    let Removed { id, same_as, reason } = &report.steps[Pass::Cse as usize].removed[1];
+    let Removed { id, same_as, reason } = &report.steps[Pass::Cse as usize].tally.removed[1];
     assert_eq!((*id, *same_as), (4, 2));
     assert!(
         reason.starts_with("%2 has the same operands") && reason.contains("had it thrown"),

@@ -12,14 +12,18 @@ use crate::opt::Pass;
 pub fn pass_total(diff: &Diff) -> Row {
     let count = |edit| diff.before.iter().chain(&diff.renamed).filter(|it| it.edit == edit).count();
     let counts = match diff.pass {
-        Some(Pass::Cse) => format!("{} removed, {} kept", diff.removed.len(), diff.kept.len()),
-        Some(Pass::Licm) => format!("{} moved, {} kept", diff.moved.len(), diff.unmoved.len()),
+        Some(Pass::Cse) => {
+            format!("{} removed, {} kept", diff.tally.removed.len(), diff.tally.kept.len())
+        }
+        Some(Pass::Licm) => {
+            format!("{} moved, {} kept", diff.tally.moved.len(), diff.tally.unmoved.len())
+        }
         _ => {
             let [removed, added, rewritten] = [Edit::Dropped, Edit::Added, Edit::New].map(count);
             format!("{removed} removed, {added} added, {rewritten} rewritten")
         }
     };
-    let (before, after) = (cost(diff.cost_before), cost(diff.cost_after));
+    let (before, after) = (cost(diff.tally.cost_before), cost(diff.tally.cost_after));
     Row::of(Role::Good, format!("{counts}, cost {before} → {after}"))
 }
 

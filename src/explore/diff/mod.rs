@@ -9,7 +9,7 @@ mod tests;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Statement;
-use crate::opt::{self, Kept, Motion, Pass, Removed};
+use crate::opt::{self, Kept, Motion, Pass, Removed, Tally};
 
 #[derive(Debug)]
 pub struct Diff {
@@ -24,12 +24,7 @@ pub struct Diff {
     pub sides: Vec<Sides>,
     /// The highest block and statement numbers of `before` and `renamed`.
     pub largest: (usize, usize),
-    pub cost_before: i64,
-    pub cost_after: i64,
-    pub removed: Vec<Removed>,
-    pub kept: Vec<Kept>,
-    pub moved: Vec<Motion>,
-    pub unmoved: Vec<Motion>,
+    pub tally: Tally,
 }
 
 pub type Sides = (Option<usize>, Option<usize>);
@@ -69,11 +64,11 @@ impl Ruling {
 impl Diff {
     /// `before` and `after` describe the step's rows.
     pub fn new(step: &opt::Step, mut before: Vec<Statement>, mut after: Vec<Statement>) -> Self {
-        let rulings: FxHashMap<usize, Ruling> = (step.removed.iter())
+        let rulings: FxHashMap<usize, Ruling> = (step.tally.removed.iter())
             .map(|one| (one.id, Ruling::Removed(one.clone())))
-            .chain(step.kept.iter().map(|one| (one.id, Ruling::Kept(one.clone()))))
-            .chain(step.moved.iter().map(|one| (one.id, Ruling::Moved(one.clone()))))
-            .chain(step.unmoved.iter().map(|one| (one.id, Ruling::Unmoved(one.clone()))))
+            .chain(step.tally.kept.iter().map(|one| (one.id, Ruling::Kept(one.clone()))))
+            .chain(step.tally.moved.iter().map(|one| (one.id, Ruling::Moved(one.clone()))))
+            .chain(step.tally.unmoved.iter().map(|one| (one.id, Ruling::Unmoved(one.clone()))))
             .collect();
         let rule =
             |statement: &mut Statement| statement.ruling = rulings.get(&statement.id).cloned();
@@ -83,11 +78,12 @@ impl Diff {
             after.iter_mut().for_each(rule);
         }
 
-        let moved = step.moved.iter().map(|motion| motion.id).collect();
+        let moved = step.tally.moved.iter().map(|motion| motion.id).collect();
         let anchors = anchors(&before, &after, &moved);
         let mut renamed = renamed(&before, &after, &anchors);
         before.iter_mut().for_each(|statement| statement.edit = Edit::Dropped);
-        let twins: FxHashMap<_, _> = step.removed.iter().map(|one| (one.id, one.same_as)).collect();
+        let twins: FxHashMap<_, _> =
+            step.tally.removed.iter().map(|one| (one.id, one.same_as)).collect();
         for &(left, right) in &anchors {
             let (old, new) = (&mut before[left], &mut renamed[right]);
             let text = rename(&old.text, |id| *twins.get(&id).unwrap_or(&id), |block| block);
@@ -106,12 +102,7 @@ impl Diff {
             after,
             renamed,
             largest,
-            cost_before: step.cost_before,
-            cost_after: step.cost_after,
-            removed: step.removed.clone(),
-            kept: step.kept.clone(),
-            moved: step.moved.clone(),
-            unmoved: step.unmoved.clone(),
+            tally: step.tally.clone(),
         }
     }
 

@@ -1,19 +1,9 @@
 use super::{Diff, Edit, rename};
 use crate::explore::Statement;
-use crate::opt::{Motion, Pass, Removed, Step};
+use crate::opt::{Motion, Pass, Removed, Step, Tally};
 
-fn step() -> Step {
-    Step {
-        pass: Pass::Dce,
-        before: Vec::new(),
-        after: Vec::new(),
-        cost_before: 0,
-        cost_after: 0,
-        removed: Vec::new(),
-        kept: Vec::new(),
-        moved: Vec::new(),
-        unmoved: Vec::new(),
-    }
+fn step(tally: Tally) -> Step {
+    Step::new(Pass::Dce, Vec::new(), Vec::new(), tally)
 }
 
 /// Each row is an id, a block and a text.
@@ -45,7 +35,7 @@ fn renumbering_values_and_blocks_is_no_change() {
     let before = [(1, 1, "goto #3"), (2, 2, "g()"), (3, 3, "f()"), (4, 3, "return %3")];
     let after = [(1, 1, "goto #2"), (3, 2, "f()"), (4, 2, "return %2")];
     assert_eq!(
-        unified(step(), &before, &after),
+        unified(step(Tally::default()), &before, &after),
         [" #1 %1 goto #3", "-#2 %2 g()", " #3 %3 f()", " #3 %4 return %3"]
     );
 }
@@ -54,16 +44,25 @@ fn renumbering_values_and_blocks_is_no_change() {
 fn the_same_text_for_another_value_is_a_change_unless_it_is_a_twin() {
     let before = [(1, 1, "f()"), (2, 1, "f()"), (3, 1, "return %1")];
     let after = [(2, 1, "f()"), (3, 1, "return %1")];
-    assert_eq!(unified(step(), &before, &after)[2..], ["-#1 %3 return %1", "+#1 %3 return %2"]);
+    assert_eq!(
+        unified(step(Tally::default()), &before, &after)[2..],
+        ["-#1 %3 return %1", "+#1 %3 return %2"]
+    );
     let removed = vec![Removed { id: 1, same_as: 2, reason: String::new() }];
-    assert_eq!(unified(Step { removed, ..step() }, &before, &after)[2..], [" #1 %3 return %1"]);
+    assert_eq!(
+        unified(step(Tally { removed, ..Tally::default() }), &before, &after)[2..],
+        [" #1 %3 return %1"]
+    );
 }
 
 #[test]
 fn a_block_whose_statements_are_all_replaced_keeps_its_number() {
     let before = [(1, 1, "goto #2"), (2, 2, "f()")];
     let after = [(1, 1, "goto #2"), (3, 2, "g()")];
-    assert_eq!(unified(step(), &before, &after), [" #1 %1 goto #2", "-#2 %2 f()", "+#2 %3 g()"]);
+    assert_eq!(
+        unified(step(Tally::default()), &before, &after),
+        [" #1 %1 goto #2", "-#2 %2 f()", "+#2 %3 g()"]
+    );
 }
 
 #[test]
@@ -72,7 +71,7 @@ fn what_moved_is_marked_and_not_what_it_passed() {
     let after = [(2, 1, "b()"), (3, 1, "c()"), (1, 1, "a()")];
     let moved = [2, 3].map(|id| Motion { id, reason: String::new() }).to_vec();
     assert_eq!(
-        unified(Step { moved, ..step() }, &before, &after),
+        unified(step(Tally { moved, ..Tally::default() }), &before, &after),
         ["+#1 %2 b()", "+#1 %3 c()", " #1 %1 a()", "-#1 %2 b()", "-#1 %3 c()"]
     );
 }

@@ -6,7 +6,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices};
 use super::statements::total_cost;
 use crate::explore::diff::rename;
 use crate::explore::{Diff, Statement};
-use crate::opt::{Kept, Pass, Removed, Step};
+use crate::opt::{Kept, Pass, Removed, Step, Tally};
 
 /// Matching is quadratic where listings differ, so it looks this many rows ahead.
 const WINDOW: usize = 2000;
@@ -45,13 +45,8 @@ pub fn diff(
     kept: Vec<Kept>,
 ) -> Diff {
     let (cost_before, cost_after) = (total_cost(&before), total_cost(&after));
-    let step = Step {
-        cost_before,
-        cost_after,
-        removed,
-        kept,
-        ..Step::new(Pass::Cse, Vec::new(), Vec::new())
-    };
+    let tally = Tally { cost_before, cost_after, removed, kept, ..Tally::default() };
+    let step = Step { pass: Pass::Cse, before: Vec::new(), after: Vec::new(), tally };
     Diff::new(&step, before, after)
 }
 

@@ -104,7 +104,7 @@ impl Canvas<'_> {
 
     /// The headings of a diff that is side by side.
     fn sides(&mut self, diff: &Diff, area: Rect) {
-        let sides = [("before", diff.cost_before), ("after", diff.cost_after)];
+        let sides = [("before", diff.tally.cost_before), ("after", diff.tally.cost_after)];
         for ((when, cost), half) in sides.into_iter().zip(self.halves(area)) {
             let pass = diff.pass.map(|pass| format!(" {}", <&str>::from(pass)));
             let heading = Row::of(Role::Title, format!(" {when}{}", pass.unwrap_or_default()));

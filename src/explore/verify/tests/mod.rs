@@ -97,9 +97,10 @@ fn generated_programs_do_the_same_when_optimized() {
                 let tree = explorer.hold(call, layers()).unwrap().unwrap();
                 let report = tree.report(tree.root);
                 let [cse, licm] = [Pass::Cse, Pass::Licm].map(|pass| &report.steps[pass as usize]);
-                let merged = has_call(&cse.before, cse.removed.iter().map(|row| row.id));
-                let hoisted = has_call(&licm.before, licm.moved.iter().map(|row| row.id));
-                let (merges, hoists) = (!cse.removed.is_empty(), !licm.moved.is_empty());
+                let merged = has_call(&cse.before, cse.tally.removed.iter().map(|row| row.id));
+                let hoisted = has_call(&licm.before, licm.tally.moved.iter().map(|row| row.id));
+                let (merges, hoists) =
+                    (!cse.tally.removed.is_empty(), !licm.tally.moved.is_empty());
                 tally.send([merges || hoists, merges, merged, hoists, hoisted]).unwrap();
             }
         });
