@@ -8,13 +8,20 @@ use super::{Module, Ty, Type, TypeName, Types, Val, Value};
 const LONGEST_TYPE: usize = 4000;
 /// Nor does a reader follow more levels than this.
 const DEEPEST_TYPE: usize = 64;
+/// The levels that are shown of a type that is too long.
+const OUTLINE_DEPTH: usize = 3;
 /// The longest text for Julia to evaluate. No real type comes near it.
 const LONGEST_EXACT_TYPE: usize = 1 << 16;
 
 impl Types {
     /// As the REPL prints it: `Vector{Float64}`.
     pub fn show(&self, ty: Ty) -> String {
-        Writer::run(self, false, |writer| writer.ty(ty))
+        let whole = Writer::run(self, false, |writer| writer.ty(ty));
+        let outline = |writer: &mut Writer| {
+            writer.levels_left = OUTLINE_DEPTH;
+            writer.ty(ty);
+        };
+        if whole.len() > LONGEST_TYPE { Writer::run(self, false, outline) } else { whole }
     }
 
     /// So that Julia can evaluate it in `Main`: `Core.Array{Core.Float64, 1}`. One that is too long
@@ -35,8 +42,8 @@ struct Writer<'a> {
     /// Whether the text is for Julia to evaluate, and so complete and without aliases.
     exact: bool,
     out: String,
-    /// How many types enclose the one in hand.
-    depth: usize,
+    /// How many more levels of types are written.
+    levels_left: usize,
     /// The bound variables in scope, and what each is written as.
     names: Vec<(Ty, Spelling)>,
 }
@@ -49,7 +56,8 @@ enum Spelling {
 
 impl<'a> Writer<'a> {
     fn run(types: &'a Types, exact: bool, write: impl FnOnce(&mut Self)) -> String {
-        let mut writer = Self { types, exact, out: String::new(), depth: 0, names: Vec::new() };
+        let levels_left = if exact { usize::MAX } else { DEEPEST_TYPE };
+        let mut writer = Self { types, exact, out: String::new(), levels_left, names: Vec::new() };
         write(&mut writer);
         writer.out
     }
@@ -82,12 +90,12 @@ impl<'a> Writer<'a> {
     }
 
     fn ty(&mut self, ty: Ty) {
-        if self.is_too_long() || (self.depth > DEEPEST_TYPE && !self.exact) {
+        if self.is_too_long() || self.levels_left == 0 {
             return self.put("…");
         }
-        self.depth += 1;
+        self.levels_left -= 1;
         self.whole_type(ty);
-        self.depth -= 1;
+        self.levels_left += 1;
     }
 
     fn whole_type(&mut self, ty: Ty) {

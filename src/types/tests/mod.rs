@@ -260,3 +260,12 @@ fn a_type_that_doubles_at_each_level_stays_cheap() {
         assert!(types.show(narrow).len() < 10_000);
     }
 }
+
+#[test]
+fn a_type_that_is_too_long_or_too_deep_is_shown_in_part() {
+    let types = universe();
+    let nested = |width| (0..100).fold(Ty::INT, |inner, _| types.tuple(&vec![inner; width]));
+    let outline = "Tuple{Tuple{Tuple{…, …}, Tuple{…, …}}, Tuple{Tuple{…, …}, Tuple{…, …}}}";
+    assert_eq!([types.show(nested(2)), types.show_qualified(nested(2))], [outline; 2]);
+    assert_eq!(types.show(nested(1)), format!("{}…{}", "Tuple{".repeat(64), "}".repeat(64)));
+}
