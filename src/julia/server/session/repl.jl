@@ -11,7 +11,7 @@ quit()::Nothing = error("rlyeh cannot go on")
 "Answers requests on a socket until its other end is closed."
 function attach(socket::Cint, signature::Type)::Nothing
     # Names may have gone to other types and modules since the last time.
-    foreach(empty!, Any[TYPE_NAMES, MODULES, HELD, PRIVATE_PATHS, CHANNEL])
+    foreach(empty!, Any[ATOMS, TYPE_NAMES, MODULES, HELD, PRIVATE_PATHS, CHANNEL])
     forget_declarations()
     take!(OUT)
     add!(CHANNEL, fdio("requests", socket, false))
