@@ -45,6 +45,7 @@ const SESSION_START: &str = concat!("module Session\n", include_str!("server/ses
 
 const SOURCES: &str = include_str!("server/session/sources.jl");
 const REFERENCE: &str = include_str!("server/session/reference.jl");
+const SAMPLE: &str = include_str!("server/session/sample.jl");
 const FILES: &str = include_str!("server/session/files.jl");
 const WORDS: &str = include_str!("server/session/words.jl");
 
@@ -53,7 +54,11 @@ const WORDS: &str = include_str!("server/session/words.jl");
 const PARTS: &[(&str, &[&str])] = &[
     ("source", &[SOURCES]),
     ("declarations", &[SOURCES, include_str!("server/session/declarations.jl")]),
-    ("reference", &[REFERENCE]),
+    ("elements", &[REFERENCE]),
+    ("reference", &[REFERENCE, include_str!("server/session/listings.jl")]),
+    ("installation", &[SAMPLE]),
+    ("sample", &[WORDS, SAMPLE]),
+    ("verdicts", &[REFERENCE, SAMPLE]),
     ("syntax", &[SOURCES, include_str!("server/session/syntax.jl")]),
     ("files", &[FILES]),
     ("path", &[SOURCES, FILES]),
@@ -224,7 +229,7 @@ impl Lines for Process {
             ["signature", ..] | ["verify", "arguments", ..] => "evaluating the call's arguments",
             ["expansion", ..] => "expanding a generated function",
             ["fold", ..] => "running a call on constants",
-            ["reference", ..] => "running its own inference",
+            ["reference" | "elements" | "verdicts", ..] => "running its own inference",
             ["machine", ..] => "compiling",
             ["verify", "original"] => "running the original call",
             ["verify", ..] => "running the optimized code",
