@@ -127,7 +127,7 @@ pub struct Subject {
     /// Do not compare with Julia's own inference
     #[arg(long)]
     pub no_reference: bool,
-    /// The Julia to run [default: $JULIA, else `julia` on PATH]
+    /// The Julia to run: a path, or a juliaup channel such as +1.10 [default: $JULIA, else `julia` on PATH]
     #[arg(long, value_name = "PATH")]
     julia: Option<PathBuf>,
     /// The environment to load, as in Julia

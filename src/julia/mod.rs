@@ -1,11 +1,11 @@
 //! A Julia child process that serves facts, and its embedded source. Never knows about inference.
 
+mod launcher;
 mod pipeline;
 mod repl;
 #[cfg(all(test, feature = "julia-tests"))]
 mod tests;
 
-use std::env;
 use std::ffi::OsString;
 use std::fs::File;
 use std::path::{self, Path, PathBuf};
@@ -13,8 +13,9 @@ use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
+pub use launcher::Launcher;
 use pipeline::{Lines, Pipeline};
 pub use repl::{Repl, write_package};
 
@@ -80,16 +81,27 @@ const VERIFIER: &str = concat!(
     "end\nconst answer_verify = Verifier.answer\n",
 );
 
-/// The source travels in the environment, which keeps it off the disk and out of `ps`. Its module
-/// is bound to no name, so the program finds `Main` empty. The first collection of garbage takes a
-/// quarter of a second, so the collector is off until the user's code runs or much is allocated.
-const BOOTSTRAP: &str =
-    r#"GC.enable(false); include_string(identity, Module(:Rlyeh), ENV["RLYEH_SERVER"], "rlyeh")"#;
+/// Greets first, in words that any Julia can run, so that the version is known even if the server
+/// does not load. The source travels in the environment, which keeps it off the disk and out of
+/// `ps`. Its module is bound to no name, so the program finds `Main` empty. The first collection of
+/// garbage takes a quarter of a second, so the collector is off until the user's code runs or much
+/// is allocated.
+const BOOTSTRAP: &str = concat!(
+    r#"GC.enable(false); let line = IOBuffer(); write(line, "julia "); "#,
+    r#"print(line, Int(VERSION.major)); write(line, " "); "#,
+    r#"print(line, Int(VERSION.minor)); write(line, " "); "#,
+    r#"print(line, Int(VERSION.patch)); write(line, "\n"); "#,
+    r#"write(stdin, String(take!(line))) end; "#,
+    r#"include_string(identity, Module(:Rlyeh), ENV["RLYEH_SERVER"], "rlyeh")"#,
+);
+
+const OLDEST_VERSION: [u32; 3] = [1, 10, 0];
+const SUPPORTED: &str = "rlyeh supports Julia 1.10 to 1.13";
 
 #[derive(Clone, Debug)]
 pub struct Options {
     pub program: Option<PathBuf>,
-    /// Without it, `$JULIA`, and then `julia` on `PATH`.
+    /// A path, a juliaup channel or both. Without it, `$JULIA`, and then `julia` on `PATH`.
     pub julia: Option<PathBuf>,
     pub project: Option<PathBuf>,
     pub usings: Vec<String>,
@@ -104,30 +116,48 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    pub fn launcher(&self) -> Launcher {
+        Launcher::chosen(self.julia.as_deref())
+    }
+}
+
 /// Starts Julia and loads the program. Julia ends when the reader is dropped.
 pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
-    let from_environment = || env::var_os("JULIA").filter(|path| !path.is_empty()).map(Into::into);
-    let julia = options.julia.clone().or_else(from_environment).unwrap_or_else(|| "julia".into());
-    let remedy = "install Julia from https://julialang.org, or name it with --julia or $JULIA";
+    let julia = options.launcher();
     let mut process = Process::spawn(command(&julia, options)?, options.timeout, abort)
-        .map_err(|error| anyhow::anyhow!("cannot run `{}`: {error}; {remedy}", julia.display()))?;
+        .map_err(|error| anyhow!("cannot run `{julia}`: {error}; {}", julia.remedy()))?;
 
     let greeting = process.read_line();
     let Some(version) = greeting.as_deref().ok().and_then(read::julia_version) else {
         let problem = match greeting {
             Err(Silence::Aborted) => bail!(STOPPED),
             Err(Silence::TimedOut) => "did not answer in time (see --timeout)",
-            _ => "is not Julia 1.10 or later",
+            _ => "is not Julia, or did not start",
         };
-        bail!("`{}` {problem}; {remedy}{}", julia.display(), process.last_output());
+        bail!("`{julia}` {problem}; {}{}", julia.remedy(), process.last_output());
     };
-    read_answer(&mut process, "loading the program").map_err(anyhow::Error::msg)?;
-    let server = Server { process, pipeline: Pipeline::default(), parts: Parts::default() };
+    ensure!(
+        version >= OLDEST_VERSION,
+        "`{julia}` is {}, and {SUPPORTED}; name a newer one with --julia or $JULIA",
+        named(version)
+    );
+    let mut child = Child { process, version };
+    let mut said = child.answer(Work::Own("loading rlyeh's own code"));
+    if said.as_deref() == Ok("loading") {
+        said = child.answer(Work::Users("loading the program"));
+    }
+    said.map_err(anyhow::Error::msg)?;
+    let server = Server { child, pipeline: Pipeline::default(), parts: Parts::default() };
     Ok(Reader::live(Box::new(server), version))
 }
 
-fn command(julia: &Path, options: &Options) -> Result<Command> {
-    let mut command = Command::new(julia);
+fn named([major, minor, patch]: [u32; 3]) -> String {
+    format!("Julia {major}.{minor}.{patch}")
+}
+
+fn command(julia: &Launcher, options: &Options) -> Result<Command> {
+    let mut command = julia.command();
     command.args(["--startup-file=no", "--history-file=no", "--color=no"]);
     if let Some(project) = &options.project {
         // `@.` and `@name` are Julia's own names for environments.
@@ -199,7 +229,7 @@ impl Parts {
 }
 
 struct Server {
-    process: Process,
+    child: Child,
     pipeline: Pipeline,
     parts: Parts,
 }
@@ -207,9 +237,9 @@ struct Server {
 impl Source for Server {
     fn answer(&mut self, request: &str) -> Result<Option<String>, String> {
         for load in self.parts.loads_before(request) {
-            self.pipeline.exchange(&mut self.process, &load)?;
+            self.pipeline.exchange(&mut self.child, &load)?;
         }
-        let answer = self.pipeline.exchange(&mut self.process, request)?;
+        let answer = self.pipeline.exchange(&mut self.child, request)?;
         if matches!(request.split(' ').next(), Some("signature" | "verify")) {
             self.pipeline.forget_early_answers();
         }
@@ -217,44 +247,75 @@ impl Source for Server {
     }
 }
 
-impl Lines for Process {
-    fn send(&mut self, requests: &str) {
-        self.write(requests);
-    }
+/// What Julia is doing, by whose code is to blame if it never answers.
+#[derive(Clone, Copy)]
+enum Work {
+    Own(&'static str),
+    Users(&'static str),
+}
 
-    fn receive(&mut self, request: &str) -> Result<String, String> {
+impl Work {
+    fn of(request: &str) -> Self {
         let words: Vec<_> = request.splitn(3, ' ').collect();
-        let doing = match words[..] {
-            ["load", ..] => "loading rlyeh's own code",
-            ["signature", ..] | ["verify", "arguments", ..] => "evaluating the call's arguments",
-            ["expansion", ..] => "expanding a generated function",
-            ["fold", ..] => "running a call on constants",
-            ["reference" | "elements" | "verdicts", ..] => "running its own inference",
-            ["machine", ..] => "compiling",
-            ["verify", "original"] => "running the original call",
-            ["verify", ..] => "running the optimized code",
-            _ => "answering a question",
-        };
-        read_answer(self, doing)
+        match words[..] {
+            ["signature", ..] | ["verify", "arguments", ..] => {
+                Self::Users("evaluating the call's arguments")
+            }
+            ["expansion", ..] => Self::Users("expanding a generated function"),
+            ["fold", ..] => Self::Users("running a call on constants"),
+            ["reference" | "elements" | "verdicts", ..] => Self::Users("running its own inference"),
+            ["machine", ..] => Self::Own("compiling"),
+            ["verify", "original"] => Self::Users("running the original call"),
+            ["verify", ..] => Self::Own("running the optimized code"),
+            ["load", ..] => Self::Own("loading rlyeh's own code"),
+            _ => Self::Own("answering a question"),
+        }
     }
 }
 
-/// The next line, or the message that ends the session.
-fn read_answer(process: &mut Process, doing: &str) -> Result<String, String> {
-    let problem = match process.read_line() {
-        Ok(line) => match read::last_words(&line) {
-            Some(message) => message,
-            None => return Ok(line),
-        },
-        Err(Silence::Aborted) => return Err(STOPPED.into()),
-        Err(Silence::TimedOut) => format!(
-            "Julia was still {doing} after {:?} and was stopped; look for code that never \
-                 ends, or allow more time with --timeout",
-            process.timeout()
-        ),
-        Err(Silence::Ended(status)) => format!(
-            "Julia died while {doing} ({status}); check that the program runs in Julia itself"
-        ),
-    };
-    Err(problem + &process.last_output())
+struct Child {
+    process: Process,
+    version: [u32; 3],
+}
+
+impl Child {
+    /// The next line, or the message that ends the session.
+    fn answer(&mut self, work: Work) -> Result<String, String> {
+        let (julia, timeout) = (|| named(self.version), self.process.timeout());
+        let problem = match (self.process.read_line(), work) {
+            (Ok(line), _) => match read::last_words(&line) {
+                Some(message) => message,
+                None => return Ok(line),
+            },
+            (Err(Silence::Aborted), _) => return Err(STOPPED.into()),
+            (Err(Silence::TimedOut), Work::Users(doing)) => format!(
+                "Julia was still {doing} after {timeout:?} and was stopped; look for code that \
+                 never ends, or allow more time with --timeout"
+            ),
+            (Err(Silence::TimedOut), Work::Own(doing)) => format!(
+                "Julia was still {doing} after {timeout:?} and was stopped; \
+                 allow more time with --timeout"
+            ),
+            (Err(Silence::Ended(status)), Work::Users(doing)) => format!(
+                "Julia died while {doing} ({status}); check that the program runs in Julia itself"
+            ),
+            (Err(Silence::Ended(status)), Work::Own(doing)) => {
+                format!(
+                    "{} died while {doing} ({status}); {SUPPORTED}. Please report this.",
+                    julia()
+                )
+            }
+        };
+        Err(problem + &self.process.last_output())
+    }
+}
+
+impl Lines for Child {
+    fn send(&mut self, requests: &str) {
+        self.process.write(requests);
+    }
+
+    fn receive(&mut self, request: &str) -> Result<String, String> {
+        self.answer(Work::of(request))
+    }
 }

@@ -7,9 +7,9 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use super::{Parts, literal, server};
+use super::{OLDEST_VERSION, Parts, SUPPORTED, literal, named, server};
 use crate::read::{self, Reader, Source};
 use crate::unix::{self, Socket};
 
@@ -39,6 +39,7 @@ impl Repl {
         );
         let greeting = channel.exchange(&format!("{}\n{source}", source.len() + 1));
         let version = greeting.ok().as_deref().and_then(read::julia_version).context(GONE)?;
+        ensure!(version >= OLDEST_VERSION, "this is {}, and {SUPPORTED}", named(version));
         Ok(Self { channel: Arc::new(Mutex::new(channel)), version })
     }
 
@@ -80,6 +81,7 @@ pub fn write_package(folder: &Path, program: &Path) -> Result<String> {
     for (name, contents) in [
         ("Project.toml", include_str!("package/Project.toml")),
         ("src/Rlyeh.jl", include_str!("package/Rlyeh.jl")),
+        ("src/explore.jl", include_str!("package/explore.jl")),
         ("src/program.jl", &program),
     ] {
         let file = package.join(name);

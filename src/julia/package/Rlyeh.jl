@@ -5,106 +5,20 @@ Opens rlyeh's explorer on a call in this Julia: see [`@rlyeh`](@ref) and [`rlyeh
 """
 module Rlyeh
 
-using InteractiveUtils: gen_call_with_extracted_types_and_kwargs
-
 export @rlyeh, rlyeh
 
-# Defines `PROGRAM`, the path of the rlyeh that wrote this package.
-include("program.jl")
+const SUPPORTED = "rlyeh supports Julia 1.10 to 1.13"
 
-"The module that serves rlyeh, by its source."
-const SERVERS = Dict{String,Module}()
+# One `startup.jl` serves every version, so an old Julia loads this file and refuses only a use.
+if VERSION >= v"1.10-"
+    include("explore.jl")
+else
+    rlyeh(arguments::Any...; options...)::Nothing =
+        println(stderr, "rlyeh: this is Julia $VERSION, and $SUPPORTED")
 
-"""
-    @rlyeh f(x)
-    @rlyeh layers="all" f(x; key=1)
-
-Evaluates the arguments, and explores the call for their types without running it. It takes the
-expressions that `@code_typed` takes, and the options of [`rlyeh`](@ref).
-"""
-macro rlyeh(expressions::Any...)
-    return gen_call_with_extracted_types_and_kwargs(__module__, :code_rlyeh, expressions)
-end
-
-"""
-    rlyeh(f, Tuple{Int}; options...)
-    rlyeh(f, (Int,); options...)
-    rlyeh(Tuple{typeof(f), Int}; options...)
-
-Explores the call of `f` on arguments of these types, which can be left out if it has one method.
-The options are those of the command line, such as `layers="+alias"`, `theme="light"` and
-`no_reference=true`.
-"""
-function rlyeh(@nospecialize(f::Any), @nospecialize(types::Any = Base.default_tt(f)); options...)::Nothing
-    return rlyeh(Base.signature_type(f, types); options...)
-end
-
-function rlyeh(@nospecialize(signature::Type{<:Tuple}); options...)::Nothing
-    flags = String[]
-    for (name, value) in options
-        flag = "--" * replace(String(name), "_" => "-")
-        value === false || push!(flags, value === true ? flag : "$flag=$value")
+    macro rlyeh(expressions::Any...)
+        return :(rlyeh())
     end
-    return explore(`$(program()) --repl $flags`, signature)
-end
-
-# Julia fuses a broadcast into one call only for a function whose name starts like this.
-const code_rlyeh = rlyeh
-
-function program()::String
-    found = isfile(PROGRAM) ? PROGRAM : Sys.which("rlyeh")
-    found === nothing && error("rlyeh is neither at $PROGRAM nor on PATH; run `rlyeh setup` again")
-    return found
-end
-
-"Two connected sockets. They have no name, so no other process can reach them."
-function socket_pair()::Vector{Cint}
-    ends = Cint[0, 0]
-    made = ccall(:socketpair, Cint, (Cint, Cint, Cint, Ptr{Cint}), #=AF_UNIX=# 1, #=SOCK_STREAM=# 1, 0, ends)
-    systemerror("socketpair", made != 0)
-    for socket in ends
-        ccall(:fcntl, Cint, (Cint, Cint, Cint...), socket, #=F_SETFD=# 2, #=FD_CLOEXEC=# 1)
-    end
-    return ends
-end
-
-function explore(command::Cmd, @nospecialize(signature::Type))::Nothing
-    ours, theirs = socket_pair()
-    channel, child = fdio(ours, true), nothing
-    try
-        try
-            child = run(command, RawFD(theirs), RawFD(1), RawFD(2); wait = false)
-        finally
-            ccall(:close, Cint, (Cint,), theirs)
-        end
-        serve(channel, signature)
-    catch thrown
-        # Ctrl-C, and the explorer closing while an answer is on its way, are ways to leave.
-        is_leaving = thrown isa InterruptException ||
-            thrown isa SystemError && thrown.prefix == "flush"
-        is_leaving || rethrow()
-    finally
-        disable_sigint() do
-            close(channel)
-            # The prompt must wait until the explorer has given the terminal back.
-            child === nothing || (process_running(child) && kill(child); wait(child))
-        end
-    end
-    return nothing
-end
-
-function serve(channel::IOStream, @nospecialize(signature::Type))::Nothing
-    size = tryparse(Int, readline(channel))
-    # An explorer that ends this early has printed why.
-    size === nothing && return nothing
-    source = String(read(channel, size))
-    server = get!(() -> include_string(Module(:Rlyeh), source, "rlyeh"), SERVERS, source)
-    attach = Base.invokelatest(getglobal, server, :attach)
-    # What the user's code prints would land on the explorer's screen.
-    redirect_stdio(stdout = devnull, stderr = devnull) do
-        Base.invokelatest(attach, Base.cconvert(Cint, fd(channel)), signature)
-    end
-    return nothing
 end
 
 end

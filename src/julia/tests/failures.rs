@@ -50,6 +50,60 @@ fn tells_julia_from_other_programs() {
 }
 
 #[test]
+fn passes_a_channel_to_juliaup_first() {
+    let directory = tempfile::Builder::new().suffix(" my apps").tempdir().unwrap();
+    let script = "[ $1 = +lts ] || { echo $1 is not installed; exit 1; }\n\
+                  echo julia 1 10 9 >&0; echo ready >&0";
+    let launcher = impostor(directory.path(), script).julia.unwrap();
+    let with = |channel| Options {
+        julia: Some(format!("{} {channel}", launcher.display()).into()),
+        ..patient()
+    };
+    assert!(start(&with("+lts"), &Abort::default()).is_ok());
+    assert_mentions(&refusal(with("+1.11")), &["juliaup add 1.11", "+1.11 is not installed"]);
+}
+
+#[test]
+fn names_a_version_that_is_too_old_or_does_not_load_the_server() {
+    let directory = tempfile::tempdir().unwrap();
+    let old = refusal(impostor(directory.path(), "echo julia 1 9 4 >&0; echo syntax; exit 1"));
+    assert_mentions(&old, &["is Julia 1.9.4", "1.10 to 1.13"]);
+    let new = refusal(impostor(directory.path(), "echo julia 2 0 1 >&0; echo syntax; exit 1"));
+    assert_mentions(&new, &["Julia 2.0.1 died while loading rlyeh's own code", "syntax"]);
+    assert!(!old.contains("syntax") && !new.contains("program"), "{old}\n{new}");
+}
+
+#[test]
+fn serves_without_a_depot_a_home_or_a_working_directory() {
+    let directory = tempfile::tempdir().unwrap();
+    let julia = patient().launcher().found().unwrap();
+    let script = format!(
+        "mkdir \"$0.d\"; cd \"$0.d\"; rmdir \"$0.d\"\n\
+         HOME=a JULIA_DEPOT_PATH= JULIA_LOAD_PATH= exec '{}' \"$@\"",
+        julia.display()
+    );
+    let reader = start(&impostor(directory.path(), &script), &Abort::default()).unwrap();
+    let world = World::new(Rc::new(reader));
+    // A name with the relative home directory in it is no secret.
+    let ty = ty(&world, "Val{:banana}");
+    assert_eq!(world.types.show(ty), "Val{:banana}");
+}
+
+#[test]
+fn does_not_blame_the_program_for_a_fault_of_the_server() {
+    let directory = tempfile::tempdir().unwrap();
+    let julia = patient().launcher().found().unwrap();
+    let script = format!(
+        "RLYEH_SERVER=$(printf %s \"$RLYEH_SERVER\" | sed 's/  name_root_modules()/  gone()/')\n\
+         exec '{}' \"$@\"",
+        julia.display()
+    );
+    let message = refusal(impostor(directory.path(), &script));
+    assert_mentions(&message, &["rlyeh's own code failed in Julia 1.", "gone"]);
+    assert!(!message.contains("program"), "{message}");
+}
+
+#[test]
 fn warns_of_an_untested_version_and_gives_up_on_a_hang() {
     let directory = tempfile::tempdir().unwrap();
     let script = "echo julia 1 99 0 >&0; echo ready >&0; read _; echo '(' >&0; sleep 1000";

@@ -27,7 +27,14 @@ function explain_argument(thrown::Any)::String
                   "name its module, or load it with the program or --using")
 end
 
-describe(thrown::Any)::String = Base.invokelatest(sprint, showerror, thrown)::String
+function describe(thrown::Any)::String
+    try
+        return Base.invokelatest(sprint, showerror, thrown)::String
+    catch
+        return string("a ", nameof(typeof(thrown)), ", which cannot be shown")
+    end
+end
+
 evaluate(x::Any)::Any = Core.eval(Main, x)
 is_head(x::Any, head::Symbol)::Bool = x isa Expr && x.head === head
 

@@ -18,7 +18,11 @@ function attach(socket::Cint, signature::Type)::Nothing
     add!(CHANNEL, fdio("answers", socket, false))
     OPENING[1] = signature
     set_program("")
-    greet()
+    name_root_modules()
+    put(" julia ", Int(VERSION.major))
+    put(" ", Int(VERSION.minor))
+    put(" ", Int(VERSION.patch))
+    send()
     return answer_all()
 end
 

@@ -110,13 +110,33 @@ function load_program(path::String)::Nothing
     return nothing
 end
 
+# The directory that `find` gives, or nothing where the environment has none.
+function directory_or_empty(find::Function)::String
+    try
+        return find()
+    catch thrown
+        thrown isa Base.IOError || rethrow()
+        return ""
+    end
+end
+
+function hide_directory(path::String)::Nothing
+    # A relative or a root directory would match strings that have nothing to do with it.
+    path = isabspath(path) ? dirname(normpath(path * "/")) : ""
+    sizeof(path) > 1 && add!(PRIVATE_PATHS, path)
+    return nothing
+end
+
 # `program` is an absolute path, or empty if there is none.
 function set_program(program::String)::Nothing
-    PROGRAM[1] = normpath(program)
-    PROGRAM_DIRECTORY[1] = joinpath(isempty(program) ? pwd() : dirname(normpath(program)), "")
-    for path in Any[PROGRAM_DIRECTORY[1], dirname(Sys.BINDIR), LIBRARIES, homedir(), DEPOT_PATH[1]]
-        sizeof(path) > 1 && add!(PRIVATE_PATHS, dirname(path * "/"))
+    PROGRAM[1] = isempty(program) ? "" : normpath(program)
+    directory = isempty(program) ? directory_or_empty(pwd) : dirname(PROGRAM[1])
+    # No file's name starts with a null.
+    PROGRAM_DIRECTORY[1] = isempty(directory) ? "\0" : joinpath(directory, "")
+    for path in Any[directory, dirname(Sys.BINDIR), LIBRARIES, directory_or_empty(homedir)]
+        hide_directory(path)
     end
+    isempty(DEPOT_PATH) || hide_directory(DEPOT_PATH[1])
     return nothing
 end
 
@@ -128,32 +148,37 @@ function load(arguments::Vector{String}, helper::Union{Task,Nothing})::Nothing
     isempty(program) && length(arguments) == 1 && return nothing
     helper === nothing || wait(helper)
     GC.enable(true)
+    put(" loading")
+    send()
     for i in 2:length(arguments)
         load_package(arguments[i])
     end
     return isempty(program) ? nothing : load_program(program)
 end
 
-function greet()::Nothing
+function name_root_modules()::Nothing
     store!(MODULES, "Core", Core)
     store!(MODULES, "Base", Base)
     store!(MODULES, "Main", Main)
-    put(" julia ", Int(VERSION.major))
-    put(" ", Int(VERSION.minor))
-    put(" ", Int(VERSION.patch))
-    return send()
+    return nothing
 end
 
 # `helper` may still be compiling the server.
 function serve(helper::Union{Task,Nothing})::Nothing
     take_channel()
-    delete!(ENV, "RLYEH_SERVER")
-    arguments = copy(ARGS)
-    empty!(ARGS)
-    greet()
-    load(arguments, helper)
-    put(" ready")
-    send()
-    answer_all()
+    try
+        delete!(ENV, "RLYEH_SERVER")
+        arguments = copy(ARGS)
+        empty!(ARGS)
+        name_root_modules()
+        load(arguments, helper)
+        put(" ready")
+        send()
+        answer_all()
+    catch thrown
+        # Left to Julia, it would run the exit hook, which blames the program.
+        give_up(string("rlyeh's own code failed in Julia ", VERSION, ": ", describe(thrown),
+                       "\nPlease report this."))
+    end
     return quit()
 end
