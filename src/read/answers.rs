@@ -10,7 +10,7 @@ use crate::types::{
     Definition, Definitions, Field, FunctionInfo, Module, Shape, Sym, Ty, TypeName, Types, Val,
 };
 use crate::world::{
-    ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, SourceLine,
+    ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, Release, SourceLine,
     TableEntry,
 };
 
@@ -44,6 +44,10 @@ impl Definitions for Reader {
 }
 
 impl Facts for Reader {
+    fn release(&self) -> Release {
+        Release::of(self.version)
+    }
+
     fn signature(&self, types: &Types, call: &str) -> Result<Ty, String> {
         let mut request = Request::new(types, "signature");
         let answer = self.fetch(types, request.string(call.as_bytes()), |terms, items| {

@@ -10,10 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::capture::{self, Capture, damaged};
 use super::syntax::{Items, Parsed, parse_line};
 use super::text::{decode, load};
+use crate::world::{Facts, Release};
 
 /// The answer when Julia cannot give a fact.
 const UNKNOWN: &str = "unknown";
-const TESTED_VERSIONS: [[u32; 2]; 2] = [[1, 10], [1, 12]];
 
 /// A live Julia or a capture.
 pub trait Source {
@@ -30,7 +30,7 @@ pub trait Source {
 /// The facts of a program, read from text.
 pub struct Reader {
     source: RefCell<Box<dyn Source>>,
-    version: [u32; 3],
+    pub(super) version: [u32; 3],
     /// A capture's calls; `None` for a live Julia.
     calls: Option<Vec<String>>,
     answers: RefCell<FxHashMap<Rc<str>, Rc<str>>>,
@@ -72,13 +72,12 @@ impl Reader {
 
     /// What the user should know, though the work can go on.
     pub fn warnings(&self) -> Vec<String> {
-        let [major, minor, patch] = self.version;
-        let untested = (!TESTED_VERSIONS.contains(&[major, minor])).then(|| {
-            let tested = TESTED_VERSIONS.map(|[major, minor]| format!("{major}.{minor}"));
+        let release = self.release();
+        let untested = (!release.is_tested()).then(|| {
             format!(
-                "Julia {major}.{minor}.{patch} is untested, so answers may differ from its own; \
+                "Julia {release} is untested, so answers may differ from its own; \
                  rlyeh is tested with Julia {}",
-                tested.join(" and ")
+                Release::tested_series()
             )
         });
         untested.into_iter().chain(self.misread.get().cloned()).collect()

@@ -1,5 +1,6 @@
 //! What the engine may ask about a Julia program. `None` always means "not known", never "none".
 
+use super::Release;
 use crate::ir::{Assumptions, Body};
 use crate::types::{Definitions, Module, Sym, Ty, Types, Val};
 
@@ -8,6 +9,9 @@ use crate::types::{Definitions, Module, Sym, Ty, Types, Val};
 pub struct MethodId(pub u32);
 
 pub trait Facts: Definitions {
+    /// The Julia that the facts come from.
+    fn release(&self) -> Release;
+
     /// The signature of a call as the user wrote it, or why it has none.
     fn signature(&self, types: &Types, call: &str) -> Result<Ty, String>;
 

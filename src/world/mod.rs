@@ -4,6 +4,8 @@ mod callable;
 mod dispatch;
 mod facts;
 pub mod names;
+mod release;
+mod rulebook;
 mod runnable;
 
 use std::rc::Rc;
@@ -16,6 +18,7 @@ pub use facts::{
     ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, SourceLine,
     TableEntry,
 };
+pub use release::Release;
 pub use runnable::{Command, Runnable, Source, Trial};
 
 use crate::ir::Code;
@@ -25,6 +28,7 @@ use crate::types::{DenseMemo, Interner, Memo, Module, Sym, Ty, Types, Val};
 pub struct World {
     pub types: Rc<Types>,
     pub facts: Rc<dyn Facts>,
+    pub release: Release,
     dispatch: dispatch::Tables,
     methods: Memo<MethodId, Option<Rc<Method>>>,
     bodies: Memo<MethodId, Option<Rc<Code>>>,
@@ -56,6 +60,7 @@ impl World {
     pub fn new(facts: Rc<dyn Facts>) -> Self {
         Self {
             types: Rc::new(Types::new(facts.clone())),
+            release: facts.release(),
             facts,
             dispatch: Default::default(),
             methods: Memo::default(),

@@ -10,8 +10,8 @@ use crate::types::{
     Definition, Definitions, FunctionInfo, Module, Shape, Sym, Ty, TypeName, Types, Val,
 };
 use crate::world::{
-    ConstProp, Expansion, Facts, Folded, Global, Match, Method, MethodId, Reference, SourceLine,
-    TableEntry,
+    ConstProp, Expansion, Facts, Folded, Global, Match, Method, MethodId, Reference, Release,
+    SourceLine, TableEntry,
 };
 
 /// The module of the builtins' types. They are made up here, since each Julia has other builtins.
@@ -84,6 +84,10 @@ impl Definitions for PastedFacts {
 }
 
 impl Facts for PastedFacts {
+    fn release(&self) -> Release {
+        self.core.release()
+    }
+
     fn method(&self, _: &Types, id: MethodId) -> Option<Method> {
         Some(self.methods.borrow().get(id.0 as usize)?.0.clone())
     }
