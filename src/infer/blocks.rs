@@ -56,13 +56,22 @@ impl Interpreter<'_> {
         let mut operands = Elems::new();
         let reading = self.read_operands(site, statement, variables, &mut operands);
         let operands = operands.as_slice();
-        let (outcome, call) = self.evaluate(site, statement, operands, reading);
+        let (mut outcome, call) = self.evaluate(site, statement, operands, reading);
+        if !self.rulebook.has_ub_effect {
+            outcome.effects = self.under_inbounds(site, statement, call.as_ref(), outcome.effects);
+        }
+        if !self.rulebook.infers_exceptions && !outcome.effects.nothrow {
+            outcome.exception = Ty::ANY;
+        }
         if outcome.effects != Effects::TOTAL {
             let frame = &mut self.stack[site.depth].frame;
             frame.effects = frame.effects.and(outcome.effects);
         }
         if !outcome.effects.nothrow {
             self.throw(site, outcome.exception, variables);
+        }
+        if !self.rulebook.infers_exceptions {
+            self.reach_handler(site, variables);
         }
         let goes_on = !outcome.result.is_bottom()
             && match statement.op {
@@ -82,7 +91,7 @@ impl Interpreter<'_> {
                     true
                 }
                 _ => {
-                    if let Some(call) = &call {
+                    if let Some(call) = call.as_ref().filter(|_| self.rulebook.narrows_on_success) {
                         self.learn_from_success(site, statement, call, outcome.result, variables);
                     }
                     if let Some(slot) = statement.assigns {
@@ -204,7 +213,7 @@ impl Interpreter<'_> {
             variables
                 .set(test.slot, if is_assigned { lattice.assigned(narrowed) } else { narrowed });
         }
-        if let Some(holder) = holder {
+        if let Some(holder) = holder.filter(|_| self.rulebook.narrows_on_success) {
             let settled = lattice.conditional(
                 Conditional::new(test.slot, test.if_true, test.if_false).given(Some(truth)),
             );
@@ -278,6 +287,14 @@ impl Interpreter<'_> {
             }
             None if has_risen => self.wake_dependents(site.depth),
             None => {}
+        }
+    }
+
+    /// For a Julia that takes any statement in a `try` to throw.
+    fn reach_handler(&mut self, site: Site, variables: &Variables) {
+        let code = &self.stack[site.depth].frame.code;
+        if code.cfg.catcher(&code.body, site.at).is_some() {
+            self.throw(site, Ty::ANY, variables);
         }
     }
 

@@ -2,6 +2,7 @@
 //! knows by name, or dispatch.
 
 use super::arguments::Arguments;
+use super::rules::covers_count;
 use super::stack::{Interpreter, Site};
 use super::{Call, Effects, Outcome, Remark};
 use crate::ir::{Builtin, Intrinsic, Primitive};
@@ -103,7 +104,7 @@ impl Interpreter<'_> {
         let mut outcome = self.rules.call(primitive, given, arguments.rest);
         outcome.result = self.annotated(primitive, arguments, outcome);
         match primitive {
-            _ if outcome.exception == Ty::ARGUMENT_ERROR && outcome.result.is_bottom() => {}
+            _ if !covers_count(primitive, given.len(), arguments.rest.is_some()) => {}
             Primitive::Builtin(Builtin::ApplyIterate) => {
                 return self.splat(site, arguments, max_methods);
             }

@@ -10,7 +10,7 @@ use super::stack::{Interpreter, Site};
 use super::{Effects, FrameId, FrameKey, Outcome, Remark, Target};
 use crate::ir::Inlining;
 use crate::lattice::{Elem, Operation, Place};
-use crate::types::{Shape, Ty, TypeName, Value};
+use crate::types::{Module, Shape, Ty, TypeName, Value};
 use crate::world::{ConstProp, Folded, Match, Method};
 
 /// Julia's `constprop_heuristic` values.
@@ -36,11 +36,18 @@ impl Interpreter<'_> {
             self.analysis.remark(Remark::MissingFact("a method".to_owned()));
             return (target, Ty::ANY);
         };
+        if !self.rulebook.infers_depwarn
+            && method.module == Module::BASE
+            && self.types.text(method.name) == "depwarn"
+        {
+            self.analysis.remark(Remark::Deprecation);
+            return (target, Ty::ANY);
+        }
         let edge = self.infer_edge(site, &target.matched, &method, has_rivals);
         let mut outcome = edge.outcome;
         target.frame = edge.frame;
         if method.constprop != ConstProp::Never && !is_final(outcome, site) {
-            target.folded = self.fold(&edge, arguments, is_invoked);
+            target.folded = self.fold(site, &edge, arguments, is_invoked);
             match target.folded {
                 Some(Folded::Returned(val)) => {
                     outcome = Outcome::total(self.lattice.constant(val));
@@ -91,7 +98,7 @@ impl Interpreter<'_> {
         match edge.frame.filter(|&frame| self.analysis.is_finished(frame)) {
             Some(frame)
                 if effects.terminates
-                    && !(effects.is_foldable() && effects.no_return_type_call) =>
+                    && !(effects.is_foldable(self.rulebook) && effects.no_return_type_call) =>
             {
                 Effects { terminates: true, ..self.optimizer.refined_effects(self.analysis, frame) }
             }
@@ -99,12 +106,19 @@ impl Interpreter<'_> {
         }
     }
 
-    fn fold(&self, edge: &Edge, arguments: &Arguments, is_invoked: bool) -> Option<Folded> {
+    fn fold(
+        &self,
+        site: Site,
+        edge: &Edge,
+        arguments: &Arguments,
+        is_invoked: bool,
+    ) -> Option<Folded> {
         let frame = edge.frame.filter(|&frame| self.analysis.is_finished(frame))?;
         let values = self.lattice.values_to_fold(arguments.fixed()?)?;
         let effects = self.refined_effects(edge);
-        if !(effects.is_foldable() && effects.no_return_type_call)
+        if !(effects.is_foldable(self.rulebook) && effects.no_return_type_call)
             || self.analysis.frame(frame).method.is_opaque_closure
+            || self.may_skip_checks(site, frame)
         {
             return None;
         }

@@ -9,11 +9,8 @@ use super::call::Resolved;
 use super::stack::{Interpreter, Site};
 use super::{Call, Dispatch, Effects, FrameId, Outcome, Remark, Target};
 use crate::lattice::{Elem, Operation};
-use crate::types::{MAX_SPLIT_COST, Ty};
+use crate::types::Ty;
 use crate::world::{Match, Matches, Unmatched};
-
-/// Julia's `max_methods`, for a module that sets none.
-const DEFAULT_MAX_METHODS: usize = 3;
 
 /// The methods that a call can reach.
 pub struct Candidates {
@@ -31,7 +28,7 @@ impl Interpreter<'_> {
     pub fn module_max_methods(&self, site: Site) -> usize {
         self.world
             .max_methods(self.stack[site.depth].frame.method.module)
-            .unwrap_or(DEFAULT_MAX_METHODS)
+            .unwrap_or(self.rulebook.limits.methods)
     }
 
     pub fn candidates(
@@ -41,7 +38,8 @@ impl Interpreter<'_> {
         max_methods: Option<usize>,
     ) -> Result<Candidates, Remark> {
         let limit = max_methods.unwrap_or_else(|| self.module_max_methods(site));
-        let arms = arguments.split(self.types, MAX_SPLIT_COST).unwrap_or_default();
+        let arms =
+            arguments.split(self.types, self.rulebook.limits.union_split).unwrap_or_default();
         let mut all =
             Candidates { arms, found: SmallVec::new(), count: 0, covered: true, ambiguous: false };
         for arm in 0..all.arms.len().max(1) {
@@ -68,6 +66,9 @@ impl Interpreter<'_> {
         arguments: &Arguments,
         max_methods: Option<usize>,
     ) -> Resolved {
+        if let Some(skipped) = self.skipped_call(site) {
+            return skipped;
+        }
         let Candidates { arms, found, count, covered, ambiguous } =
             match self.candidates(site, arguments, max_methods) {
                 Ok(candidates) => candidates,
@@ -80,7 +81,9 @@ impl Interpreter<'_> {
             found.iter().flat_map(|(arm, all)| all.found.iter().map(move |it| (it.clone(), *arm)));
         for (matched, arm) in matches {
             // Once nothing is left to lose, Julia stops looking, and so do we.
-            if outcome.result.without_extras() == Elem::ANY && !outcome.effects.is_foldable() {
+            if outcome.result.without_extras() == Elem::ANY
+                && !outcome.effects.is_foldable(self.rulebook)
+            {
                 outcome = Outcome::UNKNOWN;
                 targets.push(Target::uninferred(matched));
                 continue;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::ir::Assumptions;
+use crate::world::Rulebook;
 
 /// A property that is proved, refuted, or holds under conditions that are settled later.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -143,9 +144,9 @@ impl Effects {
     }
 
     /// Whether a call with constant arguments may be run at compile time.
-    pub fn is_foldable(self) -> bool {
+    pub fn is_foldable(self, rules: &Rulebook) -> bool {
         self.consistent.holds()
-            && self.no_ub != Claim::UNPROVEN
+            && (self.no_ub != Claim::UNPROVEN || !rules.has_ub_effect)
             && self.effect_free.holds()
             && self.terminates
     }

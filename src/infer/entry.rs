@@ -28,7 +28,7 @@ impl Analysis {
         }
         let slot = |position: usize| match lattice.sharpened(all.at(position)) {
             // Tested or passed on, a `Bool` argument then tells the caller about its own test.
-            Elem::BOOL => {
+            Elem::BOOL if self.world.release.rules.tests_bool_arguments => {
                 let [if_true, if_false] = [Val::TRUE, Val::FALSE].map(|val| lattice.constant(val));
                 lattice.conditional(Conditional::new(Slot(position as u32), if_true, if_false))
             }

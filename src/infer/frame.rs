@@ -40,6 +40,8 @@ pub struct Frame {
     pub exception: Ty,
     /// As inferred: `Optimizer::refined_effects` may prove more.
     pub effects: Effects,
+    /// Whether `@inbounds` at a call may change what it does. Only Julia 1.10 keeps track.
+    pub(super) sees_inbounds: bool,
     pub statements: Record,
     /// What each block's live slots hold on entering it, in the order of `Flow::live`.
     pub(super) entries: Box<[Elem]>,
@@ -126,6 +128,8 @@ pub enum Remark {
     UnknownCallee,
     OtherWorld,
     RecursionLimited,
+    OnErrorPath,
+    Deprecation,
     /// Names the fact that neither Julia nor the capture gave.
     MissingFact(String),
     /// Names the construct.
@@ -146,6 +150,8 @@ impl fmt::Display for Remark {
                 write!(out, "the call runs in another world, whose methods are not known")
             }
             Remark::RecursionLimited => write!(out, "recursion was cut short"),
+            Remark::OnErrorPath => write!(out, "this Julia does not infer the way to a throw"),
+            Remark::Deprecation => write!(out, "this Julia does not infer `depwarn`"),
             Remark::MissingFact(fact) => write!(out, "missing fact: {fact}"),
             Remark::Unmodelled(construct) => write!(out, "not modelled: {construct}"),
             Remark::GeneratorNotRun => {

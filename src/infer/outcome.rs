@@ -66,10 +66,11 @@ impl Analysis {
         let mut effects =
             Effects { effect_free: joint.effect_free.given(Claim::GLOBALLY), ..joint };
         // How a call fails is no part of being consistent.
-        if frame.result.is_bottom() {
+        if frame.result.is_bottom() && !frame.sees_inbounds {
             effects.consistent = Claim::ALWAYS;
         }
-        effects.nothrow |= frame.exception == Ty::BOTTOM;
+        effects.nothrow |=
+            frame.exception == Ty::BOTTOM && self.world.release.rules.infers_exceptions;
         if effects.consistent.depends_on(Claim::IF_NOT_RETURNED)
             && types.is_identity_free(frame.result.ty())
         {

@@ -60,6 +60,10 @@ impl Interpreter<'_> {
             .copied()
             .find(|&depth| self.types.equal(self.signature_at(depth), instance.signature))
         {
+            if !site.is_used && !self.rulebook.infers_unused_recursion {
+                self.analysis.remark(Remark::RecursionLimited);
+                return Edge { recursion: Recursion::Unsettled, ..edge };
+            }
             instance.signature = self.signature_at(depth);
             edge.recursion = Recursion::SameInstance;
         } else if let Some(earlier) = same_method

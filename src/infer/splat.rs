@@ -10,10 +10,6 @@ use super::{Call, Effects, Outcome, Remark, Splat, Spread};
 use crate::lattice::{Elem, Operation};
 use crate::types::{Ty, TypeName, Value};
 
-/// Julia's `max_tuple_splat` and `max_apply_union_enum`.
-const MAX_UNROLLED_ITEMS: usize = 32;
-const MAX_COLLECTION_SPLIT_COST: usize = 8;
-
 impl Spread {
     fn of(items: Vec<Elem>, rest: Option<Ty>) -> Self {
         Self { items, rest: rest.filter(|&element| element != Ty::BOTTOM), iteration: Vec::new() }
@@ -52,8 +48,8 @@ impl Interpreter<'_> {
         let max_methods = max_methods.or(Some(self.module_max_methods(site)));
         let mut outcome = Outcome::IMPOSSIBLE;
         let mut splats = Vec::new();
-        for case in collections.split(types, MAX_COLLECTION_SPLIT_COST).unwrap_or(vec![collections])
-        {
+        let cases = collections.split(types, self.rulebook.limits.splat_split);
+        for case in cases.unwrap_or(vec![collections]) {
             if outcome.result.without_extras() == Elem::ANY {
                 return Resolved::dynamic(Outcome::UNKNOWN);
             }
@@ -176,6 +172,7 @@ impl Interpreter<'_> {
         effects: &mut Effects,
     ) -> Spread {
         let (types, lattice, rules) = (self.types, self.lattice, self.rules);
+        let most_items = self.rulebook.limits.splat_items;
         let mut next = |state: Option<Elem>| {
             let resolved = self.call(
                 site,
@@ -196,7 +193,7 @@ impl Interpreter<'_> {
                 .is_some_and(|it| it.leading.len() == 2 && it.repeated.is_none());
             if step.ty() == Ty::NOTHING {
                 return spread;
-            } else if !surely_yields || spread.items.len() >= MAX_UNROLLED_ITEMS {
+            } else if !surely_yields || spread.items.len() >= most_items {
                 break step.ty();
             } else if state.is_some_and(|state| lattice.le(part(step, 2), state)) {
                 effects.terminates = false;

@@ -17,7 +17,7 @@ use super::{Analysis, Effects, Frame, FrameId, FrameKey, Optimizer, Outcome, Rem
 use crate::ir::{Code, MOST_LIVE};
 use crate::lattice::{Elem, Lattice, Limit};
 use crate::types::{Ty, Types};
-use crate::world::{Match, Method, MethodId, World};
+use crate::world::{Match, Method, MethodId, Rulebook, World};
 
 pub struct Interpreter<'a> {
     pub analysis: &'a Analysis,
@@ -26,6 +26,7 @@ pub struct Interpreter<'a> {
     pub types: &'a Types,
     pub lattice: &'a Lattice,
     pub rules: Rules<'a>,
+    pub rulebook: &'a Rulebook,
     pub stack: Vec<Activation>,
     /// How many frames of each method are on the stack.
     pub in_progress: FxHashMap<MethodId, usize>,
@@ -77,6 +78,7 @@ impl<'a> Interpreter<'a> {
             types: &world.types,
             lattice,
             rules: Rules::new(analysis),
+            rulebook: world.release.rules,
             stack: Vec::new(),
             in_progress: FxHashMap::default(),
             layer_requests: FxHashMap::default(),
@@ -130,6 +132,7 @@ impl<'a> Interpreter<'a> {
             result: Elem::BOTTOM,
             exception: Ty::BOTTOM,
             effects: Effects::TOTAL,
+            sees_inbounds: false,
             entries: entries.into(),
         }
     }
@@ -165,6 +168,11 @@ impl<'a> Interpreter<'a> {
         } else {
             self.stack.iter().rposition(|activation| activation.id == id)
         }
+    }
+
+    /// A frame, finished or in progress.
+    pub fn frame_so_far(&self, id: FrameId) -> &Frame {
+        self.depth_of(id).map_or_else(|| self.analysis.frame(id), |depth| &self.stack[depth].frame)
     }
 
     /// A specialized frame must finish alone, so a cycle through one is cut instead.

@@ -124,7 +124,10 @@ impl Interpreter<'_> {
             ),
             Operand::Literal(val) => self.rules.read_constant(val),
             Operand::Global(module, name) => self.rules.read_global(module, name),
-            Operand::BoundsCheck => Outcome::new(Elem::BOOL, Effects::VARIES),
+            Operand::BoundsCheck if self.rulebook.has_ub_effect => {
+                Outcome::new(Elem::BOOL, Effects::VARIES)
+            }
+            Operand::BoundsCheck => Outcome::total(Elem::BOOL),
         }
     }
 
@@ -163,7 +166,7 @@ impl Interpreter<'_> {
                     &activation.frame.method,
                     &activation.frame.instance,
                 );
-                Outcome::new(Elem::of(ty), Effects::UNKNOWN.assuming(foreign.assumes))
+                Outcome::new(Elem::of(ty), self.rules.foreign_effects(foreign, operands))
             }
             Op::ThrowUndefIfNot(..) => match lattice.truth(operands[0]) {
                 Some(true) => Outcome::total(nothing()),
@@ -180,7 +183,10 @@ impl Interpreter<'_> {
                     effects: Effects::VARIES,
                 }
             }
-            Op::PreserveBegin(_) => Outcome::new(Elem::ANY, MUST_STAY.and(Effects::VARIES)),
+            Op::PreserveBegin(_) if self.rulebook.refines_effects => {
+                Outcome::new(Elem::ANY, MUST_STAY.and(Effects::VARIES))
+            }
+            Op::PreserveBegin(_) => Outcome::new(Elem::ANY, MUST_STAY),
             Op::PreserveEnd(_) | Op::PopException(_) => Outcome::new(nothing(), MUST_STAY),
             Op::Marker(_) => Outcome::total(nothing()),
             Op::GotoIfNot(..) if !lattice.may_be_a(operands[0], Ty::BOOL) => {
@@ -258,10 +264,12 @@ impl Interpreter<'_> {
             Operand::Global(module, name) => return self.rules.is_global_defined(module, name),
             _ if held.is_bottom() => lattice.boolean(Some(false)),
             _ if !held.maybe_undefined() => lattice.boolean(Some(true)),
-            Operand::Slot(slot) => lattice.conditional(Conditional {
-                proves_defined: true,
-                ..Conditional::new(slot, held, held)
-            }),
+            Operand::Slot(slot) if self.rulebook.tracks_definedness => {
+                lattice.conditional(Conditional {
+                    proves_defined: true,
+                    ..Conditional::new(slot, held, held)
+                })
+            }
             _ => Elem::BOOL,
         })
     }

@@ -10,6 +10,8 @@ use super::{Body, Cfg, Flow, Slot};
 pub struct Code {
     pub body: Body,
     pub cfg: Cfg,
+    /// For each statement, whether it can only lead to a `throw`, which takes the facts to tell.
+    pub error_paths: OnceCell<Vec<bool>>,
     flow: OnceCell<Flow>,
     repeats_name: OnceCell<Vec<bool>>,
 }
@@ -17,7 +19,8 @@ pub struct Code {
 impl Code {
     /// Every jump in `body` must stay inside it.
     pub fn new(body: Body) -> Self {
-        Self { cfg: Cfg::new(&body), body, flow: OnceCell::new(), repeats_name: OnceCell::new() }
+        let (error_paths, flow, repeats_name) = Default::default();
+        Self { cfg: Cfg::new(&body), body, error_paths, flow, repeats_name }
     }
 
     /// Whether an earlier slot has the same name.

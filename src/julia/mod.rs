@@ -61,6 +61,7 @@ const PARTS: &[(&str, &[&str])] = &[
     ("sample", &[WORDS, SAMPLE]),
     ("verdicts", &[REFERENCE, SAMPLE]),
     ("syntax", &[SOURCES, include_str!("server/session/syntax.jl")]),
+    ("arity", &[include_str!("server/session/builtins.jl")]),
     ("files", &[FILES]),
     ("path", &[SOURCES, FILES]),
     ("machine", &[REFERENCE, include_str!("server/session/machine_code.jl")]),

@@ -8,6 +8,7 @@ use crate::infer::{Analysis, Frame};
 use crate::ir::{Builtin, Inlining, Intrinsic, Op, Primitive};
 use crate::lattice::Elem;
 use crate::types::{Module, Ty};
+use crate::world::Prices;
 
 pub const THRESHOLD: i64 = 100;
 const TUPLE_RESULT_BONUS: i64 = 250;
@@ -68,26 +69,39 @@ pub fn typed_costs(analysis: &Analysis, frame: &Frame, function: &Function) -> V
 pub fn cost(analysis: &Analysis, function: &Function, block: usize, id: Id) -> i64 {
     let (instruction, operands) = (&function[id], function.operands(id));
     let elem = |&operand: &Value| function.elem(analysis, operand);
+    let Analysis { world, .. } = analysis;
+    let prices = &world.release.rules.prices;
     match &instruction.kind {
         Kind::Call | Kind::Invoke(_) if instruction.result.is_bottom() => 0,
-        Kind::Call => DYNAMIC_CALL,
+        Kind::Call => dynamic_cost(prices, instruction),
         Kind::Invoke(_) => KNOWN_CALL,
+        Kind::Primitive(Primitive::Builtin(Builtin::Isa)) if prices.penalizes_union_tests => {
+            let is_union = |elem: Elem| world.types.members(&elem.ty()).len() > 1;
+            let is_penalized = operands.first().map(elem).is_some_and(is_union)
+                && function.arguments.iter().copied().any(is_union);
+            if is_penalized { DYNAMIC_CALL } else { 1 }
+        }
         &Kind::Primitive(Primitive::Builtin(builtin)) => {
             builtin_cost(analysis, builtin, instruction, |position| {
                 operands.get(position).map(elem)
             })
         }
         &Kind::Primitive(Primitive::Intrinsic(intrinsic)) => {
-            intrinsic_cost(intrinsic, operands.iter().map(elem))
+            intrinsic_cost(prices, intrinsic, operands.iter().map(elem))
         }
-        &Kind::Lowered(op) => match &function[op] {
-            Op::Foreign(foreign) => {
-                let name = foreign.name.map(|name| analysis.world.types.text(name));
-                if name == Some("jl_string_ptr") { 1 } else { KNOWN_CALL }
+        &Kind::Lowered(op) => {
+            match &function[op] {
+                Op::Foreign(_) if prices.foreign_is_plain_call => {
+                    if instruction.result.is_bottom() { 0 } else { KNOWN_CALL }
+                }
+                Op::Foreign(foreign) => {
+                    let name = foreign.name.map(|name| world.types.text(name));
+                    if name == Some("jl_string_ptr") { 1 } else { KNOWN_CALL }
+                }
+                Op::CopyAst(_) => 100,
+                _ => 0,
             }
-            Op::CopyAst(_) => 100,
-            _ => 0,
-        },
+        }
         Kind::Enter(_) => INFINITE_COST,
         kind => {
             let targets = kind.successors().unwrap_or_default();
@@ -97,6 +111,10 @@ pub fn cost(analysis: &Analysis, function: &Function, block: usize, id: Id) -> i
     }
 }
 
+fn dynamic_cost(prices: &Prices, call: &Instruction) -> i64 {
+    prices.error_path.filter(|_| call.is_on_error_path).unwrap_or(DYNAMIC_CALL)
+}
+
 fn builtin_cost(
     analysis: &Analysis,
     builtin: Builtin,
@@ -104,7 +122,7 @@ fn builtin_cost(
     operand: impl Fn(usize) -> Option<Elem>,
 ) -> i64 {
     use Builtin::*;
-    let types = &analysis.world.types;
+    let (types, prices) = (&analysis.world.types, &analysis.world.release.rules.prices);
     let on_known = |position: usize, cost| match operand(position) {
         Some(memory) if types.is_concrete(memory.ty()) => cost,
         _ => DYNAMIC_CALL,
@@ -127,16 +145,22 @@ fn builtin_cost(
         Applicable => 40,
         Expr | TypeVar => 100,
         Invoke if call.result.is_bottom() => 0,
-        Invoke | ThrowMethodError => DYNAMIC_CALL,
+        Invoke => dynamic_cost(prices, call),
+        ThrowMethodError => prices.throw_method_error,
         _ => KNOWN_CALL,
     }
 }
 
 /// An operation on values of one type is about half price when only one of them varies.
-fn intrinsic_cost(intrinsic: Intrinsic, mut operands: impl ExactSizeIterator<Item = Elem>) -> i64 {
-    let full = full_price(intrinsic);
-    let may_be =
-        operands.len() >= 2 && !matches!(intrinsic, Intrinsic::Cglobal | Intrinsic::Llvmcall);
+fn intrinsic_cost(
+    prices: &Prices,
+    intrinsic: Intrinsic,
+    mut operands: impl ExactSizeIterator<Item = Elem>,
+) -> i64 {
+    let full = (prices.intrinsic)(intrinsic);
+    let may_be = prices.discounts_constants
+        && operands.len() >= 2
+        && !matches!(intrinsic, Intrinsic::Cglobal | Intrinsic::Llvmcall);
     let (mut varying, mut shared) = (0, None);
     let is_discounted = may_be
         && operands.all(|operand| {
@@ -144,29 +168,4 @@ fn intrinsic_cost(intrinsic: Intrinsic, mut operands: impl ExactSizeIterator<Ite
             varying <= 1 && *shared.get_or_insert(operand.ty()) == operand.ty()
         });
     if is_discounted { (full - 1).max(0) / 2 } else { full }
-}
-
-fn full_price(intrinsic: Intrinsic) -> i64 {
-    use Intrinsic::*;
-    match intrinsic {
-        Bitcast | SextInt | ZextInt | TruncInt | NegInt | NotInt => 0,
-        AddInt | SubInt | AndInt | OrInt | XorInt | ShlInt | LshrInt | AshrInt | EqInt | NeInt
-        | SltInt | SleInt | UltInt | UleInt | CtlzInt | CttzInt | CtpopInt | BswapInt
-        | FlipsignInt | Sitofp | Uitofp | Fptosi | Fptoui | Fptrunc | Fpext | Fpiseq | NegFloat
-        | NegFloatFast | MinFloat | MinFloatFast | MaxFloat | MaxFloatFast | EqFloatFast
-        | NeFloatFast | LtFloatFast | LeFloatFast | AddPtr | SubPtr | HaveFma => 1,
-        AddFloat | AddFloatFast | SubFloat | SubFloatFast | EqFloat | NeFloat | LtFloat
-        | LeFloat | AbsFloat | CopysignFloat | CheckedSaddInt | CheckedUaddInt | CheckedSsubInt
-        | CheckedUsubInt => 2,
-        MulInt => 3,
-        Pointerref | AtomicPointerref | AtomicFence | Arraylen => 4,
-        CheckedSmulInt | CheckedUmulInt | Pointerset | AtomicPointerset | AtomicPointerswap
-        | AtomicPointermodify | AtomicPointerreplace | Cglobal => 5,
-        MulFloat | MulFloatFast | FmaFloat | MuladdFloat => 8,
-        DivFloat | DivFloatFast | CeilLlvm | FloorLlvm | TruncLlvm | RintLlvm => 10,
-        // Julia's table says 10, but its check of the operand count never lets that apply.
-        Llvmcall => KNOWN_CALL,
-        SdivInt | UdivInt | SremInt | UremInt | SqrtLlvm | SqrtLlvmFast => 20,
-        CheckedSdivInt | CheckedUdivInt | CheckedSremInt | CheckedUremInt => 40,
-    }
 }

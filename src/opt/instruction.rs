@@ -137,6 +137,8 @@ pub struct Instruction {
     pub copied_from: Option<(FrameId, NonZeroU32)>,
     /// The slot of the frame that was first assigned its value. Slot 0 is never assigned.
     pub variable: Option<NonZeroU32>,
+    /// Whether, in the method that it was written in, it can only lead to a `throw`.
+    pub is_on_error_path: bool,
 }
 
 const _: () = assert!(size_of::<Instruction>() <= 72);
@@ -146,7 +148,17 @@ impl Instruction {
     pub fn new(kind: Kind, result: Elem, origin: usize) -> Self {
         let (operands, targets, origin) = (List::EMPTY, List::EMPTY, origin as u32);
         let (effects, copied_from, variable) = (Effects::TOTAL, None, None);
-        Self { kind, operands, result, effects, origin, targets, copied_from, variable }
+        Self {
+            kind,
+            operands,
+            result,
+            effects,
+            origin,
+            targets,
+            copied_from,
+            variable,
+            is_on_error_path: false,
+        }
     }
 
     pub fn with_effects(self, effects: Effects) -> Self {

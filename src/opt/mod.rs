@@ -41,7 +41,7 @@ use crate::infer::{Analysis, Effects, Frame, FrameId, Optimizer, Target};
 use crate::lattice::Elem;
 use crate::types::{DenseMemo, Memo, Val};
 use attributes::Attributes;
-use callees::{Caller, improved, leaves_room};
+use callees::{Caller, leaves_room};
 use function::{Function, Instruction, Kind, Value};
 
 /// The optimized frames of one `Analysis`, each worked out on first use.
@@ -125,8 +125,7 @@ impl Optimizations {
             Ground::Constant
         } else {
             if leaves_room(effects) {
-                effects =
-                    improved(effects, refine::proved_effects(analysis, &code, effects.terminates));
+                effects = refine::refined(analysis, &code, effects);
             }
             cost::ground(analysis, frame)
         };
@@ -219,7 +218,7 @@ fn check(analysis: &Analysis, frame: &Frame, function: &Function, pass: &str) {
 
 /// The constant that a frame comes down to, if it has these effects.
 fn constant_result(analysis: &Analysis, frame: &Frame, effects: Effects) -> Option<Val> {
-    let is_total = effects.is_foldable() && effects.nothrow;
+    let is_total = effects.is_foldable(analysis.world.release.rules) && effects.nothrow;
     analysis.lattice.embeddable(frame.result).filter(|_| is_total)
 }
 

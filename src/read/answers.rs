@@ -1,5 +1,7 @@
 //! Each question of `Facts`: how it is asked, and how its answer is read.
 
+use std::ops::RangeInclusive;
+
 use super::body::body;
 use super::reader::Reader;
 use super::spell::Request;
@@ -111,6 +113,13 @@ impl Facts for Reader {
     fn max_methods(&self, types: &Types, module: Module) -> Option<usize> {
         let mut request = Request::new(types, "max_methods");
         self.fetch(types, request.module(module), |_, items| items.number())
+    }
+
+    fn arity(&self, types: &Types, primitive: Val) -> Option<RangeInclusive<usize>> {
+        let mut request = Request::new(types, "arity");
+        self.fetch(types, request.values(&[primitive]), |_, items| {
+            Ok(items.number()?..=items.number()?)
+        })
     }
 
     fn fold(&self, types: &Types, call: &[Val], method: Option<MethodId>) -> Option<Folded> {

@@ -151,7 +151,10 @@ impl Types {
         *self.derived(ty).details().layout.get_or_init(|| {
             let name = self.as_data(ty)?.0;
             let varies = matches!(ty, Ty::STRING | Ty::SYMBOL | Ty::SIMPLE_VECTOR | Ty::MODULE);
-            if varies || name == TypeName::GENERIC_MEMORY || !self.is_concrete(ty) {
+            // Before `Memory`, an `Array` had no fields, and its size was that of its data.
+            let holds_data = name == TypeName::GENERIC_MEMORY
+                || (name == TypeName::ARRAY && self.definition(name).fields.is_empty());
+            if varies || holds_data || !self.is_concrete(ty) {
                 return None;
             }
             if let Shape::Primitive { bytes } = self.shape(ty) {

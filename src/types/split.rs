@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Ty, TypeName, Types};
 
-/// Julia's `max_union_splitting`.
-pub const MAX_SPLIT_COST: usize = 4;
+/// The most that splitting a tuple's unions may cost, so as to subtract from it.
+const MAX_SPLIT_COST: usize = 4;
 
 impl Types {
     /// Julia's price for splitting these unions: the product of their lengths, the longest

@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::cache::{Answers, Derived, Named, Traits};
 use super::{
-    Definition, Definitions, Interner, Module, NameParts, Shape, Sym, Ty, Type, TypeName, Val,
-    Value,
+    Definition, Definitions, Interner, Module, NameParts, Shape, Sym, Ty, Type, TypeName,
+    UnionLimit, Val, Value,
 };
 
 pub struct Types {
@@ -17,11 +17,12 @@ pub struct Types {
     types: Interner<Type, Derived>,
     values: Interner<Value, Traits>,
     definitions: Rc<dyn Definitions>,
+    pub(super) union_limit: UnionLimit,
     pub(super) answers: Answers,
 }
 
 impl Types {
-    pub fn new(definitions: Rc<dyn Definitions>) -> Self {
+    pub fn new(definitions: Rc<dyn Definitions>, union_limit: UnionLimit) -> Self {
         let types = Self {
             symbols: Interner::default(),
             names: Interner::default(),
@@ -29,6 +30,7 @@ impl Types {
             types: Interner::default(),
             values: Interner::default(),
             definitions,
+            union_limit,
             answers: Answers::default(),
         };
         super::core::install(&types);

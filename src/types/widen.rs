@@ -7,6 +7,16 @@ const MAX_UNION_LENGTH: usize = 3;
 const MAX_ABSTRACT_MEMBERS: usize = 2;
 const MAX_UNION_COMPLEXITY: usize = 3;
 
+/// How a union that has grown too large is cut back.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum UnionLimit {
+    /// Members merge with those of an ancestor's name too, and unrelated ones stay, however many.
+    ByName,
+    /// An abstract member counts twice, only members of one name merge, and a union that is still
+    /// too large becomes `Any`.
+    Strict,
+}
+
 struct Member {
     ty: Ty,
     name: TypeName,
@@ -25,10 +35,11 @@ impl Types {
             return self.union([a, b]);
         }
         let (below, above) = (self.subtype(a, b), self.subtype(b, a));
-        if below && self.is_simple_enough(b) {
+        let is_strict = self.union_limit == UnionLimit::Strict;
+        if below && (is_strict || self.is_simple_enough(b)) {
             return b;
         }
-        if above && (below || self.is_simple_enough(a)) {
+        if above && (is_strict || below || self.is_simple_enough(a)) {
             return a;
         }
         self.answers.merges.get((a, b), || self.merged_members(a, b))
@@ -47,16 +58,36 @@ impl Types {
             return Ty::ANY;
         };
         let exact = self.union(members.iter().map(|member| member.ty));
-        if self.is_simple_enough(exact) { exact } else { self.collapse(members) }
+        if self.is_simple_enough(exact) {
+            return exact;
+        }
+        let kept = self.collapse(members);
+        match self.union_limit {
+            UnionLimit::ByName => self.union(kept.iter().map(|member| self.trimmed(member))),
+            UnionLimit::Strict => {
+                let whole = self.union(kept.iter().map(|member| member.ty));
+                let flat = || self.union(kept.iter().map(|member| self.flattened(member.ty)));
+                if self.is_simple_enough(whole) { whole } else { self.simple_or_any(flat()) }
+            }
+        }
     }
 
     pub fn is_simple_enough(&self, ty: Ty) -> bool {
         let members = self.members(&ty);
-        members.len() <= MAX_UNION_LENGTH
-            && members.iter().filter(|&&member| !self.is_dispatch_element(member)).count()
-                <= MAX_ABSTRACT_MEMBERS
-            && (self.union_complexity(ty) <= MAX_UNION_COMPLEXITY
-                || self.as_data(self.unwrap(ty)).is_some_and(|(name, _)| self.wrapper(name) == ty))
+        let abstracts = || members.iter().filter(|&&member| !self.is_dispatch_element(member));
+        let is_flat = || self.union_complexity(ty) <= MAX_UNION_COMPLEXITY;
+        let is_wrapper =
+            || self.as_data(self.unwrap(ty)).is_some_and(|(name, _)| self.wrapper(name) == ty);
+        match self.union_limit {
+            UnionLimit::ByName => {
+                members.len() <= MAX_UNION_LENGTH
+                    && abstracts().count() <= MAX_ABSTRACT_MEMBERS
+                    && (is_flat() || is_wrapper())
+            }
+            UnionLimit::Strict => {
+                members.len() + abstracts().count() <= MAX_UNION_LENGTH && is_flat()
+            }
+        }
     }
 
     /// The name that every member of the type has.
@@ -81,13 +112,16 @@ impl Types {
             Type::Where { var, body } => {
                 self.union_complexity(*body).max(self.union_complexity(self.upper_bound(*var)))
             }
-            Type::Vararg { element, .. } => self.union_complexity(*element) + 1,
+            Type::Vararg { element, .. } => {
+                self.union_complexity(*element)
+                    + usize::from(self.union_limit == UnionLimit::ByName)
+            }
             _ => 0,
         }
     }
 
     /// Each member in turn swallows the later ones below it, until one of them takes it in.
-    fn collapse(&self, mut pending: Vec<Member>) -> Ty {
+    fn collapse(&self, mut pending: Vec<Member>) -> Vec<Member> {
         let mut kept = Vec::new();
         'members: while !pending.is_empty() {
             let mut member = pending.remove(0);
@@ -113,13 +147,16 @@ impl Types {
                     }
                 }
             }
-            kept.push(if member.needs_trimming { self.trimmed(&member) } else { member.ty });
+            kept.push(member);
         }
-        self.union(kept)
+        kept
     }
 
     /// Whichever of the two names the other descends from.
     fn ancestor_among(&self, a: TypeName, b: TypeName) -> Option<TypeName> {
+        if self.union_limit == UnionLimit::Strict {
+            return (a == b).then_some(a);
+        }
         [(a, b), (b, a)]
             .into_iter()
             .find(|&(child, parent)| self.inherits(child, parent))
@@ -178,7 +215,7 @@ impl Types {
 
     fn trimmed(&self, member: &Member) -> Ty {
         match self.tuple_parts(self.unwrap(member.ty)) {
-            _ if self.is_simple_enough(member.ty) => member.ty,
+            _ if !member.needs_trimming || self.is_simple_enough(member.ty) => member.ty,
             Some(TupleParts { leading: fixed, repeated: rest, .. }) => {
                 let rest = rest.map(|element| self.vararg(self.simple_or_any(element), None));
                 let elements: Vec<Ty> =
@@ -187,6 +224,17 @@ impl Types {
             }
             None => self.wrapper(member.name),
         }
+    }
+
+    /// A tuple with `Any` for each element that has a union in it.
+    fn flattened(&self, ty: Ty) -> Ty {
+        let Some(params) = self.params_of(self.unwrap(ty), TypeName::TUPLE) else { return ty };
+        let flat = |&element: &Ty| match self.vararg_element(element) {
+            _ if self.union_complexity(element) == 0 => element,
+            Some(_) => Ty::VARARG,
+            None => Ty::ANY,
+        };
+        self.rewrap(self.tuple(&params.iter().map(flat).collect::<Vec<Ty>>()), ty)
     }
 
     fn simple_or_any(&self, ty: Ty) -> Ty {

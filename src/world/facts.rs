@@ -1,5 +1,7 @@
 //! What the engine may ask about a Julia program. `None` always means "not known", never "none".
 
+use std::ops::RangeInclusive;
+
 use super::Release;
 use crate::ir::{Assumptions, Body};
 use crate::types::{Definitions, Module, Sym, Ty, Types, Val};
@@ -31,6 +33,9 @@ pub trait Facts: Definitions {
 
     /// The limit on matching methods for calls made in a module.
     fn max_methods(&self, types: &Types, module: Module) -> Option<usize>;
+
+    /// How many arguments a builtin or an intrinsic takes.
+    fn arity(&self, types: &Types, primitive: Val) -> Option<RangeInclusive<usize>>;
 
     /// Runs `call[0](call[1..]...)`, which the engine has proved foldable; with `method`, runs
     /// that method, as `invoke` would.

@@ -2,6 +2,7 @@
 
 mod callable;
 mod dispatch;
+mod error_paths;
 mod facts;
 pub mod names;
 mod release;
@@ -19,6 +20,7 @@ pub use facts::{
     TableEntry,
 };
 pub use release::Release;
+pub use rulebook::{ErrorPaths, Prices, Rulebook, RuntimeCall};
 pub use runnable::{Command, Runnable, Source, Trial};
 
 use crate::ir::Code;
@@ -58,9 +60,10 @@ type FoldedCall = (SmallVec<[Val; 4]>, Option<MethodId>);
 
 impl World {
     pub fn new(facts: Rc<dyn Facts>) -> Self {
+        let release = facts.release();
         Self {
-            types: Rc::new(Types::new(facts.clone())),
-            release: facts.release(),
+            types: Rc::new(Types::new(facts.clone(), release.rules.limits.unions)),
+            release,
             facts,
             dispatch: Default::default(),
             methods: Memo::default(),

@@ -14,7 +14,7 @@ use super::width::Width;
 use super::{Explainer, Point, Visit};
 use crate::infer::{Call, FrameId, Inferred, Remark, Target};
 use crate::ir::{Builtin, Op, Operand};
-use crate::types::{MAX_SPLIT_COST, Sym, Ty};
+use crate::types::{Sym, Ty};
 use crate::world::{Global, names};
 
 /// The gravest first.
@@ -70,6 +70,8 @@ impl<'a> Explainer<'a> {
             return Some(Symptom::Box(name));
         } else if self.is_folded(inferred) {
             return None;
+        } else if inferred.remarks.iter().any(|remark| matches!(remark, Remark::Unmodelled(_))) {
+            return Some(Symptom::Unchecked);
         }
         let call = inferred.call?;
         let is_lacking = |remark: &Remark| {
@@ -193,7 +195,8 @@ impl<'a> Explainer<'a> {
         let tys: Vec<_> = inferred.operands.iter().map(|operand| operand.ty()).collect();
         if !matches!(inferred.call, Some(Call::Methods(_)))
             || inferred.result.is_bottom()
-            || !(2..=MAX_SPLIT_COST).contains(&types.split_cost(tys.iter().copied()))
+            || !(2..=self.analysis.world.release.rules.limits.union_split)
+                .contains(&types.split_cost(tys.iter().copied()))
         {
             return None;
         }

@@ -5,7 +5,7 @@
 use super::Rules;
 use crate::infer::{Claim, Effects, Outcome};
 use crate::lattice::Elem;
-use crate::types::{MAX_SPLIT_COST, Ty, Type, TypeName, Value};
+use crate::types::{Ty, Type, TypeName, Value};
 
 /// A parameter's own `where`s are carried into the result only up to this depth.
 const MAX_CARRIED_VARIABLES: usize = 3;
@@ -38,7 +38,9 @@ impl Rules<'_> {
         let tys: Vec<Ty> = args.iter().map(|arg| arg.ty()).collect();
         let result = if head == Ty::UNION {
             self.apply_union(args)
-        } else if (2..=MAX_SPLIT_COST).contains(&types.split_cost(tys.iter().copied())) {
+        } else if (2..=self.rulebook().limits.union_split)
+            .contains(&types.split_cost(tys.iter().copied()))
+        {
             Elem::of(types.union(types.splits(&tys).into_iter().map(|split| {
                 let case = args
                     .iter()

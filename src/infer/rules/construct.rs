@@ -44,6 +44,9 @@ impl Rules<'_> {
             Some(values) if consistent.holds() && values.len() == declared.len() => {
                 lattice.constant_struct(ty, &values)
             }
+            _ if fields.len() < declared.len() && !self.rulebook().tracks_definedness => {
+                Elem::of(ty)
+            }
             _ => lattice.partial_if_informative(
                 ty,
                 &stored.iter().enumerate().map(lasting).collect::<Vec<Elem>>(),
@@ -102,7 +105,7 @@ impl Rules<'_> {
     }
 
     /// Whether a field of this type is stored in place rather than behind a pointer.
-    fn is_inline(self, ty: Ty) -> bool {
+    pub(super) fn is_inline(self, ty: Ty) -> bool {
         let types = self.types;
         let is_whole = types.definition_of(ty).is_some_and(|found| {
             found.shape != Shape::Mutable && found.initialized >= found.fields.len()

@@ -228,14 +228,40 @@ impl Rules<'_> {
         let nothrow = is_plain
             && self.cases(object).all(|case| self.can_read(case, name, is_checked == Some(false)));
         let is_fixed = self.is_immutable(object.ty()) || types.is_mutation_free(object.ty());
+        let may_be_garbage = || {
+            (is_checked == Some(false) && !nothrow)
+                || self.cases(object).any(|case| self.may_be_unwritten(case, name))
+        };
+        let consistent = match is_fixed {
+            _ if !self.rulebook().has_ub_effect && may_be_garbage() => Claim::UNPROVEN,
+            true => Claim::ALWAYS,
+            false => Claim::IF_INACCESSIBLE_MEMORY,
+        };
         let effects = Effects {
-            consistent: if is_fixed { Claim::ALWAYS } else { Claim::IF_INACCESSIBLE_MEMORY },
+            consistent,
             nothrow,
             inaccessible_memory_only: self.reach_of_read(object),
             no_ub: Claim::when(nothrow || is_checked == Some(true)),
             ..Effects::TOTAL
         };
         Outcome::new(self.field(object, name), effects)
+    }
+
+    /// Whether the field may hold whatever was in memory when its object was made.
+    fn may_be_unwritten(self, object: Elem, name: Elem) -> bool {
+        let types = self.types;
+        if object.constant().is_some() && name.constant().is_some() {
+            return false;
+        }
+        let Some(layout) = self.layout(object.ty()) else { return true };
+        let Some(definition) = types.definition_of(layout) else { return false };
+        let mut late = definition.initialized..definition.fields.len();
+        let is_inline = |index: usize| self.is_inline(types.declared_field(object.ty(), index));
+        match self.pick(layout, name) {
+            Pick::At(index) => late.contains(&index) && is_inline(index),
+            Pick::Unknown => late.any(is_inline),
+            Pick::Nothing => false,
+        }
     }
 
     pub fn is_plain_option(self, option: Elem) -> bool {

@@ -44,6 +44,11 @@ impl Rules<'_> {
     pub fn read_global(self, module: Module, name: Sym) -> Outcome {
         match self.look_up(module, name) {
             Some(Global::Constant(val)) => self.read_constant(val),
+            Some(Global::Variable { declared, is_assigned: true })
+                if self.rulebook().keeps_globals_assigned =>
+            {
+                Outcome::new(Elem::of(declared), READS)
+            }
             Some(Global::Variable { declared, .. }) => {
                 Outcome::new(Elem::of(declared), READS).or_throws(Ty::UNDEF_VAR_ERROR)
             }
@@ -57,6 +62,11 @@ impl Rules<'_> {
     pub fn is_global_defined(self, module: Module, name: Sym) -> Outcome {
         match self.look_up(module, name) {
             Some(Global::Constant(_)) => Outcome::total(self.lattice.boolean(Some(true))),
+            Some(Global::Variable { is_assigned: true, .. })
+                if self.rulebook().keeps_globals_assigned =>
+            {
+                Outcome::total(self.lattice.boolean(Some(true)))
+            }
             _ => Outcome::new(Elem::BOOL, Effects::VARIES),
         }
     }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::arithmetic::compute;
+use super::memory::LOADS;
 use super::{MANY, Rules};
 use crate::infer::{Claim, Effects, Outcome};
 use crate::ir::{Intrinsic, Primitive};
@@ -211,14 +212,7 @@ impl Rules<'_> {
             ),
             Arraylen => {
                 let nothrow = lattice.is_a(args[0], types.wrapper(TypeName::ARRAY));
-                Outcome::new(
-                    Elem::of(Ty::INT),
-                    Effects {
-                        nothrow,
-                        inaccessible_memory_only: Claim::ARGUMENT_MEMORY,
-                        ..Effects::VARIES
-                    },
-                )
+                Outcome::new(Elem::of(Ty::INT), Effects { nothrow, ..LOADS })
             }
             Cglobal => {
                 let target =

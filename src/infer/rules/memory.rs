@@ -2,18 +2,19 @@
 
 use super::Rules;
 use crate::infer::{Claim, Effects, Outcome};
-use crate::ir::Builtin;
+use crate::ir::{Builtin, Primitive};
 use crate::lattice::Elem;
 use crate::types::{Ty, TypeName};
 
 const ADDRESSES: Effects =
     Effects { inaccessible_memory_only: Claim::ARGUMENT_MEMORY, ..Effects::TOTAL };
-const LOADS: Effects = Effects { consistent: Claim::IF_INACCESSIBLE_MEMORY, ..ADDRESSES };
+pub(super) const LOADS: Effects =
+    Effects { consistent: Claim::IF_INACCESSIBLE_MEMORY, ..ADDRESSES };
 const STORES: Effects =
     Effects { consistent: Claim::IF_INACCESSIBLE_MEMORY, ..Effects::WRITES_ARGUMENT };
 
 /// Larger than any element, so that a length below it cannot overflow a size.
-const SAFE_LENGTH: i64 = 1 << 31;
+pub(super) const SAFE_LENGTH: i64 = 1 << 31;
 
 impl Rules<'_> {
     /// The type parameter at `position` of a container of this name, which bounds its items.
@@ -32,12 +33,15 @@ impl Rules<'_> {
         match (builtin, args) {
             (Builtin::MemoryNew, _) => return self.new_memory(args[0], args[1]),
             (Builtin::MemoryRefNew, &[memory]) => return self.first_reference(memory),
+            (Builtin::MemoryRefNew, _) if self.indexes_memory(args[0]) => {
+                return self.reference_into(args);
+            }
             _ => {}
         }
         let reference = args[0];
         let any_reference = types.wrapper(TypeName::GENERIC_MEMORY_REF);
         if !lattice.may_be_a(reference, any_reference) {
-            return Outcome::throws(Ty::ANY);
+            return self.unmodelled(Primitive::Builtin(builtin));
         }
         let is_reference = lattice.is_a(reference, any_reference);
         let item = self.item_type(reference.ty(), TypeName::GENERIC_MEMORY_REF, 1);
@@ -71,6 +75,23 @@ impl Rules<'_> {
             }
             _ => Outcome::new(Elem::BOOL, Effects::OPAQUE),
         }
+    }
+
+    /// Whether `memoryrefnew` may be indexing a `Memory` itself.
+    fn indexes_memory(self, container: Elem) -> bool {
+        self.rulebook().indexes_memory
+            && self.lattice.may_be_a(container, self.types.wrapper(TypeName::GENERIC_MEMORY))
+    }
+
+    /// `memoryrefnew` with an index, into what may be a `Memory` or a reference.
+    fn reference_into(self, args: &[Elem]) -> Outcome {
+        let (types, lattice) = (self.types, self.lattice);
+        let [memory, reference] = [TypeName::GENERIC_MEMORY, TypeName::GENERIC_MEMORY_REF]
+            .map(|name| lattice.meet(args[0], types.wrapper(name)));
+        let result = lattice.merge(self.first_reference(memory).result, Elem::of(reference.ty()));
+        let is_checked = args.get(2).map_or(Some(true), |&flag| lattice.truth(flag));
+        let is_valid = lattice.le(args[0], memory) && args[1].ty() == Ty::INT;
+        self.indexed(result, ADDRESSES, is_checked, is_valid)
     }
 
     /// A bad index throws when it is checked, and is undefined behaviour when it is not.
@@ -128,7 +149,7 @@ impl Rules<'_> {
         let (types, lattice) = (self.types, self.lattice);
         let array = args[usize::from(builtin != Builtin::ArraySize)];
         if !lattice.may_be_a(array, types.wrapper(TypeName::ARRAY)) {
-            return Outcome::throws(Ty::ANY);
+            return self.unmodelled(Primitive::Builtin(builtin));
         }
         let item = self.item_type(array.ty(), TypeName::ARRAY, 0);
         let is_known = types.is_concrete(array.ty());

@@ -1,12 +1,14 @@
 //! What each operation without methods does to lattice elements: builtins, intrinsics, `new` and
 //! globals. A rule's result contains every value that the operation can return, and it claims
-//! `nothrow` only when no arguments that the elements allow can throw.
+//! `nothrow` only when no arguments that the elements allow can throw. A call in a shape that no
+//! rule covers may be one that a later Julia takes, so it is unknown, and never a certain throw.
 
 mod apply_type;
 mod arithmetic;
 mod construct;
 mod field_type;
 mod fields;
+mod foreign;
 mod globals;
 mod intrinsics;
 mod memory;
@@ -20,7 +22,7 @@ use super::{Analysis, Claim, Effects, Outcome, Remark};
 use crate::ir::{Builtin, Primitive};
 use crate::lattice::{Elem, Lattice};
 use crate::types::{Module, Sym, Ty, Types, Val, Value};
-use crate::world::{Folded, Global};
+use crate::world::{Folded, Global, Rulebook};
 
 #[derive(Clone, Copy)]
 pub(super) struct Rules<'a> {
@@ -38,26 +40,63 @@ impl<'a> Rules<'a> {
 
     /// A call on `items`, followed by any number of arguments of type `rest`.
     pub fn call(self, primitive: Primitive, items: &[Elem], rest: Option<Ty>) -> Outcome {
-        let arity = match primitive {
-            Primitive::Builtin(builtin) => arity(builtin),
-            Primitive::Intrinsic(intrinsic) => intrinsics::arity(intrinsic),
-        };
-        match (primitive, rest) {
-            _ if items.len() > *arity.end() => Outcome::throws(Ty::ARGUMENT_ERROR),
-            (_, Some(rest)) => self.call_with_unknown_count(primitive, items, rest, arity),
-            _ if items.len() < *arity.start() => Outcome::throws(Ty::ARGUMENT_ERROR),
+        let outcome = match (primitive, rest) {
+            _ if !covers_count(primitive, items.len(), rest.is_some()) => {
+                return self.miscounted(primitive, items.len(), rest.is_some());
+            }
+            (_, Some(rest)) => return self.call_with_unknown_count(primitive, items, rest),
             (Primitive::Builtin(builtin), None) => self.builtin(builtin, items),
             (Primitive::Intrinsic(intrinsic), None) => self.intrinsic(intrinsic, items),
+        };
+        if outcome.result.is_bottom() && !self.is_sure_of_throws(primitive) {
+            self.unmodelled(primitive)
+        } else {
+            outcome
         }
     }
 
-    fn call_with_unknown_count(
-        self,
-        primitive: Primitive,
-        items: &[Elem],
-        rest: Ty,
-        arity: RangeInclusive<usize>,
-    ) -> Outcome {
+    fn rulebook(self) -> &'a Rulebook {
+        self.analysis.world.release.rules
+    }
+
+    /// It throws only if Julia's own record of the primitive rules the count out.
+    #[cold]
+    fn miscounted(self, primitive: Primitive, count: usize, has_more: bool) -> Outcome {
+        let facts = &self.analysis.world.facts;
+        match self.function(primitive).and_then(|function| facts.arity(self.types, function)) {
+            Some(arity) if !allows(&arity, count, has_more) => Outcome::throws(Ty::ARGUMENT_ERROR),
+            _ => self.unmodelled(primitive),
+        }
+    }
+
+    /// A Julia that was never run here may take what the others reject, except in the builtins
+    /// whose throws the language itself defines.
+    fn is_sure_of_throws(self, primitive: Primitive) -> bool {
+        use Builtin::*;
+        self.analysis.world.release.is_tested()
+            || matches!(
+                primitive,
+                Primitive::Builtin(
+                    Throw
+                        | ThrowMethodError
+                        | TypeAssert
+                        | GetField
+                        | SetField
+                        | FieldType
+                        | ApplyType
+                )
+            )
+    }
+
+    #[cold]
+    fn unmodelled(self, primitive: Primitive) -> Outcome {
+        let name = primitive.name();
+        self.analysis.remark(Remark::Unmodelled(format!("`{name}` with these arguments")));
+        Outcome::UNKNOWN
+    }
+
+    fn call_with_unknown_count(self, primitive: Primitive, items: &[Elem], rest: Ty) -> Outcome {
+        let arity = arity(primitive);
         let of_count = |count: usize| {
             let mut padded = items.to_vec();
             padded.resize(count.max(items.len()), Elem::of(rest));
@@ -202,16 +241,20 @@ impl<'a> Rules<'a> {
         self.types.as_type(self.lattice.only_value(elem)?)
     }
 
+    fn function(self, primitive: Primitive) -> Option<Val> {
+        let name = self.types.sym(primitive.name());
+        match primitive {
+            Primitive::Intrinsic(_) => Some(self.types.intern_value(Value::Intrinsic(name))),
+            Primitive::Builtin(_) => match self.analysis.world.global(Module::CORE, name)? {
+                Global::Constant(function) => Some(function),
+                _ => None,
+            },
+        }
+    }
+
     /// Has Julia run a pure primitive on constants. `None` when the facts do not say.
     fn evaluate(self, primitive: Primitive, arguments: &[Val]) -> Option<Elem> {
-        let name = self.types.sym(primitive.name());
-        let function = match primitive {
-            Primitive::Intrinsic(_) => self.types.intern_value(Value::Intrinsic(name)),
-            Primitive::Builtin(_) => match self.analysis.world.global(Module::CORE, name)? {
-                Global::Constant(function) => function,
-                _ => return None,
-            },
-        };
+        let function = self.function(primitive)?;
         match self.analysis.world.fold(&[&[function], arguments].concat(), None) {
             Some(Folded::Returned(val)) => Some(self.lattice.constant(val)),
             Some(Folded::Threw) => Some(Elem::BOTTOM),
@@ -237,7 +280,23 @@ fn from_one(index: i64) -> Option<usize> {
     usize::try_from(index).ok()?.checked_sub(1)
 }
 
-fn arity(builtin: Builtin) -> RangeInclusive<usize> {
+/// Whether a rule covers a call on this many arguments, followed by any number if it `has_more`.
+pub(super) fn covers_count(primitive: Primitive, count: usize, has_more: bool) -> bool {
+    allows(&arity(primitive), count, has_more)
+}
+
+fn allows(arity: &RangeInclusive<usize>, count: usize, has_more: bool) -> bool {
+    count <= *arity.end() && (has_more || count >= *arity.start())
+}
+
+pub(super) fn arity(primitive: Primitive) -> RangeInclusive<usize> {
+    match primitive {
+        Primitive::Builtin(builtin) => builtin_arity(builtin),
+        Primitive::Intrinsic(intrinsic) => intrinsics::arity(intrinsic),
+    }
+}
+
+fn builtin_arity(builtin: Builtin) -> RangeInclusive<usize> {
     use Builtin::*;
     match builtin {
         CurrentScope => 0..=0,

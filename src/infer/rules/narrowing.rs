@@ -119,7 +119,8 @@ impl Rules<'_> {
             };
             return Some(self.lattice.test(place, unless(false), unless(true)));
         }
-        let layout = self.layout(ty).filter(|_| object.constant().is_none())?;
+        let can_learn = self.rulebook().tracks_definedness && object.constant().is_none();
+        let layout = self.layout(ty).filter(|_| can_learn)?;
         let Pick::At(index) = self.pick(layout, name) else { return None };
         let mut fields = lattice.fields(object).unwrap_or_default().to_vec();
         let known = fields.len().max(types.initialized_fields(layout));

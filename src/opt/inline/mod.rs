@@ -196,9 +196,12 @@ impl<'a> Inliner<'a, '_> {
         if let ([only], Fallback::Unneeded) = (plan.cases.as_slice(), plan.fallback) {
             return self.act(only, pending);
         }
+        let tests_last_case = self.caller.analysis.world.release.rules.tests_last_case;
         let mut exits = Exits::new();
         for (position, case) in plan.cases.iter().enumerate() {
-            let is_last = position + 1 == plan.cases.len() && plan.fallback == Fallback::Unneeded;
+            let is_last = position + 1 == plan.cases.len()
+                && plan.fallback == Fallback::Unneeded
+                && !tests_last_case;
             let narrowings = self.narrowings(case, pending.operands);
             let test = (!is_last).then(|| self.test(&narrowings, pending.operands));
             let mut operands = pending.operands.to_vec();
@@ -218,6 +221,9 @@ impl<'a> Inliner<'a, '_> {
             }
         }
         match plan.fallback {
+            Fallback::Unneeded if tests_last_case => {
+                self.emit(Kind::Unreachable, &[], Elem::ANY);
+            }
             Fallback::Unneeded => {}
             Fallback::Dispatch => {
                 let value = self.emit_call(Kind::Call, pending.operands, pending);
@@ -307,6 +313,8 @@ impl<'a> Inliner<'a, '_> {
         }
         let mut call = Instruction::new(kind, pending.result, self.at);
         call.effects = pending.effects;
+        call.is_on_error_path =
+            self.caller.analysis.world.is_on_error_path(&self.caller.frame.code, self.at);
         call.targets = self.function.targets.add(frames(pending.call));
         Value::Result(self.function.append(call, operands))
     }

@@ -95,8 +95,8 @@ impl<'a> Site<'a> {
         }
         let fallback = match (is_complete, dispatch.covered) {
             (true, true) => Fallback::Unneeded,
-            (true, false) => Fallback::MethodError,
-            (false, _) => Fallback::Dispatch,
+            (true, false) if world.release.rules.inlines_method_errors => Fallback::MethodError,
+            _ => Fallback::Dispatch,
         };
         let is_possible = match (cases.len(), fallback) {
             (1, Fallback::Unneeded) => true,

@@ -12,8 +12,6 @@ use crate::opt::callees::improved;
 use crate::opt::function::{Instruction, Kind, Value};
 use crate::types::{self, Ty, TypeName};
 
-const MAX_ITEMS: usize = 32;
-
 enum Source<'a> {
     Fields(usize),
     Constants(&'a [types::Val]),
@@ -96,19 +94,19 @@ impl<'a> Inliner<'a, '_> {
     }
 
     fn source(&self, collection: Value, spread: Option<&'a Spread>) -> Option<Source<'a>> {
+        let most = self.caller.analysis.world.release.rules.limits.splat_items;
         let analysis = self.caller.analysis;
         let types = &analysis.world.types;
         let elem = self.function.elem(analysis, collection);
         if let Some(types::Value::Svec(items)) = elem.constant().map(|val| types.value(val)) {
-            let fits =
-                items.len() <= MAX_ITEMS && items.iter().all(|&item| types.is_embeddable(item));
+            let fits = items.len() <= most && items.iter().all(|&item| types.is_embeddable(item));
             return fits.then_some(Source::Constants(items));
         }
         let named = types
             .params_of(elem.ty(), TypeName::NAMED_TUPLE)
             .and_then(|_| types.field_count(elem.ty()));
         if let Some(count) = self.function.tuple_length(analysis, collection).or(named) {
-            return (count <= MAX_ITEMS).then_some(Source::Fields(count));
+            return (count <= most).then_some(Source::Fields(count));
         }
         let is_complete = |spread: &&Spread| {
             spread.rest.is_none() && spread.iteration.len() == spread.items.len() + 1

@@ -1,6 +1,7 @@
 //! What is known with no Julia: the types in `Core`, and the code that a paste itself holds.
 
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 
 use anyhow::Result;
 
@@ -113,6 +114,10 @@ impl Facts for PastedFacts {
     }
 
     fn max_methods(&self, _: &Types, _: Module) -> Option<usize> {
+        None
+    }
+
+    fn arity(&self, _: &Types, _: Val) -> Option<RangeInclusive<usize>> {
         None
     }
 

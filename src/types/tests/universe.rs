@@ -76,7 +76,7 @@ impl Definitions for Universe {
 }
 
 pub fn universe() -> Types {
-    Types::new(Rc::new(Universe))
+    Types::new(Rc::new(Universe), crate::types::UnionLimit::ByName)
 }
 
 /// Reads Julia's syntax, except that variables come first: `[T<:Real, S] Pair{T, S}`.
