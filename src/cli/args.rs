@@ -59,6 +59,8 @@ pub enum Command {
         #[arg(long, value_enum, default_value = "text")]
         format: Format,
     },
+    /// Say which Julia was found, and compare a sample of its own calls with its inference
+    Doctor(super::doctor::Doctor),
     /// Save all that is needed to explore the calls without Julia, your source lines included
     Capture {
         #[command(flatten)]
@@ -121,6 +123,16 @@ pub struct Subject {
     /// paste, a listing's number or its function's name
     #[arg(long = "call", value_name = "CALL", allow_hyphen_values = true)]
     pub calls: Vec<String>,
+    #[command(flatten)]
+    pub common: Common,
+    /// Take facts from the Julia whose socket is standard input
+    #[arg(long, hide = true, conflicts_with_all = ["input", "julia", "project", "usings", "timeout"])]
+    repl: bool,
+}
+
+/// How to analyse it, and with which Julia.
+#[derive(Args)]
+pub struct Common {
     /// julia, none, all, a list such as const,partial, or changes such as +alias,-undef
     #[arg(long, value_name = "LIST", default_value = "julia", allow_hyphen_values = true)]
     pub layers: Layers,
@@ -139,9 +151,6 @@ pub struct Subject {
     /// How long to wait for any one answer from Julia
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
     timeout: Option<u32>,
-    /// Take facts from the Julia whose socket is standard input
-    #[arg(long, hide = true, conflicts_with_all = ["input", "julia", "project", "usings", "timeout"])]
-    repl: bool,
 }
 
 /// What to print of each call.
@@ -167,7 +176,7 @@ pub struct Print {
 
 impl Print {
     pub fn query(&self, call: &str, stage: Stage) -> Query {
-        let root = Query::root(call, self.subject.layers, stage);
+        let root = Query::root(call, self.subject.common.layers, stage);
         Query { method: usize::from(self.method) - 1, path: self.descend.clone(), ..root }
     }
 }
@@ -178,7 +187,7 @@ impl Subject {
             return julia::Repl::attach().map(Input::Repl);
         }
         let Some(path) = &self.input else {
-            let is_live = self.project.is_some() || !self.usings.is_empty();
+            let is_live = self.common.project.is_some() || !self.common.usings.is_empty();
             return if self.calls.is_empty() && !is_live { Ok(Input::Tour) } else { self.live() };
         };
         let name = path.display();
@@ -198,14 +207,20 @@ impl Subject {
     }
 
     fn live(&self) -> Result<Input> {
+        Ok(Input::Live(self.common.julia(self.input.clone())))
+    }
+}
+
+impl Common {
+    pub fn julia(&self, program: Option<PathBuf>) -> julia::Options {
         let usual = julia::Options::default();
-        Ok(Input::Live(julia::Options {
-            program: self.input.clone(),
+        julia::Options {
+            program,
             julia: self.julia.clone(),
             project: self.project.clone(),
             usings: self.usings.clone(),
             timeout: self.timeout.map_or(usual.timeout, |n| Duration::from_secs(n.into())),
-        }))
+        }
     }
 }
 

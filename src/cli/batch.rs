@@ -1,10 +1,8 @@
 //! The commands that take each call in turn, where one bad call does not stop the others.
 
-use std::path::Path;
-
 use anyhow::{Result, bail, ensure};
 
-use super::args::{Format, Print, Subject, has_extension};
+use super::args::{Format, Print, Subject};
 use super::output::{complain, emit, json_line, report_failure};
 use super::{Status, json, progress};
 use crate::explore::{Agreement, Entry, Explorer, Input, Page, Query, Stage, Step};
@@ -16,10 +14,15 @@ pub fn show(print: &Print, stage: Stage) -> Result<Status> {
     print_each(print, |explorer, call| {
         let page = whole_page(explorer, &print.query(call, stage))?;
         let is_compared =
-            !print.subject.no_reference && stage != Stage::Lowered && page.form.is_none();
+            !print.subject.common.no_reference && stage != Stage::Lowered && page.form.is_none();
         let agreement = is_compared.then(|| explorer.agreement(&page.claims)).transpose()?;
         match print.format {
-            Format::Text => Ok(text(print, &page, agreement.as_ref())),
+            Format::Text => {
+                let is_audited = stage != Stage::Lowered && !explorer.has_lapsed();
+                let audit = if is_audited { explorer.audit(&page.query)? } else { None };
+                let caution = audit.map(|audit| format!("{}\n", view::audit(&audit)));
+                Ok(caution.unwrap_or_default() + &text(print, &page, agreement.as_ref()))
+            }
             Format::Json => json_line(&json::shown(&page, agreement.as_ref())),
         }
     })
@@ -40,53 +43,6 @@ pub fn diff(print: &Print, pass: Pass, against: Option<&str>) -> Result<Status> 
     })
 }
 
-pub fn capture(
-    subject: &Subject,
-    output: &Path,
-    no_source: bool,
-    format: Format,
-) -> Result<Status> {
-    let name = output.display();
-    ensure!(has_extension(output, "jlir"), "a capture's name ends in .jlir, and {name} does not");
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
-    ensure!(
-        matches!(subject.input()?, Input::Live(_)),
-        "a capture is made from a live Julia: give a program (.jl) or none, and --call"
-    );
-    let (mut explorer, _) = open(subject)?;
-    let gather = |explorer: &mut Explorer, call: &str| {
-        progress::during(call, || explorer.gather(call, subject.layers, !subject.no_reference))
-    };
-    let mut captured: Vec<String> = Vec::new();
-    for call in &subject.calls {
-        match gather(&mut explorer, call) {
-            Ok(()) => captured.push(call.clone()),
-            Err(error) => report_failure(call, &error, format)?,
-        }
-        if format == Format::Json && captured.last() == Some(call) {
-            emit(&json_line(&json::Outcome { call, error: None })?)?;
-        }
-        warn(&mut explorer);
-        // A new Julia numbers its facts anew, so the earlier calls are gathered again.
-        if revive(&mut explorer, subject)? {
-            captured.iter().try_for_each(|call| gather(&mut explorer, call))?;
-        }
-    }
-    ensure!(!captured.is_empty(), "no call could be captured, so {name} was not written");
-    if no_source {
-        explorer.forget_source();
-    }
-    progress::during("writing", || explorer.save(&captured, output))?;
-    let (count, asked) = (captured.len(), subject.calls.len());
-    let source = match no_source {
-        true => "with your lowered code but not your source lines",
-        false => "with your source lines; --no-source leaves them out",
-    };
-    complain("note", &format!("{name} holds {count} of {asked} calls, {source}"));
-    Ok(if count == asked { Status::Done } else { Status::Failed })
-}
-
 pub fn open(subject: &Subject) -> Result<(Explorer, Vec<Entry>)> {
     let input = subject.input()?;
     let is_live = matches!(input, Input::Live(_));
@@ -94,9 +50,13 @@ pub fn open(subject: &Subject) -> Result<(Explorer, Vec<Entry>)> {
         !is_live || !subject.calls.is_empty(),
         "name the call to explore, as in --call 'f(1.0, ::Int)'"
     );
-    let explorer = progress::during(if is_live { "starting Julia" } else { "reading" }, || {
-        Explorer::open(&input, &Abort::default(), progress::MONITOR.clone())
-    })?;
+    let mut explorer =
+        progress::during(if is_live { "starting Julia" } else { "reading" }, || {
+            Explorer::open(&input, &Abort::default(), progress::MONITOR.clone())
+        })?;
+    if subject.common.no_reference {
+        explorer.forgo_reference();
+    }
     let entries = explorer.entries(&subject.calls)?;
     Ok((explorer, entries))
 }

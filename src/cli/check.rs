@@ -46,7 +46,8 @@ pub fn check(Check { subject, format, unions, error_paths }: &Check) -> Result<S
     let mut reported = FxHashSet::default();
     for Entry { call, .. } in &entries {
         revive(&mut explorer, subject)?;
-        let outcome = progress::during(call, || explorer.findings(call, subject.layers, scope));
+        let outcome =
+            progress::during(call, || explorer.findings(call, subject.common.layers, scope));
         warn(&mut explorer);
         let findings: Vec<Finding> = match outcome {
             Ok(found) => found.into_iter().map(|located| located.finding).collect(),

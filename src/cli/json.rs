@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::explore::{Agreement, Edit, Inlining, Lack, Page, Quoted, Statement, Typing};
+use crate::explore::{
+    self, Agreement, Aspect, Edit, Inlining, Lack, Page, Quoted, Statement, Typing,
+};
 use crate::infer::Effects;
 use crate::opt;
 
@@ -130,14 +132,26 @@ struct Line<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Reference<'a> {
-    Compared { agrees: bool, return_type: Option<&'a str>, statements: Vec<Difference<'a>> },
-    Unknown { not_compared: &'a str },
+    Compared {
+        agrees: bool,
+        compared: &'static [&'static str],
+        return_type: Option<&'a str>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        result: Option<Difference<'a>>,
+        statements: Vec<Difference<'a>>,
+    },
+    Unknown {
+        not_compared: &'a str,
+    },
 }
 
 #[derive(Serialize)]
 struct Difference<'a> {
-    id: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<usize>,
     julia: &'a str,
+    aspect: &'static str,
+    relation: &'static str,
 }
 
 #[derive(Serialize)]
@@ -262,11 +276,23 @@ fn reference(agreement: &Agreement) -> Reference<'_> {
     match agreement {
         Agreement::Unknown(reason) => Reference::Unknown { not_compared: reason },
         Agreement::Compared(comparison) => Reference::Compared {
-            agrees: comparison.differences() == 0,
-            return_type: comparison.returns.as_deref(),
+            agrees: comparison.agrees(),
+            compared: match comparison.has_only_types {
+                true => &["type"],
+                false => &["type", "constant", "reach"],
+            },
+            return_type: (comparison.returns.as_ref())
+                .filter(|result| result.aspect == Aspect::Type)
+                .map(|result| &*result.julias),
+            result: comparison.returns.as_ref().map(|result| difference(None, result)),
             statements: (comparison.statements.iter())
-                .map(|(index, julia)| Difference { id: index + 1, julia })
+                .map(|(index, other)| difference(Some(index + 1), other))
                 .collect(),
         },
     }
+}
+
+fn difference(id: Option<usize>, other: &explore::Difference) -> Difference<'_> {
+    let (aspect, relation) = (other.aspect.into(), other.relation.into());
+    Difference { id, julia: &other.julias, aspect, relation }
 }

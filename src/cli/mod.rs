@@ -2,7 +2,9 @@
 
 mod args;
 mod batch;
+mod capture;
 mod check;
+mod doctor;
 mod github;
 mod install;
 mod json;
@@ -10,7 +12,6 @@ mod output;
 mod progress;
 mod verify;
 
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
@@ -62,10 +63,6 @@ impl Rlyeh {
 
 fn exit_code(outcome: Result<Status>) -> ExitCode {
     let status = outcome.unwrap_or_else(|error| {
-        let kind = error.downcast_ref::<io::Error>().map(io::Error::kind);
-        if kind == Some(ErrorKind::BrokenPipe) {
-            return Status::Done;
-        }
         complain("error", &format!("{error:#}"));
         Status::Failed
     });
@@ -88,11 +85,12 @@ fn run(cli: Cli) -> Result<Status> {
         Some(Command::Completions { shell }) => install::completions(shell),
         Some(Command::Man) => install::man(),
         Some(Command::Check(check)) => with_engine(move || check::check(&check)),
+        Some(Command::Doctor(doctor)) => with_engine(move || doctor::doctor(&doctor)),
         Some(Command::Verify { subject, format }) => {
             with_engine(move || verify::verify(&subject, format))
         }
         Some(Command::Capture { subject, output, no_source, format }) => {
-            with_engine(move || batch::capture(&subject, &output, no_source, format))
+            with_engine(move || capture::capture(&subject, &output, no_source, format))
         }
     }
 }
@@ -101,8 +99,8 @@ fn session(subject: Subject) -> Result<tui::Session> {
     Ok(tui::Session {
         input: subject.input()?,
         calls: subject.calls,
-        layers: subject.layers,
-        wants_reference: !subject.no_reference,
+        layers: subject.common.layers,
+        wants_reference: !subject.common.no_reference,
     })
 }
 

@@ -1,6 +1,6 @@
 //! Writes answers to standard output, and all else to standard error.
 
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -9,10 +9,13 @@ use super::args::Format;
 use super::json;
 use crate::ir::escaped;
 
+/// A reader may stop early, as `head` does. The work goes on, since the exit status is still read.
 pub fn emit(text: &str) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    out.write_all(text.as_bytes())?;
-    out.flush()
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written,
+    }
 }
 
 pub fn json_line(object: &impl Serialize) -> Result<String> {

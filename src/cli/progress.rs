@@ -45,3 +45,9 @@ pub fn during<T>(doing: &str, work: impl FnOnce() -> T) -> T {
         work()
     })
 }
+
+/// A bar for a known number of steps.
+pub fn counter(steps: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {elapsed} {wide_msg}");
+    ProgressBar::new(steps as u64).with_style(style.expect("the template is valid"))
+}

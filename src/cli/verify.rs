@@ -16,7 +16,7 @@ pub fn verify(subject: &Subject, format: Format) -> Result<Status> {
     let mut status = Status::Done;
     for Entry { call, .. } in &entries {
         revive(&mut explorer, subject)?;
-        let outcome = progress::during(call, || explorer.verify(call, subject.layers));
+        let outcome = progress::during(call, || explorer.verify(call, subject.common.layers));
         warn(&mut explorer);
         status = status.max(match outcome {
             Ok(Ok(Trial::Differs(_))) => Status::Found,

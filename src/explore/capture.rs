@@ -32,7 +32,14 @@ impl Explorer {
                 Ok(())
             })?;
         }
-        Ok(())
+        // Any rlyeh may open the capture, and one that has not run this Julia audits it.
+        self.guarded(|explorer| {
+            let matches = explorer.matches(call)?;
+            for root in matches.found.chunks(1).take(CAPTURED_METHODS).filter(|_| with_reference) {
+                explorer.audit_roots(root)?;
+            }
+            Ok(())
+        })
     }
 
     /// Leaves the user's source lines out of what has been gathered.
@@ -66,7 +73,7 @@ impl Explorer {
             let place = self.place(&part, "a capture")?;
             let instance = place.tree.frame(place.frame).instance.clone();
             self.guarded(|explorer| {
-                explorer.reference(instance.method, instance.signature);
+                explorer.oracle.gather(instance.method, instance.signature);
                 if place.frame == place.tree.root {
                     explorer.gather_roots(vec![instance], query.layers, true);
                 }
@@ -129,7 +136,7 @@ impl Explorer {
             if is_near {
                 other_roots.extend(compiled);
                 if with_reference && !frame.is_specialized {
-                    self.reference(frame.instance.method, frame.instance.signature);
+                    self.oracle.gather(frame.instance.method, frame.instance.signature);
                 }
             }
             let typed = (0..frame.statements.len()).flat_map(|at| tree.typed_edges(id, at));

@@ -7,20 +7,19 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::agreement::Oracle;
 use super::listing::Lister;
 use super::paste::{Paste, needs_julia};
 use super::places::Place;
 use super::route::declared;
 use super::tree::Tree;
-use super::{
-    Agreement, Claims, Entry, Input, Page, Query, Route, Stage, Summary, Unavailable, names,
-};
+use super::{Claims, Entry, Input, Page, Query, Route, Stage, Summary, Unavailable, names};
 use crate::infer::{FrameId, Monitor};
 use crate::julia::Abort;
 use crate::lattice::Layers;
 use crate::read::Reader;
-use crate::types::{Memo, Ty};
-use crate::world::{MethodId, Reference, World};
+use crate::types::Ty;
+use crate::world::{MethodId, World};
 
 const ONLY_PASTES: &str = "only the listings of a paste can be compared with each other";
 
@@ -34,27 +33,31 @@ pub struct Explorer {
     /// Only the latest call keeps its trees, so that a batch needs no more memory than one call.
     pub(super) latest_call: String,
     pub(super) trees: FxHashMap<(MethodId, Ty, Layers), Rc<Tree>>,
-    references: Memo<(MethodId, Ty), Option<Rc<Reference>>>,
+    pub(super) oracle: Oracle,
     warned: FxHashSet<String>,
     /// Whether the latest reload failed only on the call in view.
     pub(super) has_spoilt_call: bool,
+    /// Whether a new Julia has been tried since this one lapsed.
+    pub(super) has_reloaded: bool,
 }
 
 impl Explorer {
     pub fn open(input: &Input, abort: &Abort, monitor: Arc<Monitor>) -> Result<Self> {
         let (reader, paste) = caught(|| input.open(abort))??;
         let reader = Rc::new(reader);
+        let world = Rc::new(World::new(reader.clone()));
         Ok(Self {
             input: input.clone(),
-            world: Rc::new(World::new(reader.clone())),
+            oracle: Oracle::new(reader.clone(), world.clone()),
+            world,
             reader,
             paste: paste.map(Rc::new),
             monitor,
             latest_call: String::new(),
             trees: FxHashMap::default(),
-            references: Memo::default(),
             warned: FxHashSet::default(),
             has_spoilt_call: false,
+            has_reloaded: false,
         })
     }
 
@@ -73,6 +76,7 @@ impl Explorer {
     /// The warnings that have not been handed out yet.
     pub fn new_warnings(&mut self) -> Vec<String> {
         let mut warnings = self.reader.warnings();
+        warnings.extend(self.oracle.lapse().map(|how| format!("not compared with Julia: {how}")));
         warnings.retain(|warning| self.warned.insert(warning.clone()));
         warnings
     }
@@ -106,17 +110,6 @@ impl Explorer {
         })
     }
 
-    pub fn agreement(&mut self, claims: &Result<Claims, &'static str>) -> Result<Agreement> {
-        self.guarded(|explorer| match claims {
-            Ok(claims) => Ok(match explorer.reference(claims.method, claims.signature) {
-                Some(reference) => claims.against(&explorer.world.types, &reference),
-                None if explorer.reader.is_live() => Agreement::Unknown("Julia gave no answer"),
-                None => Agreement::Unknown("not in the capture"),
-            }),
-            Err(reason) => Ok(Agreement::Unknown(reason)),
-        })
-    }
-
     /// Does one piece of work. A failure of the facts voids its outcome, and a panic is an error
     /// of this piece alone.
     pub(super) fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -136,12 +129,6 @@ impl Explorer {
             "{what} needs Julia, and {lack} without it. Run `rlyeh prog.jl --call 'f(1.0)'` with \
              Julia installed (https://julialang.org/install)"
         )))
-    }
-
-    pub(super) fn reference(&self, method: MethodId, signature: Ty) -> Option<Rc<Reference>> {
-        self.references.get((method, signature), || {
-            self.world.facts.reference(&self.world.types, method, signature).map(Rc::new)
-        })
     }
 
     fn build_page(&mut self, query: &Query) -> Result<Page> {
@@ -177,6 +164,7 @@ impl Explorer {
         let lister = Lister::new(&place.tree, place.frame, query.stage);
         let mut summary = self.summary(&place, &lister);
         summary.effects.nothrow &= !path.is_empty() || (root.covers && !matches.ambiguous);
+        let is_recursive_call = callers.contains(&frame.instance.method);
         let (statements, diff) = lister.listing(query.stage);
         Ok(Page {
             lost: query.path.get(path.len()).copied(),
@@ -189,7 +177,7 @@ impl Explorer {
             diff,
             source: self.source(&place.tree, place.frame).unwrap_or_default(),
             form: None,
-            claims: Claims::of(frame, callers.contains(&frame.instance.method)),
+            claims: Claims::of(&place.tree.analysis.lattice, frame, is_recursive_call),
         })
     }
 

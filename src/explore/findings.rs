@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
 use super::tree::Tree;
-use super::{Explorer, Pick, Query, Site, Stage, Step};
+use super::{Explorer, Pick, Query, Site, Stage, Step, names};
 use crate::infer::explain::{Explainer, Finding, Position, Scope};
 use crate::lattice::Layers;
 
@@ -48,6 +48,28 @@ impl Tree {
 impl Explorer {
     /// The findings under every method that the call matches, each cause once.
     pub fn findings(&mut self, call: &str, layers: Layers, scope: Scope) -> Result<Vec<Located>> {
+        let mut all = self.own_findings(call, layers, scope)?;
+        if self.needs_audit() {
+            let matches = self.guarded(|explorer| explorer.matches(call))?;
+            let signatures = matches.found.iter().map(|root| root.signature);
+            let names: Vec<_> = signatures.map(|it| names::call(&self.world.types, it)).collect();
+            let mut unchecked = Vec::new();
+            for (method, instance) in matches.found.chunks(1).enumerate() {
+                // The methods that are left go without saying, once Julia is gone.
+                if self.has_lapsed() {
+                    break;
+                }
+                let root = Query { method, ..Query::root(call, layers, Stage::Typed) };
+                let findings = self.audit_roots(instance)?.findings(&names[method]).into_iter();
+                unchecked.extend(findings.map(|finding| Located { root: root.clone(), finding }));
+            }
+            // They come first, since they cast doubt on the rest.
+            all.splice(..0, unchecked);
+        }
+        Ok(all)
+    }
+
+    fn own_findings(&mut self, call: &str, layers: Layers, scope: Scope) -> Result<Vec<Located>> {
         self.guarded(|explorer| {
             if let Some(paste) = &explorer.paste {
                 return paste.findings(call, layers, scope);

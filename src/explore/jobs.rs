@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::{
-    Agreement, Ancestry, CallGraph, Callee, Caller, Claims, Editor, Entry, Explanation, Explorer,
-    Goal, Input, Offer, Page, Query, Question, Rendering, Site, Survey, Text,
+    Agreement, Ancestry, Audit, CallGraph, Callee, Caller, Claims, Editor, Entry, Explanation,
+    Explorer, Goal, Input, Listings, Offer, Page, Query, Question, Rendering, Site, Survey, Text,
 };
 
 #[derive(Debug)]
@@ -21,6 +21,9 @@ pub enum Job {
     Explain(Query, Question),
     Survey(Query),
     Compare(Result<Claims, &'static str>),
+    /// Julia's own listings.
+    Listings(Result<Claims, &'static str>),
+    Audit(Query),
     Text(Query, Rendering),
     Graph(Query),
     Callers(Query, Ancestry),
@@ -47,6 +50,12 @@ pub enum Answer {
     Page(Box<Page>, Vec<String>),
     Descents(Vec<Callee>),
     Compared(Agreement),
+    /// Or why there are none.
+    Listings(Result<Listings, &'static str>),
+    /// `None` for a Julia that needs no audit.
+    Audited(Option<Audit>),
+    /// Julia was lost in its own inference. A reload starts one that is not asked for that.
+    Lapsed,
     Explained(Explanation),
     Surveyed(Survey),
     Text(Text),
@@ -86,6 +95,8 @@ impl Explorer {
             Job::Explain(query, question) => self.explain(&query, question).map(Answer::Explained),
             Job::Survey(query) => self.survey(&query).map(Answer::Surveyed),
             Job::Compare(claims) => self.agreement(&claims).map(Answer::Compared),
+            Job::Listings(claims) => self.listings(&claims).map(Answer::Listings),
+            Job::Audit(query) => self.audit(&query).map(Answer::Audited),
             Job::Text(query, rendering) => self.text(&query, rendering).map(Answer::Text),
             Job::Graph(query) => self.graph(&query).map(Answer::Graph),
             Job::Callers(query, ancestry) => self.callers(&query, ancestry).map(Answer::Callers),
@@ -94,6 +105,9 @@ impl Explorer {
             Job::Save { query, path, overwrite } => self.save_view(&query, path, overwrite),
             Job::Reload(goal) => self.reload(goal, reopen),
         };
+        if may_restart && self.has_lapsed() && !self.has_reloaded {
+            return Ok(Answer::Lapsed);
+        }
         match outcome.map_err(anyhow::Error::downcast) {
             Ok(answer) => Ok(answer),
             Err(Ok(Unavailable(why))) => Ok(Answer::Unavailable(why)),
@@ -117,7 +131,13 @@ impl Explorer {
             }
         }
         let had_spoilt_call = std::mem::take(&mut self.has_spoilt_call);
+        self.has_reloaded = self.has_lapsed();
         let explorer = reopen()?;
+        explorer.oracle.succeed(&self.oracle);
+        warnings.extend(self.oracle.lapse().map(|how| {
+            let how = how.split([';', '\n']).next().unwrap_or_default();
+            format!("{how}, so nothing is compared with it until the next reload")
+        }));
         // A call that the edit has spoilt may be a slip, so it takes a second reload to give it up.
         let page = match goal.map(|goal| explorer.follow(&goal)).transpose() {
             Ok(page) => page.map(Box::new),

@@ -32,7 +32,10 @@ mod why;
 mod worker;
 mod wrappers;
 
-pub use agreement::{Agreement, Claims, Comparison};
+pub use agreement::{
+    Agreement, Aspect, Audit, Checkup, Claims, Comparison, Difference, Examination, Listings, Miss,
+    Share,
+};
 pub use callers::{Ancestry, Caller};
 pub use diff::{Diff, Edit, Ruling};
 pub use editor::Editor;

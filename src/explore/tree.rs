@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 
 use super::{Callee, Pick, Site, Stage, names};
-use crate::infer::{Analysis, Call, Effects, Frame, FrameId, Monitor, Optimizer};
+use crate::infer::{Analysis, Call, Effects, Frame, FrameId, Monitor, Optimizer, Target};
 use crate::lattice::Layers;
 use crate::opt::{Optimizations, Pass, Report, Step};
 use crate::world::{Match, World};
@@ -99,11 +99,24 @@ impl Tree {
     /// What a statement of the typed code calls.
     pub fn called_edges(&self, id: FrameId, index: usize) -> Vec<Edge> {
         let mut edges = Vec::new();
-        let inferred = self.frame(id).statements.get(index);
-        if let Some(call) = inferred.and_then(|inferred| inferred.call) {
-            collect(call, &mut edges);
+        for target in self.targets(id, index) {
+            let frame = target.sharpest_frame();
+            let edge = Edge { matched: target.matched.clone(), frame, way: Way::Call };
+            if !edges.contains(&edge) {
+                edges.push(edge);
+            }
         }
         edges
+    }
+
+    /// Each method that inference took a statement of the typed code to call.
+    pub fn targets(&self, id: FrameId, index: usize) -> Vec<&Target> {
+        let mut targets = Vec::new();
+        let inferred = self.frame(id).statements.get(index);
+        if let Some(call) = inferred.and_then(|inferred| inferred.call) {
+            collect(call, &mut targets);
+        }
+        targets
     }
 
     /// Where a statement of the optimized code leads.
@@ -160,23 +173,15 @@ impl Tree {
     }
 }
 
-fn collect(call: &Call, edges: &mut Vec<Edge>) {
+fn collect<'a>(call: &'a Call, targets: &mut Vec<&'a Target>) {
     match call {
-        Call::Methods(dispatch) | Call::Invoke(dispatch) => {
-            for target in &dispatch.targets {
-                let frame = target.sharpest_frame();
-                let edge = Edge { matched: target.matched.clone(), frame, way: Way::Call };
-                if !edges.contains(&edge) {
-                    edges.push(edge);
-                }
-            }
-        }
+        Call::Methods(dispatch) | Call::Invoke(dispatch) => targets.extend(&dispatch.targets),
         Call::Splat(splats) => {
-            splats.iter().for_each(|splat| collect(&splat.call, edges));
+            splats.iter().for_each(|splat| collect(&splat.call, targets));
             let spreads = splats.iter().flat_map(|splat| &splat.spreads);
-            spreads.flat_map(|spread| &spread.iteration).for_each(|step| collect(&step.0, edges));
+            spreads.flat_map(|spread| &spread.iteration).for_each(|step| collect(&step.0, targets));
         }
-        Call::Indirect(inner) => collect(inner, edges),
+        Call::Indirect(inner) => collect(inner, targets),
         Call::Primitive(_) | Call::Answered | Call::Dynamic => {}
     }
 }

@@ -42,6 +42,7 @@ impl Worker {
     pub fn start(
         input: Input,
         calls: Vec<String>,
+        wants_reference: bool,
         deliver: impl Fn(u64, Result<Answer>) + Send + 'static,
     ) -> Result<Self> {
         let (jobs, queue) = mpsc::channel();
@@ -52,7 +53,10 @@ impl Worker {
             let opened = Explorer::open(&input, &abort, shared.monitor.clone())
                 .and_then(|explorer| Ok((explorer.entries(&calls)?, explorer)));
             match opened {
-                Ok((entries, explorer)) => {
+                Ok((entries, mut explorer)) => {
+                    if !wants_reference {
+                        explorer.forgo_reference();
+                    }
                     deliver(0, Ok(Answer::Opened(entries)));
                     shared.serve(explorer, &input, &queue, &deliver);
                 }

@@ -6,7 +6,8 @@ use super::layout::Areas;
 use super::prompt::Topic;
 use super::widgets::Field;
 use super::window::{Choice, Window};
-use crate::explore::{Agreement, Question};
+use super::work::Purpose;
+use crate::explore::{Job, Question};
 use crate::view::{Changes, Listing, Role, Row, Toggle, Toggles};
 
 /// How many definitions of one variable, or jumps to one place, are offered.
@@ -244,17 +245,15 @@ impl App {
         }
     }
 
-    fn show_julias(&mut self) -> Option<Command> {
+    pub fn show_julias(&mut self) -> Option<Command> {
         let shown = self.shown.as_ref()?;
-        match &shown.agreement {
-            Some(Agreement::Compared(comparison)) => {
-                self.show(Window::julia(comparison, shown.page.stage().is_optimized()))
-            }
-            Some(Agreement::Unknown(reason)) => {
-                self.say(&format!("No listing from Julia: {reason}."))
-            }
+        match &shown.julias_listings {
+            Some(listings) => self.show(Window::julia(listings, shown.page.stage().is_optimized())),
             None if self.is_paste() => self.say("A paste is Julia's own listing."),
-            None if self.is_compared() => self.say("Julia has not answered yet."),
+            None if self.is_compared() => {
+                let job = Job::Listings(shown.page.claims.clone());
+                self.work.wait(job, Purpose::Other, "asking Julia for its listing")
+            }
             None => self.say("Julia is not asked under --no-reference."),
         }
     }

@@ -97,6 +97,8 @@ impl App {
             let was_diff = old.page.listed_diff().is_some();
             new.before_diff = if was_diff { old.before_diff } else { old.page.stage() };
             new.breakage = old.breakage;
+            let (was, now) = (&old.page.query, &new.page.query);
+            new.audit = old.audit.filter(|_| (&was.call, was.method) == (&now.call, now.method));
         }
         let offers_methods = matches!(arrival, Arrival::Opened) && new.page.methods.len() > 1;
         self.shown = Some(new);

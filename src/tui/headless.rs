@@ -47,8 +47,9 @@ impl Headless {
     pub fn start(app: App) -> Result<Self> {
         let (post, answers) = mpsc::channel();
         let deliver = move |job, outcome| drop(post.send((job, outcome)));
-        let Session { input, calls, .. } = app.session.clone();
-        let mut headless = Self { app, worker: Worker::start(input, calls, deliver)?, answers };
+        let Session { input, calls, wants_reference, .. } = app.session.clone();
+        let worker = Worker::start(input, calls, wants_reference, deliver)?;
+        let mut headless = Self { app, worker, answers };
         headless.settle(Event::Resize(headless.app.size)).map(|_| headless)
     }
 

@@ -7,17 +7,23 @@ use super::layout::Areas;
 use super::lines::{Line, Lines};
 use super::views::Sheet;
 use super::widgets::Scroll;
-use crate::explore::{Agreement, CallGraph, Page, Rendering, Site, Stage, Statement, Step, Survey};
+use crate::explore::{
+    Agreement, Audit, CallGraph, Listings, Page, Rendering, Site, Stage, Statement, Step, Survey,
+};
 use crate::view::{Changes, Haystack, Listing, Outline, Subject, Toggle, Toggles};
 
 pub struct Shown {
     pub page: Page,
     pub outline: Outline,
     haystack: Haystack,
-    /// Each of these three is `None` until it has been asked for and has come.
+    /// Each of these four is `None` until it has been asked for and has come.
     pub agreement: Option<Agreement>,
+    pub julias_listings: Option<Listings>,
     pub survey: Option<Survey>,
     pub graph: Option<Rc<CallGraph>>,
+    /// On an untested Julia. Until this page `is_audited`, it is that of the page before.
+    pub audit: Option<Audit>,
+    pub is_audited: bool,
     pub changes: Changes,
     /// The other texts of this frame that have come, and those that cannot be had.
     pub sheets: Vec<Sheet>,
@@ -59,8 +65,11 @@ impl Shown {
             outline,
             page,
             agreement: None,
+            julias_listings: None,
             survey: None,
             graph: None,
+            audit: None,
+            is_audited: false,
             changes: Changes::default(),
             lacks: Vec::new(),
             cursor: 0,
@@ -84,7 +93,7 @@ impl Shown {
     }
 
     pub fn agree(&mut self, agreement: Agreement) {
-        if agreement.comparison().is_some_and(|comparison| comparison.differences() > 0) {
+        if agreement.comparison().is_some_and(|comparison| !comparison.agrees()) {
             self.arrangement.columns = None;
         }
         self.agreement = Some(agreement);

@@ -59,7 +59,12 @@ pub fn explore(session: Session, settings: Option<&Path>, theme: Option<&str>) -
     Signal::catch(move |signal| send(Message::Signal(signal)))?;
     let send = sender(&post);
     let deliver = move |job, outcome| send(Message::Answer(job, outcome));
-    let worker = Worker::start(session.input.clone(), session.calls.clone(), deliver)?;
+    let worker = Worker::start(
+        session.input.clone(),
+        session.calls.clone(),
+        session.wants_reference,
+        deliver,
+    )?;
     let send = sender(&post);
     worker.watch(move || send(Message::Saved));
 

@@ -11,7 +11,7 @@ use super::keys::{Action, Direction, Key, Keymap, Motion};
 use super::layout::{Size, WindowAreas};
 use super::why::Causes;
 use super::widgets::{Field, List, Tree};
-use crate::explore::{Comparison, Destination, Offer, Pick, Query, Site, Stage, Step};
+use crate::explore::{Destination, Listings, Offer, Pick, Query, Site, Stage, Step};
 use crate::view::{Role, Row};
 
 /// The cells of a window's width that are not for its rows.
@@ -76,10 +76,10 @@ impl Window {
         Self::new("Help", List::new([], 0), Content::Help).opened_by(Action::Help)
     }
 
-    pub fn julia(comparison: &Comparison, is_optimized: bool) -> Self {
+    pub fn julia(listings: &Listings, is_optimized: bool) -> Self {
         let (title, text) = match is_optimized {
-            true => ("Julia's own optimized code", &comparison.optimized),
-            false => ("Julia's own typed code", &comparison.typed),
+            true => ("Julia's own optimized code", &listings.optimized),
+            false => ("Julia's own typed code", &listings.typed),
         };
         let list = List::new(text.lines().map(|line| Row::of(Role::Code, line)), 0);
         Self::new(title, list, Content::Julia { is_optimized }).opened_by(Action::Julia)
@@ -218,8 +218,8 @@ impl App {
             }
             (Action::Search, ..) if can_narrow => list.filter = Some(Field::default()),
             (Action::Stage(Stage::Optimized), &Content::Julia { is_optimized }, _) => {
-                let comparison = self.shown.as_ref()?.agreement.as_ref()?.comparison()?;
-                return self.show(Window::julia(comparison, !is_optimized));
+                let listings = self.shown.as_ref()?.julias_listings.as_ref()?;
+                return self.show(Window::julia(listings, !is_optimized));
             }
             (Action::CallSite(_), Content::Tree(tree), _) if *opener == Some(Action::Callers) => {
                 let (source, _) = tree.branches.next_source()?;

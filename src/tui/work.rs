@@ -1,6 +1,7 @@
 //! The jobs that the explorer waits for, those that run behind its back, and their answers.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
 use anyhow::{Error, Result, anyhow};
 
@@ -38,9 +39,16 @@ pub enum Purpose {
     /// With the key that needs it.
     Graph(Action),
     Callers(Ancestry),
-    Reload,
+    /// With the capture that is to be saved once it is done.
+    Reload(Option<Saving>),
+    Save(Saving),
     /// The answer says what it is for.
     Other,
+}
+
+pub struct Saving {
+    pub path: PathBuf,
+    pub overwrite: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,6 +57,7 @@ pub enum Background {
     Sharpenings,
     Survey,
     Comparison,
+    Audit,
     Source,
 }
 
@@ -159,15 +168,36 @@ impl App {
                 self.arrive(*page, asked, arrival);
                 self.warn(&warnings)
             }
-            (Answer::Reloaded { page, warnings }, _) => {
+            (Answer::Reloaded { page, warnings }, purpose) => {
                 let command = self.receive_reload(page.map(|page| *page));
-                self.warn(&warnings).or(command)
+                match purpose {
+                    Some(Purpose::Reload(Some(Saving { path, overwrite })))
+                        if command.is_none() =>
+                    {
+                        self.save_capture(path, overwrite)
+                    }
+                    _ => self.warn(&warnings).or(command),
+                }
             }
+            (Answer::Lapsed, Some(Purpose::Save(saving))) => self.reload_for(Some(saving)),
+            (Answer::Lapsed, _) => self.reload(),
             (Answer::Explained(explanation), purpose) => {
                 self.receive_explanation(explanation, purpose)
             }
             (Answer::Compared(agreement), _) => {
                 self.shown.as_mut()?.agree(agreement);
+                None
+            }
+            (Answer::Listings(Ok(listings)), _) => {
+                self.shown.as_mut()?.julias_listings = Some(listings);
+                self.show_julias()
+            }
+            (Answer::Listings(Err(reason)), _) => {
+                self.say(&format!("No listing from Julia: {reason}."))
+            }
+            (Answer::Audited(audit), _) => {
+                let shown = self.shown.as_mut()?;
+                (shown.audit, shown.is_audited) = (audit, true);
                 None
             }
             (Answer::Surveyed(survey), _) => {
@@ -230,7 +260,7 @@ impl App {
             return Some(Command::Fail(error));
         }
         match (purpose, background) {
-            (Some(Purpose::Reload), _) => return self.fail_to_reload(&error),
+            (Some(Purpose::Reload(_)), _) => return self.fail_to_reload(&error),
             (Some(purpose), _) => self.forgo(&purpose),
             (None, Some(Background::Source)) => return self.give_up(Background::Source, ""),
             (None, Some(kind)) => drop(self.give_up(kind, "Julia did not answer")),
@@ -255,6 +285,7 @@ impl App {
             Background::Sharpenings => self.add_sharpenings(&[]),
             Background::Survey => self.aside = Aside::Following,
             Background::Comparison => self.shown.as_mut()?.agree(Agreement::Unknown(reason)),
+            Background::Audit => self.shown.as_mut()?.is_audited = true,
             Background::Source => self.shown.as_mut()?.lacks.push(Rendering::Source),
         }
         None
@@ -270,6 +301,8 @@ impl App {
             Some((Background::Survey, Job::Survey(query())))
         } else if self.is_compared() && shown.agreement.is_none() {
             Some((Background::Comparison, Job::Compare(shown.page.claims.clone())))
+        } else if !shown.is_audited {
+            Some((Background::Audit, Job::Audit(query())))
         } else if self.awaits_source() {
             Some((Background::Source, Job::Text(query(), Rendering::Source)))
         } else {

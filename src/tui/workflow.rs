@@ -11,7 +11,7 @@ use super::prompt::Topic;
 use super::shown::Shown;
 use super::widgets::Field;
 use super::window::Window;
-use super::work::Purpose;
+use super::work::{Purpose, Saving};
 use crate::explore::{Job, Page, Stage, Step};
 use crate::view::{self, Changes, Listing, Role, Row, Toggle};
 
@@ -32,7 +32,7 @@ impl App {
     /// A reload that is under way starts afresh, and any other work goes first.
     pub fn hear_of_save(&mut self) -> Option<Command> {
         match self.work.purpose() {
-            None | Some(Purpose::Reload) => self.reload(),
+            None | Some(Purpose::Reload(None)) => self.reload(),
             Some(_) => {
                 self.work.is_reload_due = true;
                 None
@@ -41,8 +41,12 @@ impl App {
     }
 
     pub fn reload(&mut self) -> Option<Command> {
+        self.reload_for(None)
+    }
+
+    pub fn reload_for(&mut self, saving: Option<Saving>) -> Option<Command> {
         let goal = self.shown.as_ref().map(|shown| shown.page.goal());
-        self.work.wait(Job::Reload(goal), Purpose::Reload, "reloading")
+        self.work.wait(Job::Reload(goal), Purpose::Reload(saving), "reloading")
     }
 
     pub fn receive_reload(&mut self, page: Option<Page>) -> Option<Command> {
@@ -92,7 +96,8 @@ impl App {
 
     pub fn save_capture(&mut self, path: PathBuf, overwrite: bool) -> Option<Command> {
         let query = self.shown.as_ref()?.page.query.clone();
-        self.work.wait(Job::Save { query, path, overwrite }, Purpose::Other, "capturing")
+        let purpose = Purpose::Save(Saving { path: path.clone(), overwrite });
+        self.work.wait(Job::Save { query, path, overwrite }, purpose, "capturing")
     }
 
     pub fn ask_to_overwrite(&mut self, path: PathBuf) -> Option<Command> {

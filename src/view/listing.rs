@@ -1,5 +1,6 @@
 //! A page's statements, one row each. A row costs the same however long the listing is.
 
+use super::agreement::julias_view;
 use super::diff::ruling;
 use super::gutter::{
     ADDED, CALL, CHANGED, DEFINITION, DIFFERENT, KEPT, Mark, REMOVED, USE, cell, columns, warning,
@@ -234,10 +235,10 @@ impl<'a> Listing<'a> {
 
     fn julias(&self, index: usize) -> Option<String> {
         let comparison = self.comparison.filter(|_| self.page.stage() == Stage::Typed)?;
-        if self.statements[index].is_return && !self.statements[index].is_unreached {
-            return Some(format!("Julia's result is {}", comparison.returns.as_ref()?));
-        }
-        Some(format!("Julia has {}", comparison.statements.get(&index)?))
+        let Statement { is_return, is_unreached, .. } = self.statements[index];
+        let result = comparison.returns.as_ref().filter(|_| is_return && !is_unreached);
+        let own = comparison.statements.get(&index).map(julias_view);
+        own.or_else(|| Some(format!("Julia's result is {}", result?.julias)))
     }
 
     pub(super) fn former(&self, index: usize) -> Option<&String> {

@@ -1,5 +1,6 @@
 //! Pages as rows of text with roles. Never knows about ratatui.
 
+mod agreement;
 mod arrows;
 mod causes;
 mod changes;
@@ -19,6 +20,7 @@ mod toggles;
 mod typing;
 mod verdicts;
 
+pub use agreement::{agreement, audit};
 pub use causes::{
     cause_details, cause_heading, chain, finding, finding_count, sharpening, sighting,
 };
@@ -33,7 +35,7 @@ pub use report::report;
 pub use row::{Role, Row};
 pub use search::Haystack;
 pub use source::plain;
-pub use summary::{agreement, cost, cost_role, effects, place, stability_role, trail};
+pub use summary::{cost, cost_role, effects, place, stability_role, trail};
 pub use survey::{SURVEY_HEADINGS, light, survey, value_attributes};
 pub use toggles::{Toggle, Toggles};
 pub use typing::{folded, typing};

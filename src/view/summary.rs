@@ -1,7 +1,7 @@
 //! What is said about a frame as a whole.
 
 use super::{Role, Row};
-use crate::explore::{Agreement, Page, Stability, Summary};
+use crate::explore::{Page, Stability, Summary};
 use crate::opt::INFINITE_COST;
 
 /// From this cost on, a statement stands out: a call that is not inlined costs as much.
@@ -45,17 +45,6 @@ pub fn cost_role(cost: i64) -> Role {
 pub fn effects(summary: &Summary) -> String {
     let attributes: String = summary.attributes.iter().flat_map(|name| [" ", name]).collect();
     format!("{}{attributes}", summary.effects)
-}
-
-pub fn agreement(agreement: &Agreement) -> Row {
-    match agreement {
-        Agreement::Unknown(reason) => Row::of(Role::Dim, format!("not compared: {reason}")),
-        Agreement::Compared(comparison) => match comparison.differences() {
-            0 => Row::of(Role::Good, "Julia agrees"),
-            1 => Row::of(Role::Julia, "Julia differs on 1 type"),
-            count => Row::of(Role::Julia, format!("Julia differs on {count} types")),
-        },
-    }
 }
 
 /// The calls that lead to the page. To fit `width`, the outer ones lose their arguments, and then

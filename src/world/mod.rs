@@ -19,7 +19,7 @@ pub use facts::{
     ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, SourceLine,
     TableEntry,
 };
-pub use release::Release;
+pub use release::{Release, Support};
 pub use rulebook::{ErrorPaths, Prices, Rulebook, RuntimeCall};
 pub use runnable::{Command, Runnable, Source, Trial};
 

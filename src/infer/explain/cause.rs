@@ -21,6 +21,8 @@ pub enum CauseKind {
     /// Inference cannot see into what makes the value, as with `eval` or a `ccall`.
     OpaqueResult,
     MissingFact,
+    /// The tests have never run on this Julia, and its own inference does not bear ours out.
+    UntestedJulia,
 }
 
 #[derive(Clone, PartialEq, Debug)]

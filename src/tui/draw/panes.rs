@@ -66,7 +66,13 @@ pub fn banners(app: &App) -> Vec<Row> {
     });
     let note = app.main_sheet().and_then(|sheet| shown.sheets[sheet].note.as_ref());
     let note = note.map(|note| Row::of(Role::Julia, format!(" {note}")));
-    [breakage, hint, compiled, passes, note].into_iter().flatten().collect()
+    let audit = shown.audit.as_ref().map(|audit| {
+        let row = Row::of(Role::Plain, " ").then(view::audit(audit));
+        let is_clean = audit.doubts.is_empty() && audit.gaps.is_empty();
+        let hint = (!is_clean).then(|| app.hint(Action::Findings, "says where"));
+        Row::joined([row].into_iter().chain(hint), "  ")
+    });
+    [breakage, audit, hint, compiled, passes, note].into_iter().flatten().collect()
 }
 
 /// The line under the listing: the inliner's verdict, or what a pass did.

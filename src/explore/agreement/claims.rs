@@ -1,0 +1,197 @@
+//! What we inferred for a frame, and how that stands to what Julia did.
+
+use super::oracle::Inference;
+use super::{Aspect, Comparison, Difference, Relation};
+use crate::explore::listing::has_result;
+use crate::infer::Frame;
+use crate::ir::{Op, Operand};
+use crate::lattice::{Elem, Lattice};
+use crate::read::{Element, Fate};
+use crate::types::{Ty, Types, Val, Value};
+use crate::world::MethodId;
+
+/// Julia tells what it knows of fields down to as many levels.
+const DEEPEST_FIELDS: usize = 3;
+const SHOWN_FIELDS: usize = 16;
+
+#[derive(Clone, Debug)]
+pub struct Claims {
+    pub(super) method: MethodId,
+    pub(super) signature: Ty,
+    returns: Element,
+    /// `None` for a mark, of which Julia does not note whether it is reached.
+    statements: Vec<Option<Fate>>,
+}
+
+impl Claims {
+    /// Julia's reference is for a plain signature inferred on its own, so a frame that knows more
+    /// or less than that has none.
+    pub(in crate::explore) fn of(
+        lattice: &Lattice,
+        frame: &Frame,
+        is_recursive_call: bool,
+    ) -> Result<Self, &'static str> {
+        if frame.is_specialized {
+            return Err("inferred with constants");
+        }
+        if frame.is_provisional || is_recursive_call {
+            return Err("inside a recursion");
+        }
+        let statements = frame.code.body.statements.iter().zip(frame.statements.iter());
+        let statements = statements.map(|(code, inferred)| match (&code.op, inferred) {
+            (Op::Marker(_), _) | (Op::Read(Operand::BoundsCheck), None) => None,
+            (_, None) => Some(Fate::Unreached),
+            (op, Some(inferred)) => {
+                Some(Fate::Reached(has_result(op).then(|| element(lattice, inferred.result, 0))))
+            }
+        });
+        Ok(Self {
+            method: frame.instance.method,
+            signature: frame.instance.signature,
+            returns: element(lattice, frame.result, 0),
+            statements: statements.collect(),
+        })
+    }
+
+    pub(super) fn against(
+        &self,
+        types: &Types,
+        Inference { elements, has_only_types }: &Inference,
+    ) -> Result<Comparison, &'static str> {
+        if elements.statements.len() != self.statements.len() {
+            return Err("Julia inferred other code");
+        }
+        let scales = Scales { types, has_only_types: *has_only_types };
+        let pairs = self.statements.iter().zip(&elements.statements).enumerate();
+        Ok(Comparison {
+            has_only_types: *has_only_types,
+            returns: scales.values(&self.returns, &elements.returns),
+            statements: pairs
+                .filter_map(|(at, (ours, julias))| {
+                    Some((at, scales.fates(ours.as_ref()?, julias)?))
+                })
+                .collect(),
+        })
+    }
+}
+
+fn element(lattice: &Lattice, elem: Elem, depth: usize) -> Element {
+    let elem = lattice.plain(elem);
+    match (elem.constant(), lattice.fields(elem)) {
+        (Some(val), _) => Element::Constant(val),
+        (_, Some(fields)) if depth < DEEPEST_FIELDS => {
+            let fields = fields.iter().map(|&field| element(lattice, field, depth + 1));
+            Element::Partial(elem.ty(), fields.collect())
+        }
+        _ => Element::Type(elem.ty()),
+    }
+}
+
+/// Weighs one of our answers against one of Julia's.
+struct Scales<'a> {
+    types: &'a Types,
+    has_only_types: bool,
+}
+
+impl Scales<'_> {
+    fn fates(&self, ours: &Fate, julias: &Fate) -> Option<Difference> {
+        let relation = match (ours, julias) {
+            (Fate::Reached(ours), Fate::Reached(julias)) => {
+                return self.values(ours.as_ref()?, julias.as_ref()?);
+            }
+            (Fate::Unreached, Fate::Reached(julias)) if self.has_only_types => {
+                return self.values(&Element::Type(Ty::BOTTOM), julias.as_ref()?);
+            }
+            (Fate::Unreached, Fate::Unreached) => return None,
+            (Fate::Unreached, Fate::Reached(_)) => Relation::Narrower,
+            (Fate::Reached(_), Fate::Unreached) => Relation::Wider,
+        };
+        let [ours, julias] = [ours, julias].map(|fate| match fate {
+            Fate::Unreached => "unreached".to_owned(),
+            Fate::Reached(None) => "reached".to_owned(),
+            Fate::Reached(Some(element)) => self.types.show(self.ty(element)),
+        });
+        Some(Difference { aspect: Aspect::Reach, relation, ours, julias })
+    }
+
+    fn values(&self, ours: &Element, julias: &Element) -> Option<Difference> {
+        let relation = match (self.is_within(ours, julias), self.is_within(julias, ours)) {
+            (true, true) => return None,
+            (true, false) => Relation::Narrower,
+            (false, true) => Relation::Wider,
+            (false, false) => Relation::Unrelated,
+        };
+        // Types alone tell the difference, unless the wider one hides a constant that Julia lacks.
+        let (our_type, julias_type) = (self.ty(ours), self.ty(julias));
+        let is_alike = self.types.equal(our_type, julias_type);
+        let has_more = relation == Relation::Unrelated
+            && (self.types.subtype(our_type, julias_type)
+                || self.types.subtype(julias_type, our_type));
+        let [ours, julias] = [ours, julias].map(|element| match is_alike || has_more {
+            true => self.show(element),
+            false => self.types.show(self.ty(element)),
+        });
+        let aspect = if is_alike { Aspect::Constant } else { Aspect::Type };
+        Some(Difference { aspect, relation, ours, julias })
+    }
+
+    fn ty(&self, element: &Element) -> Ty {
+        match *element {
+            Element::Type(ty) | Element::Partial(ty, _) => ty,
+            Element::Constant(val) => self.types.narrowest_type_of(val),
+        }
+    }
+
+    fn is_within(&self, inner: &Element, outer: &Element) -> bool {
+        let ty = self.ty(inner);
+        self.types.subtype(ty, self.ty(outer))
+            && (self.has_only_types || ty == Ty::BOTTOM || self.has_constants(inner, outer))
+    }
+
+    /// Whether `inner` has each constant that `outer` has, in the same place.
+    fn has_constants(&self, inner: &Element, outer: &Element) -> bool {
+        match (inner, outer) {
+            (_, Element::Type(_)) => true,
+            (_, &Element::Constant(val)) if self.is_told_by_type(val) => true,
+            (&Element::Constant(one), &Element::Constant(other)) => {
+                self.types.identical(one, other)
+            }
+            (_, Element::Constant(_)) => false,
+            (_, Element::Partial(_, fields)) => fields.iter().enumerate().all(|(at, outer)| {
+                self.field(inner, at).is_none_or(|inner| self.has_constants(&inner, outer))
+            }),
+        }
+    }
+
+    /// `None` for a constant whose fields we are not told, though they are settled.
+    fn field(&self, element: &Element, at: usize) -> Option<Element> {
+        let known = match element {
+            Element::Type(_) => None,
+            Element::Partial(_, fields) => fields.get(at).cloned(),
+            Element::Constant(val) => match self.types.value(*val) {
+                Value::Struct { fields, .. } => fields.get(at).copied().map(Element::Constant),
+                _ => return None,
+            },
+        };
+        Some(known.unwrap_or(Element::Type(Ty::ANY)))
+    }
+
+    /// `Const(nothing)` says what `Nothing` does, and either lattice may hold either.
+    fn is_told_by_type(&self, val: Val) -> bool {
+        matches!(self.types.value(val), Value::Type(_))
+            || self.types.only_value(self.types.type_of(val)).is_some()
+    }
+
+    fn show(&self, element: &Element) -> String {
+        match element {
+            Element::Type(ty) => self.types.show(*ty),
+            Element::Constant(val) => format!("Const({})", self.types.show_value(*val)),
+            Element::Partial(ty, fields) => {
+                let shown = fields.iter().take(SHOWN_FIELDS).map(|field| self.show(field));
+                let rest = (fields.len() > SHOWN_FIELDS).then(|| "…".to_owned());
+                let shown: Vec<_> = shown.chain(rest).collect();
+                format!("Partial({}, [{}])", self.types.show(*ty), shown.join(", "))
+            }
+        }
+    }
+}
