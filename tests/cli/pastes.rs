@@ -245,3 +245,97 @@ fn an_integer_has_the_width_of_what_it_is_used_with() {
     assert_eq!(statements[2]["cost"], 0);
     assert_eq!(piped(&["diff", "--format=json"], text).objects()[0]["removed"], json!([]));
 }
+
+fn shown(text: &str) -> Vec<Value> {
+    piped(&["show", "--format=json"], text).objects()
+}
+
+#[test]
+fn reads_the_forms_of_julia_1_11_and_1_13() {
+    let [older] = &objects(&["show", "tests/pastes/julia-1.11.txt"])[..] else { panic!() };
+    assert_eq!(older["statements"][4]["callee"], "jl_alloc_genericmemory");
+    assert_eq!(older["statements"][7]["remarks"], json!(["rlyeh infers Const(3)"]));
+    run(&["check", "tests/pastes/julia-1.11.txt"]).success();
+
+    let path = "tests/pastes/julia-1.13.txt";
+    let [newer] = &objects(&["show", path])[..] else { panic!() };
+    let rows = &newer["statements"];
+    let callees = json!([
+        "getfield",
+        "memoryrefnew",
+        "memoryrefget",
+        "jl_string_ptr",
+        "strlen",
+        "scale",
+        "+",
+        "add_int",
+        null
+    ]);
+    assert_eq!(column(rows, "callee"), callees);
+    assert_eq!(column(rows, "cost"), json!([0, 1, 1, 1, 20, 20, 1000, 0, 0]));
+    assert_eq!(rows[7]["remarks"], json!(["rlyeh infers Const(3)"]));
+    assert_eq!(objects(&["check", path])[0]["findings"][0]["message"], "dynamic call of +");
+}
+
+#[test]
+fn no_shape_of_a_builtin_is_a_certain_throw() {
+    for call in [
+        "Base.memoryrefnew(mem, i, false)::MemoryRef{Int64}",
+        "Base.add_int(1, 2, 3)::Int64",
+        "Base.add_int(...)::Int64",
+        "Core.ifelse(true)::Int64",
+        "Base.getfield((1, 2), 1, true, true, true)::Int64",
+        "Core.typeassert(x)::Int64",
+        "Core.tuple(1, ..., 9)",
+        "Core.isa(x)",
+    ] {
+        let text = format!("1 ─ %1 = {call}\n│   %2 = Main.f(%1)::Any\n└──      return %2");
+        let listing = shown(&text)[0].to_string();
+        for claim in ["Union{}", "never runs", "rlyeh infers"] {
+            assert!(!listing.contains(claim), "{listing}");
+        }
+        assert!(piped(&["check"], &text).out.contains("dynamic call of f"), "{call}");
+    }
+}
+
+#[test]
+fn check_fails_on_statements_that_it_could_not_check() {
+    let kinds = |row: &str| {
+        let text = format!("Arguments\n  x::Int64\nBody::Int64\n1 ─ %1 = {row}\n└──      return x");
+        let ran = piped(&["check", "--format=json"], text);
+        (ran.status, column(&ran.objects()[0]["findings"], "kind"))
+    };
+    for row in ["frobnicate the widget", "(...)::Int64", "Main.f(...)::Any"] {
+        assert_eq!(kinds(row), (1, json!(["unchecked"])), "{row}");
+    }
+    for row in ["Main.f(...)::Int64", "Main.f(x)::Any", "options..."] {
+        assert_eq!(kinds(row), (0, json!([])), "{row}");
+    }
+    let report = run(&["check", "tests/pastes/fragment.txt"]);
+    assert!(report.out.contains("fragment.txt:5: this statement was not understood"));
+}
+
+#[test]
+fn why_explains_a_result_by_its_returns() {
+    let why = |result: &str, code: &str| {
+        let text = format!("Body::{result}\n1 ─ %1 = Base.lt_float(0.0, x)::Bool\n{code}");
+        piped(&["render", "--keys", "y"], text).success()
+    };
+    let branches = |first: &str, second: &str| {
+        format!("└──      goto #3 if not %1\n2 ─      return {first}\n3 ─      return {second}")
+    };
+    for (result, first, second, given) in [
+        ("Union{Float64, Int64}", "x", "0", "Float64 or Int64"),
+        ("UNION{FLOAT64, INT32}", "1", "x", "UNION{FLOAT64, INT32}"),
+        ("Union{Nothing, Bool}", "%1", "nothing", "Bool or Nothing"),
+        ("Union{Nothing, Point}", "p", "nothing", "Union{Nothing, Point}"),
+    ] {
+        let screen = why(result, &branches(first, second));
+        assert!(screen.contains(&format!("its 2 returns give {given},")), "{screen}");
+    }
+    let field = "│   %2 = Base.getfield(p, :a)::Union{Nothing, Int64}\n└──      goto #3 if not %1\n\
+        2 ─      return %2\n3 ─      return nothing";
+    assert!(why("Union{Nothing, Int64}", field).contains("the field a is read as Union"));
+    assert!(why("Union{Nothing, Int64}", "...").contains("the paste does not show why"));
+    assert!(why("Float64", &branches("x", "0.0")).contains("Nothing here is unstable"));
+}

@@ -75,7 +75,7 @@ impl Subject<'_> {
         trails
     }
 
-    fn place(self, at: usize) -> Place {
+    pub(super) fn place(self, at: usize) -> Place {
         Place {
             file: self.paste.name.clone(),
             line: self.printed.rows[at].line,
@@ -92,7 +92,11 @@ impl Subject<'_> {
     }
 
     fn type_text(self, at: usize) -> String {
-        self.listing.type_at(at).map_or("not printed".to_owned(), |ty| escaped(&ty.text))
+        let ty = match self.listing.body.statements[at].op {
+            Op::Return(value) => self.listing.type_of(value),
+            _ => self.listing.type_at(at),
+        };
+        ty.map_or("not printed".to_owned(), |ty| escaped(&ty.text))
     }
 
     fn cause(self, root: usize, source: Option<Source>) -> Cause {
@@ -229,6 +233,11 @@ impl Subject<'_> {
         }
     }
 
+    pub(super) fn sighting(self, at: usize, kind: SymptomKind, message: String) -> Sighting {
+        let (position, path) = (Position { calls: Vec::new(), at }, vec![self.name().into()]);
+        Sighting { kind, message, place: self.place(at), position, is_inside: false, path }
+    }
+
     pub(super) fn findings(self, root: &Query, scope: Scope) -> Result<Vec<Located>> {
         let (trails, rows) = (self.trails(), &self.printed.rows);
         // A block that ends in a throw only builds its error.
@@ -250,57 +259,65 @@ impl Subject<'_> {
                     findings.len() - 1
                 })
             });
-            let (position, path) = (Position { calls: Vec::new(), at }, vec![self.name().into()]);
-            findings[index].sightings.push(Sighting {
-                kind,
-                message,
-                place: self.place(at),
-                position,
-                is_inside: false,
-                path,
-            });
+            findings[index].sightings.push(self.sighting(at, kind, message));
         }
         ensure!(
             !findings.is_empty() || self.listing.form != Form::Lowered,
             needs_julia("lowered code has no types, so finding its dynamic calls")
         );
+        findings.extend(self.unchecked());
         Ok(findings.into_iter().map(|finding| Located { root: root.clone(), finding }).collect())
     }
 
-    /// Explains the row or, if nothing is wrong with it, the first that is worth it.
+    /// Explains the row or, if nothing is wrong with it, the first that is worth it. A result of
+    /// several types comes before a small union on the way.
     pub(super) fn chain(self, asked: usize) -> Option<Chain> {
-        let (trails, count) = (self.trails(), self.printed.rows.len());
-        let is_wrong = |&at: &usize| {
-            let is_wide = matches!(
-                self.stability_of(Operand::Ssa(at as u32)),
-                Some(Stability::Unstable | Stability::SmallUnion)
-            );
-            self.is_dynamic(at)
-                || self.makes_box(at)
-                || (is_wide && (at == asked || self.printed.rows[at].is_numbered))
-                || (at == asked && trails.sources[at].is_some())
+        let (sources, rows) = (self.trails().sources, &self.printed.rows);
+        let has_value = |at: usize, wanted| {
+            (at == asked || rows[at].is_numbered)
+                && self.stability_of(Operand::Ssa(at as u32)) == Some(wanted)
         };
-        let at = std::iter::once(asked).filter(|&at| at < count).chain(0..count).find(is_wrong)?;
+        let is_grave = |&at: &usize| {
+            self.is_dynamic(at) || self.makes_box(at) || has_value(at, Stability::Unstable)
+        };
+        let is_union = |&at: &usize| has_value(at, Stability::SmallUnion);
+        let here = Some(asked).filter(|&at| at < rows.len());
+        let is_return = |&at: &usize| matches!(self.listing.body.statements[at].op, Op::Return(_));
+        let explain = |at| self.chain_from(at);
+        here.filter(|at| is_grave(at) || is_union(at) || sources[*at].is_some())
+            .map(explain)
+            .or_else(|| here.filter(is_return).and_then(|_| self.result_chain()))
+            .or_else(|| (0..rows.len()).find(is_grave).map(explain))
+            .or_else(|| self.result_chain())
+            .or_else(|| (0..rows.len()).find(is_union).map(explain))
+    }
+
+    pub(super) fn chain_from(self, at: usize) -> Chain {
+        let trails = self.trails();
         let earlier = |&row: &usize| match trails.sources[row]? {
             Source::Row(row) => Some(row),
             Source::Variable(_) => None,
         };
         let root = trails.roots[at];
         let steps = std::iter::successors(Some(at), earlier).collect();
-        let link = |row: usize| Link {
-            code: escaped(&self.listing.entries[row].text),
-            ty: self.type_text(row),
-            is_exact: matches!(
-                self.stability_of(Operand::Ssa(row as u32)),
-                Some(Stability::Concrete | Stability::Constant)
-            ),
-            function: escaped(self.printed.function().unwrap_or(self.name())),
-            place: self.place(row),
-            position: Position { calls: Vec::new(), at: row },
-        };
         let what =
             if self.is_dynamic(at) { "a dynamic call".to_owned() } else { self.type_text(at) };
         let question = format!("%{} is {what}", self.printed.rows[at].number);
-        Some(Chain::new(at, question, steps, link, self.cause(root, trails.sources[root])))
+        let cause = self.cause(root, trails.sources[root]);
+        Chain::new(at, question, steps, |row| self.link(row), cause)
+    }
+
+    pub(super) fn link(self, at: usize) -> Link {
+        Link {
+            code: escaped(&self.listing.entries[at].text),
+            ty: self.type_text(at),
+            is_exact: matches!(
+                self.stability_of(Operand::Ssa(at as u32)),
+                Some(Stability::Concrete | Stability::Constant)
+            ),
+            function: escaped(self.printed.function().unwrap_or(self.name())),
+            place: self.place(at),
+            position: Position { calls: Vec::new(), at },
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::infer::Analysis;
 use crate::ir::{Builtin, Op, Operand, Primitive};
 use crate::lattice::Elem;
 use crate::opt::printed_cost;
-use crate::read::paste::Form;
+use crate::read::paste::{Elision, Form};
 use crate::types::{Ty, Value};
 
 /// The rules ask of a type only whether it is concrete, and whether it is that of the other
@@ -21,7 +21,9 @@ impl Subject<'_> {
         let is_pending =
             listing.form != Form::Optimized && primitive.is_none() && matches!(op, Op::Call(_));
         let is_unmodelled = matches!(op, Op::Unmodelled(..)) && entry.callee.is_some();
-        if entry.is_opaque || entry.is_dead || is_pending || is_unmodelled {
+        let is_elided = entry.elision == Elision::Operation
+            || (entry.elision == Elision::Operands && primitive.is_some());
+        if entry.is_opaque || entry.is_dead || is_elided || is_pending || is_unmodelled {
             return None;
         }
         let given = if primitive.is_some() { &op.operands()[1..] } else { &[] };
@@ -51,7 +53,7 @@ impl Subject<'_> {
         // Where unused types are not printed, the `unreachable` after a call tells as much.
         let is_last = entry.ty.is_none()
             && at + 1 < listing.entries.len()
-            && listing.entries[at + 1].text == "unreachable";
+            && matches!(&*listing.entries[at + 1].text, "unreachable" | "$(Expr(:unreachable))");
         let result = if is_last || self.never_returns(at) { Elem::BOTTOM } else { Elem::ANY };
         Some(printed_cost(analysis, (at, op), primitive, known.iter().map(elem).collect(), result))
     }

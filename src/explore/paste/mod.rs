@@ -7,9 +7,11 @@ mod costs;
 mod inference;
 mod program;
 mod repeats;
+mod returns;
 mod slots;
 mod statements;
 mod summary;
+mod unchecked;
 
 use std::rc::Rc;
 

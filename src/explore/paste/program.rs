@@ -10,7 +10,7 @@ use super::slots::slot_types;
 use crate::ir::{
     Assumptions, Body, Builtin, Foreign, Node, Op, Operand, Primitive, Slot, SlotInfo, Statement,
 };
-use crate::read::paste::{Annotation, Form, LONGEST_NAME, Listing, PastedFacts};
+use crate::read::paste::{Annotation, Elision, Form, LONGEST_NAME, Listing, PastedFacts};
 use crate::types::{Ty, TypeName, Types, Val, Value};
 use crate::world::{Match, World};
 
@@ -67,7 +67,7 @@ impl Program {
         let (types, code) = (&*world.types, &listing.body.statements);
         let count = |test: fn(&Op) -> bool| code.iter().filter(|it| test(&it.op)).count();
         let follows_flow = !listing.is_fragment
-            && !listing.entries.iter().any(|entry| entry.is_opaque)
+            && !listing.may_hide_jumps()
             && count(|op| matches!(op, Op::Enter { .. })) == 0
             && count(|op| op.target().is_some() || !op.falls_through()) <= MOST_JUMPS
             && count(|op| phi_edges(op).is_some()) + listing.variables.len() <= MOST_VARIABLES;
@@ -284,7 +284,10 @@ impl Builder<'_> {
             (_, None | Some(Primitive::Builtin(Builtin::GetField))) => most,
             _ => sum,
         };
-        let own = if size <= LARGEST_VALUE { self.inferable(at, op) } else { None };
+        // With operands left out, a call would seem to have another shape than it has.
+        let is_whole =
+            !matches!(op, Op::Call(_)) || self.listing.entries[at].elision == Elision::Nothing;
+        let own = if is_whole && size <= LARGEST_VALUE { self.inferable(at, op) } else { None };
         let is_inferred = own.is_some();
         let result = match (own, self.printed(at).and_then(|says| says.value)) {
             (Some(op), _) => self.push(op),

@@ -89,7 +89,7 @@ impl Subject<'_> {
     fn blocks(self) -> Vec<Stretch> {
         let (rows, listing) = (&self.printed.rows, self.listing);
         let code = &listing.body.statements;
-        let is_whole = !listing.is_fragment && !listing.entries.iter().any(|entry| entry.is_opaque);
+        let is_whole = !listing.is_fragment && !listing.may_hide_jumps();
         let targets: FxHashSet<_> = code.iter().filter_map(|it| it.op.target()).collect();
         let is_unseen =
             |at: usize| at == 0 || rows[at].follows_gap || listing.entries[at - 1].is_dead;

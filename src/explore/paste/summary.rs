@@ -7,7 +7,7 @@ use crate::explore::{Stability, Statement, Summary, Typing};
 use crate::infer::Effects;
 use crate::ir::{SlotInfo, escaped};
 use crate::opt::{Ground, THRESHOLD, Verdict};
-use crate::read::paste::{Form, Variable};
+use crate::read::paste::{Elision, Entry, Form, Variable};
 use crate::types::Ty;
 
 impl Subject<'_> {
@@ -31,8 +31,9 @@ impl Subject<'_> {
             (None, None) => unprinted(),
         };
         let cost = total_cost(statements);
-        let is_judged =
-            listing.form == Form::Optimized && (!listing.is_fragment || cost > THRESHOLD);
+        let is_unread = |it: &Entry| it.is_opaque || it.elision == Elision::Operation;
+        let is_whole = !listing.is_fragment && !listing.entries.iter().any(is_unread);
+        let is_judged = listing.form == Form::Optimized && (is_whole || cost > THRESHOLD);
         let (file, line) =
             self.source_place().unwrap_or_else(|| (self.paste.name.clone(), printed.rows[0].line));
         Summary {

@@ -3,7 +3,7 @@
 use super::listing::Listing;
 use super::terms::Terms;
 use crate::ir::{Builtin, Intrinsic, Node, Op, Operand, Primitive};
-use crate::types::{Ty, Value};
+use crate::types::{Module, Ty, Value};
 use crate::world::World;
 
 /// The integers whose literals print as an `Int64` does, with their bits.
@@ -19,6 +19,7 @@ impl Listing {
     pub(super) fn settle_ambiguities(&mut self, world: &World, mut objects: u32) {
         for at in 0..self.entries.len() {
             self.settle_ifelse(world, at);
+            self.settle_memoryref(world, at);
             self.settle_integers(world, at, &mut objects);
         }
     }
@@ -36,6 +37,17 @@ impl Listing {
         }
     }
 
+    /// Before Julia 1.11's release, `Base.memoryref` was the builtin. No method takes a bounds flag.
+    fn settle_memoryref(&mut self, world: &World, at: usize) {
+        if let Op::Call(operands) = &mut self.body.statements[at].op
+            && let [function @ Operand::Global(Module::BASE, _), _, _, _] = &mut operands[..]
+            && self.entries[at].callee.as_deref() == Some("memoryref")
+        {
+            let builtin = Terms::new(world).primitive(Primitive::Builtin(Builtin::MemoryRefNew));
+            *function = Operand::Literal(builtin);
+        }
+    }
+
     /// An integer takes the type of what it is computed with, or merged into. Where that may be
     /// one of several, it is not known.
     fn settle_integers(&mut self, world: &World, at: usize, objects: &mut u32) {
@@ -49,7 +61,7 @@ impl Listing {
                 (1..count, false)
             }
             (Some(Primitive::Builtin(Builtin::Tuple)), _) => (1..count, true),
-            (None, Op::Read(_)) => (0..count, false),
+            (None, Op::Read(_) | Op::Return(_)) => (0..count, false),
             (None, Op::Optimized(node, _)) if **node != Node::Invoke => (0..count, false),
             _ => return,
         };
@@ -62,22 +74,23 @@ impl Listing {
             return;
         }
         let neighbours = operands.iter().filter(|_| !is_mixed).filter_map(|&it| self.type_of(it));
-        let Some((typed, (ty, _, bits))) =
-            neighbours.chain(&self.entries[at].ty).find_map(|typed| {
-                let names = |name| {
-                    typed.text.match_indices(name).any(|it| !typed.text[..it.0].ends_with('U'))
-                };
-                let is_telling = is_mixed || typed.says.members != Some(1);
-                let mut lookalikes = LOOKALIKES.into_iter();
-                Some((
-                    typed,
-                    lookalikes.find(|it| {
-                        typed.says.bound == it.0
-                            || (is_telling && typed.text.len() < 1024 && names(it.1))
-                    })?,
-                ))
-            })
-        else {
+        let result = if matches!(op, Op::Return(_)) { &self.returns } else { &self.entries[at].ty };
+        let Some((typed, (ty, _, bits))) = neighbours.chain(result).find_map(|typed| {
+            // Colourless `@code_warntype` prints a union in capitals.
+            let names = |name: &str| {
+                let (text, name) = (typed.text.to_uppercase(), name.to_uppercase());
+                text.match_indices(&name).any(|it| !text[..it.0].ends_with('U'))
+            };
+            let is_telling = is_mixed || typed.says.members != Some(1);
+            let mut lookalikes = LOOKALIKES.into_iter();
+            Some((
+                typed,
+                lookalikes.find(|it| {
+                    typed.says.bound == it.0
+                        || (is_telling && typed.text.len() < 1024 && names(it.1))
+                })?,
+            ))
+        }) else {
             return;
         };
         let is_known = typed.says.bound == ty;

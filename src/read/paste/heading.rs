@@ -8,6 +8,7 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::brackets::{enclosed, matches, parts, split_once};
+use super::elision::{DOTS, says_omitted};
 use super::parts::leading_type;
 use super::printed::Location;
 
@@ -113,16 +114,15 @@ fn option(input: &str) -> IResult<&str, &str> {
 
 pub fn is_gap(text: &str) -> bool {
     let inner = text.trim_matches(|c: char| " []<>()#=-*".contains(c));
-    let dots = ['.', '…', '⋮', '⋯'];
-    let is_word = |word: &str| {
-        let words = ["snip", "snipped", "truncated", "omitted", "elided", "skipped"];
-        words.iter().any(|known| word.eq_ignore_ascii_case(known))
+    let is_remark = || {
+        !inner.contains(['(', '%', '=', ':'])
+            && !["return ", "goto "].iter().any(|it| text.starts_with(it))
+            && inner.split(' ').any(says_omitted)
     };
-    let is_remark = || !inner.contains(['(', '%', '=', ':']) && inner.split(' ').any(is_word);
     // A sentence may start with dots too.
-    let is_count = || inner.ends_with(dots) || inner.contains(char::is_numeric) || inner.len() < 16;
+    let is_count = || inner.ends_with(DOTS) || inner.contains(char::is_numeric) || inner.len() < 16;
     let is_dotted =
-        inner.starts_with(dots) && (inner.contains("..") || !inner.starts_with('.')) && is_count();
+        inner.starts_with(DOTS) && (inner.contains("..") || !inner.starts_with('.')) && is_count();
     text.starts_with("@@ ") || inner == "." || is_dotted || (inner.len() < 60 && is_remark())
 }
 

@@ -13,10 +13,8 @@ use nom::{IResult, Parser};
 
 use super::brackets::unquoted;
 use super::heading::heading;
+use super::margin::STROKES;
 use super::printed::Side;
-
-/// What the right margin draws the inlined calls with.
-const MARGIN: [char; 4] = ['│', '╻', '╷', '┃'];
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Gutter {
@@ -45,7 +43,7 @@ pub struct Line<'a> {
     /// The `n` of `%n =`.
     pub number: Option<u32>,
     pub text: &'a str,
-    pub has_margin: bool,
+    pub margin: Option<&'a str>,
     /// How many bytes of marks and indentation come first.
     pub indent: usize,
 }
@@ -156,7 +154,7 @@ fn typed_gutter(input: &str) -> IResult<&str, Gutter> {
 
 /// A margin that a careless removal of escape codes has left before the gutter.
 fn misplaced_margin(input: &str) -> IResult<&str, ()> {
-    let (rest, _) = (one_of("╻╷┃"), take_while(|c| MARGIN.contains(&c))).parse(input)?;
+    let (rest, _) = (one_of("╻╷┃"), take_while(|c| STROKES.contains(&c))).parse(input)?;
     let (after, name) = take_till(|c| matches!(c, '│' | '└' | '─' | '┄')).parse(rest)?;
     let block = name.trim_end().trim_end_matches(|c: char| c.is_ascii_digit());
     Ok((if after.starts_with(['─', '┄']) { &rest[block.len()..] } else { after }, ()))
@@ -203,9 +201,9 @@ impl<'a> Line<'a> {
             (rest, line.number) = (after, Some(number));
         }
         if !rest.is_ascii()
-            && let Some((at, _)) = unquoted(rest).find(|&(at, _)| rest[at..].starts_with(MARGIN))
+            && let Some((at, _)) = unquoted(rest).find(|&(at, _)| rest[at..].starts_with(STROKES))
         {
-            (rest, line.has_margin) = (&rest[..at], true);
+            (rest, line.margin) = (&rest[..at], Some(&rest[at..]));
         }
         line.text = rest.trim();
         line

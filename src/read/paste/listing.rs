@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::elision::Elision;
 use super::terms::Annotation;
 use crate::ir::{Body, Op, Operand, Primitive, Slot};
 use crate::types::Val;
@@ -40,6 +41,7 @@ pub struct Entry {
     pub invoked: Vec<Rc<Typed>>,
     pub remarks: Vec<String>,
     pub is_opaque: bool,
+    pub elision: Elision,
     /// Whether Julia printed it as code that is never reached.
     pub is_dead: bool,
 }
@@ -68,6 +70,12 @@ impl Listing {
             Operand::Literal(val) => world.primitive(val),
             _ => None,
         }
+    }
+
+    /// Whether a row that cannot be read may be a jump. One with a type is none.
+    pub fn may_hide_jumps(&self) -> bool {
+        let is_blank = |entry: &Entry| entry.elision == Elision::Operation && entry.ty.is_none();
+        self.entries.iter().any(|entry| entry.is_opaque || is_blank(entry))
     }
 
     /// What an operand stands for, if it is the value of a statement that only reads that.

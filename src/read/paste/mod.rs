@@ -6,11 +6,13 @@
 
 mod ambiguity;
 mod brackets;
+mod elision;
 mod facts;
 mod fences;
 mod heading;
 mod line;
 mod listing;
+mod margin;
 mod names;
 mod operation;
 mod parts;
@@ -22,6 +24,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 
+pub use elision::Elision;
 pub use facts::{PastedFacts, core_facts};
 pub use listing::{Entry, Form, Listing, Typed, Variable};
 pub use printed::{LONGEST_NAME, Location, Printed, Side};

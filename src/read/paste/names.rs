@@ -1,6 +1,6 @@
 //! Printed names, and which of them surely are Julia's builtins and intrinsics.
 
-use super::brackets::{matches, parenthesized, parts};
+use super::brackets::{matches, parenthesized, parts, split_once};
 use super::terms::is_listed;
 use crate::ir::{Builtin, Intrinsic, Primitive};
 
@@ -13,7 +13,8 @@ const SHADOWED: &str = "sizeof ifelse finalizer invokelatest invoke_in_world";
 
 /// Primitives of other Julias, or for definitions, of which the engine knows nothing.
 pub const UNMODELLED: &str = "rem_float rem_float_fast fpislt _apply_pure _structtype _abstracttype \
-    _primitivetype _setsuper! _typebody! _equiv_typedef set_binding_type!";
+    _primitivetype _setsuper! _typebody! _equiv_typedef set_binding_type! _defaultctors _import _using \
+    declare_const declare_global";
 
 /// What Julia 1.12 prints before a call.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,6 +33,11 @@ pub fn is_operator(word: &str) -> bool {
 }
 
 pub fn is_name(text: &str) -> bool {
+    // The variable that gathers keywords keeps its dots: `options...`, or `options...@_3`.
+    let text = match text.split_once("...") {
+        Some((name, place)) if place.is_empty() || place.starts_with("@_") => name,
+        _ => text,
+    };
     let is_letter = |c: char| {
         c.is_alphanumeric()
             || "_!#@".contains(c)
@@ -52,6 +58,18 @@ pub fn is_phrase(text: &str) -> bool {
     };
     let words = || parts(text, " ").map(is_word);
     words().zip(words().skip(1)).any(|(first, second)| first && second)
+}
+
+/// Whether a line starts as only a printed call does, so that it is a statement without a number.
+pub fn is_call(text: &str) -> bool {
+    let starts = ["invoke ", "dynamic ", "builtin ", "intrinsic "];
+    let code =
+        starts.into_iter().fold(text, |text, label| text.trim_start_matches(label).trim_start());
+    let is_julias = ["Base.", "Core.", "Main.", "%", "$(Expr("]
+        .iter()
+        .any(|it| code.trim_start_matches('(').starts_with(it));
+    let code = split_once(code, "::").map_or(code, |it| it.0);
+    is_julias && code.contains('(') && matches(code, " ").next().is_none()
 }
 
 /// `f` for `Main.f`, `Main.:(var"f")` and `(f)`.
@@ -83,6 +101,7 @@ pub fn primitive(module: &str, name: &str, label: Label) -> Option<Primitive> {
     let found = match name {
         "_apply" => Primitive::Builtin(Builtin::ApplyIterate),
         "_call_latest" | "_apply_latest" => Primitive::Builtin(Builtin::InvokeLatest),
+        "_call_in_world" => Primitive::Builtin(Builtin::InvokeInWorld),
         "memoryref" if label != Label::Dynamic && root == "Core" => {
             Primitive::Builtin(Builtin::MemoryRefNew)
         }

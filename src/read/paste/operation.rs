@@ -9,6 +9,7 @@ use nom::{IResult, Parser};
 use rustc_hash::FxHashMap;
 
 use super::brackets::{enclosed, matches, nesting, parenthesized, parts, split_once};
+use super::elision::{Elision, is_abridged, is_placeholder};
 use super::names::{
     Label, UNMODELLED, bare_name, is_name, is_operator, is_phrase, primitive, qualified,
 };
@@ -35,6 +36,8 @@ pub struct Operations<'a> {
     /// The bare name of what it calls, and the types that an `invoke` gives its arguments.
     pub callee: Option<&'a str>,
     pub invoked: Vec<&'a str>,
+    /// How much of it the author left out.
+    pub elision: Elision,
     pub objects: u32,
 }
 
@@ -78,6 +81,8 @@ impl<'a> Operations<'a> {
         let (word, tail) = text.split_once(' ').unwrap_or((text, ""));
         let tail = tail.trim_start();
         match (word, parenthesized(tail)) {
+            _ if is_placeholder(text) => Some(self.elided(text)),
+            ("invoke", _) if is_placeholder(tail) => node(Node::Invoke, vec![self.operand(tail)]),
             _ if self.names.contains_key(text) => Some(Op::Read(self.operand(text))),
             ("goto", _) => {
                 let condition = alt((eof, preceded((space1, tag("if not"), space1), rest)));
@@ -103,6 +108,10 @@ impl<'a> Operations<'a> {
             ("φ", Some(inside)) => {
                 let (mut edges, mut values) = (Vec::new(), Vec::new());
                 for arrival in parts(inside, ",") {
+                    if is_placeholder(arrival) {
+                        self.elision = Elision::Operands;
+                        continue;
+                    }
                     let (value, (mark, from)) =
                         terminated(target, (space0, tag("=>"), space0)).parse(arrival).ok()?;
                     let rows = if mark == Some('%') { &self.numbers } else { &self.ends };
@@ -129,7 +138,13 @@ impl<'a> Operations<'a> {
                 let declared =
                     |it: &'a str| matches(it, "::").last().map_or("", |at| &it[at + 2..]);
                 self.invoked = parts(arguments, ",").map(declared).collect();
-                let operands = self.call(function, arguments, Label::Dynamic);
+                // From Julia 1.13 on, a function that is no global has its type: `(f::typeof(g))`.
+                let typed = parenthesized(function).and_then(|it| split_once(it, "::"));
+                let operands =
+                    self.call(typed.map_or(function, |it| it.0), arguments, Label::Dynamic);
+                if let Some(("typeof", name)) = typed.and_then(|it| enclosed(it.1, '(')) {
+                    self.callee = Some(bare_name(name));
+                }
                 node(Node::Invoke, operands)
             }
             ("global" | "const" | "local", _) if !tail.is_empty() => {
@@ -144,6 +159,12 @@ impl<'a> Operations<'a> {
                 is_bare,
             ),
         }
+    }
+
+    /// A statement of which only the values that it mentions are known.
+    fn elided(&mut self, text: &str) -> Op {
+        self.elision = Elision::Operation;
+        Op::Unmodelled(self.types.sym("elided"), self.mentioned(text))
     }
 
     fn jump(&mut self, (mark, to): (Option<char>, u32)) -> u32 {
@@ -195,7 +216,8 @@ impl<'a> Operations<'a> {
             }
             "foreigncall" => {
                 let function = unquoted(parts(arguments, ",").next()?);
-                let name = function.trim_start_matches('(').split(',').next()?;
+                // A name with its library is a tuple, and from Julia 1.13 on so is one without.
+                let name = enclosed(function, '(').map_or(function, |it| it.1).split(',').next()?;
                 self.callee =
                     name.strip_prefix(':').or_else(|| name.strip_prefix('"')?.strip_suffix('"'));
                 let is_passed =
@@ -224,6 +246,10 @@ impl<'a> Operations<'a> {
             || text.starts_with("quote ")
             || (!is_call && (self.terms.constant(text).is_some() || qualified(text).is_some()));
         let has_space = matches(text, " ").next().is_some();
+        let function = enclosed(text, '(').map_or(text, |it| it.0);
+        if !has_space && is_abridged(function) {
+            return Some(self.elided(text));
+        }
         if is_value || text.starts_with("$(") && parenthesized(&text[1..]).is_some() {
             return Some(Op::Read(self.callable(text, Label::Absent, false)));
         }
@@ -316,6 +342,7 @@ impl<'a> Operations<'a> {
         let is_bare = is_called
             && !self.names.contains_key(text)
             && (is_name(text) || is_operator(text))
+            && !is_abridged(text)
             && position(text).is_err();
         let Some((module, name)) = qualified(text).or(is_bare.then_some(("", text))) else {
             return self.operand(text);
@@ -337,6 +364,10 @@ impl<'a> Operations<'a> {
     pub fn operand(&mut self, text: &'a str) -> Operand {
         let types = self.types;
         let text = split_once(text, "::").map_or(text, |it| it.0).trim();
+        if is_abridged(text) {
+            self.elision = Elision::Operands;
+            return self.object(Ty::ANY);
+        }
         let quoted = text.strip_prefix("$(QuoteNode(").and_then(|it| it.strip_suffix("))"));
         if let Ok((_, number)) = value_number(text) {
             return self.values.get(&number).copied().map(Operand::Ssa).unwrap_or_else(|| {
@@ -365,12 +396,13 @@ impl<'a> Operations<'a> {
             _ if is_name(text) && self.terms.type_of(text) == Ty::ANY => {
                 Operand::Slot(self.slot(text))
             }
-            _ => {
-                self.objects += 1;
-                let ty = self.terms.type_of(text);
-                Operand::Literal(types.intern_value(Value::Opaque { ty, id: self.objects }))
-            }
+            _ => self.object(self.terms.type_of(text)),
         }
+    }
+
+    fn object(&mut self, ty: Ty) -> Operand {
+        self.objects += 1;
+        Operand::Literal(self.types.intern_value(Value::Opaque { ty, id: self.objects }))
     }
 
     /// The values that a text names, when nothing else can be made of it.

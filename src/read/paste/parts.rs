@@ -1,12 +1,9 @@
 //! The text of a row, as its label, its code, its type and whatever follows that.
 
 use super::brackets::{matches, outermost, parenthesized, split_once};
+use super::margin::{Ending, Overprint};
 use super::names::{Label, is_name};
 use super::printed::Row;
-
-/// Where the margin was overwritten, what is left of it may be stuck to one of these.
-const COMMON_TYPES: [&str; 8] =
-    ["Int64", "Float64", "Bool", "Any", "UInt64", "Nothing", "Int32", "Float32"];
 
 /// A row's text, taken apart.
 pub struct Parts<'a> {
@@ -18,6 +15,8 @@ pub struct Parts<'a> {
     pub ty: Option<&'a str>,
     /// Cthulhu's remarks, or a reader's.
     pub trailer: &'a str,
+    /// What there is to say of the margin, where it runs into the type.
+    pub doubt: Option<String>,
 }
 
 /// The type that a text starts with, and what follows it.
@@ -38,10 +37,11 @@ pub fn leading_type(text: &str) -> (&str, &str) {
     (text, "")
 }
 
-pub fn take_apart(row: &Row, has_margin: bool) -> Parts<'_> {
+pub fn take_apart<'a>(row: &'a Row, overprint: &Overprint) -> Parts<'a> {
     let (mut text, mut label) = (&*row.text, Label::Absent);
     for (word, meaning) in [
         ("dynamic ", Label::Dynamic),
+        ("unknown ", Label::Absent),
         ("builtin ", Label::Primitive),
         ("intrinsic ", Label::Primitive),
     ] {
@@ -63,24 +63,33 @@ pub fn take_apart(row: &Row, has_margin: bool) -> Parts<'_> {
         (code, ty, trailer) = (&code[..at], Some(found).filter(|it| !it.is_empty()), after);
     }
     // A long statement is printed over the margin, and leaves only the end of it.
-    if has_margin && !row.has_margin {
-        let is_stuck = |ty: &str, known: &str| {
-            ty.strip_prefix(known).is_some_and(|it: &str| {
-                it.starts_with(|c: char| !c.is_uppercase() && c != '{' && c != '.')
-            })
-        };
-        ty = ty.map(|ty| COMMON_TYPES.into_iter().find(|known| is_stuck(ty, known)).unwrap_or(ty));
-        if !trailer.starts_with(['[', '(', '#', '<']) || trailer.len() <= 2 {
-            trailer = "";
-        }
+    let mut doubt = None;
+    match ty {
+        None if trailer.is_empty() => code = overprint.code(row, code),
+        Some(whole) if matches!(trailer, "" | "expansion") => match overprint.ending(row, whole) {
+            Ending::Clean => {}
+            Ending::Stuck(at) => {
+                ty = Some(&whole[..at]);
+                doubt = Some(format!("`{}` is read as the rest of the right margin", &whole[at..]));
+            }
+            Ending::Unclear => {
+                doubt = Some("its type is unclear: the right margin may be stuck to it".to_owned())
+            }
+        },
+        _ => {}
+    }
+    let is_one_name = !trailer.trim_end_matches(" expansion").contains(' ')
+        && (!trailer.starts_with(['[', '(', '#', '<']) || trailer.len() <= 2);
+    if overprint.covers(row) && is_one_name {
+        trailer = "";
     }
     let inner = parenthesized(code).unwrap_or(code);
     match split_once(inner, " = ")
         .filter(|(name, value)| name.split(' ').all(is_name) && split_once(value, ",").is_none())
     {
         Some((name, value)) => {
-            Parts { label, shown: inner, assigns: Some(name), code: value, ty, trailer }
+            Parts { label, shown: inner, assigns: Some(name), code: value, ty, trailer, doubt }
         }
-        None => Parts { label, shown: code, assigns: None, code, ty, trailer },
+        None => Parts { label, shown: code, assigns: None, code, ty, trailer, doubt },
     }
 }

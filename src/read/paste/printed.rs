@@ -3,6 +3,7 @@
 use super::brackets::enclosed;
 use super::heading::Section;
 use super::line::Gutter;
+use super::margin::Margin;
 use super::names::bare_name;
 
 /// A name is repeated wherever it is referred to, so no more of it than this is kept.
@@ -31,7 +32,7 @@ pub struct Printed {
     pub rows: Vec<Row>,
     /// Each with the index of the one that it was inlined into.
     pub scopes: Vec<(Location, Option<u32>)>,
-    pub(super) has_margin: bool,
+    pub(super) margin: Option<Margin>,
     /// What stands between the last row and the closing bracket.
     pub(super) note: Option<String>,
     /// Whether something was left out after the last row.
@@ -73,6 +74,8 @@ pub struct Row {
     /// What follows `%n =`.
     pub(super) text: String,
     pub(super) has_margin: bool,
+    /// How many characters its line has, or 0 if it has several.
+    pub(super) width: u32,
     pub(super) is_red: bool,
     /// What the paste has between this row and the one before.
     pub(super) note: Option<Box<str>>,
@@ -81,6 +84,10 @@ pub struct Row {
 impl Row {
     pub fn starts_block(&self) -> bool {
         matches!(self.gutter, Gutter::Start { .. })
+    }
+
+    pub(super) fn ends_block(&self) -> bool {
+        self.gutter == Gutter::End || self.text.starts_with("return")
     }
 
     pub fn is_join(&self) -> bool {
@@ -118,7 +125,7 @@ impl Printed {
         // A listing of costs has one on every row. No line is 0, and a `return` costs just that.
         let has_costs = self.rows.iter().all(|row| row.column.is_some())
             && (self.rows.iter().any(|row| row.column == Some(0))
-                || (self.method.is_some() && self.returns.is_none() && !self.has_margin));
+                || (self.method.is_some() && self.returns.is_none() && self.margin.is_none()));
         let mut line = 0;
         for row in &mut self.rows {
             if has_costs {
@@ -153,8 +160,12 @@ impl Printed {
                 row.number = last;
             }
         }
+        // A bar alone may be that of a log message.
+        let has_blocks =
+            self.rows.iter().any(|row| row.starts_block() || row.gutter == Gutter::End);
         let first = &mut self.rows[0];
-        first.follows_gap |= matches!(first.gutter, Gutter::Start { block: 2.., .. });
+        first.follows_gap |= has_blocks
+            && !matches!(first.gutter, Gutter::Start { block: ..=1, .. } | Gutter::Absent);
     }
 
     /// A row after a gap lies in the block before the next one that starts.

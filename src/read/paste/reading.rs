@@ -5,8 +5,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::brackets::{enclosed, parts, split_once};
+use super::elision::{Elision, is_placeholder};
 use super::heading::Section;
 use super::listing::{Entry, Form, Listing, Typed, Variable};
+use super::margin::Overprint;
 use super::names::{Label, bare_name};
 use super::operation::Operations;
 use super::parts::{Parts, leading_type, take_apart};
@@ -49,6 +51,7 @@ impl Listing {
             missing: Vec::new(),
             callee: None,
             invoked: Vec::new(),
+            elision: Elision::Nothing,
             objects: 0,
         };
         Reader { printed, world, operations, known: FxHashMap::default(), variables: Vec::new() }
@@ -58,12 +61,18 @@ impl Listing {
     /// Printing does not say which stage the code is at, so this goes by what only one stage has.
     fn guess_form(&self, printed: &Printed, world: &World) -> Form {
         let statements = || self.body.statements.iter().zip(&self.entries).enumerate();
+        let is_unreachable =
+            |op: &Op| matches!(op, Op::Optimized(node, _) if **node == Node::Unreachable);
         let is_typed = self.returns.is_some()
+            || statements().any(|(_, (it, entry))| is_unreachable(&it.op) && !entry.is_dead)
             || !printed.variables.is_empty()
             || self.entries.iter().any(|it| it.ty.is_some());
         let has_variables = self.variables.iter().any(|variable| variable.is_assigned);
-        let is_optimized = statements()
-            .any(|(_, (it, entry))| matches!(it.op, Op::Optimized(..)) && !entry.is_dead);
+        // Old Julias print `$(Expr(:unreachable))` at either stage.
+        let is_optimized = statements().any(|(_, (it, entry))| match is_unreachable(&it.op) {
+            true => entry.text == "unreachable" && printed.variables.is_empty(),
+            false => matches!(it.op, Op::Optimized(..)),
+        });
         // The optimizer leaves no variables, and resolves a call whose result it knows well.
         let is_unoptimized = statements().any(|(at, (it, entry))| {
             let is_resolved = entry.ty.as_ref().is_some_and(|ty| ty.says.members == Some(1))
@@ -97,8 +106,8 @@ impl<'a> Reader<'a> {
     fn read(mut self) -> Listing {
         let printed = self.printed;
         self.declare();
-        let parts: Vec<_> =
-            printed.rows.iter().map(|row| take_apart(row, printed.has_margin)).collect();
+        let overprint = Overprint::new(printed);
+        let parts: Vec<_> = printed.rows.iter().map(|row| take_apart(row, &overprint)).collect();
         for name in parts.iter().filter_map(|it| it.assigns) {
             self.variable(name).is_assigned = true;
         }
@@ -225,7 +234,8 @@ impl<'a> Reader<'a> {
 
     fn statement(&mut self, row: &Row, parts: &Parts<'a>) -> (Op, Entry) {
         let mut entry = Entry { text: parts.shown.to_owned(), ..Entry::default() };
-        entry.ty = parts.ty.map(|ty| self.typed(ty, row.is_red));
+        let lacks_type = parts.ty.is_some_and(is_placeholder);
+        entry.ty = parts.ty.filter(|_| !lacks_type).map(|ty| self.typed(ty, row.is_red));
         entry.is_dead =
             ["Core.Const(", "Core.Compiler.Const("].iter().any(|it| parts.code.starts_with(it))
                 && parts.ty.is_none_or(|ty| ty.eq_ignore_ascii_case("Union{}"));
@@ -248,6 +258,17 @@ impl<'a> Reader<'a> {
         entry
             .remarks
             .extend(row.note.iter().map(|note| format!("above this, the paste has: {note}")));
+        entry.elision = std::mem::take(&mut self.operations.elision);
+        let left_out = match entry.elision {
+            Elision::Nothing => lacks_type.then_some("its type is left out"),
+            Elision::Operands => Some("some of its operands are left out"),
+            Elision::Operation => Some("its call is left out"),
+        };
+        if op.is_some() {
+            entry
+                .remarks
+                .extend(left_out.map(str::to_owned).into_iter().chain(parts.doubt.clone()));
+        }
         let op = op.unwrap_or_else(|| {
             entry = Entry {
                 text: row.text.clone(),

@@ -5,9 +5,11 @@ use std::mem::take;
 use anyhow::{Result, ensure};
 
 use super::brackets::{nesting, split_once};
+use super::elision::is_placeholder;
 use super::fences;
 use super::heading::{self, Heading, Section};
 use super::line::{Gutter, Line, after_numbering, uncoloured};
+use super::names::is_call;
 use super::printed::{Declaration, LONGEST_NAME, Location, Printed, Row, Side};
 use super::refusal::{is_llvm, refusal};
 use crate::types::DEEPEST;
@@ -30,7 +32,7 @@ pub fn find(text: &str) -> Result<Vec<Printed>> {
     }
     listings.sort_by_key(|listing| listing.rows[0].line);
     // Prose often quotes one statement of a listing.
-    let is_quote = |it: &Printed| matches!(&it.rows[..], [only] if only.gutter == Gutter::Absent);
+    let is_quote = |it: &Printed| matches!(&it.rows[..], [only] if only.gutter == Gutter::Absent && (only.is_numbered || !only.follows_gap));
     if !listings.iter().all(is_quote) {
         listings.retain(|listing| !is_quote(listing));
     }
@@ -95,6 +97,8 @@ struct Open {
     scope: Option<u32>,
     source_line: u32,
     has_gap: bool,
+    /// Whether the line before closed a listing that is nested in this one, whose start is not shown.
+    resumes: bool,
     /// The lines since the last row. They belong to the listing only if it goes on.
     aside: Vec<String>,
     /// The part of the listing that the line just before added to.
@@ -143,12 +147,19 @@ impl Scanner {
         }
         let heading = match line.number {
             Some(0) => heading::cthulhu(text),
+            // What has a number or a type is one statement, even if its call is left out.
+            Some(_) => None,
+            None if split_once(text, "::").is_some_and(|it| is_placeholder(it.0))
+                && line.gutter != Gutter::Absent =>
+            {
+                None
+            }
             // Only a gap has a gutter, unless the whole listing stands in a log message.
             _ if is_statement => heading::is_gap(text).then_some(Heading::Gap),
             _ => heading::heading(text).or_else(|| heading::method(text)),
         };
-        let is_nesting =
-            line.gutter == Gutter::Bar && !self.open.listing.rows.is_empty() && text != "CodeInfo(";
+        let is_nesting = line.gutter == Gutter::Bar
+            && (is_call(text) || (!self.open.listing.rows.is_empty() && text != "CodeInfo("));
         match heading {
             None | Some(Heading::End(None))
                 if (line.gutter == Gutter::Absent || self.is_in_quote(line))
@@ -182,19 +193,24 @@ impl Scanner {
         let (text, last) = (line.text, self.open.listing.rows.last());
         let is_jump =
             |text: &str| ["goto #", "return", "unreachable"].iter().any(|it| text.starts_with(it));
+        let follows_row = last.is_some() && self.open.aside.is_empty();
         match line.gutter {
             Gutter::Absent if line.number.is_some() => {
                 !self.is_in_menu && !text.contains("(::") && !is_llvm(text)
             }
             Gutter::Absent => match last {
-                Some(last) => {
-                    last.gutter == Gutter::Absent && self.open.aside.is_empty() && is_jump(text)
+                Some(last) if last.gutter == Gutter::Absent => {
+                    follows_row && (is_jump(text) || is_call(text))
                 }
-                None => self.open.is_certain && is_jump(text),
+                Some(last) => follows_row && !last.ends_block() && is_call(text),
+                None => {
+                    (self.open.is_certain && is_jump(text)) || (self.open.resumes && is_call(text))
+                }
             },
             // A bar cannot follow the end of a block, so it is that of a warning or a table.
-            Gutter::Bar if line.number.is_none() && !self.open.has_gap => last
-                .is_none_or(|last| last.gutter != Gutter::End && !last.text.starts_with("return")),
+            Gutter::Bar if line.number.is_none() && !self.open.has_gap => {
+                last.is_none_or(|last| !last.ends_block()) || (follows_row && is_call(text))
+            }
             _ => true,
         }
     }
@@ -221,7 +237,10 @@ impl Scanner {
             Part::Signature => listing.signature.as_mut(),
             Part::Variable => listing.variables.last_mut().map(|it| &mut it.text),
             Part::Returns => listing.returns.as_mut(),
-            Part::Row => listing.rows.last_mut().map(|row| &mut row.text),
+            Part::Row => listing.rows.last_mut().map(|row| {
+                row.width = 0;
+                &mut row.text
+            }),
             Part::Result => self.found.last_mut().and_then(|it| it.returns.as_mut()),
         };
         if let Some(text) = text {
@@ -264,13 +283,15 @@ impl Scanner {
         Ok(Tail {
             unclosed: tail.unclosed + opened,
             is_block: tail.is_block || line.text.ends_with("quote") || line.text.ends_with("begin"),
-            is_full: !line.has_margin && spot.width + 1 >= self.open.widest.max(NARROWEST_WRAP),
+            is_full: line.margin.is_none()
+                && spot.width + 1 >= self.open.widest.max(NARROWEST_WRAP),
             ..tail
         })
     }
 
     fn head(&mut self, heading: Heading, line: &Line, spot: Spot) -> Result<()> {
         self.open.tail = None;
+        self.open.resumes &= matches!(heading, Heading::Gap);
         match heading {
             Heading::Gap => self.open.has_gap = true,
             Heading::End(returns) => return self.end(returns, line, spot),
@@ -323,6 +344,9 @@ impl Scanner {
             self.open.listing.side = self.open.listing.side.or(line.side);
         }
         self.open.listing.note = Some(self.open.aside.join(" ")).filter(|note| !note.is_empty());
+        // Only a listing within a statement is closed by several brackets.
+        let is_nested = line.text.starts_with("))");
+        self.open.is_certain |= is_nested;
         let is_kept = self.finish();
         match self.around.pop() {
             Some(outer) => {
@@ -330,7 +354,10 @@ impl Scanner {
                 self.extend(line, spot)
             }
             None if is_kept && returns.is_some() => self.mark(Part::Result, line, spot),
-            None => Ok(()),
+            None => {
+                self.open.resumes = is_nested;
+                Ok(())
+            }
         }
     }
 
@@ -375,18 +402,26 @@ impl Scanner {
         let restarts = block == Some(1)
             || goes_back(block, self.open.last_block)
             || (is_apart && goes_back(line.number, self.open.last_number));
+        let starts_within =
+            line.gutter == Gutter::Bar && last.is_some_and(|it| it.gutter == Gutter::End);
         if last.is_some() && (restarts || loses_gutter) {
             self.finish();
         }
         let open = &mut self.open;
         open.last_block = block.unwrap_or(open.last_block);
         open.last_number = line.number.unwrap_or(open.last_number);
+        let resumes = take(&mut open.resumes) && block != Some(1);
+        open.has_gap |= resumes || (starts_within && !restarts);
         open.is_certain |= line.text.starts_with("goto #")
+            || resumes
+            || (is_call(line.text) && (line.text.contains("(%") || line.text.contains("$(Expr(")))
             || (line.number.is_some()
                 && (line.gutter != Gutter::Absent || line.text.contains(['(', ':'])))
             || (line.gutter != Gutter::Bar && line.text.starts_with("return"));
         open.section = None;
-        open.listing.has_margin |= line.has_margin;
+        if let Some(margin) = line.margin {
+            open.listing.margin.get_or_insert_default().note(margin, spot.width);
+        }
         let note = take(&mut open.aside).join(" ");
         open.listing.rows.push(Row {
             line: spot.number,
@@ -399,7 +434,8 @@ impl Scanner {
             source_line: open.source_line,
             scope: open.scope,
             text: line.text.into(),
-            has_margin: line.has_margin,
+            has_margin: line.margin.is_some(),
+            width: spot.width as u32,
             is_red: spot.is_red,
             note: (!note.is_empty()).then(|| note.into()),
             block: 0,
@@ -412,6 +448,7 @@ impl Scanner {
                 spot.number
             );
             self.open.listing.rows.last_mut().into_iter().for_each(|row| row.text.push('…'));
+            self.open.is_certain = true;
             self.around.push(take(&mut self.open));
             self.open.is_certain = true;
         }
@@ -420,7 +457,7 @@ impl Scanner {
 
     fn prose(&mut self, text: &str) {
         let open = &mut self.open;
-        open.tail = None;
+        (open.tail, open.resumes) = (None, false);
         if open.is_certain && open.aside.len() < LONGEST_ASIDE {
             open.aside.push(text.into());
         } else if open.section.is_none() || split_once(text, " ").is_some() {

@@ -9,6 +9,7 @@ use nom::sequence::preceded;
 use nom::{IResult, Parser};
 
 use super::brackets::{enclosed, parenthesized, parts, split_once};
+use super::elision::is_placeholder;
 use super::facts::BUILTINS;
 use crate::ir::Primitive;
 use crate::types::{Module, Ty, Types, Val, Value};
@@ -83,6 +84,10 @@ pub fn is_shouted(text: &str) -> bool {
         && (text == "ANY" || text.matches(char::is_uppercase).nth(3).is_some())
 }
 
+pub fn is_exported(name: &str) -> bool {
+    is_listed(EXPORTED, name)
+}
+
 pub fn is_listed(list: &str, name: &str) -> bool {
     list.split(' ').any(|listed| listed == name)
 }
@@ -115,22 +120,24 @@ impl<'a> Terms<'a> {
         let call = enclosed(text, '(').filter(|_| self.depth < DEEPEST_TERM);
         let Some((head, inside)) = call else { return self.ty(text) };
         let first = parts(inside, ",").next().unwrap_or_default();
-        let found = match head.trim_start_matches("Core.").trim_start_matches("Compiler.") {
-            "Const" => {
-                let value = self.inner().constant(first);
-                let ty = value.map_or(self.type_of(first), |val| self.types.dispatch_type_of(val));
-                Annotation {
-                    is_exact: ty != Ty::ANY,
-                    is_constant: true,
-                    value,
-                    ..Annotation::within(ty, true)
+        let found =
+            match ["Core.", "Base.", "Compiler."].into_iter().fold(head, str::trim_start_matches) {
+                "Const" => {
+                    let value = self.inner().constant(first);
+                    let ty =
+                        value.map_or(self.type_of(first), |val| self.types.dispatch_type_of(val));
+                    Annotation {
+                        is_exact: ty != Ty::ANY,
+                        is_constant: true,
+                        value,
+                        ..Annotation::within(ty, true)
+                    }
                 }
-            }
-            "PartialStruct" | "MaybeUndef" | "LimitedAccuracy" => self.inner().element(first),
-            "Conditional" | "InterConditional" => Annotation::exact(self.types, Ty::BOOL),
-            "PartialTypeVar" => Annotation::exact(self.types, Ty::TYPE_VAR),
-            _ => return self.ty(text),
-        };
+                "PartialStruct" | "MaybeUndef" | "LimitedAccuracy" => self.inner().element(first),
+                "Conditional" | "InterConditional" => Annotation::exact(self.types, Ty::BOOL),
+                "PartialTypeVar" => Annotation::exact(self.types, Ty::TYPE_VAR),
+                _ => return self.ty(text),
+            };
         Annotation { is_extended: true, ..found }
     }
 
@@ -187,6 +194,9 @@ impl<'a> Terms<'a> {
         }
         let inner = self.inner();
         match (name, &params[..]) {
+            ("Union" | "Tuple", _) if params.iter().any(|it| is_placeholder(it)) => {
+                Annotation::within(outline, name == "Tuple")
+            }
             ("Union", _) => {
                 let all: Vec<_> = params.iter().map(|member| inner.ty(member)).collect();
                 Annotation {

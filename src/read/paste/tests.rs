@@ -176,6 +176,111 @@ fn a_margin_is_no_part_of_a_statement() {
     assert_eq!(rows(misplaced), expected);
 }
 
+fn first(text: &str) -> Listing {
+    Listing::read(&find(text).unwrap()[0], &world())
+}
+
+#[test]
+fn a_margin_is_told_from_the_type_that_it_is_stuck_to() {
+    // The margin's names start where the second row's type is some letters in.
+    let read = |ty: &str| {
+        let text = format!(
+            "1 ─ %1 = Main.f(x)::Vector{{Cell}}   ││╻  norm\n\
+             │   %2 = Base.arrayref(true, %1, 1)::{ty}\n└──      return %2"
+        );
+        let entry = first(&text).entries.remove(1);
+        (entry.ty.unwrap().text.clone(), entry.remarks.concat().contains("unclear"))
+    };
+    for (printed, ty) in [
+        ("ComplexF32etindex", "ComplexF32"),
+        ("UInt8_sum#737", "UInt8"),
+        ("Int64UnitRange", "Int64"),
+        ("Float64acro expansion", "Float64"),
+        ("Symbolerty", "Symbol"),
+        ("Stringorm", "String"),
+        ("Cellndex!", "Cell"),
+        ("Cell==", "Cell"),
+        ("Tuple{Int64}<=", "Tuple{Int64}"),
+        ("var\"#1#2\"map", "var\"#1#2\""),
+        ("Base.LazyStringyString", "Base.LazyString"),
+        ("Vector{T} where Tterate", "Vector{T} where T"),
+        ("Cell", "Cell"),
+        ("ComplexF64", "ComplexF64"),
+    ] {
+        assert_eq!(read(printed), (ty.to_owned(), false), "{printed}");
+    }
+    for printed in ["Pointindex", "Charge", "Float64x2"] {
+        assert_eq!(read(printed), (printed.to_owned(), true));
+    }
+    assert_eq!(rows("1 ─ %1 = f()::Float32etindex")[0], ["1 1 f()::Float32"]);
+    let is_unclear =
+        |ty| first(&format!("1 ─ %1 = f()::{ty}")).entries[0].remarks[0].contains("unclear");
+    assert!(is_unclear("Pointetindex") && !is_unclear("SetProperty"));
+    assert_eq!(rows("1 ─ %1 = f()::Boolean")[0], ["1 1 f()::Boolean"]);
+    let untyped = "1 ─ %1 = π (x, Int64)terate\n└──      return %1  │";
+    assert_eq!(rows(untyped)[0][0], "1 1 π (x, Int64)::Int64");
+}
+
+#[test]
+fn a_statement_stays_one_when_its_call_is_left_out() {
+    for (row, elision, ty) in [
+        ("%2 = (...)::Int64", Elision::Operation, Some("Int64")),
+        ("%2 = ...::Any", Elision::Operation, Some("Any")),
+        ("%2 = …", Elision::Operation, None),
+        ("%2 = [snip]::Bool", Elision::Operation, Some("Bool")),
+        ("%2 = ...(%1)::Bool", Elision::Operation, Some("Bool")),
+        ("     (...)::Float64", Elision::Operation, Some("Float64")),
+        ("     (y = ...)::Int64", Elision::Operation, Some("Int64")),
+        ("%2 = Main.f(%1, …)::Int64", Elision::Operands, Some("Int64")),
+        ("%2 = invoke Main.f(...)::Int64", Elision::Operands, Some("Int64")),
+        ("%2 = φ (#1 => %1, ...)::Int64", Elision::Operands, Some("Int64")),
+        ("%2 = Main.f(%1)::...", Elision::Nothing, None),
+        ("%2 = Main.f(\"...\", [1, …], rest...)::Int64", Elision::Nothing, Some("Int64")),
+        ("%2 = skipped::Int64", Elision::Nothing, Some("Int64")),
+    ] {
+        let listing = first(&format!("1 ─ %1 = g()::Int64\n│   {row}\n└──      return skipped"));
+        let [_, entry, _] = &listing.entries[..] else { panic!("{row}") };
+        let found = (entry.elision, entry.ty.as_ref().map(|ty| &*ty.text), entry.is_opaque);
+        assert_eq!((found, listing.is_fragment), ((elision, ty, false), false), "{row}");
+    }
+}
+
+#[test]
+fn an_old_unreachable_tells_nothing_of_the_stage() {
+    let end = "│        Main.h(%1)\n└──      $(Expr(:unreachable))";
+    for (start, form) in [
+        ("Variables\n  x::Int64\nBody::Union{}\n1 ─ %1 = Main.g(x)::Any", Form::Unoptimized),
+        ("Body::Union{}\n1 ─ %1 = Main.g(x)::Int64", Form::Unoptimized),
+        ("Body::Union{}\n1 ─ %1 = invoke Main.g(x::Int64)::Any", Form::Optimized),
+        ("1 ─ %1 = Base.getfield(x, :a)::Any", Form::Optimized),
+    ] {
+        assert_eq!(first(&format!("{start}\n{end}")).form, form, "{start}");
+    }
+}
+
+#[test]
+fn no_statement_is_lost_around_a_nested_listing_or_a_gutter() {
+    let counts = |text: &str| rows(text).iter().map(Vec::len).collect::<Vec<_>>();
+    let (inner, outer) =
+        ("│       Core.svec()\n└──     return x\n", "│       Core.svec(f, Int64)\n");
+    let holder = "│       $(Expr(:thunk, CodeInfo(\n1 ─     return x\n)))\n";
+    for (text, expected) in [
+        (format!("{inner})))\n{outer}"), &[2, 1][..]),
+        (format!("{inner})))\n│       const y\n{outer}"), &[2, 2]),
+        (format!("{outer})))\n{outer})))\n{outer}"), &[1, 1, 1]),
+        (format!(")))\n{outer}"), &[1]),
+        (format!("{holder}{outer}"), &[2, 1]),
+        (format!("{inner}{outer}"), &[3]),
+        (format!("{inner}))))\n\n┌ Warning: slow\n│ Try again\n"), &[2]),
+        (format!("{inner})))   │\n│   (Core.svec)(f)   │\n"), &[2, 1]),
+        (format!("{inner})))\nCore.svec(f)\n"), &[2, 1]),
+        ("%1 = Main.f(x)::Any\nMain.g(%1)::Any\n".to_owned(), &[2]),
+    ] {
+        assert_eq!(counts(&text), expected, "{text}");
+    }
+    assert!(find(&format!("{inner})))\n{outer}")).unwrap()[1].rows[0].follows_gap);
+}
+
 #[test]
 fn rows_are_counted_from_the_nearest_number() {
     let text = "│        first()\n│   %8 = second()\n│   ⋮\n│        third()\n└── %20 = fourth()\n6 ┄      return %8\n";
@@ -228,6 +333,8 @@ fn a_type_outside_core_is_bounded_and_never_assumed() {
         ("Vector{Point}", false, "Array", false, Some(1)),
         ("Vector{<:Real}", false, "Array", false, None),
         ("Tuple{Point, Int64}", false, "Tuple{Any, Int64}", false, Some(1)),
+        ("Tuple{Int64, …}", false, "Tuple", false, Some(1)),
+        ("Union{...}", false, "Any", false, None),
         ("NTuple{2, Bool}", false, "Tuple{Bool, Bool}", true, Some(1)),
         ("Union{Nothing, Point}", false, "Any", false, Some(2)),
         ("UNION{FLOAT64, INT64}", true, "Union{Float64, Int64}", true, Some(2)),

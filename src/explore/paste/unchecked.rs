@@ -1,0 +1,51 @@
+//! The rows of which nothing can be said, so that "no findings" is never said of them.
+
+use super::Subject;
+use super::inference::stability;
+use crate::explore::Stability;
+use crate::infer::explain::{Cause, CauseKind, Finding, SymptomKind};
+use crate::ir::Op;
+use crate::read::paste::{Elision, Form};
+
+impl Subject<'_> {
+    pub(super) fn unchecked(self) -> Option<Finding> {
+        let sighting = |at| {
+            let message = self.obstacle(at)?.to_owned();
+            Some(self.sighting(at, SymptomKind::Unchecked, message))
+        };
+        let sightings: Vec<_> = (0..self.printed.rows.len()).filter_map(sighting).collect();
+        let statement = match sightings.len() {
+            1 => "1 statement was not understood, so it was not checked".to_owned(),
+            count => format!("{count} statements were not understood, so they were not checked"),
+        };
+        let cause = Cause {
+            kind: CauseKind::MissingFact,
+            name: self.name().to_owned(),
+            statement,
+            advice: "Paste the listing as Julia printed it.".to_owned(),
+            place: sightings.first()?.place.clone(),
+            related: Vec::new(),
+            identity: format!("{} unchecked", self.index),
+        };
+        Some(Finding { cause, sightings })
+    }
+
+    /// What keeps a row from being checked.
+    fn obstacle(self, at: usize) -> Option<&'static str> {
+        let (listing, entry) = (self.listing, &self.listing.entries[at]);
+        // Before optimization, only its arguments tell whether a call is dynamic.
+        let may_be_dynamic = || {
+            listing.form == Form::Unoptimized
+                && matches!(listing.body.statements[at].op, Op::Call(_))
+                && listing.primitive(&self.paste.world, at).is_none()
+                && listing.type_at(at).is_none_or(|ty| stability(&ty.says) == Stability::Unstable)
+                && !self.is_dynamic(at)
+        };
+        match entry.elision {
+            _ if entry.is_opaque => Some("this statement was not understood"),
+            Elision::Operation => Some("the call is left out"),
+            Elision::Operands if may_be_dynamic() => Some("the call's arguments are left out"),
+            _ => None,
+        }
+    }
+}
