@@ -264,7 +264,7 @@ impl Work {
             }
             ["expansion", ..] => Self::Users("expanding a generated function"),
             ["fold", ..] => Self::Users("running a call on constants"),
-            ["reference" | "elements" | "verdicts", ..] => Self::Users("running its own inference"),
+            ["reference" | "elements" | "verdicts", ..] => Self::Own("running its own inference"),
             ["machine", ..] => Self::Own("compiling"),
             ["verify", "original"] => Self::Users("running the original call"),
             ["verify", ..] => Self::Own("running the optimized code"),

@@ -9,12 +9,6 @@ const HAS_ENTER_NODES = isdefined(Core, :EnterNode)
 const HAS_DEBUG_INFO = hasfield(Core.CodeInfo, :debuginfo)
 const HAS_ARGUMENT_COUNT = hasfield(Core.CodeInfo, :nargs)
 
-# `@inbounds`, `@inline` and `@noinline`, then the bits of `@assume_effects`, which 1.10 lacks.
-const STATEMENT_FLAGS = HAS_ENTER_NODES ? 0x3fff : 0x0007
-
-# Before 1.11, to promise `:consistent` was also to promise `:noub` and `:nortcall`.
-assumptions(bits::Int)::Int = !HAS_ENTER_NODES && isodd(bits) ? bits | 0x480 : bits
-
 @noinline function put_body(method::Method, code::Core.CodeInfo)::Nothing
     put_binders(method.sig)
     shaped = HAS_ARGUMENT_COUNT && code.nargs != 0 ? code : method
@@ -36,10 +30,10 @@ assumptions(bits::Int)::Int = !HAS_ENTER_NODES && isodd(bits) ? bits | 0x480 : b
     statements = HAS_ENTER_NODES ? code.code : name_left_handlers(code.code)
     line, flags = 0, 0
     for i in 1:length(statements)
-        next = line_of(method, code, i)
+        next = line_now(method, line_of(method, code, i))
         next > 0 && next != line && (put(" +", next - line); line = next)
-        next = Int(code.ssaflags[i] & STATEMENT_FLAGS)
-        next == flags || (put(" !", next); flags = next)
+        next = Int(code.ssaflags[i])
+        next == flags || (put(" !", lazily(Session.statement_flags)(next)); flags = next)
         put_statement(item(statements, i), statements)
     end
 end
@@ -47,8 +41,7 @@ end
 # The line of a statement in the method's own file, outside any macro, or 0.
 @noinline function line_of(method::Method, code::Core.CodeInfo, i::Int)::Int
     if HAS_DEBUG_INFO
-        places = code.debuginfo.codelocs
-        return Int(ccall(:jl_uncompress1_codeloc, NTuple{3,Int32}, (Any, Int), places, i)[1])
+        return Int(Core.Compiler.getdebugidx(code.debuginfo, i)[1])
     else
         entry, line = Int(code.codelocs[i]), 0
         while entry > 0
@@ -58,6 +51,9 @@ end
         return line
     end
 end
+
+# Where a line of the method's code is by now. Only in a REPL does code outlive an edit.
+line_now(method::Method, line::Int)::Int = line
 
 @noinline function is_enter(x::Any)::Bool
     HAS_ENTER_NODES && x isa Core.EnterNode && return true
@@ -104,7 +100,10 @@ end
     x isa Core.Argument && return put(" _", x.n)
     x isa GlobalRef && return put(" &", qualified(x.mod, x.name))
     x isa QuoteNode && return put_term(x.value)
-    (x isa Core.PhiNode || x isa Core.PiNode) && error("the code is not lowered code")
+    # A node of optimized code, or of a later Julia, must not pass for a constant.
+    name = (typeof(x)::DataType).name
+    name.module === Core && !isa(x, LineNumberNode) &&
+        lazily(endswith)(String(name.name), "Node")::Bool && error("this is no operand")
     x isa Expr || return put_term(x)
     x.head === :static_parameter && return put(" \$", x.args[1]::Int)
     x.head === :boundscheck && return put(" boundscheck")

@@ -1,4 +1,29 @@
-# Writes the statements that are rare.
+# Writes the statements that are rare, and the flags that differ between versions.
+
+# The promises of `@assume_effects`, in the order of their bits in a fact.
+const ASSUMPTIONS = Any[:consistent, :effect_free, :nothrow, :terminates_globally,
+                        :terminates_locally, :notaskstate, :inaccessiblememonly, :noub,
+                        :noub_if_noinbounds, :consistent_overlay, :nortcall]
+
+# Julia's own bits are in the order of a struct's fields. A promise that we do not know is dropped.
+function assumptions(bits::Int, compiler::Module = Core.Compiler)::Int
+    names, ours = compiler.EffectsOverride.name.names, 0
+    for i in 1:length(names)
+        at = bits & (1 << (i - 1)) == 0 ? 0 : position_in(ASSUMPTIONS, names[i])
+        at > 0 && (ours |= 1 << (at - 1))
+    end
+    # Before 1.11, to promise `:consistent` was also to promise `:noub` and `:nortcall`.
+    return length(names) < 8 && ours & 1 != 0 ? ours | 1 << 7 | 1 << 10 : ours
+end
+
+# `@inbounds`, `@inline` and `@noinline`, then the promises, which 1.10 lacks and 1.11 keeps higher.
+function statement_flags(bits::Int, compiler::Module = Core.Compiler)::Int
+    ours = (bits & Int(compiler.IR_FLAG_INBOUNDS) == 0 ? 0 : 1) +
+           (bits & Int(compiler.IR_FLAG_INLINE) == 0 ? 0 : 2) +
+           (bits & Int(compiler.IR_FLAG_NOINLINE) == 0 ? 0 : 4)
+    promised = isdefined(compiler, :NUM_IR_FLAGS) ? bits >> compiler.NUM_IR_FLAGS : 0
+    return promised == 0 ? ours : ours + (assumptions(promised, compiler) << 3)
+end
 
 const MARKERS = Any[:meta, :loopinfo, :inbounds, :inline, :noinline, :purity, :aliasscope,
                     :popaliasscope, :code_coverage_effect]
@@ -59,7 +84,7 @@ function put_foreign_call(args::Vector{Any})::Nothing
     put(" (foreigncall")
     name === nothing ? put(" nothing") : put_symbol(name::Symbol)
     put_term(args[2])
-    put_term(args[3])
+    put_term(args[3]::Core.SimpleVector)
     convention = (args[5]::QuoteNode).value
     put(" ", convention isa Tuple ? assumptions(Int(getfield(convention, 2))::Int) : 0)
     put_operand(args[1])
@@ -69,20 +94,22 @@ end
 function foreign_name(x::Any)::Any
     x isa QuoteNode && return foreign_name(x.value)
     x isa Tuple && return foreign_name(getfield(x, 1))
-    is_library_entry(x) && return foreign_name((x::Expr).args[2])
+    x isa Expr && x.head !== :static_parameter && return foreign_name(entry_parts(x)[1])
     return x isa String ? Symbol(x) : x isa Symbol ? x : nothing
 end
 
-# Whether `x` is the `(name, library)` of a `ccall` or `cglobal`, which lowering leaves nested.
-function is_library_entry(x::Any)::Bool
-    x isa Expr && x.head === :call && length(x.args) > 1 || return false
-    callee = x.args[1]
-    return callee isa GlobalRef && callee.name === :tuple
+# The name, and any library, of the one expression that lowering leaves nested in a `ccall` or a
+# `cglobal`. It is a call of `tuple` or, for every named `ccall` from 1.13 on, a tuple expression.
+function entry_parts(x::Expr)::Vector{Any}
+    x.head === :tuple && return x.args
+    callee = x.head === :call ? x.args[1] : nothing
+    callee isa GlobalRef && callee.name === :tuple || error("the code is not linear")
+    return x.args[2:end]
 end
 
-# Notes the library of the one expression that may stand for an operand, and gives the name in it.
+# Notes the library of such an expression, and gives the name in it.
 function library_entry!(x::Expr)::Any
-    is_library_entry(x) || error("the code is not linear")
-    store!(LIBRARY_ENTRIES, foreign_name(x), x)
-    return x.args[2]
+    parts = entry_parts(x)
+    length(parts) > 1 && store!(LIBRARY_ENTRIES, foreign_name(parts[1]), x)
+    return parts[1]
 end

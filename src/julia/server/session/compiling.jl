@@ -13,7 +13,6 @@ function compile_the_rest()::Nothing
     compile(empty!, IdDict{Any,Any})
     compile(isvalid, Char)
     compile(is_enter, Any)
-    compile(assumptions, Int)
     compile(instance, Method, Any)
     return nothing
 end

@@ -3,7 +3,8 @@
 
 function answer_machine(request::Vector{Any})::Nothing
     # These entry points change between versions, and a wrong call would crash.
-    VERSION.minor in (10, 12) || return refuse("LLVM IR and native code need Julia 1.10 or 1.12.")
+    VERSION < v"1.14-" ||
+        return refuse("LLVM IR and native code need Julia 1.10 to 1.13, and this is $VERSION.")
     specialized = instance(read_method(request[3]), read_term(request[4]))::Core.MethodInstance
     generated = generate(specialized)
     generated[2] == C_NULL && return refuse("Julia cannot compile this frame alone.")
@@ -19,14 +20,13 @@ end
 "Pointers to the optimized LLVM module and to the function in it, which printing frees."
 function generate(specialized::Core.MethodInstance)::Vector{Ptr{Cvoid}}
     generated = Ptr{Cvoid}[C_NULL, C_NULL]
+    levels = VERSION < v"1.11-" ? (;) : (debug_info_level = Cint(2),)
+    options = Base.CodegenParams(; debug_info_kind = Cint(0), safepoint_on_entry = false,
+                                 gcstack_arg = false, levels...)
     @static if VERSION < v"1.12-"
-        options = Base.CodegenParams(debug_info_kind = Cint(0), safepoint_on_entry = false,
-                                     gcstack_arg = false)
         ccall(:jl_get_llvmf_defn, Cvoid, (Ptr{Ptr{Cvoid}}, Any, UInt, Bool, Bool, Base.CodegenParams),
               generated, specialized, Base.get_world_counter(), false, true, options)
     else
-        options = Base.CodegenParams(debug_info_kind = Cint(0), debug_info_level = Cint(2),
-                                     safepoint_on_entry = false, gcstack_arg = false)
         code = infer(specialized, true)[1]::Core.CodeInfo
         ccall(:jl_get_llvmf_defn, Cvoid, (Ptr{Ptr{Cvoid}}, Any, Any, Bool, Bool, Base.CodegenParams),
               generated, specialized, code, false, true, options)

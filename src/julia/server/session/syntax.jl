@@ -22,6 +22,7 @@ function answer_syntax(request::Vector{Any})::Nothing
         Parser.any_error(stream) && skipped + window < length(lines) || break
         window *= 4
     end
+    hasfield(Parser.ParseStream, :output) && (stream = split_output(stream.output))
 
     from = sizeof(join(lines[skipped+1:line-1], "\n")) + (line > skipped + 1)
     first, last = defining_tokens(stream, from, from + sizeof(lines[line]))
