@@ -166,6 +166,7 @@ impl Explorer {
         summary.effects.nothrow &= !path.is_empty() || (root.covers && !matches.ambiguous);
         let is_recursive_call = callers.contains(&frame.instance.method);
         let (statements, diff) = lister.listing(query.stage);
+        summary.stale = self.stale(&query.call).unwrap_or_default();
         Ok(Page {
             lost: query.path.get(path.len()).copied(),
             query: Query { path, ..query.clone() },
@@ -202,7 +203,17 @@ impl Explorer {
             lacks: report.missing.iter().map(|missing| place.tree.lack(missing)).collect(),
             sites: report.sites.iter().map(|site| place.tree.inlining(site)).collect(),
             compiled_for: compiled.map(|wider| names::call(&self.world.types, wider.signature)),
+            stale: Vec::new(),
         }
+    }
+
+    /// A Julia of our own has loaded the files as they are.
+    fn stale(&self, call: &str) -> Option<Vec<String>> {
+        matches!(self.input, Input::Repl(_)).then_some(())?;
+        let types = &self.world.types;
+        let unchecked = || vec!["The files could not be compared with Julia's code.".to_owned()];
+        let signature = self.world.facts.signature(types, call).ok()?;
+        Some(self.reader.stale(types, signature).unwrap_or_else(unchecked))
     }
 }
 

@@ -76,6 +76,8 @@ pub struct Summary {
     pub sites: Vec<Inlining>,
     /// The call that Julia compiles the method for, where that is wider than this one.
     pub compiled_for: Option<String>,
+    /// In a REPL, what the user's files say and Julia does not hold, each with its remedy.
+    pub stale: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -38,7 +38,6 @@ impl Launcher {
     }
 
     /// The program's file, looked up on `PATH` if it is a bare name.
-    #[allow(dead_code)]
     pub fn found(&self) -> Option<PathBuf> {
         if self.program.components().count() > 1 {
             return Some(self.program.clone()).filter(|file| file.is_file());

@@ -48,6 +48,10 @@ const SOURCES: &str = include_str!("server/session/sources.jl");
 const REFERENCE: &str = include_str!("server/session/reference.jl");
 const SAMPLE: &str = include_str!("server/session/sample.jl");
 const FILES: &str = include_str!("server/session/files.jl");
+const SYNTAX: &str = concat!(
+    include_str!("server/session/syntax.jl"),
+    include_str!("server/session/syntax_output.jl")
+);
 const WORDS: &str = include_str!("server/session/words.jl");
 
 /// The code that the server is sent before the first request with each verb, since whatever it is
@@ -60,13 +64,14 @@ const PARTS: &[(&str, &[&str])] = &[
     ("installation", &[SAMPLE]),
     ("sample", &[WORDS, SAMPLE]),
     ("verdicts", &[REFERENCE, SAMPLE]),
-    ("syntax", &[SOURCES, include_str!("server/session/syntax.jl")]),
+    ("syntax", &[SOURCES, SYNTAX]),
     ("arity", &[include_str!("server/session/builtins.jl")]),
     ("files", &[FILES]),
     ("path", &[SOURCES, FILES]),
     ("machine", &[REFERENCE, include_str!("server/session/machine_code.jl")]),
     ("defined", &[WORDS, include_str!("server/session/defined.jl")]),
     ("opening", &[WORDS]),
+    ("stale", &[WORDS]),
     ("callers", &[WORDS, include_str!("server/session/callers.jl")]),
     ("verify", &[VERIFIER]),
 ];

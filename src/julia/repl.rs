@@ -9,11 +9,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{OLDEST_VERSION, Parts, SUPPORTED, literal, named, server};
+use super::{OLDEST_VERSION, Parts, SOURCES, SUPPORTED, literal, named, server};
 use crate::read::{self, Reader, Source};
 use crate::unix::{self, Socket};
 
-const ATTACHING: &str = include_str!("server/session/repl.jl");
+/// What a REPL needs beside the server and `SOURCES`.
+pub(super) const ATTACHING: &str = concat!(
+    include_str!("server/repl/attach.jl"),
+    include_str!("server/repl/lines.jl"),
+    include_str!("server/repl/renewal.jl"),
+    include_str!("server/repl/declared.jl"),
+    include_str!("server/repl/stale.jl"),
+);
 const GONE: &str = "the REPL's Julia no longer answers";
 
 #[derive(Clone)]
@@ -31,11 +38,11 @@ impl Repl {
     pub fn attach() -> Result<Self> {
         let socket = unix::inherited_socket()
             .context("--repl is for the Julia package that `rlyeh setup` writes")?;
-        let mut channel = Channel { socket: BufReader::new(socket), parts: Parts::default() };
+        let mut channel = Channel { socket: BufReader::new(socket), parts: Parts(vec![SOURCES]) };
         let source = format!(
             "{}include_string(Session, {}, \"rlyeh\")\nSession",
             server(),
-            literal(ATTACHING)
+            literal(&[SOURCES, ATTACHING].concat())
         );
         let greeting = channel.exchange(&format!("{}\n{source}", source.len() + 1));
         let version = greeting.ok().as_deref().and_then(read::julia_version).context(GONE)?;

@@ -43,6 +43,13 @@ impl Definitions for Reader {
         }
         found
     }
+
+    fn worlds(&self, types: &Types, name: TypeName) -> Option<[u64; 2]> {
+        let mut request = Request::new(types, "worlds");
+        self.fetch(types, request.type_name(name), |_, items| {
+            Ok([items.number()?, items.number()?])
+        })
+    }
 }
 
 impl Facts for Reader {

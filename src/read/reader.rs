@@ -117,6 +117,9 @@ impl Reader {
                 if !seen.contains(name) {
                     seen.insert(name.to_owned());
                     unscanned.extend(self.answer(&format!("definition {name}")));
+                    if name.contains('~') {
+                        self.answer(&format!("worlds {name}"));
+                    }
                 }
             }
         }

@@ -141,6 +141,12 @@ impl Reader {
         self.perform("revise", |items| outcome(items, Items::truth))
     }
 
+    /// In a REPL, a sentence for each edit that Julia has not taken in, in what was reached.
+    pub fn stale(&self, types: &Types, call: Ty) -> Option<Vec<String>> {
+        let mut request = Request::new(types, "stale");
+        self.perform(request.ty(call).text()?, |items| items.all(Items::string))
+    }
+
     /// Where the explorer was in a call when it saved the capture.
     pub fn saved_place(&self) -> Option<String> {
         (!self.is_live()).then(|| self.ask("place", |items| items.string()))?

@@ -6,6 +6,11 @@ use super::{Sym, Ty, TypeName, Types};
 pub trait Definitions {
     /// Must build its types with the raw constructors alone, which never ask for a definition.
     fn definition(&self, types: &Types, name: TypeName) -> Option<Definition>;
+
+    /// The first and the last of Julia's worlds in which a replaced type held its name.
+    fn worlds(&self, _types: &Types, _name: TypeName) -> Option<[u64; 2]> {
+        None
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -94,6 +94,10 @@ impl Types {
         })
     }
 
+    pub(super) fn worlds(&self, name: TypeName) -> Option<[u64; 2]> {
+        self.definitions.worlds(self, name)
+    }
+
     pub(super) fn named(&self, name: TypeName) -> &Named {
         self.names.extra(name.0)
     }

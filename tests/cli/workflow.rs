@@ -102,6 +102,15 @@ fn the_repl_explores_revises_and_goes_on() {
     evaluate(&mut terminal, "@rlyeh no_reference=true twofold(Tin(1))", "returns Any");
     terminal.press("f", "struct Tin; x::Real");
     terminal.press("\x03", "");
+
+    let (file, text) = (folder.path().join("can.jl"), "struct Can\nx::Real\nend\nget_x(c) = c.x\n");
+    fs::write(&file, text).unwrap();
+    evaluate(&mut terminal, "include(\"can.jl\"); 5 * 111", "555");
+    evaluate(&mut terminal, "@rlyeh no_reference=true get_x(Can(1))", "can.jl:4");
+    fs::write(&file, format!("\n\n{}", text.replace("Real", "Float64"))).unwrap();
+    terminal.press("R", "Out of date: Julia does not have the struct Can");
+    terminal.press("", "can.jl:6");
+    terminal.press("\x03", "");
     evaluate(&mut terminal, "rlyeh(half, Tuple{Int,Int})", "no method matches");
     evaluate(&mut terminal, "n * 111", "777");
     evaluate(&mut terminal, "exit()", "");

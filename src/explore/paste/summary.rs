@@ -56,6 +56,7 @@ impl Subject<'_> {
             lacks: Vec::new(),
             sites: Vec::new(),
             compiled_for: None,
+            stale: Vec::new(),
         }
     }
 

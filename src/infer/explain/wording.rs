@@ -373,6 +373,8 @@ impl Explainer<'_> {
 
     fn field_declaration(&self, field: FieldOf) -> Option<Place> {
         let owner = self.types.name_parts(self.type_name(field.owner)?);
+        // The source now declares the successor of a type that was defined again.
+        (owner.serial == 0).then_some(())?;
         let name = self.types.field_names(field.owner)[field.index];
         self.declarations(owner.module, owner.name, Some(name)).last().cloned()
     }

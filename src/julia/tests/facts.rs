@@ -31,6 +31,25 @@ fn serves_the_facts_of_a_program() {
     assert!(text.contains(r"my\20prog.jl") && !text.contains(r"na\c3\afve"));
 }
 
+#[test]
+fn an_earlier_type_is_told_from_its_successor() {
+    let directory = tempfile::tempdir().unwrap();
+    let program = "struct Tin{T}; x::Real; end; const Old = Tin\n\
+                   @static VERSION < v\"1.12-\" || @eval struct Tin{T}; x::T; end";
+    let reader = start_on(&directory.path().join("a.jl"), program, patient()).unwrap();
+    let world = World::new(reader.clone());
+    let (old, new) = (ty(&world, "Old{Int}"), ty(&world, "Tin{Int}"));
+    let shown = world.types.show(old);
+    assert_eq!(world.types.show(new), "Tin{Int64}");
+    assert_eq!(shown.starts_with("@world(Tin, "), old != new, "{shown}");
+    assert_eq!(ty(&world, &world.types.show_qualified(old)), old);
+
+    let saved = directory.path().join("out.jlir");
+    reader.save(&[], &saved).unwrap();
+    let world = World::new(Rc::new(Reader::open(&saved).unwrap()));
+    assert_eq!(world.types.show(ty(&world, "Old{Int}")), shown);
+}
+
 fn check_all(world: &World) {
     the_program_sees_nothing_of_the_server(world);
     definitions(world);

@@ -4,6 +4,7 @@ mod calls;
 mod facts;
 mod failures;
 mod packages;
+mod scripts;
 
 use std::fs;
 use std::path::Path;

@@ -7,6 +7,7 @@ use crate::tui::shown::Shown;
 use crate::tui::views::View;
 use crate::view::{self, Role, Row, Toggle, Toggles};
 
+const MOST_STALE_NOTES: usize = 3;
 const DETAILED_CALLEES: usize = 3;
 const DETAILED_USES: usize = 8;
 /// The details give no more of a type than this many cells, which is more than any pane holds.
@@ -26,6 +27,7 @@ impl App {
 pub fn status(app: &App, shown: &Shown, width: usize) -> Row {
     let view = Row::of(Role::Title, app.view_name(shown));
     let agreement = match &shown.agreement {
+        _ if !shown.page.summary.stale.is_empty() => Some(Row::of(Role::Unstable, "out of date")),
         Some(agreement) => Some(view::agreement(agreement)),
         None => app.is_compared().then(|| Row::of(Role::Dim, "asking Julia…")),
     };
@@ -44,6 +46,8 @@ pub fn banners(app: &App) -> Vec<Row> {
         let row = Row::of(Role::Unstable, " Last good view; the reload failed: ");
         row.and(Role::Remark, error).clipped(app.size.columns.into())
     });
+    let stale = shown.page.summary.stale.iter().take(MOST_STALE_NOTES);
+    let stale = stale.map(|note| Row::of(Role::Unstable, " Out of date: ").and(Role::Remark, note));
     let hint = app.entry().and_then(|at| {
         let (topic, advice) = app.calls.entries[at].hint?.split_once(':')?;
         let title = format!(" {}/{} {topic}:", at + 1, app.calls.entries.len());
@@ -72,7 +76,8 @@ pub fn banners(app: &App) -> Vec<Row> {
         let hint = (!is_clean).then(|| app.hint(Action::Findings, "says where"));
         Row::joined([row].into_iter().chain(hint), "  ")
     });
-    [breakage, audit, hint, compiled, passes, note].into_iter().flatten().collect()
+    let others = [audit, hint, compiled, passes, note].into_iter().flatten();
+    breakage.into_iter().chain(stale).chain(others).collect()
 }
 
 /// The line under the listing: the inliner's verdict, or what a pass did.

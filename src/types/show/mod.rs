@@ -142,11 +142,27 @@ impl<'a> Writer<'a> {
             self.global(types.name_parts(name).module, types.text(function.name));
             return self.put(")");
         }
-        let parts = types.name_parts(name);
-        self.global(parts.module, types.text(parts.name));
+        self.type_name(name);
         if !shown.is_empty() {
             self.braces(shown);
         }
+    }
+
+    /// A type that has been defined again is told from its successor by when it held the name.
+    fn type_name(&mut self, name: TypeName) {
+        let parts = self.types.name_parts(name);
+        let text = self.types.text(parts.name);
+        if parts.serial == 0 {
+            return self.global(parts.module, text);
+        }
+        self.put(if self.exact { "Base.@world(" } else { "@world(" });
+        self.global(parts.module, text);
+        self.put(&match self.types.worlds(name) {
+            // Julia prints the range, but evaluates only one world.
+            Some([_, last]) if self.exact => format!(", {last})"),
+            Some([first, last]) => format!(", {first}:{last})"),
+            None => format!(", earlier{})", parts.serial),
+        });
     }
 
     fn tuple(&mut self, params: &[Ty]) {

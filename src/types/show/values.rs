@@ -115,9 +115,8 @@ impl Writer<'_> {
                 self.put(&parts.join("."));
             }
             Value::TypeName(name) => {
-                let parts = types.name_parts(name);
                 self.put("typename(");
-                self.global(parts.module, types.text(parts.name));
+                self.type_name(name);
                 self.put(")");
             }
             Value::Intrinsic(name) => {

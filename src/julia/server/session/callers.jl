@@ -34,7 +34,7 @@ function put_back_edges(callee::Core.MethodInstance, depth::Int, seen::Vector{An
         add!(seen, caller)
         method = caller.def
         file = portable_file(method.module, String(method.file))
-        put_caller(depth, hold(caller.specTypes), true, file, Int(method.line))
+        put_caller(depth, hold(caller.specTypes), true, file, current_line(method, Int(method.line)))
         is_new && put_back_edges(caller, depth + 1, seen)
     end
     return nothing
@@ -54,7 +54,8 @@ function put_trace()::Nothing
         file = String(chopprefix(String(frame.file), "./"))
         file = portable_file(is_call(call) ? call.def.module : Main, file)
         text = is_call(call) ? hold(call.specTypes) : String(frame.func)
-        put_caller(i - 1, text, is_call(call), file, Int(frame.line))
+        line = is_call(call) ? current_line(call.def, Int(frame.line)) : Int(frame.line)
+        put_caller(i - 1, text, is_call(call), file, line)
     end
     return nothing
 end

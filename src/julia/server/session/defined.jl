@@ -63,7 +63,7 @@ function put_defined(method::Method)::Nothing
     types, names = argument_types(method.sig), Base.method_argnames(method)
     put_string(function_text(types[1]))
     put_string(portable_file(method.module, String(method.file)))
-    put(" ", max(Int(method.line), 0))
+    put(" ", max(current_line(method, Int(method.line)), 0))
     put(" (parameters")
     for i in 2:length(types)
         put_string(Base.isidentifier(names[i]) ? String(names[i]) : "")

@@ -8,6 +8,17 @@ function answer_core(::Vector{Any})::Nothing
     end
 end
 
+# The worlds in which a type that has been defined again held its name.
+function answer_worlds(name::Core.TypeName)::Nothing
+    worlds = Base.invokelatest(Base.check_world_bounded, name)::UnitRange{Int}
+    put(" ", first(worlds))
+    return put(" ", last(worlds))
+end
+
+# A REPL replaces these two, since there code outlives an edit: see `Rlyeh.line_now`.
+current_line(method::Method, line::Int)::Int = line
+kept_lines(method::Method)::Any = nothing
+
 function relative_file(mod::Module, file::String)::String
     root, directory = Base.moduleroot(mod), PROGRAM_DIRECTORY[1]::String
     if root === Main && startswith(file, directory)
@@ -51,8 +62,10 @@ function with_fresh_variables(type::Any)::Any
 end
 
 function invocation(method::Method, call::Vector{Any})::Vector{Any}
-    types = (Base.unwrap_unionall(method.sig)::DataType).parameters
-    arguments = Base.rewrap_unionall(Tuple{types[2:end]...}, method.sig)
+    # The function's own type may bind variables of the signature, as a constructor's does.
+    signature = typeintersect(method.sig, Tuple{Core.Typeof(call[1]),Vararg{Any}})
+    types = (Base.unwrap_unionall(signature)::DataType).parameters
+    arguments = Base.rewrap_unionall(Tuple{types[2:end]...}, signature)
     return Any[invoke, call[1], arguments, call[2:end]...]
 end
 

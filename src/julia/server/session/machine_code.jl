@@ -14,7 +14,20 @@ function answer_machine(request::Vector{Any})::Nothing
         ccall(:jl_dump_function_asm, Any, (Ptr{Ptr{Cvoid}}, Bool, Cstring, Cstring, Bool, Bool),
               generated, #=as bytes=# false, "intel", "source", #=binary=# false, #=raw=# false)
     put(" done")
-    return put_string(listing::String)
+    return put_string(with_current_lines(listing::String, specialized.def))
+end
+
+"Moves the lines in the comments that name the method."
+function with_current_lines(listing::String, method::Method)::String
+    pattern = Regex("(?<=\\Q@ $(method.file):\\E)\\d+(?=\\Q within `$(method.name)`\\E)")
+    moved, from = IOBuffer(), 1
+    while (digits = findnext(pattern, listing, from)) !== nothing
+        write(moved, bytes(listing, from, first(digits) - 1))
+        print(moved, current_line(method, parse(Int, listing[digits])))
+        from = last(digits) + 1
+    end
+    write(moved, bytes(listing, from, sizeof(listing)))
+    return String(take!(moved))
 end
 
 "Pointers to the optimized LLVM module and to the function in it, which printing frees."

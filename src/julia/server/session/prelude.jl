@@ -2,7 +2,7 @@
 
 using ..Rlyeh: Rlyeh, ATOMS, CHANNEL, FREE, MODULES, NUMBERED, OUT, PRIVATE_PATHS,
     PROGRAM_DIRECTORY, SCOPE, SERIALS, VARIABLES, add!, after_sigil, answer_all, bound,
-    bytes, escape, fcntl, find_module, find_type_name, hex, is_enter, is_users, line_now, line_of, lookup,
+    bytes, escape, fcntl, find_module, find_type_name, hex, is_enter, is_users, line_of, lookup,
     module_atom, name_atom, number, optional_method, portable_file, position_in, put, put_body,
     put_operand, put_operands, put_string, put_symbol, put_term, read_bits, read_int, read_method,
     read_term, read_terms, read_text, send, store!
@@ -22,6 +22,7 @@ function answer(verb::Symbol, request::Vector{Any})::Any
     verb === :signature && return answer_signature(read_text(request[2]))
     verb === :expansion && return answer_expansion(request)
     verb === :recursion && return answer_recursion(request)
+    verb === :worlds && return answer_worlds(find_type_name(request[2])::Core.TypeName)
     verb === :core && return answer_core(request)
     GC.enable(true)
     if verb === :load

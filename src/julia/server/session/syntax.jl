@@ -10,7 +10,7 @@ is_kept(head::Any)::Bool = head.flags & Parser.TRIVIA_FLAG == 0 && string(head.k
 "The first line's number, the text, then each node after its children."
 function answer_syntax(request::Vector{Any})::Nothing
     method = read_method(request[2])
-    lines, line = method_lines(method), Int(method.line)
+    lines, line = method_lines(method), first_line(method)
     # An unindented line starts a statement, which spares parsing the rest of the file.
     is_outermost = !isspace(lines[line][1])
     skipped = is_outermost ? line - 1 : 0

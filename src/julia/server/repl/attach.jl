@@ -11,14 +11,14 @@ quit()::Nothing = error("rlyeh cannot go on")
 "Answers requests on a socket until its other end is closed."
 function attach(socket::Cint, signature::Type)::Nothing
     # Names may have gone to other types and modules since the last time.
-    foreach(empty!, Any[ATOMS, TYPE_NAMES, MODULES, HELD, PRIVATE_PATHS, CHANNEL])
-    forget_declarations()
+    forget_names()
+    foreach(empty!, Any[HELD, SPELLED, WIDENED, PRIVATE_PATHS, CHANNEL])
+    forget_files()
     take!(OUT)
     add!(CHANNEL, fdio("requests", socket, false))
     add!(CHANNEL, fdio("answers", socket, false))
     OPENING[1] = signature
     set_program("")
-    name_root_modules()
     put(" julia ", Int(VERSION.major))
     put(" ", Int(VERSION.minor))
     put(" ", Int(VERSION.patch))
@@ -26,9 +26,14 @@ function attach(socket::Cint, signature::Type)::Nothing
     return answer_all()
 end
 
-forget_declarations()::Any =
-    Base.invokelatest(isdefined, Session, :DECLARATIONS) &&
-    empty!(Base.invokelatest(getglobal, Session, :DECLARATIONS))
+"Drops what was read from the user's files, which may have been edited."
+function forget_files()::Nothing
+    foreach(empty!, Any[LOADED_TEXTS, PLACEMENTS, REACHED, NOTES, CHECKED])
+    CHECKED_NUMBERS[1] = 0
+    declarations = bound(Session, :DECLARATIONS)
+    declarations === nothing || empty!(declarations)
+    return nothing
+end
 
 answer_opening(::Vector{Any})::Nothing = put_string(hold(OPENING[1]))
 
@@ -41,7 +46,7 @@ function find_revise()::Any
 end
 
 function answer_revise(::Vector{Any})::Nothing
-    forget_declarations()
+    spell_held_calls!()
     revise = find_revise()
     if revise !== nothing
         # Revise learns of edits in tasks, which cannot run while we wait for a request.
@@ -52,6 +57,9 @@ function answer_revise(::Vector{Any})::Nothing
             return refuse("Revise could not take in the edit: " * describe(thrown))
         end
     end
+    forget_files()
+    has_replaced_names() && forget_names()
+    renew_held_calls!()
     put(" done")
     return put_term(revise !== nothing)
 end
