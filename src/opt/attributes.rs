@@ -48,7 +48,7 @@ impl Optimizations {
             let (frame, code) = (analysis.frame(id), self.code(analysis, id));
             let effects = self.summary(analysis, id).effects;
             let mut accesses = self.accesses(analysis, &code);
-            accesses.summary.trust(frame, effects);
+            accesses.summary.trust(analysis, frame, effects);
             let culprit = |&attribute: &Attribute| match attribute {
                 Attribute::NoThrow => (!effects.nothrow).then(|| thrower(frame, &code)),
                 Attribute::WillReturn => (!effects.terminates).then(|| staller(frame, &code)),
@@ -91,7 +91,7 @@ fn forbids(attribute: Attribute, impurity: Impurity) -> bool {
     match (attribute, impurity) {
         (Attribute::ReadOnly, Impurity::Reads(..)) => false,
         (Attribute::ArgMemOnly, Impurity::Hazard(hazard)) => hazard.intersects(Hazards::BARRIERS),
-        (Attribute::ArgMemOnly, Impurity::Allocates) => false,
+        (Attribute::ArgMemOnly, Impurity::Allocates | Impurity::Reads(Part::Text, _)) => false,
         (Attribute::ArgMemOnly, Impurity::Reads(part, of) | Impurity::Writes(part, of)) => {
             part == Part::Anything || of.meets(Objects::ELSEWHERE)
         }

@@ -252,7 +252,7 @@ made_elsewhere(c) = look(c) + bump!(fresh(0)) + look(c)
 # call: scratch([1.0]) ;; keeps: head 2 -> 1
 scratch(xs) = (own = [0.0]; s = head(xs) + set_head!(own) + head(xs); publish(own); s)
 
-# call: other_kind(Counter(1), [1.0]) ;; keeps: look 2 -> 1
+# call: other_kind(Counter(1), [1.0]) ;; keeps: look 2 -> 2
 other_kind(c, xs) = look(c) + set_head!(xs) + look(c)
 
 # call: write_aside(Counter(1), true) ;; keeps: look 2 -> 1

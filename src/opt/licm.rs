@@ -21,8 +21,9 @@ use super::function::{Function, Id, Instruction, Kind};
 use super::loops::{Loop, innermost_loops, put_before_loops};
 use super::memory::{Behaviour, Part};
 use super::report::Motion;
+use super::unchecked::is_unchecked;
 use crate::infer::{Analysis, Effects, Frame, Optimizer, Outcome};
-use crate::ir::{Builtin, Intrinsic, Primitive, reversed};
+use crate::ir::reversed;
 
 /// Of loops in loops, so many levels are worked on. Each level is a pass over the whole function.
 const DEEPEST_NEST: usize = 32;
@@ -203,7 +204,7 @@ impl Mover<'_> {
         } else if !terminates {
             Some("may never return")
         } else if !no_ub.holds()
-            || self.is_unchecked(instruction)
+            || is_unchecked(self.optimizations, self.analysis, self.function, instruction)
             || behaviour.reads.places().any(|(part, _)| part == Part::Anything)
             || self.function.used(id).any(|used| self.may_be_undefined[used.index()])
             || !outcome.is_some_and(keeps_type)
@@ -240,20 +241,6 @@ impl Mover<'_> {
                 fits.then(|| Outcome::new(callee.result, effects))
             }
             _ => None,
-        }
-    }
-
-    /// Whether it trusts an operand in a way that Julia's effects overlook.
-    fn is_unchecked(&self, instruction: &Instruction) -> bool {
-        use Intrinsic::*;
-        match (&instruction.kind, &self.function.values[instruction.operands]) {
-            (Kind::Primitive(Primitive::Intrinsic(SdivInt | UdivInt | SremInt | UremInt)), _) => {
-                true
-            }
-            (Kind::Primitive(Primitive::Builtin(Builtin::GetField)), &[_, name, ..]) => {
-                self.function.known(self.analysis, name).is_none()
-            }
-            _ => false,
         }
     }
 

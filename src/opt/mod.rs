@@ -26,6 +26,7 @@ mod simplify;
 mod sroa;
 #[cfg(test)]
 mod tests;
+mod unchecked;
 mod verdict;
 mod verify;
 

@@ -153,8 +153,7 @@ impl<'a> Inliner<'a, '_> {
     fn special_case(&mut self, special: Special, pending: Pending) -> Option<Value> {
         let analysis = self.caller.analysis;
         let types = &analysis.world.types;
-        let (&function, arguments) = pending.operands.split_first()?;
-        let function = self.function.known(analysis, function)?;
+        let arguments = pending.operands.get(1..)?;
         let is_a = |value, ty| types.subtype(self.function.elem(analysis, value).ty(), ty);
         let type_value = |ty| Value::Constant(types.param_value(ty));
         match (special, arguments) {
@@ -170,13 +169,15 @@ impl<'a> Inliner<'a, '_> {
                 ))
             }
             (Special::UnionAll, &[variable, body]) if is_a(variable, Ty::TYPE_VAR) => {
-                let operands = [pending.operands[0], variable, body];
+                let name = types.sym("jl_type_unionall");
+                let target = types.intern_value(crate::types::Value::Symbol(name));
+                let operands = [Value::Constant(target), variable, body];
                 let foreign = Foreign {
-                    name: Some(types.sym("jl_type_unionall")),
+                    name: Some(name),
                     returns: Ty::ANY,
                     parameter_types: vec![Ty::ANY; 2],
                     assumes: Assumptions::empty(),
-                    operands: vec![Operand::Literal(function); operands.len()],
+                    operands: vec![Operand::Literal(target); operands.len()],
                 };
                 let kind = self.function.lowered(Op::Foreign(Box::new(foreign)));
                 Some(self.emit_call(kind, &operands, pending))

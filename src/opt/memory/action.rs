@@ -1,14 +1,16 @@
 //! What one instruction does to memory, before it is known which objects its operands are.
 //!
-//! Only builtins and intrinsics are known by name. One that is not listed here is judged by its
-//! effects alone, and so is a call whose code is not known.
+//! Only builtins and intrinsics are known by name, each with the operands that it takes. Julia's
+//! effects for them overlook some reads, so they are not asked. One that is not listed here, or is
+//! called in another form, may do anything.
 
 use super::behaviour::Hazards;
 use super::objects::Part;
-use crate::infer::{Analysis, Claim, Effects, FrameId};
+use super::promise::{Promise, may_hold_text};
+use crate::infer::{Analysis, Claim, FrameId};
 use crate::ir::{Builtin, Intrinsic, Op, Operand, Primitive};
 use crate::opt::function::{Function, Instruction, Kind, Value};
-use crate::types::{Shape, Ty};
+use crate::types::{Shape, Ty, TypeName, Types};
 
 pub enum Action {
     /// Yields one of its operands, or an immutable value made of them.
@@ -19,6 +21,8 @@ pub enum Action {
     Allocates,
     Loads(Place),
     Stores(Place, Value),
+    /// Yields a tuple of the items of its operands, of which some may be arrays.
+    Gathers,
     Invokes(FrameId),
     /// Yields the exception in hand, which may hold any object.
     Catches,
@@ -45,7 +49,11 @@ impl Place {
 
 const GLOBAL: Place = Place::new(None, Part::Global);
 const RAW: Place = Place::new(None, Part::Anything);
+const TEXT: Place = Place::new(None, Part::Text);
 const ATOMIC: (Action, Hazards) = (Action::Escapes, Hazards::ATOMIC);
+const FOREIGN: (Action, Hazards) = (Action::Escapes, Hazards::FOREIGN);
+const UNKNOWN_CALL: (Action, Hazards) = (Action::Escapes, Hazards::UNKNOWN_CALL);
+const UNMODELLED: (Action, Hazards) = (Action::Escapes, Hazards::UNMODELLED);
 
 pub fn action(
     analysis: &Analysis,
@@ -53,17 +61,13 @@ pub fn action(
     instruction: &Instruction,
 ) -> (Action, Hazards) {
     let reader = Reader { analysis, function, instruction };
-    let effects = instruction.effects;
-    let is_sealed = effects.consistent.holds()
-        && effects.effect_free.holds()
-        && effects.inaccessible_memory_only.holds()
-        && analysis.world.types.is_mutation_free(instruction.result.ty());
+    let is_sealed = || Promise::of_instruction(analysis, function, instruction).is_sealed();
     match &instruction.kind {
-        Kind::Call | Kind::Invoke(_) if is_sealed => plain(Action::Computes),
+        Kind::Call | Kind::Invoke(_) if is_sealed() => plain(Action::Computes),
         Kind::Invoke(_) if let [callee] = function.targets[instruction.targets] => {
             plain(Action::Invokes(callee))
         }
-        Kind::Call | Kind::Invoke(_) => (Action::Escapes, Hazards::UNKNOWN_CALL),
+        Kind::Call | Kind::Invoke(_) => UNKNOWN_CALL,
         &Kind::Primitive(Primitive::Builtin(builtin)) => reader.builtin(builtin),
         &Kind::Primitive(Primitive::Intrinsic(intrinsic)) => reader.intrinsic(intrinsic),
         Kind::New => reader.construction(),
@@ -77,7 +81,7 @@ pub fn action(
                 plain(Action::Passes)
             }
             Op::Exception => (Action::Catches, Hazards::VARIES),
-            _ => (Action::Escapes, Hazards::FOREIGN),
+            _ => FOREIGN,
         },
         // Code that runs within a scope can reach it.
         Kind::Enter(_) if let [scope] = function.values[instruction.operands] => {
@@ -87,14 +91,13 @@ pub fn action(
     }
 }
 
-/// An instruction's effects, with the promises that Julia forgets when it inlines a `ccall`.
-pub fn promised(function: &Function, instruction: &Instruction) -> Effects {
-    match &instruction.kind {
-        &Kind::Lowered(op) if let Op::Foreign(foreign) = &function[op] => {
-            instruction.effects.assuming(foreign.assumes)
-        }
-        _ => instruction.effects,
-    }
+/// Whether a value of the type may be an `Array` or a `Memory`.
+pub fn may_be_array(types: &Types, ty: Ty) -> bool {
+    let is_array = |member: Ty| match types.as_data(types.unwrap(member)) {
+        Some((name, _)) if name.hides_elements() => true,
+        _ => types.shape_of(member).is_none_or(|shape| shape == Shape::Abstract),
+    };
+    types.alternatives(ty).into_iter().any(is_array)
 }
 
 fn plain(action: Action) -> (Action, Hazards) {
@@ -113,35 +116,52 @@ impl Reader<'_> {
         let types = &self.analysis.world.types;
         let elements = |array| Place::new(Some(array), Part::Elements);
         match (builtin, &self.function.values[self.instruction.operands]) {
-            (Tuple | Svec | SvecRef | IfElse | TypeAssert | MemoryRefNew, _) => {
-                plain(Action::Passes)
+            (Tuple | Svec, _)
+            | (IfElse, [_, _, _])
+            | (TypeAssert, [_, _])
+            | (SvecRef, [_, _] | [_, _, _])
+            // Its first operand is a memory or a reference into one, whose length cannot change.
+            | (MemoryRefNew, [_] | [_, _] | [_, _, _]) => plain(Action::Passes),
+            (MemoryNew, [_, _]) | (Expr, _) => plain(Action::Allocates),
+            // It may be handed out inside a type, where objects are not followed.
+            (TypeVar, [_, _, _]) => (Action::Allocates, Hazards::VARIES),
+            (Identical, &[a, b]) if [a, b].iter().all(|&it| may_hold_text(types, self.ty(it))) => {
+                plain(Action::Loads(TEXT))
             }
-            (MemoryNew | Expr | TypeVar, _) => plain(Action::Allocates),
-            (GetField | IsDefined, &[object, name, ref options @ ..]) => {
+            (SizeOf, &[object]) if may_be_array(types, self.ty(object)) => self.measure(object),
+            (TypeOf | FieldCount | SizeOf | SvecLen | MemoryRefOffset | Throw, [_])
+            | (Identical | Isa | Subtype, [_, _])
+            | (FieldType, [_, _] | [_, _, _])
+            // Methods stay as they are within one world.
+            | (ApplyType | Applicable | ComputeSparams | ThrowMethodError, _) => {
+                plain(Action::Computes)
+            }
+            (CompilerBarrier, [_, _]) => (Action::Passes, Hazards::VARIES),
+            (CurrentScope, []) => (Action::Computes, Hazards::VARIES),
+            (GetField | IsDefined, &[object, name, ref options @ ..]) if options.len() <= 2 => {
                 let (place, hazards) = self.field(object, name);
                 self.ordered(options, (Action::Loads(place), hazards))
             }
-            (SetField, &[object, name, value, ref options @ ..]) => {
+            (SetField, &[object, name, value, ref options @ ..]) if options.len() <= 1 => {
                 // Without an ordering, a store to an atomic field only throws.
                 self.ordered(options, plain(Action::Stores(self.field(object, name).0, value)))
             }
-            (MemoryRefGet | MemoryRefIsAssigned, &[reference, ref options @ ..]) => {
-                self.ordered(options, plain(Action::Loads(elements(reference))))
+            (MemoryRefGet | MemoryRefIsAssigned, &[reference, order, _]) => {
+                self.ordered(&[order], plain(Action::Loads(elements(reference))))
             }
-            (MemoryRefSet, &[reference, value, ref options @ ..]) => {
-                self.ordered(options, plain(Action::Stores(elements(reference), value)))
+            (MemoryRefSet, &[reference, value, order, _]) => {
+                self.ordered(&[order], plain(Action::Stores(elements(reference), value)))
             }
-            (ArrayRef | ConstArrayRef, &[_, array, ..]) => plain(Action::Loads(elements(array))),
-            (ArraySet, &[_, array, value, ..]) => plain(Action::Stores(elements(array), value)),
-            (ArraySize, &[array, ..]) => self.measure(array),
-            (SizeOf, &[object]) if !types.is_mutation_free(self.ty(object)) => self.measure(object),
-            (GetGlobal | IsDefinedGlobal, _) if self.instruction.effects.consistent.holds() => {
-                plain(Action::Computes)
+            (ArrayRef | ConstArrayRef, &[_, array, _, ..]) => plain(Action::Loads(elements(array))),
+            (ArraySet, &[_, array, value, _, ..]) => plain(Action::Stores(elements(array), value)),
+            (ArraySize, &[array, _]) => self.measure(array),
+            (GetGlobal | IsDefinedGlobal, [_, _, options @ ..]) if options.len() <= 2 => {
+                let is_constant = self.instruction.effects.consistent.holds();
+                let read = if is_constant { Action::Computes } else { Action::Loads(GLOBAL) };
+                self.ordered(options, plain(read))
             }
-            (GetGlobal | IsDefinedGlobal, [_, _, options @ ..]) => {
-                self.ordered(options, plain(Action::Loads(GLOBAL)))
-            }
-            (SetGlobal, &[_, _, value, ref options @ ..]) => {
+            (GetBindingType, [_, _]) => plain(Action::Loads(GLOBAL)),
+            (SetGlobal, &[_, _, value, ref options @ ..]) if options.len() <= 1 => {
                 self.ordered(options, plain(Action::Stores(GLOBAL, value)))
             }
             (
@@ -150,37 +170,66 @@ impl Reader<'_> {
                 | MemoryRefReplace | MemoryRefSetOnce,
                 _,
             ) => ATOMIC,
-            (ApplyIterate | Invoke | InvokeLatest | InvokeInWorld | CallInWorldTotal, _) => {
-                (Action::Escapes, Hazards::UNKNOWN_CALL)
+            (ApplyIterate, &[_, callee, ref collections @ ..])
+                if self.only_gathers(callee, collections) =>
+            {
+                plain(Action::Gathers)
             }
-            _ => self.by_effects(),
+            (ApplyIterate | Invoke | InvokeLatest | InvokeInWorld | CallInWorldTotal, _) => {
+                UNKNOWN_CALL
+            }
+            (DoNotDelete | Finalizer, _) => FOREIGN,
+            _ => UNMODELLED,
         }
     }
 
     fn intrinsic(&self, intrinsic: Intrinsic) -> (Action, Hazards) {
         use Intrinsic::*;
+        let types = &self.analysis.world.types;
+        let name: &str = intrinsic.into();
         match (intrinsic, &self.function.values[self.instruction.operands]) {
-            (Pointerref, _) => plain(Action::Loads(RAW)),
-            (Pointerset, &[_, value, ..]) => plain(Action::Stores(RAW, value)),
+            // What is not plain data may come as a new mutable copy.
+            (Pointerref, [_, _, _]) if !types.is_bits(self.instruction.result.ty()) => {
+                (Action::Loads(RAW), Hazards::VARIES)
+            }
+            (Pointerref, [_, _, _]) => plain(Action::Loads(RAW)),
+            (Pointerset, &[_, value, _, _]) => plain(Action::Stores(RAW, value)),
             (Arraylen, &[array]) => self.measure(array),
             (
                 AtomicFence | AtomicPointermodify | AtomicPointerref | AtomicPointerreplace
                 | AtomicPointerset | AtomicPointerswap,
                 _,
             ) => ATOMIC,
+            (Llvmcall, _) => FOREIGN,
+            (Cglobal, [_] | [_, _]) => (Action::Computes, Hazards::VARIES),
+            // Fast math may round differently from one place in the code to the next.
+            _ if name.ends_with("_fast") => (Action::Computes, Hazards::VARIES),
+            _ if intrinsic.takes_one_type() => plain(Action::Computes),
             // The answer depends on the machine, which stays the same during a run.
-            (HaveFma, _) => plain(Action::Computes),
-            _ => self.by_effects(),
+            (HaveFma, [_])
+            | (
+                ShlInt | LshrInt | AshrInt | SextInt | ZextInt | TruncInt | Bitcast | Fptoui
+                | Fptosi | Uitofp | Sitofp | Fptrunc | Fpext | Fpiseq | AddPtr | SubPtr,
+                [_, _],
+            ) => plain(Action::Computes),
+            _ => UNMODELLED,
         }
     }
 
-    fn by_effects(&self) -> (Action, Hazards) {
-        let effects = self.instruction.effects;
-        match (effects.effect_free.holds(), effects.consistent.holds()) {
-            (true, true) => plain(Action::Computes),
-            (true, false) => (Action::Computes, Hazards::VARIES),
-            (false, _) => (Action::Escapes, Hazards::FOREIGN),
-        }
+    /// Whether a splat calls no method: it makes a tuple, from what Julia reads without `iterate`.
+    fn only_gathers(&self, callee: Value, collections: &[Value]) -> bool {
+        let world = &self.analysis.world;
+        let types = &world.types;
+        let callee = self.function.known(self.analysis, callee).and_then(|it| world.primitive(it));
+        let is_direct = |member: Ty| {
+            let name = types.as_data(types.unwrap(member)).map(|data| data.0);
+            member == Ty::SIMPLE_VECTOR
+                || name.is_some_and(|name| {
+                    matches!(name, TypeName::TUPLE | TypeName::NAMED_TUPLE) || name.hides_elements()
+                })
+        };
+        matches!(callee, Some(Primitive::Builtin(Builtin::Tuple | Builtin::Svec)))
+            && collections.iter().flat_map(|&it| types.alternatives(self.ty(it))).all(is_direct)
     }
 
     fn construction(&self) -> (Action, Hazards) {
@@ -192,7 +241,7 @@ impl Reader<'_> {
                 (Action::Passes, Hazards::VARIES)
             }
             Some(Shape::Immutable) => plain(Action::Passes),
-            _ => (Action::Escapes, Hazards::UNKNOWN_CALL),
+            _ => UNKNOWN_CALL,
         }
     }
 

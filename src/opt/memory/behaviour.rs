@@ -1,7 +1,7 @@
 //! What an instruction or a whole frame may do to memory, and how to say so.
 
 use super::objects::{Footprint, Objects, Part};
-use crate::infer::{Analysis, Effects, Frame};
+use crate::infer::{Analysis, Frame};
 use crate::ir::{Printer, Reads, Slot, escaped};
 
 bitflags::bitflags! {
@@ -14,13 +14,15 @@ bitflags::bitflags! {
         const UNKNOWN_CALL = 1 << 2;
         /// The result may change though no memory does.
         const VARIES = 1 << 3;
+        /// A builtin or an intrinsic that no rule covers, of which no effect is believed.
+        const UNMODELLED = 1 << 4;
     }
 }
 
 impl Hazards {
     pub const UNSEEN: Hazards = Hazards::FOREIGN.union(Hazards::UNKNOWN_CALL);
     /// Any memory may have changed after these, if only because another task ran.
-    pub const BARRIERS: Hazards = Hazards::UNSEEN.union(Hazards::ATOMIC);
+    pub const BARRIERS: Hazards = Hazards::UNSEEN.union(Hazards::ATOMIC).union(Hazards::UNMODELLED);
 }
 
 #[derive(Clone, PartialEq, Default, Debug)]
@@ -42,27 +44,6 @@ pub enum Impurity {
 }
 
 impl Behaviour {
-    /// Drops what Julia's effects rule out, which is how `@assume_effects` counts. They say nothing
-    /// of atomics, take a module for an object that cannot change, and overlook a new object in an
-    /// `svec`. So on new objects they count only for code that is not seen.
-    pub fn trust(&mut self, effects: Effects) {
-        if !effects.effect_free.holds() {
-            return;
-        }
-        self.writes = Footprint::default();
-        if self.hazards.intersects(Hazards::UNSEEN) {
-            self.hazards = (self.hazards - Hazards::UNSEEN) | Hazards::VARIES;
-            self.reads.add(Part::Anything, Objects::ELSEWHERE);
-            if effects.consistent.holds() {
-                self.makes = Objects::NONE;
-            }
-        }
-        if effects.consistent.holds() {
-            self.hazards -= Hazards::VARIES;
-            self.reads.keep(Part::Global);
-        }
-    }
-
     /// Adds what can be seen of `other` by one who knows only these objects.
     pub fn include(&mut self, other: &Behaviour, known: Objects) {
         self.reads.include(&other.reads, |objects| objects & known);
@@ -113,6 +94,9 @@ impl Impurity {
             Impurity::Hazard(Hazards::UNKNOWN_CALL) => {
                 "runs unknown code, which may have side effects or yield".to_owned()
             }
+            Impurity::Hazard(Hazards::UNMODELLED) => {
+                "uses a builtin in a way that rlyeh does not know, which may do anything".to_owned()
+            }
             Impurity::Hazard(_) => "may give a different result each time".to_owned(),
             Impurity::Writes(part, objects) => format!("may write to {}", place(part, objects)),
             Impurity::Allocates => "may make a new mutable object each time".to_owned(),
@@ -128,6 +112,7 @@ fn place(analysis: &Analysis, frame: &Frame, part: Part, objects: Objects) -> St
     match (part, argument) {
         (Part::Anything, _) => "memory that may lie anywhere".to_owned(),
         (Part::Global, _) => "a global variable".to_owned(),
+        (Part::Text, _) => "a string's bytes".to_owned(),
         (_, Some(index)) => format!("`{}`", printer.slot(Slot(index as u32))),
         (Part::Elements, None) => "an array's elements".to_owned(),
         (Part::Field(owner, None), None) => format!("a field of `{}`", printer.ty(owner)),

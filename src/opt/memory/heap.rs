@@ -9,10 +9,13 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::Summary;
-use super::action::{Action, Place, action, promised};
+use super::action::{Action, Place, action, may_be_array};
 use super::behaviour::Behaviour;
 use super::objects::{Objects, Part, SITES};
+use super::promise::Promise;
 use crate::infer::{Analysis, FrameId};
 use crate::ir::Edges;
 use crate::opt::function::{Function, Id, Kind, Value};
@@ -40,13 +43,22 @@ pub fn accesses(analysis: &Analysis, function: &Function, callees: Callees) -> A
         holds: [Objects::NONE; SITES],
         stored: Objects::NONE,
         stored_into: Objects::NONE,
+        thrown: Objects::NONE,
         has_grown: false,
     };
     let mut each = vec![Behaviour::default(); count];
+    let handlers: FxHashSet<_> =
+        function.code().filter_map(|(_, id)| function[id].kind.handler()).collect();
     for (blocks, is_cycle) in stretches(&function.flow()) {
         loop {
-            for &id in blocks.clone().flat_map(|block| function.block(block)) {
-                each[id.index()] = heap.apply(id);
+            for block in blocks.clone() {
+                if handlers.contains(&block) {
+                    let made = heap.made();
+                    heap.has_grown |= grow(&mut heap.thrown, made);
+                }
+                for &id in function.block(block) {
+                    each[id.index()] = heap.apply(id);
+                }
             }
             if !(std::mem::take(&mut heap.has_grown) && is_cycle) {
                 break;
@@ -81,6 +93,8 @@ struct Heap<'a> {
     /// What has been stored in old objects, and in which.
     stored: Objects,
     stored_into: Objects,
+    /// What an exception may hold, which any code in a handler can ask the runtime for.
+    thrown: Objects,
     has_grown: bool,
 }
 
@@ -111,17 +125,18 @@ impl Heap<'_> {
                 place.part.inspect(|&part| behaviour.writes.add(part, holder));
                 operands
             }
+            Action::Gathers => self.apply_splat(id, &mut behaviour),
             Action::Invokes(callee) => self.apply_call(id, callee, &mut behaviour),
-            Action::Catches => {
-                let made = (0..self.sites.len()).map(Objects::site);
-                self.expose(made.fold(Objects::OLD, |all, site| all | site))
-            }
+            Action::Catches => self.expose(self.made() | Objects::OLD),
             Action::Escapes => self.expose(operands),
         };
         if !self.is_inert(instruction.result.ty()) {
             self.has_grown |= grow(&mut self.values[id.index()], result);
         }
-        behaviour.trust(promised(self.function, instruction));
+        if behaviour != Behaviour::default() {
+            Promise::of_instruction(self.analysis, self.function, instruction)
+                .apply(&mut behaviour);
+        }
         behaviour
     }
 
@@ -146,13 +161,31 @@ impl Heap<'_> {
         when(place.may_be_mutable, self.load(holder)) | when(place.may_be_immutable, holder)
     }
 
+    fn apply_splat(&self, id: Id, behaviour: &mut Behaviour) -> Objects {
+        let types = &self.analysis.world.types;
+        let mut items = Objects::NONE;
+        for &collection in &self.function.operands(id)[2..] {
+            let (ty, holder) =
+                (self.function.elem(self.analysis, collection).ty(), self.of(collection));
+            if may_be_array(types, ty) {
+                // The elements lie in the array itself, or in a `Memory` that it holds.
+                let buffer = holder | self.load(holder);
+                behaviour.reads.add(Part::Elements, buffer);
+                behaviour.reads.add(Part::Field(types.wrapper(TypeName::ARRAY), None), holder);
+                items |= self.load(buffer);
+            }
+            items |= holder;
+        }
+        items
+    }
+
     fn apply_call(&mut self, id: Id, callee: FrameId, behaviour: &mut Behaviour) -> Objects {
         let summary = (self.callees)(callee);
         let operands = self.function.operands(id);
         let hands_out = (summary.returns | summary.stored).meets(Objects::NEW);
         let site = if hands_out { self.site(id) } else { Objects::NONE };
-        let mut meanings =
-            vec![(Objects::NEW, site), (Objects::ELSEWHERE, self.reach(Objects::ELSEWHERE))];
+        let elsewhere = self.reach(self.thrown | Objects::ELSEWHERE);
+        let mut meanings = vec![(Objects::NEW, site), (Objects::ELSEWHERE, elsewhere)];
         let last = self.analysis.frame(callee).arguments.len() - 1;
         for (position, &operand) in operands.iter().enumerate() {
             let (argument, objects) = (Objects::argument(position.min(last)), self.of(operand));
@@ -240,6 +273,10 @@ impl Heap<'_> {
         }
     }
 
+    fn made(&self) -> Objects {
+        (0..self.sites.len()).map(Objects::site).fold(Objects::NONE, |all, site| all | site)
+    }
+
     fn site(&mut self, id: Id) -> Objects {
         Objects::site(self.sites.iter().position(|&site| site == id).unwrap_or_else(|| {
             self.sites.push(id);
@@ -275,7 +312,7 @@ impl Heap<'_> {
 
     /// Hands objects to unseen code, which may link all that it reaches in any way.
     fn expose(&mut self, objects: Objects) -> Objects {
-        let all = self.reach(objects | Objects::ELSEWHERE);
+        let all = self.reach(objects | self.thrown | Objects::ELSEWHERE);
         self.store(all, all);
         all
     }

@@ -8,12 +8,16 @@ mod action;
 mod behaviour;
 mod heap;
 mod objects;
+mod promise;
+#[cfg(test)]
+mod tests;
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use action::may_be_array;
 pub use behaviour::{Behaviour, Hazards, Impurity};
 pub use heap::Accesses;
 pub use objects::{Objects, Part};
@@ -21,7 +25,8 @@ pub use objects::{Objects, Part};
 use super::Optimizations;
 use super::function::Function;
 use crate::infer::{Analysis, Effects, Frame, FrameId};
-use action::{Action, action, promised};
+use action::{Action, action};
+use promise::Promise;
 
 /// A frame as its callers see it. `Objects::site(0)` stands for all that it makes.
 #[derive(Clone, PartialEq, Default, Debug)]
@@ -48,8 +53,8 @@ impl Summary {
         }
     }
 
-    pub fn trust(&mut self, frame: &Frame, effects: Effects) {
-        self.behaviour.trust(effects);
+    pub fn trust(&mut self, analysis: &Analysis, frame: &Frame, effects: Effects) {
+        Promise::of_frame(analysis, frame, effects).apply(&mut self.behaviour);
         // What it hands out can only be in its exception, which a handler takes to hold anything.
         if frame.result.is_bottom() && effects.effect_free.holds() {
             (self.behaviour.makes, self.stored) = (Objects::NONE, Objects::NONE);
@@ -92,7 +97,8 @@ impl Optimizations {
                     continue;
                 }
                 let mut summary = heap::accesses(analysis, &frame.code, &known).summary;
-                summary.trust(analysis.frame(frame.id), self.summary(analysis, frame.id).effects);
+                let effects = self.summary(analysis, frame.id).effects;
+                summary.trust(analysis, analysis.frame(frame.id), effects);
                 let summary = summary.covering(&known(frame.id));
                 if summary != *known(frame.id) {
                     self.memory.0.borrow_mut().insert(frame.id, Rc::new(summary));
@@ -116,13 +122,14 @@ impl Optimizations {
         for instruction in &code.instructions {
             let (action, hazards) = action(analysis, &code, instruction);
             let mut behaviour = Behaviour { hazards, ..Behaviour::default() };
-            behaviour.trust(promised(&code, instruction));
+            Promise::of_instruction(analysis, &code, instruction).apply(&mut behaviour);
             direct.hazards |= behaviour.hazards;
             if let Action::Invokes(callee) = action {
                 callees.push(callee);
             }
         }
-        direct.trust(self.summary(analysis, id).effects);
+        let effects = self.summary(analysis, id).effects;
+        Promise::of_frame(analysis, analysis.frame(id), effects).apply(&mut direct);
         // No callee could make it worse, which spares a walk through most of Base.
         if direct.hazards.intersects(Hazards::UNSEEN) {
             self.memory.0.borrow_mut().insert(id, Rc::new(Summary::unbounded(direct.hazards)));

@@ -89,6 +89,8 @@ pub enum Part {
     Elements,
     /// Any global variable, since `import a as b` can give one two names.
     Global,
+    /// The bytes of any string.
+    Text,
     /// Whatever a raw pointer can reach, in any object.
     Anything,
 }
@@ -117,6 +119,10 @@ impl Footprint {
         self.0.retain(|place| place.0 == wanted);
     }
 
+    pub fn has(&self, wanted: Part) -> bool {
+        self.0.iter().any(|place| place.0 == wanted)
+    }
+
     pub fn places(&self) -> impl Iterator<Item = (Part, Objects)> {
         self.0.iter().copied()
     }
@@ -127,10 +133,19 @@ impl Footprint {
 
     /// The first place of this footprint that the other may share.
     pub fn overlap(&self, other: &Footprint, types: &Types) -> Option<(Part, Objects)> {
+        // An array's size and the place of its elements belong to the runtime.
+        let is_array = |ty| types.as_data(types.unwrap(ty)).is_some_and(|it| it.0.hides_elements());
         self.places().find(|&(part, objects)| {
             other.places().any(|(other_part, others)| match (part, other_part) {
                 (Part::Anything, _) | (_, Part::Anything) | (Part::Global, Part::Global) => true,
-                (Part::Elements, Part::Elements) => objects.may_alias(others),
+                // `unsafe_wrap` can lay an array over any object whose address has been taken.
+                (Part::Elements, Part::Elements | Part::Text) | (Part::Text, Part::Elements) => {
+                    objects.may_alias(others)
+                }
+                (Part::Elements, Part::Field(owner, _))
+                | (Part::Field(owner, _), Part::Elements) => {
+                    objects.may_alias(others) && !is_array(owner)
+                }
                 (Part::Field(owner, name), Part::Field(other_owner, other_name)) => {
                     objects.may_alias(others)
                         && name.zip(other_name).is_none_or(|(name, other)| name == other)

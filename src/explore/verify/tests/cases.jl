@@ -36,7 +36,7 @@ pushes(xs) = (append_one!(xs); append_one!(xs))
 # call: echo("a") ;; same: - ;; merge: the output is "aa" in the original and "a" in
 echo(x) = (say(x); say(x))
 
-# call: overspend(Cell(1)) ;; same: - ;; merge: the original has the exception, a DomainError
+# call: overspend(Cell(1)) ;; same: both throw ;; merge: the original throws `DomainError with -1
 overspend(c) = (spend!(c); spend!(c))
 
 # call: two_ticks() ;; same: - ;; merge: global ticks is 2 in the original and 1 in
@@ -89,17 +89,17 @@ function swapping(n)
     return a, b
 end
 
-# call: unset(false) ;; same: -
+# call: unset(false) ;; same: both throw `UndefVarError: `x` not defined
 unset(flag) = (flag && (x = 1); x)
 
-# call: not_a_condition(1) ;; same: -
+# call: not_a_condition(1) ;; same: both throw `TypeError: non-boolean
 not_a_condition(x) = x ? 1 : 2
 
-# call: getindex([1, 2], 3) ;; same: -
-# call: getindex((1, 2), 3) ;; same: -
-# call: div(1, 0) ;; same: -
-# call: Int8(300) ;; same: -
-# call: look("no field") ;; same: -
+# call: getindex([1, 2], 3) ;; same: both throw `BoundsError
+# call: getindex((1, 2), 3) ;; same: both throw `BoundsError
+# call: div(1, 0) ;; same: both throw `DivideError: integer division error`
+# call: Int8(300) ;; same: both throw `InexactError
+# call: look("no field") ;; same: both throw
 
 mutable struct Late
     value::Vector{Int}
@@ -116,11 +116,14 @@ chosen(::Int) = :specific
 # call: via_invoke(1) ;; same: -
 via_invoke(x) = invoke(chosen, Tuple{Real}, x)
 
+# call: rest_of("abc") ;; same: -
+rest_of(text) = @noinline SubString{String}(text, 2, 3)
+
 # call: element_type(Any[[1.0]]) ;; same: -
 @inline parameter(::Vector{T}) where {T} = T
 element_type(xs) = parameter(xs[1]::Vector)
 
-# call: unbound(nothing) ;; same: -
+# call: unbound(nothing) ;; same: both throw `UndefVarError
 unbound(::Union{Nothing,Vector{T}}) where {T} = T
 
 # call: keywords(1, 2, by=3; [:plus => 4]...) ;; same: -
@@ -142,6 +145,9 @@ const DEPTH = isdefined(Base, :ScopedValues) ? Base.ScopedValues.ScopedValue(0) 
 else
     scoped(n) = (Base.ScopedValues.@with(DEPTH => n, DEPTH[]), DEPTH[])
 end
+
+# call: is_variable_of(Any[Vector]) ;; skipped: a free `TypeVar` as a constant
+is_variable_of(types) = types[1].var === Vector.var
 
 # call: c_length("four") ;; same: -
 c_length(text) = ccall(:strlen, Csize_t, (Cstring,), text)

@@ -18,6 +18,8 @@ end
 
 const SHARED = Cell(1, 2)
 const TABLE = [3, 1, 4]
+const COUNTS = Dict(1 => 4, 2 => 6)
+const NAMES = Dict("1" => 3, "2" => 9)
 const GAUGE = Gauge(0)
 const CALLBACK = Ref{Any}(c -> c.m += 1)
 counter::Int = 0
@@ -64,6 +66,27 @@ poke!(c, x) = c.m = x
 @noinline holding(c) = Holder(c)
 @noinline held(h) = h.cell
 
+@noinline snapshot(xs) = Tuple(xs)
+@noinline digest(items) = length(items) > 0 ? items[1] + 10 * items[end] + length(items) : 0
+@noinline summed(xs) = +(0, xs...)
+@noinline counted(items...) = length(items)
+@noinline bytes_in(xs) = sizeof(xs)
+
+address(c) = Ptr{Int}(pointer_from_objref(c))
+over(T, p) = unsafe_wrap(Array, Ptr{T}(p), 2)
+@noinline look_at(p) = unsafe_load(p)
+@noinline bump_at!(p) = (unsafe_store!(p, unsafe_load(p) + 1); 0)
+@noinline flip_head!(xs) = (xs[1] ⊻= 0x03) % Int
+
+bytes_of(text) = unsafe_wrap(Vector{UInt8}, text)
+@noinline initial(text) = Int(codeunit(text, 1))
+@noinline hashed(text) = hash(text) % Int
+@noinline flip_at!(p) = (unsafe_store!(p, unsafe_load(p) ⊻ 0x03); 0)
+
+@noinline find(table, key) = get(table, key, -1)
+@noinline enter!(table, key) = table[key] = get(table, key, 0) + 1
+@noinline double_all!(table) = (map!(x -> 2x, values(table)); 0)
+
 "Arguments that alias each other and the constants, as the bits of `sharing` say."
 function objects(sharing)
     a = sharing & 1 == 0 ? Cell(2, 5) : SHARED
@@ -71,5 +94,13 @@ function objects(sharing)
     h = Holder(sharing & 4 == 0 ? Cell(4, 9) : b)
     xs = sharing & 8 == 0 ? [5, 6] : TABLE
     ys = sharing & 16 == 0 ? (sharing & 32 == 0 ? Int[] : [8]) : xs
-    return a, b, h, xs, ys
+    zs = [2, 9]
+    ws = over(Int, sharing & 64 == 0 ? address(a) : sharing & 128 == 0 ? address(b) : pointer(zs))
+    window = view(sharing & 256 == 0 ? xs : zs, 1:2)
+    buffer = VERSION < v"1.11" ? xs : xs.ref.mem
+    text = String(UInt8['a', 'b', 'c'])
+    bytes = sharing & 512 == 0 ? bytes_of(text) : UInt8['a']
+    table = sharing & 1024 == 0 ? Dict(0 => 1, 2 => 3) : COUNTS
+    other = sharing & 2048 == 0 ? Dict(1 => 7) : table
+    return a, b, h, xs, ys, zs, ws, window, buffer, [b], text, bytes, table, other
 end

@@ -13,6 +13,7 @@ use crate::world::{Runnable, Source, Trial};
 use generator::{PRELUDE, program};
 
 const CASES: &str = include_str!("cases.jl");
+const AWKWARD: &str = include_str!("awkward.jl");
 const PROGRAMS_PER_JULIA: usize = 500;
 
 fn with_program(program: String, work: impl FnOnce(&mut Explorer) + Send + 'static) {
@@ -76,6 +77,27 @@ fn right_code_is_the_same_and_a_wrong_merge_is_caught() {
         });
         let fault = "%1 of the optimized code gave 1, which is not of its inferred type, Bool";
         assert_eq!(mistyped, Trial::Differs(fault.to_owned()));
+
+        let thrown = tampered(explorer, "look(Cell(1))", |code| {
+            code.commands[0].inputs.pop();
+        });
+        let text =
+            "the original returns 1, and the optimized code throws `ArgumentError: getfield:";
+        assert!(matches!(&thrown, Trial::Differs(found) if found.starts_with(text)), "{thrown:?}");
+    });
+}
+
+#[test]
+fn awkward_programs_do_the_same_when_optimized() {
+    with_program(AWKWARD.to_owned(), |explorer| {
+        let mut faults = Vec::new();
+        for (call, _) in cases(AWKWARD) {
+            match explorer.verify(call, layers()).unwrap().unwrap() {
+                Trial::Same(notes) if !notes.concat().contains("both throw") => {}
+                trial => faults.push(format!("{call}: {trial:?}")),
+            }
+        }
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
     });
 }
 
@@ -93,24 +115,30 @@ fn generated_programs_do_the_same_when_optimized() {
             for program in programs {
                 let (call, definition) = (&program.call, &program.definition);
                 let trial = explorer.verify(call, layers()).unwrap();
-                assert_eq!(trial, Ok(Trial::Same(Vec::new())), "\n{definition}{call}");
+                let is_plain = |note: &String| note.starts_with("both throw");
+                let is_same =
+                    matches!(&trial, Ok(Trial::Same(notes)) if notes.iter().all(is_plain));
+                if !is_same {
+                    println!("{definition}{call}: {trial:?}\n");
+                }
                 let tree = explorer.hold(call, layers()).unwrap().unwrap();
                 let [cse, licm] = [Pass::Cse, Pass::Licm].map(|pass| tree.step(tree.root, pass));
                 let merged = has_call(&cse.before, cse.tally.removed.iter().map(|row| row.id));
                 let hoisted = has_call(&licm.before, licm.tally.moved.iter().map(|row| row.id));
                 let (merges, hoists) =
                     (!cse.tally.removed.is_empty(), !licm.tally.moved.is_empty());
-                tally.send([merges || hoists, merges, merged, hoists, hoisted]).unwrap();
+                tally.send([is_same, merges || hoists, merges, merged, hoists, hoisted]).unwrap();
             }
         });
     }
     let counts: Vec<_> = counts.try_iter().collect();
-    let [changed, merges, merged_calls, hoists, hoisted_calls] =
+    let [same, changed, merges, merged_calls, hoists, hoisted_calls] =
         std::array::from_fn(|kind| counts.iter().filter(|found| found[kind]).count());
     println!(
-        "of {count} programs, {changed} had something merged or hoisted: {merges} merged \
-         ({merged_calls} a call), {hoists} hoisted ({hoisted_calls} a call)"
+        "of {count} programs, {same} are the same, and {changed} had something merged or hoisted: \
+         {merges} merged ({merged_calls} a call), {hoists} hoisted ({hoisted_calls} a call)"
     );
+    assert_eq!(same as u64, count, "the programs that differ are printed above");
     assert!(count < 60 || merged_calls.min(hoisted_calls) > 0, "the programs tempt no pass");
 }
 

@@ -97,8 +97,8 @@ function run_compiled(key::Core.SimpleVector, expression::Expr, operands::Vector
         append!(expression.args, names)
         stub = try
             Core.eval(STUB_HOME, Expr(:->, Expr(:tuple, names...), expression))
-        catch
-            return unsupported("ccall")
+        catch thrown
+            return Unverifiable("Julia could not compile a foreign call: " * error_text(thrown))
         end
         store!(STUBS, key, stub)
     end
@@ -107,3 +107,15 @@ end
 
 "Has the compiler's usual settings, which this module does not."
 const STUB_HOME = Module(:Stubs)
+
+"Has them too, but LLVM does not optimize its code."
+const PLAIN_HOME = Module(:Plain)
+Core.eval(PLAIN_HOME, Expr(:meta, :optlevel, 0))
+
+"A call that runs Julia's own optimized IR for `call`, compiled without LLVM's optimizations."
+function without_llvm_passes(call::Vector{Any})::Vector{Any}
+    names = Any[Symbol("x", i) for i in 1:length(call)]
+    parameters = Any[Expr(:(::), names[i], Core.Typeof(call[i])) for i in 1:length(call)]
+    stub = Core.eval(PLAIN_HOME, :(($(parameters...),) -> @inline $(Expr(:call, names...))))
+    return pushfirst!(copy(call), stub)
+end

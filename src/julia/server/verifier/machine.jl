@@ -69,7 +69,8 @@ end
 @noinline function define!(m::Machine, at::Int, value::Any)::Nothing
     m.values[at] = value
     inferred = m.code[at].yields
-    (value === UNSET || value isa inferred) && return nothing
+    # To `isa`, an open type is of no `Type{...}`, though Julia infers it as one.
+    (value === UNSET || value isa inferred || is_open_type(value)) && return nothing
     return fault!(m, at, lazily(misfit)(value, inferred)::String)
 end
 

@@ -17,6 +17,8 @@ struct Header
     size::Any
     "Its number in the saved state, or 0."
     number::Int
+    "Only for showing, since later runs may change it."
+    object::Any
 end
 
 "An object that is already listed, at this entry."
@@ -37,22 +39,45 @@ end
         at = length(entries) + 1
         if value isa String
             # Its bytes may belong to a buffer that is about to be put back.
-            value = GC.@preserve value unsafe_string(pointer(value), sizeof(value))
+            value = copy_of(value)
         elseif value isa BigInt || value isa BigFloat
-            value = Header(typeof(value), lazily(string)(value), 0)
+            value = Header(typeof(value), lazily(string)(value), 0, value)
+        elseif is_composed(value)
+            add_terms!(waiting, at, value)
+            value = Header(typeof(value), nothing, 0, value)
         elseif ismutable(value) && (earlier = lookup(seen, value)) !== nothing
             value = Repeat(earlier::Int)
-        elseif !(value isa Atom || value isa Block || value isa Ptr ||
-                 isbits(value) && nfields(value) == 0)
+        elseif value isa TypeVar || !(value isa Atom || value isa Block || value isa Ptr ||
+                                      isbits(value) && nfields(value) == 0)
             ismutable(value) && store!(seen, value, at)
             add_parts!(waiting, at, value)
             number = ismutable(value) ? lookup(state.numbers, value) : nothing
             value = Header(typeof(value), value isa Union{Array,Buffer} ? size(value) : nothing,
-                           number === nothing ? 0 : number::Int)
+                           number === nothing ? 0 : number::Int, value)
         end
         push!(entries, Entry(parent, label, value))
     end
     return entries
+end
+
+"Whether an atom may hold what a run has made, such as a `TypeVar`, and so is listed by its parts."
+@noinline is_composed(x::Any)::Bool =
+    x isa Core.SimpleVector || x isa Core.TypeofVararg || is_open_type(x)
+
+@noinline function add_terms!(waiting::Vector{Entry}, at::Int, x::Any)::Nothing
+    if x isa DataType
+        push!(waiting, Entry(at, :parameters, x.parameters), Entry(at, :name, x.name))
+    elseif x isa Core.TypeofVararg
+        # The engine does not tell a bare `Vararg` from `Vararg{Any}`.
+        push!(waiting, Entry(at, :N, field(x, 2)), Entry(at, :T, Base.unwrapva(x)))
+    elseif x isa Core.SimpleVector
+        for i in length(x):-1:1
+            push!(waiting, Entry(at, i, isassigned(x, i) ? x[i] : UNSET))
+        end
+    else
+        add_parts!(waiting, at, x)
+    end
+    return nothing
 end
 
 "Leaves out unused space, addresses, and what only tells where or when an error arose."
@@ -124,15 +149,28 @@ end
 
 const LONGEST_SHOWN = 200
 
-function shown(x::Any)::String
-    x === UNSET && return "undefined"
+function printed(printer::Function, x::Any)::String
     text = try
-        repr(x; context = :limit => true)::String
+        Base.invokelatest(sprint, printer, x; context = :limit => true)::String
     catch
         string("a ", typeof(x))
     end
+    # What follows a blank line, such as a list of candidates, is left out.
+    text = replace(first(split(text, "\n\n")), '\n' => ' ')
     return length(text) > LONGEST_SHOWN ? first(text, LONGEST_SHOWN) * "…" : text
 end
+
+shown(x::Any)::String = x === UNSET ? "undefined" : printed(show, x)
+error_text(thrown::Any)::String = printed(showerror, thrown)
+
+const EXCEPTION = "the exception"
+
+"What a run returned or threw."
+ending(entries::Vector{Entry})::Any = (x = entries[1].value) isa Header ? x.object : x
+
+"The text of the error that a run ended with, if it did."
+thrown_text(entries::Vector{Entry})::Union{String,Nothing} =
+    entries[1].label === EXCEPTION ? error_text(ending(entries)) : nothing
 
 function path(entries::Vector{Entry}, at::Int)::String
     steps = String[]
@@ -149,11 +187,29 @@ function shown(entries::Vector{Entry}, at::Int)::String
     x isa Repeat && return "the same object as " * path(entries, x.entry)
     x isa Header || return shown(x)
     x.size isa String && return x.size
+    x.object isa Atom && return shown(x.object)
     return string(x.number > 0 ? "an existing " : ismutabletype(x.type) ? "a new " : "a ",
                   shown(x.type), x.size === nothing ? "" : " of size " * shown(x.size))
 end
 
 function explain(original::Vector{Entry}, ours::Vector{Entry}, at::Int, is_rough::Bool)::String
+    root = at
+    while original[root].parent > 0
+        root = original[root].parent
+    end
+    theirs, own = thrown_text(original), thrown_text(ours)
+    (root > 1 || theirs == own) && return contrast(original, ours, at, is_rough)
+    deed(text::Any, entries::Vector{Entry})::String =
+        text === nothing ? "returns " * shown(ending(entries)) : "throws `$text`"
+    return "the original $(deed(theirs, original)), and the optimized code $(deed(own, ours))"
+end
+
+function explain(original::Vector{Entry}, fault::Fault)::String
+    text = thrown_text(original)
+    return text === nothing ? fault.message : "$(fault.message); the original throws `$text`"
+end
+
+function contrast(original::Vector{Entry}, ours::Vector{Entry}, at::Int, is_rough::Bool)::String
     place, x, y = path(original, at), original[at].value, ours[at].value
     if place != path(ours, at)
         return "the original has $place, $(shown(original, at)), where the optimized code has " *

@@ -15,3 +15,6 @@ end
 "What a field, an element, a global or a statement holds when it has no value."
 struct Unset end
 const UNSET = Unset()
+
+"Whether `x` is a type with free variables, as the body of a `where` is while it is being built."
+@noinline is_open_type(x::Any)::Bool = x isa Type && Base.has_free_typevars(x)

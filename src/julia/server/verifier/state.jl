@@ -25,6 +25,8 @@ struct State
     objects::Vector{Any}
     "For each object, a copy of a buffer or else a list of its fields."
     contents::Vector{Any}
+    "Each string, then a copy of it, since an array that is laid over its bytes can change them."
+    strings::Vector{Any}
     globals::Vector{GlobalRef}
     values::Vector{Any}
     random::Vector{Any}
@@ -40,7 +42,7 @@ const RANDOM_FIELDS = Symbol[name for name in fieldnames(Task) if startswith(Str
 
 "Adds the globals of a module and of those within it, except for functions and types."
 @noinline function add_globals!(globals::Vector{GlobalRef}, mod::Module)::Nothing
-    for name in ccall(:jl_module_names, Any, (Any, Cint, Cint, Cint), mod, 1, 0, 0)::Vector{Symbol}
+    for name in Base.unsorted_names(mod; all = true)::Vector{Symbol}
         Base.isdeprecated(mod, name) && continue
         value = value_of(GlobalRef(mod, name))
         if value isa Module && value !== mod && parentmodule(value) === mod &&
@@ -62,10 +64,12 @@ end
         x isa Function && home !== Main && is_users(home) && add_globals!(globals, home)
     end
     values = Any[value_of(name) for name in globals]
-    state = State(IdDict{Any,Any}(), Any[], Any[], globals, values, random_state())
+    state = State(IdDict{Any,Any}(), Any[], Any[], Any[], globals, values, random_state())
     waiting = append!(copy(call), values)
     while !isempty(waiting)
         x = pop!(waiting)
+        x isa String && push!(state.strings, x, copy_of(x))
+        x isa Core.SimpleVector && append!(waiting, elements(x))
         (x isa Atom || x isa String || isbits(x) || is_external(x)) && continue
         ismutable(x) && lookup(state.numbers, x) !== nothing && continue
         parts = x isa Buffer ? (isbitstype(eltype(x)) ? Any[] : elements(x)) :
@@ -78,6 +82,9 @@ end
     return state
 end
 
+@noinline copy_of(text::String)::String =
+    GC.@preserve text unsafe_string(pointer(text), sizeof(text))
+
 @noinline elements(x::Any)::Vector{Any} = Any[element(x, i) for i in 1:length(x)::Int]
 
 "Whether all could be put back, which a buffer that has become a `String` cannot."
@@ -87,6 +94,10 @@ end
         x, saved = state.objects[i], state.contents[i]
         x isa Buffer || restore_fields!(x, saved::Vector{Any})
         x isa Buffer && (is_whole &= restore_buffer!(x, saved))
+    end
+    for i in 1:2:length(state.strings)
+        x, saved = state.strings[i]::String, state.strings[i+1]::String
+        x === saved || GC.@preserve x saved unsafe_copyto!(pointer(x), pointer(saved), sizeof(x))
     end
     for i in 1:length(state.globals)
         name, saved = state.globals[i], state.values[i]

@@ -69,20 +69,20 @@ end
     return put_term(signature_of(CALL))
 end
 
-"Runs the machine, or without one the original. Gives a picture, a `Fault` or an `Unverifiable`."
-@noinline function observe(state::State, machine::Union{Machine,Nothing})::Any
+"Runs a machine or a call. Gives a picture, a `Fault` or an `Unverifiable`."
+@noinline function observe(state::State, code::Union{Machine,Vector{Any}})::Any
     restore!(state) ||
         throw(Unverifiable("the call gives away the memory of a value, so it can run only once"))
     foreach(take_printed, PRINTED)
-    ending = try
-        machine === nothing || Base.invokelatest(execute!, machine, 0)
-        result = machine === nothing ? apply(Base.invokelatest, CALL) : machine.result
+    outcome = try
+        code isa Machine && Base.invokelatest(execute!, code, 0)
+        result = code isa Machine ? code.result : apply(Base.invokelatest, code)
         result isa Union{Fault,Unverifiable} && return result
         Entry(0, "the result", result)
     catch thrown
-        Entry(0, "the exception", thrown)
+        Entry(0, EXCEPTION, thrown)
     end
-    roots = Entry[ending]
+    roots = Entry[outcome]
     push!(roots, Entry(0, "the output", take_printed(PRINTED[1])))
     push!(roots, Entry(0, "the error output", take_printed(PRINTED[2])))
     skipped = CALL[1] === Core.kwcall ? 3 : 1
@@ -98,21 +98,26 @@ end
 end
 
 @noinline function run_original()::Nothing
-    state = save_state(CALL)
-    add!(empty!(BASELINE), state)
-    add!(BASELINE, observe(state, nothing))
+    empty!(BASELINE)
+    try
+        state = save_state(CALL)
+        push!(BASELINE, state, observe(state, CALL))
+    catch thrown
+        add!(BASELINE, thrown)
+    end
     return put(" true")
 end
 
 @noinline function run_optimized(method::Method, rounds_freely::Bool, items::Vector{Any})::Nothing
-    state, original = BASELINE[1]::State, BASELINE[2]::Vector{Entry}
+    state = BASELINE[1]
     verdict = try
-        compare(state, original, method, rounds_freely, items)
+        state isa State || throw(state)
+        compare(state, BASELINE[2]::Vector{Entry}, method, rounds_freely, items)
     catch thrown
-        thrown isa Unverifiable || rethrow()
-        String["skipped", thrown.reason]
+        String["skipped", thrown isa Unverifiable ? thrown.reason :
+                          "Julia could not set up the run: " * lazily(error_text)(thrown)::String]
     finally
-        restore!(state)
+        state isa State && restore!(state)
     end
     put(" ", verdict[1])
     for i in 2:length(verdict)
@@ -123,29 +128,56 @@ end
 "The verdict's word, then its texts."
 @noinline function compare(state::State, original::Vector{Entry}, method::Method,
                            rounds_freely::Bool, items::Vector{Any})::Vector{String}
-    verdict = String["same"]
-    # Starting a task changes only the last word of the state.
-    (original[end].value::Core.SimpleVector)[1] === state.random[1] ||
-        push!(verdict, "it draws random numbers, and both runs were given the same ones")
-    difference = ""
-    for _ in 1:RERUNS
+    difference, is_rough = "", rounds_freely
+    for round in 1:RERUNS
         machine = read_machine(method, CALL, items)
         ours = observe(state, machine)
         ours isa Unverifiable && throw(ours)
         if ours isa Vector{Entry}
             is_rough = rounds_freely || has_free_rounding(machine)
             at = first_unlike(original, ours, is_rough)
-            at == 0 && first_unlike(original, ours, false) > 0 &&
-                push!(verdict, "up to rounding, which @simd, @fastmath and muladd leave open")
-            at == 0 && return isempty(difference) ? verdict : throw(varying("the optimized code"))
+            at == 0 && isempty(difference) && return agreement(state, original, ours)
+            at == 0 && throw(varying("the optimized code"))
             difference = lazily(explain)(original, ours, at, is_rough)::String
         else
-            difference = (ours::Fault).message
+            difference = lazily(explain)(original, ours::Fault)::String
         end
-        first_unlike(original, observe(state, nothing)::Vector{Entry}, false) == 0 ||
-            throw(varying("the original"))
+        again = observe(state, CALL)::Vector{Entry}
+        if round == 1 && ours isa Vector{Entry} && first_unlike(again, ours, is_rough) > 0
+            plain = observe(state, lazily(without_llvm_passes)(CALL)::Vector{Any})::Vector{Entry}
+            first_unlike(plain, ours, is_rough) == 0 &&
+                return push!(agreement(state, plain, ours), WITHOUT_LLVM * difference)
+        end
+        first_unlike(original, again, false) == 0 || throw(varying("the original"))
     end
+    has_variables(read_machine(method, CALL, items)) && throw(Unverifiable(
+        "the optimized code has a free `TypeVar` as a constant, and verify has only a copy of it"))
     return String["differs", difference]
+end
+
+"Whether any constant of a machine that has not run is a `TypeVar` or an open type."
+@noinline function has_variables(m::Machine)::Bool
+    for x in m.values[length(m.code)+Int(m.method.nargs)+1:end]
+        (x isa TypeVar || is_open_type(x)) && return true
+    end
+    return false
+end
+
+const WITHOUT_LLVM = "only without LLVM's optimizations, which assume that memory of different " *
+                     "types does not overlap; with them, "
+
+"The verdict on two runs that are alike, with its notes."
+@noinline function agreement(state::State, original::Vector{Entry},
+                             ours::Vector{Entry})::Vector{String}
+    verdict = String["same"]
+    original[1].label === EXCEPTION &&
+        push!(verdict, "both throw `" * lazily(thrown_text)(ours)::String * "`")
+    # Starting a task changes only the last word of the state.
+    original[end-length(state.random)+1].value === state.random[1] ||
+        push!(verdict, "it draws random numbers, and both runs were given the same ones")
+    first_unlike(original, ours, false) == 0 ||
+        push!(verdict, "up to rounding, which @simd, @fastmath and muladd leave open")
+    return verdict
 end
 
 @noinline varying(which::String)::Unverifiable = Unverifiable(
