@@ -53,6 +53,8 @@ struct Report {
 #[derive(Serialize)]
 struct Found {
     command: String,
+    /// The file of the command, which under juliaup is not Julia itself.
+    launcher: Option<String>,
     path: String,
     version: String,
     platform: String,
@@ -138,6 +140,7 @@ impl Report {
         let (installed, release) = (explorer.installation()?, explorer.release());
         let julia = Found {
             command: options.launcher().to_string(),
+            launcher: options.launcher().found().map(|file| file.display().to_string()),
             path: installed.path,
             version: installed.version,
             platform: installed.platform,
@@ -219,9 +222,11 @@ fn heading(Report { rlyeh, platform, julia, .. }: &Report, release: Release) -> 
         Support::Read => "which rlyeh has never been run on; its rules were read from its source",
         Support::Unknown => "which rlyeh has never been run on, and has no rules for",
     };
+    let launcher = julia.launcher.as_ref().filter(|file| !julia.command.starts_with(*file));
+    let launcher = launcher.map(|file| format!(", which is {file}")).unwrap_or_default();
     paragraph(&[
         format!("rlyeh    {rlyeh}, on {platform}"),
-        format!("command  {}", julia.command),
+        format!("command  {}{launcher}", julia.command),
         format!("path     {}", julia.path),
         format!("Julia    {}, on {}", julia.version, julia.platform),
         format!("support  {}.{}, {support}", release.version[0], release.version[1]),
@@ -248,20 +253,23 @@ fn conclusion(report: &Report, checkup: &Checkup, drawn: usize) -> String {
     if *sample == 0 {
         return "\nNothing was compared with Julia's own inference.\n".to_owned();
     }
-    let mut lines = vec![format!("sample   {sample} with seed {seed}, under the layers {layers}")];
+    let mut lines = vec![format!("sample   {sample} calls, with seed {seed} and layers {layers}")];
     if *sample < drawn {
         lines.push(format!("  Julia was lost {MOST_LOSSES} times, so the rest were given up."));
     }
     lines.extend(shares(checkup).into_iter().filter_map(|(_, name, share)| {
         // Rounded down, so that 100.0 means all.
-        let percent = (share.percent()? * 10.0).floor() / 10.0;
+        let percent = (share.equal * 1000).checked_div(share.of)? as f64 / 10.0;
         Some(format!("  {name:20} {percent:5.1}%  {} of {}", share.equal, share.of))
     }));
     let Checkup { grave, harmless, failed, .. } = checkup;
     lines.extend([
         format!("  calls that are narrower, unrelated or stronger: {grave}"),
         format!("  calls that failed: {failed}"),
-        format!("  calls with other misses: {harmless}, and {} may", checkup.allowance()),
+        format!(
+            "  calls with other misses: {harmless} (up to {} count as rare)",
+            checkup.allowance()
+        ),
         String::new(),
     ]);
     lines.push(match checkup.agrees() {

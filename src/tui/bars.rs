@@ -132,6 +132,7 @@ pub fn progress(app: &App) -> Option<Row> {
         _ if work.ticks == 0 => return None,
         (Some(waiting), _) => &waiting.doing,
         (_, Some(Background::Survey | Background::Sharpenings)) => "inferring under each layer",
+        (_, Some(Background::Audit)) => "comparing your frames with this untested Julia",
         _ => return None,
     };
     let count = match work.frames_inferred {

@@ -10,6 +10,7 @@ pub fn agreement(agreement: &Agreement) -> Row {
     };
     let are_types = comparison.differences().all(|it| it.1.aspect == Aspect::Type);
     let text = match (comparison.differences().count(), are_types) {
+        (0, _) if comparison.has_only_types => return Row::of(Role::Good, "Julia's types agree"),
         (0, _) => return Row::of(Role::Good, "Julia agrees"),
         (count, true) => format!("Julia differs on {}", counted(count, "type")),
         (count, false) => format!("Julia differs in {}", counted(count, "place")),

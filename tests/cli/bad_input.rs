@@ -1,7 +1,6 @@
 use std::fs;
-use std::process::Stdio;
 
-use crate::{AWKWARD, Run, run, without_julia};
+use crate::{AWKWARD, Run, TRUST, run, without_julia};
 
 #[test]
 fn the_explorer_needs_a_terminal() {
@@ -75,11 +74,20 @@ fn a_capture_that_cannot_be_made_leaves_files_alone() {
 }
 
 #[test]
-fn a_closed_pipe_is_quiet() {
-    for command in ["show", "render"] {
-        let (reader, writer) = std::io::pipe().unwrap();
-        drop(reader);
-        let ended = Run::of(without_julia(&[command]).stdout(Stdio::from(writer)));
-        assert_eq!((ended.status, &*ended.err), (0, ""));
+fn a_closed_pipe_is_quiet_and_changes_no_verdict() {
+    let (stable, unstable) = ("--call=outer(::Int)", "--call=loose(::Int)");
+    let cases: [(&[&str], i32); 8] = [
+        (&["show"], 0),
+        (&["render"], 0),
+        (&["man"], 0),
+        (&["check", TRUST, stable], 0),
+        (&["check", TRUST, unstable], 1),
+        (&["check", TRUST, stable, unstable, "--format=json"], 1),
+        (&["check", TRUST, stable, unstable, "--format=github"], 1),
+        (&["show", TRUST, stable, "--call=absent(1)", "--format=json"], 2),
+    ];
+    for (arguments, status) in cases {
+        let ended = Run::unread(&mut without_julia(arguments));
+        assert_eq!((ended.status, &*ended.err), (status, ""), "{arguments:?}");
     }
 }

@@ -1,4 +1,4 @@
-//! Runs the real binary. Only `live`, `long` and `workflow` find a Julia.
+//! Runs the real binary. Only what is behind the feature `julia-tests` finds a Julia.
 
 mod bad_input;
 mod check;
@@ -12,6 +12,7 @@ mod passes;
 mod pastes;
 mod snapshots;
 mod terminal;
+mod trust;
 mod verify;
 #[cfg(feature = "julia-tests")]
 mod workflow;
@@ -24,6 +25,7 @@ const BINARY: &str = env!("CARGO_BIN_EXE_rlyeh");
 const PASSES: &str = "tests/cli/passes.jlir";
 const AWKWARD: &str = "tests/cli/awkward.jlir";
 const CAUSES: &str = "tests/cli/causes.jlir";
+const TRUST: &str = "tests/cli/trust.jlir";
 
 struct Run {
     status: i32,
@@ -39,6 +41,12 @@ impl Run {
             out: String::from_utf8(output.stdout).unwrap(),
             err: String::from_utf8(output.stderr).unwrap(),
         }
+    }
+
+    /// With a closed pipe for its standard output.
+    fn unread(command: &mut Command) -> Self {
+        let (_, writer) = std::io::pipe().unwrap();
+        Self::of(command.stdout(writer))
     }
 
     #[track_caller]

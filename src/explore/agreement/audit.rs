@@ -215,7 +215,10 @@ impl Audit {
         let finding = |(mut sightings, statement, advice): (Vec<Sighting>, String, String)| {
             let mut lines = FxHashSet::default();
             sightings.retain(|sighting| lines.insert(sighting.place.clone()));
-            sightings.iter_mut().for_each(|sighting| sighting.path.insert(0, Arc::from(root)));
+            for sighting in &mut sightings {
+                sighting.message.insert_str(0, "unchecked: ");
+                sighting.path.insert(0, Arc::from(root));
+            }
             let first = sightings.first()?;
             let cause = Cause {
                 kind: CauseKind::UntestedJulia,

@@ -150,16 +150,23 @@ impl Scales<'_> {
 
     /// Whether `inner` has each constant that `outer` has, in the same place.
     fn has_constants(&self, inner: &Element, outer: &Element) -> bool {
+        let has_field = |at: usize, outer: &Element| {
+            self.field(inner, at).is_none_or(|inner| self.has_constants(&inner, outer))
+        };
         match (inner, outer) {
             (_, Element::Type(_)) => true,
+            (_, Element::Partial(_, fields)) => (0..).zip(fields).all(|(at, it)| has_field(at, it)),
             (_, &Element::Constant(val)) if self.is_told_by_type(val) => true,
             (&Element::Constant(one), &Element::Constant(other)) => {
                 self.types.identical(one, other)
             }
-            (_, Element::Constant(_)) => false,
-            (_, Element::Partial(_, fields)) => fields.iter().enumerate().all(|(at, outer)| {
-                self.field(inner, at).is_none_or(|inner| self.has_constants(&inner, outer))
-            }),
+            // A struct whose every field is known is a constant, whatever it is called.
+            (_, &Element::Constant(val)) => match self.types.value(val) {
+                Value::Struct { fields, .. } => {
+                    (0..).zip(fields).all(|(at, &it)| has_field(at, &Element::Constant(it)))
+                }
+                _ => false,
+            },
         }
     }
 

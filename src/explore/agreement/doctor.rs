@@ -18,14 +18,14 @@ const RARE: usize = 20;
 const FEW: usize = 2;
 
 /// The outcome for one call.
-#[derive(Debug)]
+#[derive(Default, Debug)]
 pub struct Examination {
     pub file: String,
     pub line: u32,
     /// The gravest first.
     pub misses: Vec<Miss>,
     /// Of its calls whose result is used, those that have Julia's type.
-    calls: Share,
+    pub(super) calls: Share,
 }
 
 #[derive(Debug)]

@@ -1,6 +1,3 @@
-#[cfg(feature = "julia-tests")]
-mod agreement;
-
 use std::rc::Rc;
 
 use super::*;
