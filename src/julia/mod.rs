@@ -83,6 +83,7 @@ const VERIFIER: &str = concat!(
     include_str!("server/verifier/machine.jl"),
     include_str!("server/verifier/state.jl"),
     include_str!("server/verifier/picture.jl"),
+    include_str!("server/verifier/wording.jl"),
     include_str!("server/verifier/trial.jl"),
     "end\nconst answer_verify = Verifier.answer\n",
 );

@@ -70,8 +70,8 @@ const SPLATS: Theme = Theme {
         "summed({U})",
         "+({I}, {U}...)",
         "counted({U}..., {U}...)",
-        "sizeof({V})",
-        "bytes_in({V})",
+        "sizeof({U})",
+        "bytes_in({U})",
         "look(({C}, cells...)[end])",
     ],
     writes: &[
@@ -157,7 +157,7 @@ const CELLS: &[&str] =
     &["a", "a", "b", "b", "c", "d", "SHARED", "{H}.cell", "held({H})", "same(a)", "fresh(k)"];
 const HOLDERS: &[&str] = &["h", "h", "g", "g", "holding(b)"];
 const VECTORS: &[&str] = &["xs", "xs", "ys", "TABLE"];
-/// Not `TABLE`: Julia's compiler splats a constant once and for all, and its interpreter does not.
+/// Not `TABLE`: Julia's compiler splats or measures a constant only once, unlike its interpreter.
 const SPLATTED: &[&str] = &["xs", "xs", "ys", "zs", "own"];
 const WINDOWS: &[&str] =
     &["window", "window", "view({U}, 1:1)", "view({U}, :)", "reinterpret(UInt, {U})"];
