@@ -11,10 +11,9 @@ use super::{Effects, FrameId, FrameKey, Outcome, Remark, Target};
 use crate::ir::Inlining;
 use crate::lattice::{Elem, Operation, Place};
 use crate::types::{Module, Shape, Ty, TypeName, Value};
-use crate::world::{ConstProp, Folded, Match, Method};
+use crate::world::{ALWAYS_PROPAGATE, ConstProp, Folded, Match, Method};
 
-/// Julia's `constprop_heuristic` values.
-const ALWAYS_PROPAGATE: u8 = 1;
+/// Julia's other `constprop_heuristic` values.
 const ARRAY_INDEXING: u8 = 2;
 const ITERATION: u8 = 3;
 const ARITHMETIC: u8 = 4;
@@ -214,6 +213,10 @@ impl Interpreter<'_> {
             return Worth::Useful;
         }
         let argument = lattice.plain(argument);
+        let has_const_field = || {
+            let definition = types.definition_of(argument.ty());
+            definition.is_some_and(|it| it.fields.iter().any(|field| field.is_const))
+        };
         let is_mutable_data = || {
             argument.constant().is_some_and(|val| match types.value(val) {
                 Value::Symbol(_) => false,
@@ -221,6 +224,7 @@ impl Interpreter<'_> {
                 _ => {
                     argument.ty() != Ty::METHOD
                         && types.shape_of(argument.ty()) == Some(Shape::Mutable)
+                        && !(self.rulebook.propagates_const_fields && has_const_field())
                 }
             })
         };

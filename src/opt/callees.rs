@@ -55,7 +55,7 @@ impl Caller<'_> {
                 each_frame(call, &mut |callee| effects = effects.and(self.late_effects(callee)));
                 let effects = effects.assuming(statement.assumes);
                 if leaves_room(effects) && self.only_calls(statement, inferred) {
-                    improved(effects, self.call_effects(call, statement))
+                    refined_by(self.analysis, effects, self.call_effects(call, statement))
                 } else {
                     effects
                 }
@@ -158,6 +158,16 @@ fn each_frame(call: &Call, visit: &mut impl FnMut(FrameId)) {
 pub fn leaves_room(effects: Effects) -> bool {
     let Effects { consistent, effect_free, nothrow, no_ub, .. } = effects;
     !(consistent.holds() && effect_free.holds() && nothrow && no_ub.holds())
+}
+
+/// `effects`, with as much of `proof` as this Julia takes from optimized code.
+pub fn refined_by(analysis: &Analysis, effects: Effects, proof: Effects) -> Effects {
+    if analysis.world.release.rules.refines_effects {
+        improved(effects, proof)
+    } else {
+        // Such a Julia has no effect for undefined behaviour to disagree with, and code motion needs it.
+        improved(effects, Effects { no_ub: proof.no_ub, ..Effects::UNKNOWN })
+    }
 }
 
 /// `effects`, with what `proof` shows of the five that optimization can refine.

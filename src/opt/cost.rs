@@ -129,16 +129,17 @@ fn builtin_cost(
     };
     match builtin {
         GetField | Tuple | GetGlobal | Throw | FieldType | DoNotDelete | GetBindingType => 0,
-        Identical | Isa | TypeOf | IfElse | IsDefined | SizeOf | FieldCount | MemoryRefNew
-        | SvecLen | SvecRef => 1,
+        Identical | Isa | TypeOf | IfElse | IsDefined | SizeOf | FieldCount | MemoryRefNew => 1,
+        SvecLen | SvecRef => prices.svec_read,
+        SetGlobal => prices.global_assignment,
         MemoryRefGet | MemoryRefIsAssigned => on_known(0, 1),
         MemoryRefSet => on_known(0, 5),
         ArrayRef | ConstArrayRef | ArraySet => on_known(1, 4),
         TypeAssert => operand(1).and_then(|ty| types.only_type(ty.ty())).map_or(4, |_| 1),
         // With its operator resolved, it is priced as the call that it makes.
         ModifyField | ModifyGlobal if call.targets.len() == 1 => KNOWN_CALL,
-        SetField | SwapField | ModifyField | ReplaceField | SetFieldOnce | SetGlobal
-        | SwapGlobal | ModifyGlobal | ReplaceGlobal | SetGlobalOnce => 3,
+        SetField | SwapField | ModifyField | ReplaceField | SetFieldOnce | SwapGlobal
+        | ModifyGlobal | ReplaceGlobal | SetGlobalOnce => 3,
         ArraySize => 4,
         MemoryRefOffset | CompilerBarrier | Finalizer => 5,
         Subtype | ApplyType | MemoryNew => 10,

@@ -42,7 +42,7 @@ use crate::infer::{Analysis, Effects, Frame, FrameId, Optimizer, Target};
 use crate::lattice::Elem;
 use crate::types::{DenseMemo, Memo, Val};
 use attributes::Attributes;
-use callees::{Caller, leaves_room};
+use callees::{Caller, leaves_room, refined_by};
 use function::{Function, Instruction, Kind, Value};
 
 /// The optimized frames of one `Analysis`, each worked out on first use.
@@ -126,7 +126,8 @@ impl Optimizations {
             Ground::Constant
         } else {
             if leaves_room(effects) {
-                effects = refine::refined(analysis, &code, effects);
+                let proof = refine::proved_effects(analysis, &code, effects.terminates);
+                effects = refined_by(analysis, effects, proof);
             }
             cost::ground(analysis, frame)
         };

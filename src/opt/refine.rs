@@ -7,24 +7,12 @@
 
 use std::iter::repeat;
 
-use super::callees::improved;
 use super::function::{Function, Id, Instruction, Kind, Scratch, Value};
 use crate::infer::{Analysis, Claim, Effects};
 use crate::ir::{Builtin, Dominators, Edges, reachable};
 
-/// The effects that inference found, with what the code proves of them.
-pub fn refined(analysis: &Analysis, function: &Function, inferred: Effects) -> Effects {
-    let proof = proved_effects(analysis, function, inferred.terminates);
-    if analysis.world.release.rules.refines_effects {
-        improved(inferred, proof)
-    } else {
-        // Such a Julia has no such effect to disagree with, and code motion needs it.
-        improved(inferred, Effects { no_ub: proof.no_ub, ..Effects::UNKNOWN })
-    }
-}
-
 /// What the code proves of the effects that can be refined. `terminates` is what inference found.
-fn proved_effects(analysis: &Analysis, function: &Function, terminates: bool) -> Effects {
+pub fn proved_effects(analysis: &Analysis, function: &Function, terminates: bool) -> Effects {
     let mut proved = Effects::TOTAL;
     let mut has_try = false;
     function.code().for_each(|(_, id)| {

@@ -124,6 +124,7 @@ fn passed_through(
     let types = &analysis.world.types;
     let elem = |value| function.elem(analysis, value);
     match (builtin, function.operands(call)) {
+        (Builtin::IfElse, _) if !analysis.world.release.rules.folds_ifelse => None,
         (Builtin::IfElse, &[Value::Constant(condition), yes, no]) => {
             Some(if condition.as_bool()? { yes } else { no })
         }

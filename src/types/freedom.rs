@@ -18,7 +18,8 @@ impl TypeName {
 impl Types {
     /// Whether a value leads to no memory that can change.
     pub fn is_sealed(&self, val: Val) -> bool {
-        let work_out = || self.is_mutation_free(self.type_of(val)) || self.as_type(val).is_some();
+        let is_type = || self.as_type(val).is_some_and(|ty| self.vararg_element(ty).is_none());
+        let work_out = || self.is_mutation_free(self.type_of(val)) || is_type();
         *self.traits(val).sealed.get_or_init(work_out)
     }
 
@@ -29,10 +30,10 @@ impl Types {
             &self.derived(ty).mutation_free,
             Self::is_mutation_free,
             |ty, name| match ty {
-                Ty::SYMBOL | Ty::STRING | Ty::MODULE | Ty::TYPE_NAME | Ty::TYPEOF_VARARG => {
+                Ty::SYMBOL | Ty::STRING | Ty::MODULE | Ty::DATA_TYPE | Ty::TYPEOF_BOTTOM => {
                     Some(true)
                 }
-                _ if self.is_kind(ty) || name == TypeName::TYPE => Some(true),
+                _ if name == TypeName::TYPE || self.rules.mutation_free.contains(&ty) => Some(true),
                 _ if ty == Ty::SIMPLE_VECTOR || name.hides_elements() => Some(false),
                 _ => {
                     let is_fixed = self.shape(ty) != Shape::Mutable

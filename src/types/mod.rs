@@ -34,7 +34,7 @@ pub use definition::{Definition, Definitions, Field, FunctionInfo, Shape};
 pub use intern::Interner;
 pub use memo::{DenseMemo, Memo};
 pub use nesting::DEEPEST;
-pub use store::Types;
+pub use store::{TypeRules, Types};
 pub use term::{Module, NameParts, Sym, Ty, Type, TypeName, Val, Value};
 pub use tuple::TupleParts;
 pub use widen::UnionLimit;

@@ -10,6 +10,21 @@ use super::{
     UnionLimit, Val, Value,
 };
 
+/// What differs in types between Julia's releases.
+#[derive(Debug)]
+pub struct TypeRules {
+    pub unions: UnionLimit,
+    /// The parts of types that Julia declares free of mutation, whatever their fields.
+    pub mutation_free: &'static [Ty],
+}
+
+impl TypeRules {
+    pub const SINCE_1_12: TypeRules = TypeRules {
+        unions: UnionLimit::ByName,
+        mutation_free: &[Ty::TYPEOF_VARARG, Ty::TYPE_NAME, Ty::UNION, Ty::UNION_ALL],
+    };
+}
+
 pub struct Types {
     symbols: Interner<Box<str>>,
     names: Interner<NameParts, Named>,
@@ -17,12 +32,12 @@ pub struct Types {
     types: Interner<Type, Derived>,
     values: Interner<Value, Traits>,
     definitions: Rc<dyn Definitions>,
-    pub(super) union_limit: UnionLimit,
+    pub(super) rules: &'static TypeRules,
     pub(super) answers: Answers,
 }
 
 impl Types {
-    pub fn new(definitions: Rc<dyn Definitions>, union_limit: UnionLimit) -> Self {
+    pub fn new(definitions: Rc<dyn Definitions>, rules: &'static TypeRules) -> Self {
         let types = Self {
             symbols: Interner::default(),
             names: Interner::default(),
@@ -30,7 +45,7 @@ impl Types {
             types: Interner::default(),
             values: Interner::default(),
             definitions,
-            union_limit,
+            rules,
             answers: Answers::default(),
         };
         super::core::install(&types);

@@ -142,8 +142,13 @@ impl Types {
         if name == TypeName::TUPLE {
             let parts = self.split_params(params);
             let is_count = |n: Ty| self.is_var(n) || self.int_param(n).is_some_and(|n| n >= 0);
-            let is_element = |&ty: &Ty| !matches!(self.get(ty), Type::Vararg { .. });
-            return parts.leading.iter().all(is_element) && parts.length.is_none_or(is_count);
+            let is_element =
+                |&ty: &Ty| ty != Ty::BOTTOM && !matches!(self.get(ty), Type::Vararg { .. });
+            let repeats_nothing = parts.repeated == Some(Ty::BOTTOM)
+                && parts.length.and_then(|n| self.int_param(n)).is_some_and(|n| n > 0);
+            return parts.leading.iter().all(is_element)
+                && parts.length.is_none_or(is_count)
+                && !repeats_nothing;
         }
         let within_bounds =
             self.definition(name).params.iter().zip(params).all(|(&var, &param)| {

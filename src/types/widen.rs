@@ -35,7 +35,7 @@ impl Types {
             return self.union([a, b]);
         }
         let (below, above) = (self.subtype(a, b), self.subtype(b, a));
-        let is_strict = self.union_limit == UnionLimit::Strict;
+        let is_strict = self.rules.unions == UnionLimit::Strict;
         if below && (is_strict || self.is_simple_enough(b)) {
             return b;
         }
@@ -62,7 +62,7 @@ impl Types {
             return exact;
         }
         let kept = self.collapse(members);
-        match self.union_limit {
+        match self.rules.unions {
             UnionLimit::ByName => self.union(kept.iter().map(|member| self.trimmed(member))),
             UnionLimit::Strict => {
                 let whole = self.union(kept.iter().map(|member| member.ty));
@@ -78,7 +78,7 @@ impl Types {
         let is_flat = || self.union_complexity(ty) <= MAX_UNION_COMPLEXITY;
         let is_wrapper =
             || self.as_data(self.unwrap(ty)).is_some_and(|(name, _)| self.wrapper(name) == ty);
-        match self.union_limit {
+        match self.rules.unions {
             UnionLimit::ByName => {
                 members.len() <= MAX_UNION_LENGTH
                     && abstracts().count() <= MAX_ABSTRACT_MEMBERS
@@ -114,7 +114,7 @@ impl Types {
             }
             Type::Vararg { element, .. } => {
                 self.union_complexity(*element)
-                    + usize::from(self.union_limit == UnionLimit::ByName)
+                    + usize::from(self.rules.unions == UnionLimit::ByName)
             }
             _ => 0,
         }
@@ -154,7 +154,7 @@ impl Types {
 
     /// Whichever of the two names the other descends from.
     fn ancestor_among(&self, a: TypeName, b: TypeName) -> Option<TypeName> {
-        if self.union_limit == UnionLimit::Strict {
+        if self.rules.unions == UnionLimit::Strict {
             return (a == b).then_some(a);
         }
         [(a, b), (b, a)]

@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-pub use callable::{Callable, Special};
+pub use callable::{ALWAYS_PROPAGATE, Callable, Special};
 pub use dispatch::{ArgumentTypes, Match, Matches, Unmatched};
 pub use facts::{
     ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, SourceLine,
@@ -60,9 +60,12 @@ type FoldedCall = (SmallVec<[Val; 4]>, Option<MethodId>);
 
 impl World {
     pub fn new(facts: Rc<dyn Facts>) -> Self {
-        let release = facts.release();
+        Self::read_as(facts.release(), facts)
+    }
+
+    pub fn read_as(release: Release, facts: Rc<dyn Facts>) -> Self {
         Self {
-            types: Rc::new(Types::new(facts.clone(), release.rules.limits.unions)),
+            types: Rc::new(Types::new(facts.clone(), &release.rules.types)),
             release,
             facts,
             dispatch: Default::default(),

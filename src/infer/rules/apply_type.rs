@@ -4,6 +4,7 @@
 
 use super::Rules;
 use crate::infer::{Claim, Effects, Outcome};
+use crate::ir::{Builtin, Primitive};
 use crate::lattice::Elem;
 use crate::types::{Ty, Type, TypeName, Value};
 
@@ -51,8 +52,11 @@ impl Rules<'_> {
         } else {
             self.apply_head(head, args)
         };
+        let is_member = |&arg: &Elem| self.lattice.is_a(arg, Ty::TYPE) || arg.ty() == Ty::TYPE_VAR;
         let nothrow = result.ty() != Ty::TYPE
-            && (head == Ty::UNION || result.constant().is_some() || self.surely_fit(head, args));
+            && (result.constant().is_some()
+                || (head == Ty::UNION && args.iter().all(is_member))
+                || self.surely_fit(head, args));
         (result, nothrow)
     }
 
@@ -105,7 +109,16 @@ impl Rules<'_> {
             Some(applied) if !parameters.is_guess && !parameters.is_fresh => {
                 return self.lattice.constant_type(applied);
             }
-            None if !parameters.is_guess => return Elem::BOTTOM,
+            // Julia lets some ill-formed types by until they are complete, so it has the last word.
+            None if !parameters.is_guess => {
+                let call = self
+                    .lattice
+                    .values_to_fold(args)
+                    .map(|values| [&[types.param_value(head)], &values[..]].concat());
+                let built = call
+                    .and_then(|call| self.evaluate(Primitive::Builtin(Builtin::ApplyType), &call));
+                return built.unwrap_or(Elem::BOTTOM);
+            }
             _ if is_vararg => return Elem::of(Ty::TYPEOF_VARARG),
             _ if head == Ty::TUPLE => return Elem::of(types.subtypes_of(applied.unwrap_or(head))),
             Some(applied) => (applied, &parameters.unknowns[..]),
@@ -129,7 +142,7 @@ impl Rules<'_> {
             _ => types.is_var(count),
         };
         match (types.get(head), given) {
-            (_, []) => Some(head),
+            (_, &[first, ..]) if types.vararg_element(first).is_some() => None,
             (_, &[element]) if head == Ty::VARARG => Some(types.vararg(element, None)),
             (_, &[element, count]) if head == Ty::VARARG && is_count(count) => {
                 Some(types.vararg(element, Some(count)))
@@ -251,7 +264,29 @@ impl Rules<'_> {
                         .all(|member| self.can_be_parameter(member))
             }
         };
-        args.len() <= declared.len() && args.iter().zip(&declared).all(fits)
+        let is_free = |(arg, &var): (&Elem, &Ty)| {
+            arg.type_variable().is_some() || !self.shapes_tuple(var, types.unwrap(head))
+        };
+        args.len() <= declared.len()
+            && args.iter().zip(&declared).all(|pair| fits(pair) && is_free(pair))
+    }
+
+    /// Whether a variable is an element or the length of a tuple in `ty`, or the names or values of
+    /// a named tuple. Each asks more of it than its bounds say.
+    fn shapes_tuple(self, var: Ty, ty: Ty) -> bool {
+        let types = self.types;
+        match types.get(types.unwrap(ty)) {
+            Type::Data { name: TypeName::TUPLE | TypeName::NAMED_TUPLE, params }
+                if params.contains(&var) =>
+            {
+                true
+            }
+            Type::Data { params: parts, .. } | Type::Union(parts) => {
+                parts.iter().any(|&part| self.shapes_tuple(var, part))
+            }
+            Type::Vararg { .. } => types.mentions(ty, var),
+            _ => false,
+        }
     }
 
     pub fn type_variable(self, name: Elem, lower: Elem, upper: Elem) -> Outcome {

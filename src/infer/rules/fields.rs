@@ -5,6 +5,7 @@ use crate::infer::{Claim, Effects, Outcome};
 use crate::ir::{Builtin, Primitive};
 use crate::lattice::Elem;
 use crate::types::{Field, Shape, Ty, Type, TypeName, Val, Value};
+use crate::world::Rulebook;
 
 /// Which field of a type a name or an index picks.
 #[derive(Clone, Copy, PartialEq)]
@@ -218,7 +219,10 @@ impl Rules<'_> {
     pub(super) fn get_field(self, object: Elem, name: Elem, options: &[Elem]) -> Outcome {
         let (types, lattice) = (self.types, self.lattice);
         if let Some((module, name)) = self.binding(object, name) {
-            return self.read_global(module, name);
+            let read = self.read_global(module, name);
+            let is_plain =
+                options.iter().all(|option| option.ty() == Ty::BOOL) && options.len() < 2;
+            return if is_plain { read } else { read.or_throws(Ty::ANY) };
         }
         let is_checked = match options.last() {
             Some(&last) if last.ty() != Ty::SYMBOL => lattice.truth(last),
@@ -227,13 +231,15 @@ impl Rules<'_> {
         let is_plain = options.iter().all(|&option| self.is_plain_option(option));
         let nothrow = is_plain
             && self.cases(object).all(|case| self.can_read(case, name, is_checked == Some(false)));
-        let is_fixed = self.is_immutable(object.ty()) || types.is_mutation_free(object.ty());
-        let may_be_garbage = || {
-            (is_checked == Some(false) && !nothrow)
-                || self.cases(object).any(|case| self.may_be_unwritten(case, name))
-        };
+        // Julia counts a module as free of mutation, though its globals are not.
+        let is_fixed = self.is_immutable(object.ty())
+            || (types.is_mutation_free(object.ty()) && !lattice.may_be_a(object, Ty::MODULE));
+        let Rulebook { has_ub_effect, unwritten_fields_vary, .. } = *self.rulebook();
+        let may_be_garbage = (!has_ub_effect && is_checked == Some(false) && !nothrow)
+            || (unwritten_fields_vary
+                && self.cases(object).any(|case| self.may_be_unwritten(case, name)));
         let consistent = match is_fixed {
-            _ if !self.rulebook().has_ub_effect && may_be_garbage() => Claim::UNPROVEN,
+            _ if may_be_garbage => Claim::UNPROVEN,
             true => Claim::ALWAYS,
             false => Claim::IF_INACCESSIBLE_MEMORY,
         };
@@ -336,7 +342,8 @@ impl Rules<'_> {
     pub(super) fn is_defined(self, object: Elem, name: Elem, order: &[Elem]) -> Outcome {
         let lattice = self.lattice;
         if let Some((module, name)) = self.binding(object, name) {
-            return self.is_global_defined(module, name);
+            let test = self.is_global_defined(module, name);
+            return if order.is_empty() { test } else { test.or_throws(Ty::ANY) };
         }
         let result = self.merge_cases(object, |case| lattice.boolean(self.definedness(case, name)));
         let is_fixed = self.is_immutable(object.ty()) || result.constant().is_some();

@@ -74,7 +74,7 @@ impl Rules<'_> {
     pub(super) fn global_builtin(self, builtin: Builtin, args: &[Elem]) -> Outcome {
         let lattice = self.lattice;
         if !lattice.may_be_a(args[0], Ty::MODULE) || !lattice.may_be_a(args[1], Ty::SYMBOL) {
-            return Outcome::throws(Ty::TYPE_ERROR);
+            return Outcome::throws(if args.len() > 2 { Ty::ANY } else { Ty::TYPE_ERROR });
         }
         let binding = self.binding(args[0], args[1]);
         let global = binding.and_then(|(module, name)| self.look_up(module, name));
@@ -114,9 +114,11 @@ impl Rules<'_> {
             _ => match binding
                 .filter(|_| args.get(2).is_none_or(|&imports| lattice.truth(imports) == Some(true)))
             {
-                Some((module, name)) => {
-                    (self.is_global_defined(module, name), args.get(3..).unwrap_or_default())
+                // Compiled code takes an ordering too, and the builtin itself does not.
+                Some((module, name)) if args.len() > 3 => {
+                    return self.is_global_defined(module, name).or_throws(Ty::ANY);
                 }
+                Some((module, name)) => (self.is_global_defined(module, name), &[][..]),
                 None => {
                     return Outcome::new(
                         Elem::BOOL,

@@ -176,7 +176,8 @@ impl Rules<'_> {
             Intrinsic::Uitofp | Intrinsic::Sitofp => self.is_float(to),
             Intrinsic::Fpext => self.is_float(from) && self.is_float(to) && to_width > from_width,
             Intrinsic::Fptrunc => self.is_float(from) && self.is_float(to) && to_width < from_width,
-            _ => true,
+            Intrinsic::TruncInt => to_width < from_width,
+            _ => to_width > from_width,
         }
     }
 
@@ -197,7 +198,11 @@ impl Rules<'_> {
                 let folded = lattice
                     .values_to_fold(args)
                     .and_then(|values| self.evaluate(Primitive::Intrinsic(intrinsic), &values));
-                let nothrow = is_pointer && args[1].ty() == Ty::UINT64;
+                let is_address = match self.rulebook().offsets_pointers {
+                    true => is_pointer,
+                    false => pointer.ty() == Ty::UINT64,
+                };
+                let nothrow = is_address && args[1].ty() == Ty::UINT64;
                 Outcome::new(
                     folded.unwrap_or(Elem::of(pointer.ty())),
                     Effects { nothrow, ..Effects::TOTAL },

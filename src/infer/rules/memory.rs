@@ -51,6 +51,9 @@ impl Rules<'_> {
         let access = |result: Elem, effects: Effects, is_valid: bool| {
             self.indexed(result, effects, is_checked, is_reference && is_valid)
         };
+        let kind = types.params_of(types.unwrap(reference.ty()), TypeName::GENERIC_MEMORY_REF);
+        let kind = kind.map_or(Elem::ANY, |params| lattice.literal(types.param_value(params[0])));
+        let is_plain = |order: Elem| self.is_not_atomic(order) && self.is_not_atomic(kind);
         match builtin {
             Builtin::MemoryRefOffset => {
                 Outcome::new(Elem::of(Ty::INT), Effects { nothrow: is_reference, ..ADDRESSES })
@@ -58,15 +61,18 @@ impl Rules<'_> {
             Builtin::MemoryRefNew => {
                 access(Elem::of(reference.ty()), ADDRESSES, args[1].ty() == Ty::INT)
             }
-            Builtin::MemoryRefGet => access(Elem::of(item), LOADS, self.is_never_undefined(item)),
-            Builtin::MemoryRefIsAssigned => access(Elem::BOOL, LOADS, true),
+            Builtin::MemoryRefGet => {
+                access(Elem::of(item), LOADS, is_plain(args[1]) && self.is_never_undefined(item))
+            }
+            Builtin::MemoryRefIsAssigned => access(Elem::BOOL, LOADS, is_plain(args[1])),
             Builtin::MemoryRefSet | Builtin::MemoryRefSwap | Builtin::MemoryRefSetOnce
                 if !lattice.may_be_a(args[1], item) =>
             {
                 Outcome::throws(Ty::ANY)
             }
             Builtin::MemoryRefSet => {
-                access(args[1], STORES, declared.is_some_and(|item| lattice.is_a(args[1], item)))
+                let fits = declared.is_some_and(|item| lattice.is_a(args[1], item));
+                access(args[1], STORES, fits && is_plain(args[2]))
             }
             Builtin::MemoryRefSwap => Outcome::new(Elem::of(item), Effects::OPAQUE),
             Builtin::MemoryRefModify => Outcome::new(self.old_and_new(declared), Effects::UNKNOWN),
@@ -156,8 +162,8 @@ impl Rules<'_> {
         let are_indices = |indices: &[Elem]| indices.iter().all(|index| index.ty() == Ty::INT);
         match builtin {
             Builtin::ArraySize => {
-                let nothrow =
-                    is_known && self.integer(args[1]).is_some_and(|dimension| dimension > 0);
+                let nothrow = is_known
+                    && self.integer(args[1]).is_some_and(|axis| (1..SAFE_LENGTH).contains(&axis));
                 Outcome::new(Elem::of(Ty::INT), Effects { nothrow, ..LOADS })
             }
             Builtin::ArraySet => {

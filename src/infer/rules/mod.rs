@@ -102,11 +102,12 @@ impl<'a> Rules<'a> {
             padded.resize(count.max(items.len()), Elem::of(rest));
             self.call(primitive, &padded, None)
         };
+        let packs = Effects { nothrow: self.rulebook().trusts_splatted_builtins, ..Effects::TOTAL };
         match primitive {
             Primitive::Builtin(Builtin::Tuple) => {
-                Outcome::total(self.lattice.tuple(items, Some(rest)))
+                Outcome::new(self.lattice.tuple(items, Some(rest)), packs)
             }
-            Primitive::Builtin(Builtin::Svec) => Outcome::total(Elem::of(Ty::SIMPLE_VECTOR)),
+            Primitive::Builtin(Builtin::Svec) => Outcome::new(Elem::of(Ty::SIMPLE_VECTOR), packs),
             Primitive::Builtin(Builtin::ApplyType) => {
                 Outcome::new(self.apply_type_to_unknown_count(items), Effects::THROWS)
             }
@@ -132,6 +133,9 @@ impl<'a> Rules<'a> {
                 }
                 None => Elem::of(Ty::SIMPLE_VECTOR),
             }),
+            SvecRef if !self.rulebook().infers_svec_reads => {
+                Outcome::new(Elem::ANY, Effects::OPAQUE)
+            }
             SvecLen | SvecRef => self.read_svec(args[0], args.get(1).copied()),
             Identical => Outcome::total(self.identical(args[0], args[1])),
             TypeOf => Outcome::total(self.type_of(args[0])),
@@ -142,7 +146,7 @@ impl<'a> Rules<'a> {
                 args.iter().all(|&arg| lattice.is_a(arg, Ty::TYPE)),
             )),
             TypeAssert => pure(self.type_assert(args[0], args[1])),
-            SizeOf => pure(self.size_of(args[0])),
+            SizeOf => self.size_of(args[0]),
             FieldType => pure(self.field_type(args[0], args[1])),
             ApplyType => pure(self.apply_type(args[0], &args[1..])),
             IfElse => {

@@ -1,6 +1,8 @@
 //! The builtins that ask about a value's type or identity.
 
 use super::Rules;
+use super::memory::LOADS;
+use crate::infer::{Effects, Outcome};
 use crate::ir::{Builtin, Primitive};
 use crate::lattice::Elem;
 use crate::types::{Shape, Ty, Type, TypeName, Value};
@@ -215,7 +217,18 @@ impl Rules<'_> {
         (self.lattice.meet(value, target.ty), surely_passes)
     }
 
-    pub(super) fn size_of(self, value: Elem) -> (Elem, bool) {
+    /// Before `Memory`, the size of an `Array` is that of its data, and a vector's can change.
+    /// Julia 1.10 calls it consistent all the same.
+    pub(super) fn size_of(self, value: Elem) -> Outcome {
+        let types = self.types;
+        let may_grow = self.lattice.may_be_a(value, types.wrapper(TypeName::ARRAY))
+            && types.definition(TypeName::ARRAY).fields.is_empty();
+        let (size, nothrow) =
+            self.fixed_size_of(if may_grow { Elem::of(value.ty()) } else { value });
+        Outcome::new(size, Effects { nothrow, ..if may_grow { LOADS } else { Effects::TOTAL } })
+    }
+
+    fn fixed_size_of(self, value: Elem) -> (Elem, bool) {
         let (types, lattice) = (self.types, self.lattice);
         let fixed_size = |ty: Ty| {
             types

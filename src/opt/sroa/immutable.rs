@@ -254,6 +254,9 @@ impl Lifter<'_> {
 
     /// Hands `_apply_iterate` the items of each tuple of known length, in place of the tuple.
     fn spread_tuples(&mut self, call: Id) {
+        if !self.analysis.world.release.rules.repacks_splats {
+            return;
+        }
         let origin = self.function[call].origin();
         for place in self.function[call].operands.places().skip(2) {
             let tuple = self.function.values.items[place];

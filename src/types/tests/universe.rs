@@ -76,7 +76,7 @@ impl Definitions for Universe {
 }
 
 pub fn universe() -> Types {
-    Types::new(Rc::new(Universe), crate::types::UnionLimit::ByName)
+    Types::new(Rc::new(Universe), &crate::types::TypeRules::SINCE_1_12)
 }
 
 /// Reads Julia's syntax, except that variables come first: `[T<:Real, S] Pair{T, S}`.

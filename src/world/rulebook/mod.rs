@@ -10,7 +10,7 @@ use std::fmt;
 
 pub use prices::Prices;
 
-use crate::types::UnionLimit;
+use crate::types::{Ty, TypeRules, UnionLimit};
 
 /// It displays as its series: `1.12`.
 #[derive(Debug)]
@@ -18,6 +18,7 @@ pub struct Rulebook {
     /// The major and minor version.
     pub series: [u32; 2],
     pub limits: Limits,
+    pub types: TypeRules,
     pub prices: Prices,
     pub error_paths: ErrorPaths,
     /// Whether inference knows what each statement may throw. If not, every handler is reached,
@@ -44,6 +45,21 @@ pub struct Rulebook {
     pub inlines_method_errors: bool,
     /// Whether a union split tests its last case too, though no other is left.
     pub tests_last_case: bool,
+    /// Whether an `ifelse` whose condition is known gives way to its operand.
+    pub folds_ifelse: bool,
+    /// Whether the tuples of a splat that stays are repacked as `svec`s, at a price.
+    pub repacks_splats: bool,
+    /// Whether `tuple` and `svec` are known not to throw on an unknown number of arguments.
+    pub trusts_splatted_builtins: bool,
+    /// Whether reading a field that may never have been written costs consistency. Later, only
+    /// making such an object does.
+    pub unwritten_fields_vary: bool,
+    /// Whether a mutable constant is worth propagating for the sake of its `const` fields.
+    pub propagates_const_fields: bool,
+    /// Whether reading an `svec` has a rule of its own.
+    pub infers_svec_reads: bool,
+    /// Whether `add_ptr` and `sub_ptr` take a `Ptr`, and not its address.
+    pub offsets_pointers: bool,
     /// Whether `memoryrefnew` takes a `Memory`, and not only a reference, before an index.
     pub indexes_memory: bool,
     /// The functions of Julia's runtime whose effects its compiler knows by name.
@@ -60,7 +76,6 @@ pub struct Limits {
     pub splat_split: usize,
     /// `max_tuple_splat`.
     pub splat_items: usize,
-    pub unions: UnionLimit,
 }
 
 /// What becomes of the calls that can only lead to a `throw`.
@@ -81,17 +96,9 @@ pub enum RuntimeCall {
     Resizes,
 }
 
-const LIMITS: Limits = Limits {
-    methods: 3,
-    union_split: 4,
-    splat_split: 8,
-    splat_items: 32,
-    unions: UnionLimit::ByName,
-};
-
 pub const JULIA_1_10: Rulebook = Rulebook {
     series: [1, 10],
-    limits: Limits { unions: UnionLimit::Strict, ..LIMITS },
+    types: TypeRules { unions: UnionLimit::Strict, mutation_free: &[] },
     prices: prices::JULIA_1_10,
     error_paths: ErrorPaths::InferredWhilePure,
     infers_exceptions: false,
@@ -100,6 +107,7 @@ pub const JULIA_1_10: Rulebook = Rulebook {
     keeps_globals_assigned: true,
     infers_depwarn: false,
     tests_last_case: true,
+    folds_ifelse: false,
     runtime: &[
         ("jl_alloc_array_1d", RuntimeCall::Allocates),
         ("jl_alloc_array_2d", RuntimeCall::Allocates),
@@ -117,6 +125,7 @@ pub const JULIA_1_10: Rulebook = Rulebook {
 
 pub const JULIA_1_11: Rulebook = Rulebook {
     series: [1, 11],
+    types: TypeRules { mutation_free: &[Ty::TYPEOF_VARARG], ..TypeRules::SINCE_1_12 },
     prices: prices::JULIA_1_11,
     error_paths: ErrorPaths::InferredWhileFoldable,
     narrows_on_success: false,
@@ -124,6 +133,11 @@ pub const JULIA_1_11: Rulebook = Rulebook {
     tests_bool_arguments: false,
     infers_unused_recursion: false,
     inlines_method_errors: false,
+    repacks_splats: false,
+    trusts_splatted_builtins: false,
+    unwritten_fields_vary: true,
+    infers_svec_reads: false,
+    offsets_pointers: false,
     runtime: &[
         ("jl_alloc_genericmemory", RuntimeCall::Allocates),
         ("jl_genericmemory_copy_slice", RuntimeCall::Copies),
@@ -133,7 +147,8 @@ pub const JULIA_1_11: Rulebook = Rulebook {
 
 pub const JULIA_1_12: Rulebook = Rulebook {
     series: [1, 12],
-    limits: LIMITS,
+    limits: Limits { methods: 3, union_split: 4, splat_split: 8, splat_items: 32 },
+    types: TypeRules::SINCE_1_12,
     prices: prices::JULIA_1_12,
     error_paths: ErrorPaths::Inferred,
     infers_exceptions: true,
@@ -147,12 +162,24 @@ pub const JULIA_1_12: Rulebook = Rulebook {
     infers_unused_recursion: true,
     inlines_method_errors: true,
     tests_last_case: false,
+    folds_ifelse: true,
+    repacks_splats: true,
+    trusts_splatted_builtins: true,
+    unwritten_fields_vary: false,
+    propagates_const_fields: false,
+    infers_svec_reads: true,
+    offsets_pointers: true,
     indexes_memory: false,
     runtime: &[],
 };
 
-pub const JULIA_1_13: Rulebook =
-    Rulebook { series: [1, 13], prices: prices::JULIA_1_13, indexes_memory: true, ..JULIA_1_12 };
+pub const JULIA_1_13: Rulebook = Rulebook {
+    series: [1, 13],
+    prices: prices::JULIA_1_13,
+    propagates_const_fields: true,
+    indexes_memory: true,
+    ..JULIA_1_12
+};
 
 impl fmt::Display for Rulebook {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -16,6 +16,9 @@ pub struct Prices {
     /// Otherwise taking a string's address is the only cheap one.
     pub foreign_is_plain_call: bool,
     pub throw_method_error: i64,
+    pub svec_read: i64,
+    /// Before 1.12 it is a statement of its own, and no call of `setglobal!`.
+    pub global_assignment: i64,
 }
 
 pub const JULIA_1_10: Prices = Prices {
@@ -26,7 +29,8 @@ pub const JULIA_1_10: Prices = Prices {
     ..JULIA_1_11
 };
 
-pub const JULIA_1_11: Prices = Prices { error_path: Some(20), ..JULIA_1_12 };
+pub const JULIA_1_11: Prices =
+    Prices { error_path: Some(20), svec_read: 20, global_assignment: 20, ..JULIA_1_12 };
 
 pub const JULIA_1_12: Prices = Prices {
     intrinsic,
@@ -35,6 +39,8 @@ pub const JULIA_1_12: Prices = Prices {
     penalizes_union_tests: false,
     foreign_is_plain_call: false,
     throw_method_error: 1000,
+    svec_read: 1,
+    global_assignment: 3,
 };
 
 pub const JULIA_1_13: Prices = Prices { throw_method_error: 0, ..JULIA_1_12 };
