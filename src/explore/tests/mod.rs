@@ -2,6 +2,8 @@
 
 #[cfg(feature = "julia-tests")]
 mod live;
+#[cfg(feature = "julia-tests")]
+mod primitives;
 mod source;
 mod ways;
 

@@ -1,3 +1,5 @@
+mod releases;
+
 use std::rc::Rc;
 
 use super::*;
