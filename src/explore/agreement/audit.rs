@@ -17,7 +17,7 @@ use crate::lattice::Layers;
 use crate::types::Ty;
 use crate::world::{Match, MethodId, Release};
 
-/// A task, or a frame inside a recursion, takes an inference of its own and may lead to new ones.
+/// A task takes an inference of its own, and may start ever new ones.
 const MOST_TREES: usize = 256;
 const ONLY_TYPES: &str = "only Julia's types are known, and not its constants";
 
@@ -38,6 +38,15 @@ struct Subject {
     calls: Vec<(usize, MethodId, Ty)>,
     /// Its frame as inferred from those types alone, if there is one.
     plain: Option<Place>,
+    /// Whether no tree so far holds what it calls. A frame inside a recursion is inferred alone
+    /// too, but the callees of that one grow without end.
+    is_root: bool,
+}
+
+impl Subject {
+    fn root(instance: Match, calls: Vec<(usize, MethodId, Ty)>) -> Self {
+        Self { instance, calls, plain: None, is_root: true }
+    }
 }
 
 impl Explorer {
@@ -88,9 +97,8 @@ impl Explorer {
     fn subjects(&mut self, roots: &[Match]) -> Result<Vec<Subject>> {
         let (mut subjects, mut known) = (Vec::new(), FxHashSet::default());
         let mut is_new = |it: &Match| known.insert((it.method, it.signature));
-        let alone =
-            |instance: &Match, calls| Subject { instance: instance.clone(), calls, plain: None };
-        subjects.extend(roots.iter().filter(|it| is_new(it)).map(|it| alone(it, Vec::new())));
+        let roots = roots.iter().filter(|it| is_new(it));
+        subjects.extend(roots.map(|it| Subject::root(it.clone(), Vec::new())));
         let (mut done, mut trees) = (0, 0);
         while let Some(subject) = subjects.get_mut(done).filter(|_| trees < MOST_TREES) {
             done += 1;
@@ -100,7 +108,8 @@ impl Explorer {
             trees += 1;
             subject.plain = self.root(&subject.instance, Layers::julia()).ok();
             ensure!(!self.monitor.cancelled.load(Ordering::SeqCst), "cancelled");
-            let below = subject.plain.as_ref().map(|root| root.users_callees(&subject.calls));
+            let root = subject.plain.as_ref().filter(|_| subject.is_root);
+            let below = root.map(|root| root.users_callees(&subject.calls));
             subjects.extend(below.into_iter().flatten().filter(|it| is_new(&it.instance)));
         }
         Ok(subjects)
@@ -173,18 +182,14 @@ impl Place {
                     if frame.method.is_users {
                         let plain = target.frame.filter(|&it| !tree.frame(it).is_provisional);
                         let instance = plain.map_or(frame, |it| tree.frame(it)).instance.clone();
-                        let plain = plain.map(place);
-                        called.push(Subject { instance, calls: calls.clone(), plain });
+                        let (plain, calls) = (plain.map(place), calls.clone());
+                        called.push(Subject { instance, calls, plain, is_root: false });
                     }
                     pending.push_back((callee, calls));
                 }
                 let bodies = tree.frame(id).method.is_users.then(|| tree.body_edges(id, at));
                 let bodies = bodies.into_iter().flatten().map(|edge| edge.matched).filter(is_users);
-                made.extend(bodies.map(|it| Subject {
-                    calls: onward(&it),
-                    instance: it,
-                    plain: None,
-                }));
+                made.extend(bodies.map(|it| Subject::root(it.clone(), onward(&it))));
             }
         }
         // A closure that is also called has its frame already.

@@ -18,6 +18,8 @@ drifts(n) = inner(n)
 fatal(n) = inner_fatal(n)
 inner_fatal(n) = n + once()
 fine(n) = n + 1
+spawns(n) = Task(() -> inner(n))
+nest(x, n) = n == 0 ? 0 : nest((x,), n - 1)
 Base.@assume_effects :foldable @noinline bump(cell) = cell[] += 1
 twice(cell) = (bump(cell), bump(cell))
 
@@ -75,7 +77,11 @@ impl Folder {
 fn a_live_stranger_and_its_capture_are_held_to_its_own_inference() {
     let (folder, stranger) = (Folder::new(), "--julia=./stranger");
     let calls = ["--call=drifts(1)", "--call=fatal(1)", "--call=fine(1)"];
-    let ran = folder.run("check", &[stranger, "--format=json", calls[0]]);
+    let others = ["--call=spawns(1)", "--call=nest(1, 2)"];
+    let ran = folder.run("check", &[stranger, "--format=json", calls[0], others[0], others[1]]);
+    let [_, spawns, nest] = &ran.objects()[..] else { panic!("{}", ran.out) };
+    expect(spawns["findings"][0]["message"].as_str().unwrap(), "unchecked: rlyeh infers Const(1)");
+    assert!(!nest.to_string().contains("unchecked"), "{nest}");
     expect(unchecked(ran)["message"].as_str().unwrap(), "for next() in inner(::Int64)");
 
     let ran = folder.run("check", &[stranger, "--format=json", calls[1], calls[2]]);
