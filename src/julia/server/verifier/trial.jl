@@ -129,7 +129,7 @@ end
 @noinline function compare(state::State, original::Vector{Entry}, method::Method,
                            rounds_freely::Bool, items::Vector{Any})::Vector{String}
     difference, is_rough = "", rounds_freely
-    for round in 1:RERUNS
+    for attempt in 1:RERUNS
         machine = read_machine(method, CALL, items)
         ours = observe(state, machine)
         ours isa Unverifiable && throw(ours)
@@ -143,7 +143,7 @@ end
             difference = lazily(explain)(original, ours::Fault)::String
         end
         again = observe(state, CALL)::Vector{Entry}
-        if round == 1 && ours isa Vector{Entry} && first_unlike(again, ours, is_rough) > 0
+        if attempt == 1 && ours isa Vector{Entry} && first_unlike(again, ours, is_rough) > 0
             plain = observe(state, lazily(without_llvm_passes)(CALL)::Vector{Any})::Vector{Entry}
             first_unlike(plain, ours, is_rough) == 0 &&
                 return push!(agreement(state, plain, ours), WITHOUT_LLVM * difference)
