@@ -43,7 +43,8 @@ function undecorated(x::Any)::Any
     is_head(x, :macrocall) || return x
     name = x.args[1]
     name = name isa GlobalRef ? name.name : is_head(name, :.) ? name.args[2].value : name
-    return position_in(Any["@doc", "@kwdef", "@atomic"], string(name)) > 0 ? undecorated(x.args[end]) : x
+    is_plain = position_in(Any["@doc", "@kwdef", "@atomic"], string(name)) > 0
+    return is_plain ? undecorated(x.args[end]) : x
 end
 
 const DECLARING_HEADS = Any[:const, :global, :(=), :(::)]
@@ -110,7 +111,8 @@ function is_struct_current(x::Expr, mod::Module, name::Symbol)::Bool
 end
 
 function is_field_current(x::Any, type::DataType, at::Int, parameters::Vector{Any})::Bool
-    at <= length(type.name.names) && declared_name(x, DECLARING_HEADS) === type.name.names[at] || return false
+    names = type.name.names
+    at <= length(names) && declared_name(x, DECLARING_HEADS) === names[at] || return false
     ismutabletype(type) && is_head(x, :const) != isconst(type, at) && return false
     written = something(written_type_of(x), Any)
     return may_spell(written, Base.datatype_fieldtypes(type)[at], type.name.module, parameters)

@@ -64,8 +64,11 @@ function place(method::Method, lines::Vector{String})::Placement
     unmoved = Placement(seen.start - defined, IdDict(), nothing)
     (seen.lines == lines || !(1 <= seen.start <= length(seen.lines))) && return unmoved
 
-    old = expression_at(seen.lines, seen.start)
-    for start in likely_starts(lines, seen.lines[seen.start], revised)
+    # The line that Revise names comes first, then those that read as the method's did, by nearness.
+    old, heading = expression_at(seen.lines, seen.start), strip(seen.lines[seen.start])
+    for step in 0:2*max(revised, length(lines))
+        start = revised + (isodd(step) ? (step + 1) ÷ 2 : -step ÷ 2)
+        1 <= start <= length(lines) && (step == 0 || strip(lines[start]) == heading) || continue
         offsets, moves = IdDict(), IdDict()
         is_same_code(old, expression_at(lines, start), offsets) || continue
         for from in keys(offsets)
@@ -74,16 +77,6 @@ function place(method::Method, lines::Vector{String})::Placement
         return Placement(start - defined, moves, nothing)
     end
     return Placement(unmoved.shift, unmoved.moves, seen.lines)
-end
-
-"The line that Revise names, then those that read as the method's first line did, nearest first."
-function likely_starts(lines::Vector{String}, first::String, revised::Int)::Vector{Any}
-    starts, wanted = Any[], strip(first)
-    for distance in 0:max(revised, length(lines)), at in Any[revised + distance, revised - distance]
-        1 <= at <= length(lines) && position_in(starts, at) == 0 || continue
-        (distance == 0 || strip(lines[at]) == wanted) && add!(starts, at)
-    end
-    return starts
 end
 
 "The expression that starts on a line or, if none does, the line's text."

@@ -53,7 +53,8 @@ end
 function users_names!(found::Vector{Any}, x::Any)::Vector{Any}
     x isa DataType && is_users(x.name.module) && add!(found, x.name)
     parts = x isa DataType ? x.parameters : x isa Union ? Any[x.a, x.b] :
-            x isa UnionAll ? Any[x.var.ub, x.body] : Base.isvarargtype(x) ? Any[Base.unwrapva(x)] : Any[]
+            x isa UnionAll ? Any[x.var.ub, x.body] :
+            Base.isvarargtype(x) ? Any[Base.unwrapva(x)] : Any[]
     for i in 1:length(parts)
         users_names!(found, parts[i])
     end

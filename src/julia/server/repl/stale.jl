@@ -20,8 +20,8 @@ function answer_stale(request::Vector{Any})::Nothing
         is_unchecked!(method) && placement(method) !== nothing && check_method!(method)
     end
     for name in keys(ATOMS)
-        name isa Core.TypeName && is_users(name.module) && is_unchecked!(name) && !is_superseded(name) || continue
-        file = defining_file(name)
+        name isa Core.TypeName && is_users(name.module) && is_unchecked!(name) || continue
+        file = is_superseded(name) ? "" : defining_file(name)
         is_editable(file) && check_file!(file, name.module)
     end
     for text in sort!(String[NOTES...])
@@ -31,27 +31,27 @@ function answer_stale(request::Vector{Any})::Nothing
 end
 
 function put_call_notes(signature::Any)::Nothing
+    remedy = "Make its arguments anew, and open it again."
     for name in users_names!(Any[], signature)
-        is_superseded(name) || continue
-        return put_string("The call is on an earlier $(name.name). Make its arguments anew, and open it again.")
+        is_superseded(name) && return put_string("The call is on an earlier $(name.name). $remedy")
     end
     for widened in WIDENED
-        widened == signature &&
-            return put_string("An argument's type has parameters now. Make it anew, and open the call again.")
+        widened == signature && return put_string("A type in the call has parameters now. $remedy")
     end
     return nothing
 end
 
 "Revise defines a struct again, but not the methods that name it."
 function check_signature!(method::Method)::Nothing
-    called = argument_types(method.sig)[1]
+    file, called = String(method.file), argument_types(method.sig)[1]
+    is_written = !startswith(String(method.name), "#") && called !== typeof(Core.kwcall)
+    is_written && is_editable(file) || return nothing
     for name in users_names!(Any[], method.sig)
-        is_superseded(name) && !is_superseded(name.module) && is_editable(String(method.file)) &&
-            !startswith(String(method.name), "#") &&
-            position_in(users_names!(Any[], called), name) == 0 && called !== typeof(Core.kwcall) &&
-            kept_lines(method) === nothing && !has_successor(method, called, name) || continue
-        note!(string("A method of ", method.name, " in ", basename(String(method.file)),
-                     " still takes the earlier ", name.name, ". ", evaluation_advice(method.module)))
+        is_superseded(name) && !is_superseded(name.module) || continue
+        is_constructor = position_in(users_names!(Any[], called), name) > 0
+        is_constructor || kept_lines(method) !== nothing || has_successor(method, called, name) ||
+            note!(string("A method of ", method.name, " in ", basename(file), " still takes the ",
+                         "earlier ", name.name, ". ", evaluation_advice(method.module)))
     end
     return nothing
 end
@@ -74,7 +74,8 @@ function check_method!(method::Method)::Nothing
         reason = find_revise() === nothing ? "is not loaded" : "does not track it"
         note!("$name has been edited, and Revise $reason. Include the file again.")
     end
-    1 <= seen.start <= length(seen.lines) && check_macros!(expression_at(seen.lines, seen.start), method)
+    1 <= seen.start <= length(seen.lines) &&
+        check_macros!(expression_at(seen.lines, seen.start), method)
     return check_file!(file, method.module)
 end
 
@@ -109,7 +110,8 @@ evaluation_advice(mod::Module)::String =
     Base.moduleroot(mod) === Main ? "Include the file again." : "Run `Revise.revise($mod)`."
 
 "Before 1.12, a struct or a constant cannot be given another type."
-redefinition_advice(mod::Module)::String = VERSION < v"1.12-" ? "Restart Julia." : evaluation_advice(mod)
+redefinition_advice(mod::Module)::String =
+    VERSION < v"1.12-" ? "Restart Julia." : evaluation_advice(mod)
 
 "Compares the structs and the globals that a file declares in a module with those that Julia has."
 function check_file!(file::String, mod::Module)::Nothing
@@ -117,10 +119,11 @@ function check_file!(file::String, mod::Module)::Nothing
     declared = top_declarations(parse_all(lines_on_disk(file)), nameof(mod))
     for name in keys(declared)
         x = declared[name]
-        is_current = !isdefined(mod, name) ||
-            (x.head === :struct ? is_struct_current(x, mod, name) : is_global_current(x, mod, name))
-        is_current || note!(string("Julia does not have the ", x.head === :struct ? "struct " : "global ",
-                                   name, " that ", basename(file), " declares. ", redefinition_advice(mod)))
+        isdefined(mod, name) || continue
+        kind, is_current = x.head === :struct ? ("struct", is_struct_current(x, mod, name)) :
+                                                ("global", is_global_current(x, mod, name))
+        is_current || note!("Julia does not have the $kind $name that $(basename(file)) declares. " *
+                            redefinition_advice(mod))
     end
     return nothing
 end

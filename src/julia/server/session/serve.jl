@@ -110,7 +110,7 @@ function load_program(path::String)::Nothing
     return nothing
 end
 
-# The directory that `find` gives, or nothing where the environment has none.
+# The directory that `find` gives, or empty where the environment has none.
 function directory_or_empty(find::Function)::String
     try
         return find()
@@ -122,7 +122,7 @@ end
 
 function hide_directory(path::String)::Nothing
     # A relative or a root directory would match strings that have nothing to do with it.
-    path = isabspath(path) ? dirname(normpath(path * "/")) : ""
+    path = startswith(path, "/") ? dirname(normpath(path * "/")) : ""
     sizeof(path) > 1 && add!(PRIVATE_PATHS, path)
     return nothing
 end

@@ -7,7 +7,8 @@ say. Only Julia's own methods keep their old numbers when Revise has seen them m
 function whereabouts(method::Method)::Vector{Any}
     file, line = Base.updated_methodloc(method)
     is_users(method.module) && return Any[file, 0]
-    return Any[isabspath(file) ? file : something(Base.find_source_file(file), file), Int(line - method.line)]
+    path = isabspath(file) ? file : something(Base.find_source_file(file), file)
+    return Any[path, Int(line - method.line)]
 end
 
 "The number in the name of a file such as `REPL[3]`."
