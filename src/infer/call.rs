@@ -161,6 +161,15 @@ impl Interpreter<'_> {
                     Effects::UNKNOWN,
                 )));
             }
+            (Special::Not, &[truth]) => {
+                let test = lattice.as_conditional(truth)?;
+                let general = Arguments::of([arguments.items[0], Elem::BOOL]);
+                let mut resolved = self.dispatch(site, &general, None);
+                if resolved.outcome.result.ty() == Ty::BOOL {
+                    resolved.outcome.result = lattice.conditional(test.negated());
+                }
+                return Some(resolved);
+            }
             (Special::NotIdentical, [_, _]) => {
                 let same = self
                     .call_primitive(site, Primitive::Builtin(Builtin::Identical), arguments, None)

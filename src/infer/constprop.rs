@@ -59,9 +59,10 @@ impl Interpreter<'_> {
                     outcome = Outcome::new(Elem::BOTTOM, self.refined_effects(&edge))
                 }
                 None => {
-                    let sharper = self
-                        .specialize(site, &edge, &method, arguments)
-                        .map(|frame| (frame, self.outcome_of(site, frame)));
+                    let sharper = self.specialize(site, &edge, &method, arguments).map(|frame| {
+                        let found = self.outcome_of(site, frame);
+                        (frame, self.as_reinterpreted(&edge, arguments, frame, found))
+                    });
                     let comparable = |outcome: Outcome| {
                         self.lattice.unconditional(outcome.result).without_extras()
                     };

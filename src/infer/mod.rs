@@ -23,6 +23,7 @@ mod predicate;
 mod record;
 mod recursion;
 mod reflection;
+mod reinterpreted;
 mod rules;
 mod splat;
 mod stack;

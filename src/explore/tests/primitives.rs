@@ -155,7 +155,7 @@ fn every_primitive_does_what_its_rule_and_its_optimized_code_say() {
         check_rules(&world, &mut faults);
         for call in svec(&world, "VERIFIED") {
             let Value::String(call) = types.value(call) else { panic!() };
-            let call = std::str::from_utf8(&call).unwrap();
+            let call = std::str::from_utf8(call).unwrap();
             match explorer.verify(call, Layers::julia()) {
                 Ok(Ok(Trial::Same(_))) => {}
                 Ok(Ok(Trial::NotRun(why))) if why.contains("from run to run") => {}

@@ -39,8 +39,9 @@ impl Rules<'_> {
         let tys: Vec<Ty> = args.iter().map(|arg| arg.ty()).collect();
         let result = if head == Ty::UNION {
             self.apply_union(args)
-        } else if (2..=self.rulebook().limits.union_split)
-            .contains(&types.split_cost(tys.iter().copied()))
+        } else if self.rulebook().splits_type_parameters
+            && (2..=self.rulebook().limits.union_split)
+                .contains(&types.split_cost(tys.iter().copied()))
         {
             Elem::of(types.union(types.splits(&tys).into_iter().map(|split| {
                 let case = args

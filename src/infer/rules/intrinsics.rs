@@ -125,7 +125,8 @@ impl Rules<'_> {
     fn logic(self, intrinsic: Intrinsic, args: &[Elem]) -> Option<Elem> {
         let lattice = self.lattice;
         let decided_by = |truth: bool| {
-            let is_decided = args.iter().all(|arg| arg.ty() == Ty::BOOL)
+            let is_decided = self.rulebook().decides_logic
+                && args.iter().all(|arg| arg.ty() == Ty::BOOL)
                 && args.iter().any(|&arg| lattice.truth(arg) == Some(truth));
             is_decided.then(|| lattice.boolean(Some(truth)))
         };

@@ -18,6 +18,9 @@ read_loose() = loose
 late_field(x) = isdefined(x, :b) ? (isdefined(x, :b) ? 1 : 1.0) : 1
 # call: late_field(::Late) ;; 1.10 1.11: Union{Float64, Int64} ;; 1.12 1.13: Int64
 
+negated(r) = (x = r[]; !(x isa Int) ? 0 : x)
+# call: negated(::Base.RefValue{Any}) ;; 1.10 1.11 1.12 1.13: Int64
+
 problem(x) = x
 after_effect(r, x) = (r[] = x; x > 0 && throw(problem(x)); x)
 # call: after_effect(::Base.RefValue{Int}, ::Int) ;; 1.10: does not infer the way to a throw ;; 1.11 1.12 1.13: ,+t,

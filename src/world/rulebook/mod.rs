@@ -33,7 +33,7 @@ pub struct Rulebook {
     pub narrows_on_success: bool,
     /// Whether `isdefined`, and a `new` that leaves fields out, say which are defined.
     pub tracks_definedness: bool,
-    /// Whether a `Bool` argument starts as a test of itself.
+    /// Whether a `Bool` argument starts as a test of itself. If not, `!` is known by name.
     pub tests_bool_arguments: bool,
     /// Whether a global that has a value is taken to keep one, so that reading it cannot throw.
     pub keeps_globals_assigned: bool,
@@ -58,6 +58,12 @@ pub struct Rulebook {
     pub propagates_const_fields: bool,
     /// Whether reading an `svec` has a rule of its own.
     pub infers_svec_reads: bool,
+    /// Whether constants that reach a foldable callee sharpen only its widened, optimized code.
+    pub reinterprets_widened_code: bool,
+    /// Whether one constant operand can decide `&` and `|`.
+    pub decides_logic: bool,
+    /// Whether `T{...}` is worked out for each member of a union among its parameters.
+    pub splits_type_parameters: bool,
     /// Whether `add_ptr` and `sub_ptr` take a `Ptr`, and not its address.
     pub offsets_pointers: bool,
     /// Whether `memoryrefnew` takes a `Memory`, and not only a reference, before an index.
@@ -108,6 +114,8 @@ pub const JULIA_1_10: Rulebook = Rulebook {
     infers_depwarn: false,
     tests_last_case: true,
     folds_ifelse: false,
+    reinterprets_widened_code: true,
+    decides_logic: false,
     runtime: &[
         ("jl_alloc_array_1d", RuntimeCall::Allocates),
         ("jl_alloc_array_2d", RuntimeCall::Allocates),
@@ -137,6 +145,7 @@ pub const JULIA_1_11: Rulebook = Rulebook {
     trusts_splatted_builtins: false,
     unwritten_fields_vary: true,
     infers_svec_reads: false,
+    splits_type_parameters: false,
     offsets_pointers: false,
     runtime: &[
         ("jl_alloc_genericmemory", RuntimeCall::Allocates),
@@ -168,6 +177,9 @@ pub const JULIA_1_12: Rulebook = Rulebook {
     unwritten_fields_vary: false,
     propagates_const_fields: false,
     infers_svec_reads: true,
+    reinterprets_widened_code: false,
+    decides_logic: true,
+    splits_type_parameters: true,
     offsets_pointers: true,
     indexes_memory: false,
     runtime: &[],
