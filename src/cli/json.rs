@@ -279,7 +279,7 @@ fn reference(agreement: &Agreement) -> Reference<'_> {
             agrees: comparison.agrees(),
             compared: match comparison.has_only_types {
                 true => &["type"],
-                false => &["type", "constant", "reach"],
+                false => &["type", "constant", "field", "reach"],
             },
             return_type: (comparison.returns.as_ref())
                 .filter(|result| result.aspect == Aspect::Type)

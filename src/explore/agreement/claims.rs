@@ -127,11 +127,15 @@ impl Scales<'_> {
         let has_more = relation == Relation::Unrelated
             && (self.types.subtype(our_type, julias_type)
                 || self.types.subtype(julias_type, our_type));
+        let aspect = match (ours, julias) {
+            _ if !is_alike => Aspect::Type,
+            (Element::Constant(_), _) | (_, Element::Constant(_)) => Aspect::Constant,
+            _ => Aspect::Field,
+        };
         let [ours, julias] = [ours, julias].map(|element| match is_alike || has_more {
             true => self.show(element),
             false => self.types.show(self.ty(element)),
         });
-        let aspect = if is_alike { Aspect::Constant } else { Aspect::Type };
         Some(Difference { aspect, relation, ours, julias })
     }
 

@@ -80,13 +80,19 @@ impl Checkup {
         self.returns.count(of_call.all(|miss| miss.difference.aspect != Aspect::Type));
         self.statements.equal += calls.equal;
         self.statements.of += calls.of;
-        self.constants.count(lacks(Aspect::Constant) && lacks(Aspect::Reach));
+        self.constants
+            .count([Aspect::Constant, Aspect::Field, Aspect::Reach].into_iter().all(lacks));
         self.effects.count(lacks(Aspect::Effects));
         self.inlining.count(lacks(Aspect::Inlining));
-        match misses.first() {
-            Some(miss) if miss.difference.relation.is_grave() => self.grave += 1,
-            Some(_) => self.harmless += 1,
-            None => {}
+        // Julia drops a constant field now and then, where it re-interprets optimized code.
+        let is_grave = |Miss { difference: it, .. }: &Miss| {
+            it.relation.is_grave()
+                && (it.aspect, it.relation) != (Aspect::Field, Relation::Narrower)
+        };
+        if misses.iter().any(is_grave) {
+            self.grave += 1;
+        } else {
+            self.harmless += usize::from(!misses.is_empty());
         }
     }
 
@@ -160,7 +166,10 @@ impl Explorer {
         for (at, (statement, fate)) in statements.enumerate() {
             if let (Op::Call(_), Fate::Reached(Some(_))) = (&statement.op, fate) {
                 let difference = comparison.statements.get(&at);
-                calls.count(difference.is_none_or(|it| it.aspect == Aspect::Constant));
+                calls.count(
+                    difference
+                        .is_none_or(|it| matches!(it.aspect, Aspect::Constant | Aspect::Field)),
+                );
             }
         }
         let printer = Printer::new(types, &frame.code, frame.method.signature, Reads::Named);

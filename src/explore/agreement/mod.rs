@@ -47,8 +47,10 @@ pub struct Difference {
 #[strum(serialize_all = "kebab-case")]
 pub enum Aspect {
     Type,
-    /// The types are equal, but not the values or the values of their fields.
+    /// The types are equal, but not the values.
     Constant,
+    /// The types are equal and neither is a constant, but the values of their fields differ.
+    Field,
     /// Only one of the two reaches the statement.
     Reach,
     Effects,

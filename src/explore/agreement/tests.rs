@@ -5,8 +5,12 @@ use anyhow::anyhow;
 use super::*;
 
 fn missing(relation: Relation) -> Result<Examination> {
+    missing_in(Aspect::Type, relation)
+}
+
+fn missing_in(aspect: Aspect, relation: Relation) -> Result<Examination> {
     let (ours, julias) = Default::default();
-    let difference = Difference { aspect: Aspect::Type, relation, ours, julias };
+    let difference = Difference { aspect, relation, ours, julias };
     Ok(Examination { misses: vec![Miss { statement: None, difference }], ..Default::default() })
 }
 
@@ -22,6 +26,9 @@ fn one_grave_miss_is_disagreement_and_rare_harmless_ones_are_not() {
     for relation in [Relation::Narrower, Relation::Unrelated, Relation::Stronger] {
         assert!(!agrees(1000, [missing(relation)]));
     }
+    assert!(!agrees(1000, [missing_in(Aspect::Constant, Relation::Narrower)]));
+    assert!(!agrees(1000, [missing_in(Aspect::Field, Relation::Unrelated)]));
+    assert!(agrees(1000, [missing_in(Aspect::Field, Relation::Narrower)]));
     assert!(!agrees(1000, [Err(anyhow!("failed"))]));
     for relation in [Relation::Wider, Relation::Weaker, Relation::Opposite] {
         for (calls, allowed) in [(10, 2), (1000, 50)] {

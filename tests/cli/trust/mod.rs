@@ -101,14 +101,17 @@ fn top(screen: &str) -> String {
 #[test]
 fn a_false_constant_is_a_difference_also_in_a_field() {
     let capture = Capture::of("1 12 5");
-    assert_eq!(capture.reference("label")["compared"], json!(["type", "constant", "reach"]));
+    assert_eq!(
+        capture.reference("label")["compared"],
+        json!(["type", "constant", "field", "reach"])
+    );
     expect(&capture.run("render", &[]).success(), "Julia agrees");
 
     let capture = capture.with("LABEL", "constant \"other");
     let reference = capture.reference("label");
     assert_eq!((&reference["agrees"], &reference["return_type"]), (&json!(false), &Value::Null));
     let julias = "Partial(Tuple{String, Int64}, [Const(\"label\"), Int64])";
-    let result = json!({"julia": julias, "aspect": "constant", "relation": "unrelated"});
+    let result = json!({"julia": julias, "aspect": "field", "relation": "unrelated"});
     assert_eq!(reference["result"], result);
     assert_eq!(reference["statements"][0]["julia"], "Const(\"label\")");
 }
