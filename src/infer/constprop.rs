@@ -11,9 +11,10 @@ use super::{Effects, FrameId, FrameKey, Outcome, Remark, Target};
 use crate::ir::Inlining;
 use crate::lattice::{Elem, Operation, Place};
 use crate::types::{Module, Shape, Ty, TypeName, Value};
-use crate::world::{ALWAYS_PROPAGATE, ConstProp, Folded, Match, Method};
+use crate::world::{ConstProp, Folded, Match, Method};
 
-/// Julia's other `constprop_heuristic` values.
+/// Julia's `constprop_heuristic` values.
+const ALWAYS_PROPAGATE: u8 = 1;
 const ARRAY_INDEXING: u8 = 2;
 const ITERATION: u8 = 3;
 const ARITHMETIC: u8 = 4;

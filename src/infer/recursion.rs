@@ -171,7 +171,7 @@ impl Interpreter<'_> {
         let model = if self.stack[site.depth].frame.instance.method == instance.method {
             allowed_length = allowed_length.max(length(caller));
             caller
-        } else if is_strict {
+        } else if is_strict || !self.rulebook.compares_recursion_with_ancestor {
             method.signature
         } else {
             self.signature_at(earlier)

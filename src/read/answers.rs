@@ -54,7 +54,8 @@ impl Definitions for Reader {
 
 impl Facts for Reader {
     fn release(&self) -> Release {
-        Release::of(self.version)
+        let release = Release::of(self.version);
+        if self.has_own_rules() { release } else { release.with_rules_since_1_12() }
     }
 
     fn signature(&self, types: &Types, call: &str) -> Result<Ty, String> {

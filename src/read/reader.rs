@@ -14,6 +14,8 @@ use crate::world::{Facts, Release};
 
 /// The answer when Julia cannot give a fact.
 const UNKNOWN: &str = "unknown";
+/// The request and the answer that mark a capture as gathered by its own Julia's rules.
+const OWN_RULES: [&str; 2] = ["rules", "own"];
 
 /// A live Julia or a capture.
 pub trait Source {
@@ -70,6 +72,10 @@ impl Reader {
         self.calls.as_deref().unwrap_or_default()
     }
 
+    pub(super) fn has_own_rules(&self) -> bool {
+        self.is_live() || self.answer(OWN_RULES[0]).is_some()
+    }
+
     /// What the user should know, though the work can go on.
     pub fn warnings(&self) -> Vec<String> {
         let release = self.release();
@@ -80,7 +86,14 @@ impl Reader {
                 Release::tested_series()
             )
         });
-        untested.into_iter().chain(self.misread.get().cloned()).collect()
+        let (used, own) = (release.rules, Release::of(self.version).rules);
+        let outdated = (used.series != own.series).then(|| {
+            format!(
+                "an earlier rlyeh made this capture, so it is read by the rules of Julia {used}; \
+                 capture the call again for the answers of Julia {own}"
+            )
+        });
+        untested.into_iter().chain(outdated).chain(self.misread.get().cloned()).collect()
     }
 
     /// Keeps the user's source lines, as far as they have been asked for, out of the capture.
@@ -93,6 +106,9 @@ impl Reader {
 
     /// Writes a capture of everything asked so far, and of every type that it mentions.
     pub fn save(&self, calls: &[String], path: &Path) -> Result<()> {
+        if self.has_own_rules() {
+            self.remember(OWN_RULES[0], OWN_RULES[1]);
+        }
         self.fetch_mentioned_definitions();
         if let Some(failure) = self.failure.get() {
             bail!("{failure}");

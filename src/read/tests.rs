@@ -54,6 +54,19 @@ fn ask_all(world: &World) -> usize {
 }
 
 #[test]
+fn a_capture_is_read_by_the_rules_that_it_holds_the_facts_for() {
+    let marked = [("rules", "own")];
+    for (minor, facts, series) in
+        [(10, &marked[..], 10), (11, &marked, 11), (10, &[], 12), (11, &[], 12), (13, &[], 13)]
+    {
+        let reader = Reader::from_text(capture::text([1, minor, 4], &[], facts)).unwrap();
+        let says_so = reader.warnings().concat().contains("capture the call again");
+        let rules = World::new(Rc::new(reader)).release.rules;
+        assert_eq!((rules.series, says_so), ([1, series], series != minor), "{minor} {facts:?}");
+    }
+}
+
+#[test]
 fn opens_a_capture_of_format_1() {
     let reader = Rc::new(Reader::from_bytes(FORMAT_1.as_bytes()).unwrap());
     assert_eq!(reader.calls(), ["area(Disc(2.0))"]);

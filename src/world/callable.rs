@@ -4,9 +4,6 @@ use super::World;
 use crate::ir::Primitive;
 use crate::types::{Ty, TypeName, Val, Value};
 
-/// The `constprop_heuristic` that forces constants into a call.
-pub const ALWAYS_PROPAGATE: u8 = 1;
-
 #[derive(Clone, Copy, Default)]
 pub struct Callable {
     pub primitive: Option<Primitive>,
@@ -74,11 +71,8 @@ impl World {
             (_, Some("_hasmethod")) => Some(Special::HasMethod),
             _ => None,
         };
-        // Before 1.12 these two are known by name, and their types record nothing.
-        let constprop_heuristic = match name.filter(|_| is_systems) {
-            Some("getproperty" | "setproperty!") => ALWAYS_PROPAGATE,
-            _ => definition.constprop_heuristic,
-        };
-        Callable { primitive, special, max_methods: definition.max_methods, constprop_heuristic }
+        let (max_methods, constprop_heuristic) =
+            (definition.max_methods, definition.constprop_heuristic);
+        Callable { primitive, special, max_methods, constprop_heuristic }
     }
 }

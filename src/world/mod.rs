@@ -13,7 +13,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-pub use callable::{ALWAYS_PROPAGATE, Callable, Special};
+pub use callable::{Callable, Special};
 pub use dispatch::{ArgumentTypes, Match, Matches, Unmatched};
 pub use facts::{
     ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, SourceLine,

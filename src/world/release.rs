@@ -39,6 +39,13 @@ impl Release {
         Self { version, support, rules }
     }
 
+    /// For a capture from before each series had its rules. It holds only the facts that 1.12's
+    /// ask for, which are not enough for an earlier series'.
+    pub fn with_rules_since_1_12(self) -> Self {
+        let is_earlier = self.rules.series < JULIA_1_12.series;
+        Self { rules: if is_earlier { &JULIA_1_12 } else { self.rules }, ..self }
+    }
+
     /// Whether the tests run on this series of Julia.
     pub fn is_tested(self) -> bool {
         self.support == Support::Run

@@ -56,6 +56,7 @@ end
     type = name.wrapper
     isdefined(type, :instance) || return 0
     f = type.instance
+    (f === getproperty || f === setproperty!) && return 1
     (f === getindex || f === setindex!) && return 2
     f === iterate && return 3
     return position_in(Any[+, -, *, ==, !=, <, <=, >, >=, <<, >>], f) > 0 ? 4 : 0

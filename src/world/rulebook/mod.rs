@@ -41,6 +41,9 @@ pub struct Rulebook {
     pub infers_depwarn: bool,
     /// Whether a call that repeats one in progress is inferred though its result is unused.
     pub infers_unused_recursion: bool,
+    /// Whether an indirect recursion is measured against its earlier call, and not against its
+    /// method's declared signature.
+    pub compares_recursion_with_ancestor: bool,
     /// Whether a union split ends by throwing `MethodError` itself, and not in a dynamic call.
     pub inlines_method_errors: bool,
     /// Whether a union split tests its last case too, though no other is left.
@@ -112,6 +115,7 @@ pub const JULIA_1_10: Rulebook = Rulebook {
     refines_effects: false,
     keeps_globals_assigned: true,
     infers_depwarn: false,
+    compares_recursion_with_ancestor: false,
     tests_last_case: true,
     folds_ifelse: false,
     reinterprets_widened_code: true,
@@ -168,6 +172,7 @@ pub const JULIA_1_12: Rulebook = Rulebook {
     tests_bool_arguments: true,
     keeps_globals_assigned: false,
     infers_depwarn: true,
+    compares_recursion_with_ancestor: true,
     infers_unused_recursion: true,
     inlines_method_errors: true,
     tests_last_case: false,
