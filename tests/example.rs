@@ -6,7 +6,7 @@ use std::process::Command;
 /// `cargo test` builds the examples beside the binary.
 fn parity(arguments: &[&str]) -> String {
     let example = Path::new(env!("CARGO_BIN_EXE_rlyeh")).with_file_name("examples").join("parity");
-    let capture = concat!(env!("CARGO_MANIFEST_DIR"), "/src/infer/tests/cases.jlir");
+    let capture = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/infer/cases.jlir");
     let output = Command::new(example)
         .args(arguments)
         .args([capture, "--call", "odd_one(1)"])

@@ -91,7 +91,7 @@ fn build(lattice: &Lattice, recipe: &Recipe) -> Elem {
 }
 
 fn types() -> Rc<Types> {
-    testing::captured(include_bytes!("../infer/tests/cases.jlir")).types
+    testing::captured(include_bytes!("../../tests/programs/infer/cases.jlir")).types
 }
 
 fn every_layer_set() -> Vec<Layers> {

@@ -11,7 +11,7 @@ use crate::types::Value;
 
 #[test]
 fn every_result_lies_in_its_inferred_range() {
-    let world = Rc::new(testing::live(include_str!("ranges.jl")));
+    let world = Rc::new(testing::live(include_str!("../../tests/programs/layers/ranges.jl")));
     let types = &world.types;
     let mut bounded = 0;
     let cases = testing::svec(&world, "CASES");

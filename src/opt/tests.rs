@@ -8,10 +8,10 @@ use crate::lattice::Layers;
 use crate::testing;
 use crate::world::World;
 
-const PROGRAM: &str = include_str!("cases.jl");
+const PROGRAM: &str = include_str!("../../tests/programs/opt/cases.jl");
 
 fn captured() -> Rc<World> {
-    Rc::new(testing::captured(include_bytes!("cases.jlir")))
+    Rc::new(testing::captured(include_bytes!("../../tests/programs/opt/cases.jlir")))
 }
 
 struct Optimized {
@@ -374,7 +374,7 @@ mod live {
     fn every_case_holds() {
         let reader = testing::live_reader(PROGRAM);
         check_cases(&Rc::new(World::new(reader.clone())));
-        testing::refresh_capture(&reader, PROGRAM, "src/opt/cases.jlir");
+        testing::refresh_capture(&reader, PROGRAM, "tests/programs/opt/cases.jlir");
     }
 
     /// Calls into Base that between them exercise loops, bounds checks, splats and union splits.

@@ -15,7 +15,7 @@ use crate::types::{Module, Shape, Ty, TypeName};
 use crate::world::{Expansion, Folded, MethodId, World};
 
 /// Never to be made again: every later version must still open this one.
-const FORMAT_1: &str = include_str!("format-1.jlir");
+const FORMAT_1: &str = include_str!("../../tests/formats/capture-1.jlir");
 
 fn facts_of(text: &str) -> Vec<(&str, &str)> {
     let after = |header| text.lines().skip_while(move |line| !line.starts_with(header)).skip(1);

@@ -10,7 +10,7 @@ use flate2::read::GzDecoder;
 use crate::{Case, Dice};
 
 const CAPTURES: [&[u8]; 4] = [
-    include_bytes!("../../src/read/format-1.jlir"),
+    include_bytes!("../formats/capture-1.jlir"),
     include_bytes!("../cli/awkward.jlir"),
     include_bytes!("../cli/passes.jlir"),
     include_bytes!("../cli/causes.jlir"),

@@ -89,7 +89,7 @@ mod live {
 
     #[test]
     fn the_queries_in_julias_own_inference_tests_have_julias_answers() {
-        let program = concat!(env!("CARGO_MANIFEST_DIR"), "/src/explore/agreement/harvest.jl");
+        let program = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/agreement/harvest.jl");
         let checkup = check_up(Some(program.into()), |explorer| {
             let world = explorer.world.clone();
             let examine = |signature| {

@@ -17,7 +17,7 @@ fn start(program: &Path) -> Explorer {
 #[test]
 fn the_source_is_the_same_live_as_in_the_captures() {
     for name in ["edited", "cases"] {
-        let program = beside_tests(&format!("{name}.jl"));
+        let program = program_path(&format!("{name}.jl"));
         let (mut explorer, text) = (start(&program), fs::read_to_string(&program).unwrap());
         for (call, _) in testing::cases(&text) {
             explorer.gather_roots(
@@ -29,7 +29,7 @@ fn the_source_is_the_same_live_as_in_the_captures() {
         testing::refresh_capture(
             &explorer.reader,
             &text,
-            &format!("src/explore/tests/{name}.jlir"),
+            &format!("tests/programs/explore/{name}.jlir"),
         );
         let mut captured = open(&format!("{name}.jlir"));
         for (call, _) in testing::cases(&text).filter(|case| !case.0.starts_with("sum")) {

@@ -14,12 +14,12 @@ use super::*;
 use crate::julia::Abort;
 use crate::lattice::Layers;
 
-fn beside_tests(file: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("src/explore/tests").join(file)
+fn program_path(file: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs/explore").join(file)
 }
 
 fn open(capture: &str) -> Explorer {
-    Explorer::open(&Input::Capture(beside_tests(capture)), &Abort::default(), Arc::default())
+    Explorer::open(&Input::Capture(program_path(capture)), &Abort::default(), Arc::default())
         .unwrap()
 }
 

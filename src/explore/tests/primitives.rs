@@ -139,7 +139,7 @@ fn check_rules(world: &Rc<World>, faults: &mut Vec<String>) {
 #[test]
 fn every_primitive_does_what_its_rule_and_its_optimized_code_say() {
     let test = || {
-        let program = concat!(env!("CARGO_MANIFEST_DIR"), "/src/explore/tests/primitives.jl");
+        let program = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/programs/explore/primitives.jl");
         let timeout = std::time::Duration::from_secs(600);
         let options = Options { program: Some(program.into()), timeout, ..Options::default() };
         let mut explorer =

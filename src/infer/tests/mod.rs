@@ -8,10 +8,10 @@ use crate::lattice::Switch;
 use crate::opt::Optimizations;
 use crate::testing;
 
-const PROGRAM: &str = include_str!("cases.jl");
+const PROGRAM: &str = include_str!("../../../tests/programs/infer/cases.jl");
 
 fn captured() -> Rc<World> {
-    Rc::new(testing::captured(include_bytes!("cases.jlir")))
+    Rc::new(testing::captured(include_bytes!("../../../tests/programs/infer/cases.jlir")))
 }
 
 fn infer_within(
@@ -153,7 +153,7 @@ mod live {
         let reader = testing::live_reader(PROGRAM);
         let world = Rc::new(World::new(reader.clone()));
         check_cases(&world);
-        testing::refresh_capture(&reader, PROGRAM, "src/infer/tests/cases.jlir");
+        testing::refresh_capture(&reader, PROGRAM, "tests/programs/infer/cases.jlir");
         for (call, _) in testing::cases(PROGRAM) {
             let (analysis, root) = infer(&world, call, Layers::julia());
             let Frame { instance, result, .. } = analysis.frame(root);

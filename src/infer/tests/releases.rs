@@ -8,7 +8,7 @@ use crate::read::Reader;
 use crate::testing;
 use crate::world::{Release, World};
 
-const PROGRAM: &str = include_str!("releases.jl");
+const PROGRAM: &str = include_str!("../../../tests/programs/infer/releases.jl");
 
 /// Checks the notes on each case in `program` for the series that are `wanted`.
 fn check(reader: &Rc<Reader>, program: &str, wanted: impl Fn([u32; 2]) -> bool) {
@@ -35,7 +35,8 @@ fn check(reader: &Rc<Reader>, program: &str, wanted: impl Fn([u32; 2]) -> bool) 
 
 #[test]
 fn each_release_gives_its_own_answers() {
-    let reader = Reader::from_bytes(include_bytes!("releases.jlir")).unwrap();
+    let reader =
+        Reader::from_bytes(include_bytes!("../../../tests/programs/infer/releases.jlir")).unwrap();
     check(&Rc::new(reader), PROGRAM, |_| true);
 }
 
@@ -57,6 +58,6 @@ fn this_julia_gives_the_answers_of_its_release() {
     }
     if own == [1, 12] {
         check(&reader, PROGRAM, |_| true);
-        testing::refresh_capture(&reader, PROGRAM, "src/infer/tests/releases.jlir");
+        testing::refresh_capture(&reader, PROGRAM, "tests/programs/infer/releases.jlir");
     }
 }

@@ -4,7 +4,7 @@ use crate::testing::{constant, live_reader, svec};
 use crate::types::{Module, Shape, Type, Val, Value};
 use crate::world::{ConstProp, Expansion, Folded, Global};
 
-const PROGRAM: &str = include_str!("program.jl");
+const PROGRAM: &str = include_str!("../../../tests/programs/julia/program.jl");
 
 /// The checks share one Julia, since starting it costs more than all of them.
 #[test]

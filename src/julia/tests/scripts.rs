@@ -25,10 +25,13 @@ fn run_script(parts: &[&str], script: &str) {
 
 #[test]
 fn the_forms_of_other_versions_become_the_same_facts() {
-    run_script(&[SOURCES, SYNTAX], include_str!("versions.jl"));
+    run_script(&[SOURCES, SYNTAX], include_str!("../../../tests/programs/julia/versions.jl"));
 }
 
 #[test]
 fn a_repl_follows_edits_and_finds_what_is_out_of_date() {
-    run_script(&[SOURCES, ATTACHING, super::super::WORDS], include_str!("edits.jl"));
+    run_script(
+        &[SOURCES, ATTACHING, super::super::WORDS],
+        include_str!("../../../tests/programs/julia/edits.jl"),
+    );
 }

@@ -9,7 +9,8 @@ use crate::opt::function::{Instruction, Kind, Value};
 use crate::testing;
 
 fn analysis() -> Analysis {
-    let world = Rc::new(testing::captured(include_bytes!("../cases.jlir")));
+    let world =
+        Rc::new(testing::captured(include_bytes!("../../../tests/programs/opt/cases.jlir")));
     Analysis::new(world, Layers::julia(), Default::default())
 }
 

@@ -117,7 +117,8 @@ fn bookmarks_outlast_the_run_and_two_runs_keep_each_others() {
 
 #[test]
 fn bookmarks_of_the_first_version_open() {
-    let (_folder, file) = file_with("bookmarks.json", include_str!("bookmarks-1.json"));
+    let (_folder, file) =
+        file_with("bookmarks.json", include_str!("../../../tests/formats/bookmarks-1.json"));
     let mut tour = tour_with_bookmarks(&file);
     assert_eq!(reach(&mut tour, "B<Enter>"), "getproperty(crate, :mass)");
     send(&mut tour, "b");

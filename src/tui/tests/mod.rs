@@ -44,7 +44,7 @@ fn causes(call: &str) -> Headless {
 }
 
 fn paste() -> Headless {
-    open(Input::Piped(include_str!("paste.txt")), &[])
+    open(Input::Piped(include_str!("../../../tests/programs/explore/paste.txt")), &[])
 }
 
 fn send(explorer: &mut Headless, keys: &str) {

@@ -3,7 +3,7 @@ use crate::testing::{self, signature};
 use crate::types::{Module, Ty};
 use crate::world::{Global, TableEntry, World};
 
-const PROGRAM: &str = include_str!("cases.jl");
+const PROGRAM: &str = include_str!("../../../tests/programs/dispatch/cases.jl");
 
 fn line(world: &World, method: MethodId) -> String {
     world.method(method).unwrap().line.to_string()
@@ -44,7 +44,7 @@ fn check_cases(world: &World) {
 }
 
 fn captured() -> World {
-    testing::captured(include_bytes!("cases.jlir"))
+    testing::captured(include_bytes!("../../../tests/programs/dispatch/cases.jlir"))
 }
 
 #[test]
@@ -106,7 +106,7 @@ fn the_index_offers_every_entry_that_overlaps_a_call() {
 
 #[test]
 fn the_index_loses_no_method_of_bases_long_tables() {
-    let world = testing::captured(include_bytes!("../../opt/cases.jlir"));
+    let world = testing::captured(include_bytes!("../../../tests/programs/opt/cases.jlir"));
     for (module, name) in
         [(Module::BASE, "convert"), (Module::BASE, "getindex"), (Module::MAIN, "+")]
     {
@@ -124,5 +124,5 @@ fn the_index_loses_no_method_of_bases_long_tables() {
 fn calls_reach_their_methods_live() {
     let reader = testing::live_reader(PROGRAM);
     check_cases(&World::new(reader.clone()));
-    testing::refresh_capture(&reader, PROGRAM, "src/world/dispatch/cases.jlir");
+    testing::refresh_capture(&reader, PROGRAM, "tests/programs/dispatch/cases.jlir");
 }

@@ -1,7 +1,7 @@
 //! Small seeded programs that tempt the optimizer: they repeat calls, in and out of loops and
 //! `try`s, between writes to memory that may or may not be the same.
 
-pub const PRELUDE: &str = include_str!("generated.jl");
+pub const PRELUDE: &str = include_str!("../../../../tests/programs/verify/generated.jl");
 
 /// Reads, and writes that may change what they find. A program takes most of both from one theme,
 /// so that they meet.

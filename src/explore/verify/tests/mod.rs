@@ -12,8 +12,8 @@ use crate::testing::cases;
 use crate::world::{Runnable, Source, Trial};
 use generator::{PRELUDE, program};
 
-const CASES: &str = include_str!("cases.jl");
-const AWKWARD: &str = include_str!("awkward.jl");
+const CASES: &str = include_str!("../../../../tests/programs/verify/cases.jl");
+const AWKWARD: &str = include_str!("../../../../tests/programs/verify/awkward.jl");
 const PROGRAMS_PER_JULIA: usize = 500;
 
 fn with_program(program: String, work: impl FnOnce(&mut Explorer) + Send + 'static) {

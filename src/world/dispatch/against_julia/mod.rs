@@ -15,7 +15,11 @@ struct Comparison {
 
 impl Comparison {
     fn new(question: &str) -> (Self, Vec<Val>) {
-        let scripts = [include_str!("sample.jl"), include_str!("harvest.jl")].concat();
+        let scripts = [
+            include_str!("../../../../tests/programs/dispatch/sample.jl"),
+            include_str!("../../../../tests/programs/dispatch/harvest.jl"),
+        ]
+        .concat();
         let world = testing::live(&format!("{scripts}\nconst ANSWERS = {question}"));
         let answers = testing::svec(&world, "ANSWERS");
         (Self { world, tallies: Default::default() }, answers)
