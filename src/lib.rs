@@ -20,6 +20,8 @@ mod infer;
 
 mod opt;
 
+mod diagnostics;
+
 mod julia;
 
 mod explore;

@@ -10,8 +10,8 @@ use super::batch::{open, revive, warn};
 use super::github::{self, annotation, source_folders};
 use super::output::{complain, emit, failure_line, json_line};
 use super::{Status, progress};
+use crate::diagnostics::{Finding, Place, Scope, Sighting};
 use crate::explore::Entry;
-use crate::infer::explain::{Finding, Place, Scope, Sighting};
 use crate::ir::escaped;
 use crate::view;
 

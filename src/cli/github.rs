@@ -2,8 +2,8 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use crate::diagnostics::Finding;
 use crate::explore::Input;
-use crate::infer::explain::Finding;
 use crate::ir::escaped;
 use crate::view;
 

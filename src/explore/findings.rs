@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::tree::Tree;
 use super::{Explorer, Pick, Query, Site, Stage, Step, names};
-use crate::infer::explain::{Explainer, Finding, Position, Scope};
+use crate::diagnostics::{Explainer, Finding, Position, Scope};
 use crate::lattice::Layers;
 
 /// Each method that an abstract call matches is inferred alone, so their number needs a bound.

@@ -11,8 +11,8 @@ use super::listing::Lister;
 use super::places::Place;
 use super::tree::{Edge, Tree};
 use super::{Explorer, Query, Site, Stability, Stage, Step, names};
+use crate::diagnostics::Running;
 use crate::infer::FrameId;
-use crate::infer::explain::Running;
 use crate::opt::Verdict;
 use crate::world::MethodId;
 

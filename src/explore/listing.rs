@@ -6,7 +6,7 @@ use super::tree::{Edge, Tree};
 use super::{
     Callee, Diff, Inlined, Inlining, Links, Reading, Stability, Stage, Statement, Typing, names,
 };
-use crate::infer::explain::SMALL_UNION;
+use crate::diagnostics::SMALL_UNION;
 use crate::infer::{Call, Effects, Frame, FrameId, Inferred};
 use crate::ir::{Op, Operand, Printer, Reads, Slot, function_name};
 use crate::lattice::Elem;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 
 use super::{Callee, Pick, Site, Stage, names};
-use crate::infer::{Analysis, Call, Effects, Frame, FrameId, Monitor, Optimizer, Target};
+use crate::infer::{Analysis, Effects, Frame, FrameId, Inferred, Monitor, Optimizer, Target};
 use crate::lattice::Layers;
 use crate::opt::{Optimizations, Pass, Report, Step};
 use crate::world::{Match, World};
@@ -111,12 +111,8 @@ impl Tree {
 
     /// Each method that inference took a statement of the typed code to call.
     pub fn targets(&self, id: FrameId, index: usize) -> Vec<&Target> {
-        let mut targets = Vec::new();
-        let inferred = self.frame(id).statements.get(index);
-        if let Some(call) = inferred.and_then(|inferred| inferred.call) {
-            collect(call, &mut targets);
-        }
-        targets
+        let callees = self.frame(id).statements.get(index).map(Inferred::callees);
+        callees.into_iter().flatten().map(|callee| callee.target).collect()
     }
 
     /// Where a statement of the optimized code leads.
@@ -170,18 +166,5 @@ impl Tree {
                     (here.origin.abs_diff(site.origin), is_other, here.index.abs_diff(site.index))
                 }),
         }
-    }
-}
-
-fn collect<'a>(call: &'a Call, targets: &mut Vec<&'a Target>) {
-    match call {
-        Call::Methods(dispatch) | Call::Invoke(dispatch) => targets.extend(&dispatch.targets),
-        Call::Splat(splats) => {
-            splats.iter().for_each(|splat| collect(&splat.call, targets));
-            let spreads = splats.iter().flat_map(|splat| &splat.spreads);
-            spreads.flat_map(|spread| &spread.iteration).for_each(|step| collect(&step.0, targets));
-        }
-        Call::Indirect(inner) => collect(inner, targets),
-        Call::Primitive(_) | Call::Answered | Call::Dynamic => {}
     }
 }

@@ -2,8 +2,8 @@
 
 use super::names;
 use super::tree::Tree;
+use crate::diagnostics::Position;
 use crate::infer::FrameId;
-use crate::infer::explain::Position;
 use crate::opt::{CallSite, Decision, Missing, Quote};
 
 /// An attribute that a frame lacks.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::places::Reached;
 use super::{Explorer, Located, Query};
-use crate::infer::explain::{Chain, Scope, Visit};
+use crate::diagnostics::{Chain, Scope, Visit};
 use crate::lattice::{Layers, Switch};
 use crate::types::Ty;
 

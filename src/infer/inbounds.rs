@@ -5,7 +5,7 @@
 //! is not consistent, and is never run at compile time.
 
 use super::stack::{Interpreter, Site};
-use super::{Call, Claim, Effects, FrameId};
+use super::{Call, Claim, Effects, FrameId, Passing, Target};
 use crate::ir::{Builtin, Operand, Primitive, Statement};
 
 impl Interpreter<'_> {
@@ -38,16 +38,15 @@ impl Interpreter<'_> {
     }
 
     fn call_sees_inbounds(&self, call: &Call) -> bool {
-        match call {
-            Call::Methods(dispatch) | Call::Invoke(dispatch) => {
-                let mut run = dispatch.targets.iter().filter(|target| target.folded.is_none());
-                run.any(|target| {
-                    target.sharpest_frame().is_none_or(|id| self.frame_so_far(id).sees_inbounds)
-                })
-            }
-            Call::Splat(splats) => splats.iter().any(|splat| self.call_sees_inbounds(&splat.call)),
-            Call::Dynamic => true,
-            Call::Primitive(_) | Call::Answered | Call::Indirect(_) => false,
-        }
+        let sees = |target: &Target| {
+            target.folded.is_none()
+                && target.sharpest_frame().is_none_or(|id| self.frame_so_far(id).sees_inbounds)
+        };
+        let mut any_sees = false;
+        call.walk(&mut |inner, passing| {
+            any_sees |= passing != Passing::Unknown
+                && (matches!(inner, Call::Dynamic) || inner.targets().iter().any(sees));
+        });
+        any_sees
     }
 }

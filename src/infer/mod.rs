@@ -8,12 +8,12 @@ mod annotate;
 mod arguments;
 mod blocks;
 mod call;
+mod callees;
 mod constprop;
 mod dispatch;
 mod effects;
 mod entry;
 mod error_paths;
-pub mod explain;
 mod frame;
 mod inbounds;
 mod indirect;
@@ -40,6 +40,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 
+pub use callees::{Callee, Passing};
 pub use effects::{Claim, Effects};
 pub use frame::{Call, Dispatch, Frame, FrameId, Remark, Splat, Spread, Target};
 pub use outcome::Outcome;
@@ -54,12 +55,9 @@ use rules::Rules;
 /// The stack that a thread needs to run inference to its depth budget.
 pub const STACK_BYTES: usize = 512 << 20;
 
-/// What inference and its explanations ask of the optimizer, only ever about finished frames.
+/// What inference asks of the optimizer, only ever about finished frames.
 pub trait Optimizer {
     fn is_inlineable(&self, analysis: &Analysis, frame: FrameId) -> bool;
-    /// Whether a statement's call of one method is inlined, folded or made without dispatch.
-    fn is_resolved(&self, analysis: &Analysis, caller: FrameId, at: usize, target: &Target)
-    -> bool;
     /// The frame's effects, with whatever more its optimized code proves.
     fn refined_effects(&self, analysis: &Analysis, frame: FrameId) -> Effects;
     /// A new optimizer, for another analysis.

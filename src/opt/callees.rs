@@ -9,7 +9,8 @@ use smallvec::SmallVec;
 
 use super::Optimizations;
 use crate::infer::{
-    Analysis, Call, Claim, Dispatch, Effects, Frame, FrameId, Inferred, Optimizer, Target,
+    Analysis, Call, Callee, Claim, Dispatch, Effects, Frame, FrameId, Inferred, Optimizer, Passing,
+    Target,
 };
 use crate::ir::{Operand, Statement};
 use crate::types::Ty;
@@ -51,9 +52,9 @@ impl Caller<'_> {
         let refine = |(statement, inferred): (&Statement, Option<Inferred>)| match inferred {
             None => Effects::TOTAL,
             Some(inferred @ Inferred { call: Some(call), .. }) => {
-                let mut effects = inferred.effects;
-                each_frame(call, &mut |callee| effects = effects.and(self.late_effects(callee)));
-                let effects = effects.assuming(statement.assumes);
+                let callees = call.callees();
+                let late = callees.iter().filter_map(|it| Some(self.late_effects(it.frame()?)));
+                let effects = late.fold(inferred.effects, Effects::and).assuming(statement.assumes);
                 if leaves_room(effects) && self.only_calls(statement, inferred) {
                     refined_by(self.analysis, effects, self.call_effects(call, statement))
                 } else {
@@ -131,27 +132,11 @@ impl Caller<'_> {
     }
 }
 
-/// Every frame that a call can enter.
+/// Every frame that a call can enter. A splat iterates before it calls, so those frames come first.
 pub fn frames(call: &Call) -> SmallVec<[FrameId; 2]> {
-    let mut frames = SmallVec::new();
-    each_frame(call, &mut |frame| frames.push(frame));
-    frames
-}
-
-fn each_frame(call: &Call, visit: &mut impl FnMut(FrameId)) {
-    match call {
-        Call::Methods(dispatch) | Call::Invoke(dispatch) => {
-            dispatch.targets.iter().filter_map(Target::sharpest_frame).for_each(visit);
-        }
-        Call::Splat(splats) => {
-            for splat in splats {
-                let steps = splat.spreads.iter().flat_map(|spread| &spread.iteration);
-                steps.map(|step| &step.0).chain([&splat.call]).for_each(|it| each_frame(it, visit));
-            }
-        }
-        Call::Indirect(inner) => each_frame(inner, visit),
-        Call::Primitive(_) | Call::Answered | Call::Dynamic => {}
-    }
+    let mut callees = call.callees();
+    callees.sort_by_key(|callee| callee.passing != Passing::Unknown);
+    callees.into_iter().filter_map(Callee::frame).collect()
 }
 
 /// Whether optimization could prove more than these effects say.

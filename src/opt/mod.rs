@@ -71,6 +71,18 @@ impl Optimizations {
         self.code(analysis, id).instructions.len()
     }
 
+    /// Whether a statement's call of one method is inlined, folded or made without dispatch.
+    pub fn is_resolved(
+        &self,
+        analysis: &Analysis,
+        caller: FrameId,
+        at: usize,
+        target: &Target,
+    ) -> bool {
+        let caller = Caller { analysis, optimizations: self, frame: analysis.frame(caller) };
+        inline::resolves(caller, at, target)
+    }
+
     /// Asks for every fact that a report on the frame needs. Returns what its optimized code calls.
     pub fn gather(&self, analysis: &Analysis, id: FrameId) -> Vec<FrameId> {
         self.final_code(analysis, id);
@@ -157,17 +169,6 @@ impl Optimizer for Optimizations {
             Ground::Cost => self.summary(analysis, id).is_inlineable,
             declared => declared == Ground::MarkedInline,
         }
-    }
-
-    fn is_resolved(
-        &self,
-        analysis: &Analysis,
-        caller: FrameId,
-        at: usize,
-        target: &Target,
-    ) -> bool {
-        let caller = Caller { analysis, optimizations: self, frame: analysis.frame(caller) };
-        inline::resolves(caller, at, target)
     }
 
     fn refined_effects(&self, analysis: &Analysis, id: FrameId) -> Effects {

@@ -7,8 +7,8 @@ use super::keys::Action;
 use super::widgets::List;
 use super::window::{Content, Window};
 use super::work::Purpose;
+use crate::diagnostics::{Cause, Chain};
 use crate::explore::{Destination, Explanation, Job, Located, Query, Question, Sharpening};
-use crate::infer::explain::{Cause, Chain};
 use crate::view::{self, Role, Row};
 
 /// However long the details are, this many rows stay in view.

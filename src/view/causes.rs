@@ -1,8 +1,8 @@
 //! Causes and findings as rows.
 
 use super::{Role, Row};
+use crate::diagnostics::{Cause, Finding, Link, Place, Sighting};
 use crate::explore::Sharpening;
-use crate::infer::explain::{Cause, Finding, Link, Place, Sighting};
 
 /// How many further lines are listed under a cause.
 const LISTED_SIGHTINGS: usize = 5;

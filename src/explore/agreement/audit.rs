@@ -8,10 +8,10 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
 use super::{Agreement, Aspect, Claims, Difference};
+use crate::diagnostics::{self, Cause, CauseKind, Finding, Position, Sighting, SymptomKind};
 use crate::explore::places::Place;
 use crate::explore::{Explorer, Query, names};
 use crate::infer::FrameId;
-use crate::infer::explain::{self, Cause, CauseKind, Finding, Position, Sighting, SymptomKind};
 use crate::ir::{Printer, Reads};
 use crate::lattice::Layers;
 use crate::types::Ty;
@@ -123,7 +123,7 @@ impl Explorer {
         Sighting {
             kind: SymptomKind::Unchecked,
             message: names::call(types, instance.signature),
-            place: explain::Place { file, line, source: None },
+            place: diagnostics::Place { file, line, source: None },
             position: Position { calls: calls.clone(), at: 0 },
             is_inside: false,
             path: calls.iter().map(|call| names::call(types, call.2).into()).collect(),

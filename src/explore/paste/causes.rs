@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::inference::stability;
 use super::{Subject, needs_julia};
-use crate::explore::{Located, Query, Stability};
-use crate::infer::explain::{
+use crate::diagnostics::{
     Cause, CauseKind, Chain, Finding, Link, Place, Position, Scope, Sighting, SymptomKind,
 };
+use crate::explore::{Located, Query, Stability};
 use crate::ir::{Node, Op, Operand, Slot, escaped};
 use crate::read::paste::Form;
 use crate::types::Ty;

@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::Subject;
+use crate::diagnostics::SMALL_UNION;
 use crate::explore::tree::Tree;
 use crate::explore::{Reading, Stability, Typing};
-use crate::infer::explain::SMALL_UNION;
 use crate::infer::{Frame, Inferred};
 use crate::ir::{Op, Operand, Slot, escaped};
 use crate::lattice::{Elem, Layers};

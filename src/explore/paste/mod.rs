@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use super::{
     Callee, Entry, Explanation, Located, Page, Pick, Query, Question, Reading, Stage, Step,
 };
-use crate::infer::explain::Scope;
+use crate::diagnostics::Scope;
 use crate::ir::escaped;
 use crate::lattice::Layers;
 use crate::opt::Pass;

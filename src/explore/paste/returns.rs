@@ -2,8 +2,8 @@
 
 use super::Subject;
 use super::inference::stability;
+use crate::diagnostics::{Cause, CauseKind, Chain, Link};
 use crate::explore::Stability;
-use crate::infer::explain::{Cause, CauseKind, Chain, Link};
 use crate::ir::{Op, Operand, escaped};
 use crate::types::Ty;
 

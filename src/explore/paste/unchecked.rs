@@ -2,8 +2,8 @@
 
 use super::Subject;
 use super::inference::stability;
+use crate::diagnostics::{Cause, CauseKind, Finding, SymptomKind};
 use crate::explore::Stability;
-use crate::infer::explain::{Cause, CauseKind, Finding, SymptomKind};
 use crate::ir::Op;
 use crate::read::paste::{Elision, Form};
 

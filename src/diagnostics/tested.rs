@@ -1,7 +1,6 @@
 //! Whether a field's type was tested before it was read again, a test that Julia forgets.
 
 use super::code::{FieldOf, builtin};
-use super::visits::callees;
 use super::{Explainer, Point};
 use crate::ir::{Builtin, Op, Operand, Slot};
 use crate::types::Ty;
@@ -43,7 +42,7 @@ impl Explainer<'_> {
     fn is_type_test(&self, point: Point) -> bool {
         let Some(inferred) = self.inferred(point) else { return false };
         let lattice = &self.analysis.lattice;
-        let callees = callees(inferred);
+        let callees = inferred.callees();
         let tells_type = !callees.is_empty()
             && callees.iter().map(|callee| callee.target.result).all(|result| {
                 lattice.truth(result).is_some() || lattice.as_conditional(result).is_some()

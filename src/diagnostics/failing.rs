@@ -7,7 +7,6 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::code::builtin;
-use super::visits::callees;
 use super::{Explainer, Visit};
 use crate::infer::{Call, Frame, FrameId, Inferred};
 use crate::ir::{Builtin, Op};
@@ -77,7 +76,7 @@ impl Explainer<'_> {
                 builtin(stop) != Some(Builtin::ThrowMethodError)
             }
             (Op::Call(_), _) => {
-                let callees = callees(stop);
+                let callees = stop.callees();
                 let mut stops = callees.iter().filter(|callee| callee.target.result.is_bottom());
                 stops.clone().next().is_some()
                     && stops

@@ -10,9 +10,9 @@ use super::code::{FieldOf, builtin};
 use super::reaching::TELLING;
 use super::search::{Part, Search};
 use super::trail::{Hop, Rank, Root, Trail};
-use super::visits::{Passing, callees};
 use super::width::Width;
 use super::{Point, Visit};
+use crate::infer::Passing;
 use crate::infer::{Call, Inferred, Remark};
 use crate::ir::{Builtin, Op, Operand, Slot};
 use crate::lattice::Elem;
@@ -177,7 +177,7 @@ impl<'a> Search<'_, 'a> {
             return self.operands(point, all);
         }
         let least = ex.width(inferred.result);
-        let mut callees = callees(inferred);
+        let mut callees = inferred.callees();
         callees.retain(|callee| ex.width(callee.target.result) >= least);
         let is_explained = callees.iter().any(|callee| callee.frame().is_some());
         let inside = self.best(callees, |search, callee| {
@@ -307,7 +307,7 @@ impl<'a> Search<'_, 'a> {
     pub fn remarked(&self, point: Point) -> Option<Trail> {
         let ex = self.explainer;
         let inferred = ex.inferred(point)?;
-        let callees = callees(inferred);
+        let callees = inferred.callees();
         let is_whole = !callees.is_empty() && callees.iter().all(|one| one.frame().is_some());
         inferred.remarks.iter().find_map(|remark| match remark {
             Remark::RecursionLimited => {

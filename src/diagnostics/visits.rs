@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::trail::Hop;
 use super::{Explainer, Place};
-use crate::infer::{Call, Frame, FrameId, Inferred, Target};
+use crate::infer::{Callee, Frame, FrameId, Inferred};
 use crate::ir::{Op, Operand};
 use crate::types::{Module, Ty};
 use crate::world::MethodId;
@@ -35,51 +35,6 @@ pub(super) struct Entered<'a> {
     package: Option<&'a str>,
     is_own: bool,
     depth: usize,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Callee<'a> {
-    pub target: &'a Target,
-    pub passing: Passing,
-}
-
-/// How a statement's operands become the callee's arguments.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Passing {
-    InOrder,
-    Invoked,
-    Splatted,
-    Unknown,
-}
-
-impl Callee<'_> {
-    pub fn frame(self) -> Option<FrameId> {
-        self.target.sharpest_frame()
-    }
-}
-
-pub(super) fn callees(inferred: Inferred<'_>) -> Vec<Callee<'_>> {
-    fn collect<'a>(call: &'a Call, passing: Passing, all: &mut Vec<Callee<'a>>) {
-        match call {
-            Call::Methods(dispatch) | Call::Invoke(dispatch) => {
-                let is_invoked = matches!(call, Call::Invoke(_)) && passing == Passing::InOrder;
-                let passing = if is_invoked { Passing::Invoked } else { passing };
-                all.extend(dispatch.targets.iter().map(|target| Callee { target, passing }));
-            }
-            Call::Splat(splats) => {
-                splats.iter().for_each(|splat| collect(&splat.call, Passing::Splatted, all));
-                let spreads = splats.iter().flat_map(|splat| &splat.spreads);
-                for (step, _) in spreads.flat_map(|spread| &spread.iteration) {
-                    collect(step, Passing::Unknown, all);
-                }
-            }
-            Call::Indirect(inner) => collect(inner, Passing::Unknown, all),
-            Call::Primitive(_) | Call::Answered | Call::Dynamic => {}
-        }
-    }
-    let mut all = Vec::new();
-    inferred.call.iter().for_each(|call| collect(call, Passing::InOrder, &mut all));
-    all
 }
 
 impl Visit {
@@ -130,7 +85,7 @@ impl<'a> Explainer<'a> {
         std::iter::from_fn(move || {
             let visit = pending.pop_front()?;
             for (call, inferred) in self.reached(visit) {
-                let callees = callees(inferred).into_iter();
+                let callees = inferred.callees().into_iter();
                 let new = callees.filter(|callee| callee.frame().is_some_and(|id| seen.insert(id)));
                 pending.extend(new.filter_map(|callee| self.enter(call, callee)));
             }
@@ -139,7 +94,7 @@ impl<'a> Explainer<'a> {
     }
 
     pub(super) fn entered_at(&self, call: Point) -> impl Iterator<Item = Visit> {
-        let callees = self.inferred(call).map(callees).unwrap_or_default();
+        let callees = self.inferred(call).map(Inferred::callees).unwrap_or_default();
         callees.into_iter().filter_map(move |callee| self.enter(call, callee))
     }
 

@@ -36,13 +36,14 @@ pub use symptoms::SymptomKind;
 pub use visits::{Point, Position, Visit};
 pub use width::SMALL_UNION;
 
-use super::{Analysis, FrameId, Optimizer};
+use crate::infer::{Analysis, FrameId};
+use crate::opt::Optimizations;
 use crate::types::{Memo, Module, Sym, Ty, Types};
 use crate::world::MethodId;
 
 pub struct Explainer<'a> {
     analysis: &'a Analysis,
-    optimizer: &'a dyn Optimizer,
+    optimizer: &'a Optimizations,
     types: &'a Types,
     /// The first is the root's.
     visits: FrozenVec<Box<visits::Entered<'a>>>,
@@ -67,7 +68,7 @@ pub struct Explainer<'a> {
 }
 
 impl<'a> Explainer<'a> {
-    pub fn new(analysis: &'a Analysis, optimizer: &'a dyn Optimizer, root: FrameId) -> Self {
+    pub fn new(analysis: &'a Analysis, optimizer: &'a Optimizations, root: FrameId) -> Self {
         let explainer = Self {
             analysis,
             optimizer,

@@ -2,9 +2,9 @@
 
 use super::code::FieldOf;
 use super::trail::{Root, Trail};
-use super::visits::Passing;
 use super::width::Width;
 use super::{Explainer, Point, Visit};
+use crate::infer::Passing;
 use crate::ir::{Operand, Slot};
 use crate::types::{Module, Sym, Ty, TypeName};
 

@@ -1,6 +1,5 @@
 //! Small questions about the code of a visit.
 
-use super::visits::callees;
 use super::{Explainer, Point, Visit};
 use crate::infer::{Call, Inferred};
 use crate::ir::{Builtin, Op, Operand, Primitive, Printer, Reads, Slot, Statement, function_name};
@@ -154,7 +153,7 @@ impl<'a> Explainer<'a> {
                 let owner = Some(object.ty()).filter(|&ty| self.types.is_concrete(ty))?;
                 return Some(FieldOf { owner, index: self.field_index(owner, key)? });
             }
-            let [callee] = callees(inferred)[..] else { return None };
+            let [callee] = inferred.callees()[..] else { return None };
             let [exit] = self.returns(self.enter(point, callee)?)[..] else { return None };
             point = self.producer(exit, 0)?;
         }

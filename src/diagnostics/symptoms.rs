@@ -9,7 +9,6 @@ use super::code::builtin;
 use super::failing::is_empty_box_error;
 use super::search::Search;
 use super::trail::{Hop, Rank, Root, Trail};
-use super::visits::callees;
 use super::width::Width;
 use super::{Explainer, Point, Visit};
 use crate::infer::{Call, FrameId, Inferred, Remark, Target};
@@ -200,8 +199,8 @@ impl<'a> Explainer<'a> {
         {
             return None;
         }
-        let mut working = callees(inferred);
-        working.retain(|&callee| {
+        let mut working = inferred.callees();
+        working.retain(|&mut callee| {
             let inside = self.enter(point, callee).filter(|_| callee.target.result.is_bottom());
             let failure = inside.and_then(|it| self.failure_in(it, &mut FxHashSet::default()));
             !failure.is_some_and(|trail| matches!(trail.root, Root::NoMethod(_)))

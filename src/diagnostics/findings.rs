@@ -9,7 +9,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::search::Search;
 use super::symptoms::Symptom;
 use super::trail::{Rank, Root, Trail};
-use super::visits::callees;
 use super::width::Width;
 use super::{Cause, Explainer, Place, Point, Position, SymptomKind, Visit};
 use crate::ir::Operand;
@@ -104,7 +103,7 @@ impl Explainer<'_> {
                         found(point, symptom, &trail);
                     }
                 }
-                for callee in callees(inferred).into_iter().filter(|_| !self.is_folded(inferred)) {
+                for callee in inferred.callees().into_iter().filter(|_| !self.is_folded(inferred)) {
                     let Some(inner) = self.enter(point, callee) else { continue };
                     // A splat of unknown length picks its method at run time too.
                     let is_resolved = self.is_resolved(point, callee.target)
