@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashSet;
 
 use super::tree::Tree;
-use super::{Answer, Explorer, Query, Stage};
+use super::{Explorer, Query, Stage};
 use crate::lattice::{Layers, Switch};
 use crate::world::Match;
 
@@ -15,6 +15,13 @@ use crate::world::Match;
 const CAPTURED_METHODS: usize = 8;
 /// A dynamic call's methods are captured if the user wrote them, and no more than these match.
 const CAPTURED_CANDIDATES: usize = 16;
+
+#[derive(Debug)]
+pub enum Saved {
+    Written(PathBuf),
+    /// Nothing was saved, since the file is there already.
+    Exists(PathBuf),
+}
 
 impl Explorer {
     /// Covers Julia's layers, none, all, each single toggle, and `chosen`.
@@ -58,14 +65,14 @@ impl Explorer {
         query: &Query,
         path: PathBuf,
         overwrite: bool,
-    ) -> Result<Answer> {
+    ) -> Result<Saved> {
         self.place(query, "a capture")?;
         let path = match path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jlir")) {
             true => path,
             false => path.with_added_extension("jlir"),
         };
         if !overwrite && path.symlink_metadata().is_ok() {
-            return Ok(Answer::Exists(path));
+            return Ok(Saved::Exists(path));
         }
         self.gather(&query.call, query.layers, true)?;
         for depth in 0..=query.path.len() {
@@ -96,7 +103,7 @@ impl Explorer {
             self.save(calls, &draft)?;
             draft.persist_noclobber(&path).with_context(failed)?;
         }
-        Ok(Answer::Saved(path))
+        Ok(Saved::Written(path))
     }
 
     pub(super) fn gather_roots(&self, mut roots: Vec<Match>, layers: Layers, with_reference: bool) {

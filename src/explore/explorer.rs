@@ -35,10 +35,6 @@ pub struct Explorer {
     pub(super) trees: FxHashMap<(MethodId, Ty, Layers), Rc<Tree>>,
     pub(super) oracle: Oracle,
     warned: FxHashSet<String>,
-    /// Whether the latest reload failed only on the call in view.
-    pub(super) has_spoilt_call: bool,
-    /// Whether a new Julia has been tried since this one lapsed.
-    pub(super) has_reloaded: bool,
 }
 
 impl Explorer {
@@ -56,8 +52,6 @@ impl Explorer {
             latest_call: String::new(),
             trees: FxHashMap::default(),
             warned: FxHashSet::default(),
-            has_spoilt_call: false,
-            has_reloaded: false,
         })
     }
 
@@ -71,6 +65,11 @@ impl Explorer {
         if !self.reader.is_live() {
             std::mem::forget(self);
         }
+    }
+
+    /// The files whose edits a reload would see.
+    pub(super) fn files(&self) -> Vec<std::path::PathBuf> {
+        self.reader.is_live().then(|| self.reader.files()).flatten().unwrap_or_default()
     }
 
     /// The warnings that have not been handed out yet.

@@ -1,14 +1,14 @@
-//! What the screen may ask of the engine's thread, and what comes back.
+//! The requests and their answers as two enums, for the screen.
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::Result;
 
-use super::{
-    Agreement, Ancestry, Audit, CallGraph, Callee, Caller, Claims, Editor, Entry, Explanation,
-    Explorer, Goal, Input, Listings, Offer, Page, Query, Question, Rendering, Site, Survey, Text,
-};
+use super::*;
+use crate::diagnostics::Scope;
+
+pub type Offer = MethodEntry;
+pub type Survey = LayerComparison;
 
 #[derive(Debug)]
 pub enum Job {
@@ -74,91 +74,64 @@ pub enum Answer {
     Unavailable(String),
 }
 
-/// The error that becomes `Answer::Unavailable`.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Unavailable(pub String);
-
-impl Explorer {
-    /// `reopen` gives a new explorer of the same input.
-    pub(super) fn answer<'a>(
-        &mut self,
-        job: Job,
-        reopen: impl FnOnce() -> Result<&'a mut Explorer>,
-    ) -> Result<Answer> {
-        let may_restart = matches!(self.input, Input::Live(_)) && !matches!(job, Job::Reload(_));
-        let outcome = match job {
-            Job::Page(query) => self.page(&query).map(|page| self.with_warnings(page)),
-            Job::Enter(query) => self.enter(&query).map(|page| self.with_warnings(page)),
-            Job::Follow(goal) => self.follow(&goal).map(|page| self.with_warnings(page)),
-            Job::Descents(query, site) => self.descents(&query, site).map(Answer::Descents),
-            Job::Explain(query, question) => self.explain(&query, question).map(Answer::Explained),
-            Job::Survey(query) => self.survey(&query).map(Answer::Surveyed),
-            Job::Compare(claims) => self.agreement(&claims).map(Answer::Compared),
-            Job::Listings(claims) => self.listings(&claims).map(Answer::Listings),
-            Job::Audit(query) => self.audit(&query).map(Answer::Audited),
-            Job::Text(query, rendering) => self.text(&query, rendering).map(Answer::Text),
-            Job::Graph(query) => self.graph(&query).map(Answer::Graph),
-            Job::Callers(query, ancestry) => self.callers(&query, ancestry).map(Answer::Callers),
-            Job::Methods => self.offers().map(Answer::Methods),
-            Job::Edit { query, file, line } => self.editor(&query, &file, line).map(Answer::Editor),
-            Job::Save { query, path, overwrite } => self.save_view(&query, path, overwrite),
-            Job::Reload(goal) => self.reload(goal, reopen),
-        };
-        if may_restart && self.has_lapsed() && !self.has_reloaded {
-            return Ok(Answer::Lapsed);
-        }
-        match outcome.map_err(anyhow::Error::downcast) {
-            Ok(answer) => Ok(answer),
-            Err(Ok(Unavailable(why))) => Ok(Answer::Unavailable(why)),
-            Err(Err(error)) if may_restart && self.has_lost_julia() => {
-                bail!("{error:#}\nIn the explorer, reloading starts a new Julia.")
-            }
-            Err(Err(error)) => Err(error),
+impl Answer {
+    pub fn of<T>(outcome: Outcome<T>, wrap: impl FnOnce(T) -> Answer) -> Result<Answer> {
+        match outcome {
+            Ok(answer) => Ok(wrap(answer)),
+            Err(Failure::Unavailable(why)) => Ok(Answer::Unavailable(why)),
+            Err(Failure::Lapsed) => Ok(Answer::Lapsed),
+            Err(Failure::Error(error)) => Err(error),
         }
     }
+}
 
-    fn reload<'a>(
-        &mut self,
-        goal: Option<Goal>,
-        reopen: impl FnOnce() -> Result<&'a mut Explorer>,
-    ) -> Result<Answer> {
-        let mut warnings = Vec::new();
-        if let Input::Repl(_) = self.input {
-            let revised = self.reader.revise().context("the REPL did not answer")?;
-            if !revised.map_err(|error| anyhow!(error))? {
-                warnings.push("Revise is not loaded, so edits to files are not seen".to_owned());
-            }
+impl Job {
+    pub fn submit(
+        self,
+        worker: &Worker,
+        deliver: impl FnOnce(Ticket, Result<Answer>) + Send + 'static,
+    ) {
+        macro_rules! submit {
+            ($request:expr, $wrap:expr) => {
+                worker.submit($request, move |ticket, it| deliver(ticket, Answer::of(it, $wrap)))
+            };
         }
-        let had_spoilt_call = std::mem::take(&mut self.has_spoilt_call);
-        self.has_reloaded = self.has_lapsed();
-        let explorer = reopen()?;
-        explorer.oracle.succeed(&self.oracle);
-        warnings.extend(self.oracle.lapse().map(|how| {
-            let how = how.split([';', '\n']).next().unwrap_or_default();
-            format!("{how}, so nothing is compared with it until the next reload")
-        }));
-        // A call that the edit has spoilt may be a slip, so it takes a second reload to give it up.
-        let page = match goal.map(|goal| explorer.follow(&goal)).transpose() {
-            Ok(page) => page.map(Box::new),
-            Err(_) if had_spoilt_call => None,
-            Err(error) => {
-                self.has_spoilt_call = !self.monitor.cancelled.load(Ordering::SeqCst);
-                bail!(
-                    "{error:#}\nThe program loads, but not the call. Reload again to pick another."
-                )
+        let page = |(page, warnings)| Answer::Page(Box::new(page), warnings);
+        match self {
+            Job::Page(query) => submit!(WithWarnings(ShowPage(query)), page),
+            Job::Enter(query) => submit!(WithWarnings(Enter(query)), page),
+            Job::Follow(goal) => submit!(WithWarnings(Follow(goal)), page),
+            Job::Descents(query, site) => submit!(ListDescents(query, site), Answer::Descents),
+            Job::Explain(query, Question::Why(at) | Question::WhereItStarts(at)) => {
+                submit!(Explain(query, at), Answer::Explained)
             }
-        };
-        warnings.extend(explorer.new_warnings());
-        Ok(Answer::Reloaded { page, warnings })
-    }
-
-    /// The files whose edits a reload would see.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
-        self.reader.is_live().then(|| self.reader.files()).flatten().unwrap_or_default()
-    }
-
-    fn with_warnings(&mut self, page: Page) -> Answer {
-        Answer::Page(Box::new(page), self.new_warnings())
+            Job::Explain(query, Question::WhichLayers(at)) => {
+                submit!(TryLayers(query, at), |it| Answer::Explained(Explanation::Layers(it)))
+            }
+            Job::Explain(query, Question::Findings) => submit!(
+                ListFindings(query, Scope::default()),
+                |it| Answer::Explained(Explanation::Findings(it))
+            ),
+            Job::Survey(query) => submit!(CompareLayers(query), Answer::Surveyed),
+            Job::Compare(claims) => submit!(CompareWithJulia(claims), Answer::Compared),
+            Job::Listings(claims) => submit!(FetchListings(claims), Answer::Listings),
+            Job::Audit(query) => submit!(RunAudit(query), Answer::Audited),
+            Job::Text(query, rendering) => submit!(ShowText(query, rendering), Answer::Text),
+            Job::Graph(query) => submit!(BuildGraph(query), Answer::Graph),
+            Job::Callers(query, ancestry) => submit!(ListCallers(query, ancestry), Answer::Callers),
+            Job::Methods => submit!(ListMethods, Answer::Methods),
+            Job::Edit { query, file, line } => {
+                submit!(EditFile { query, file, line }, Answer::Editor)
+            }
+            Job::Save { query, path, overwrite } => {
+                submit!(SaveCapture { query, path, overwrite }, |it| match it {
+                    Saved::Written(path) => Answer::Saved(path),
+                    Saved::Exists(path) => Answer::Exists(path),
+                })
+            }
+            Job::Reload(goal) => submit!(Reload(goal), |Reloaded { page, warnings }| {
+                Answer::Reloaded { page: page.map(Box::new), warnings }
+            }),
+        }
     }
 }

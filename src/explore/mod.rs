@@ -19,7 +19,10 @@ mod page;
 mod paste;
 mod places;
 mod query;
+mod request;
+mod requests;
 mod route;
+mod session;
 mod survey;
 #[cfg(test)]
 mod tests;
@@ -37,23 +40,31 @@ pub use agreement::{
     Share,
 };
 pub use callers::{Ancestry, Caller};
+pub use capture::Saved;
 pub use diff::{Diff, Edit, Ruling};
 pub use editor::Editor;
 pub use explorer::Explorer;
 pub use findings::{Destination, Located};
 pub use graph::{CallGraph, Link, Node};
 pub use input::{Entry, Input};
-pub use jobs::{Answer, Job};
+pub use jobs::{Answer, Job, Offer, Survey};
 pub use links::{Links, Name};
-pub use offers::Offer;
+pub use offers::MethodEntry;
 pub use page::{Callee, Inlined, Page, Stability, Statement, Summary, Typing};
 pub use query::{Pick, Query, Site, Stage, Step};
+pub use request::{Failure, Outcome, Request};
+pub use requests::{
+    BuildGraph, CompareLayers, CompareWithJulia, EditFile, Enter, Explain, FetchListings, Follow,
+    ListCallers, ListDescents, ListFindings, ListMethods, RunAudit, SaveCapture, ShowPage,
+    ShowText, TryLayers, WithWarnings,
+};
 pub use route::{Goal, Route};
-pub use survey::{Reading, Survey};
+pub use session::{Reload, Reloaded};
+pub use survey::{LayerComparison, Reading};
 pub use text::{Insert, Rendering, Text, TextLine};
 pub use verdicts::{Inlining, Lack, Quoted};
 pub use why::{Explanation, Question, Sharpening};
-pub use worker::{Worker, on_engine_thread};
+pub use worker::{Ticket, Worker, on_engine_thread};
 
 use crate::world::names;
-use jobs::Unavailable;
+use request::Unavailable;

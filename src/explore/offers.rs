@@ -8,7 +8,7 @@ use super::Explorer;
 use crate::read::Defined;
 
 #[derive(Clone, Debug)]
-pub struct Offer {
+pub struct MethodEntry {
     /// With the declared types: `scale(x::Any, by::Int64)`.
     pub call: String,
     /// The bytes of each type in `call` that is abstract, for the user to replace.
@@ -19,7 +19,7 @@ pub struct Offer {
 
 impl Explorer {
     /// In the order of the source.
-    pub fn offers(&mut self) -> Result<Vec<Offer>> {
+    pub fn offers(&mut self) -> Result<Vec<MethodEntry>> {
         self.guarded(|explorer| {
             explorer.require_julia("the list of the program's methods")?;
             let defined = explorer.reader.defined_methods();
@@ -34,7 +34,7 @@ impl Explorer {
     }
 }
 
-fn offer(Defined { function, file, line, parameters }: Defined) -> Offer {
+fn offer(Defined { function, file, line, parameters }: Defined) -> MethodEntry {
     let mut call = function + "(";
     let mut needs = Vec::new();
     for (index, parameter) in parameters.iter().enumerate() {
@@ -42,5 +42,5 @@ fn offer(Defined { function, file, line, parameters }: Defined) -> Offer {
         needs.extend(parameter.is_abstract.then_some(call.len()..call.len() + parameter.ty.len()));
         call += &parameter.ty;
     }
-    Offer { call: call + ")", needs, file, line }
+    MethodEntry { call: call + ")", needs, file, line }
 }

@@ -10,7 +10,7 @@ use crate::lattice::{Layers, Switch};
 type Readings = Option<Vec<Reading>>;
 
 #[derive(Debug)]
-pub struct Survey {
+pub struct LayerComparison {
     layers: Layers,
     /// Under no layers, the page's own, and each set that is one key away from those.
     sets: Vec<(Layers, Readings)>,
@@ -30,7 +30,7 @@ pub struct Reading {
     pub alias: Option<String>,
 }
 
-impl Survey {
+impl LayerComparison {
     /// A typed statement under the page's layers.
     pub fn now(&self, at: usize) -> Option<&Reading> {
         self.under(self.layers, at)
@@ -56,7 +56,7 @@ impl Survey {
 }
 
 impl Explorer {
-    pub fn survey(&mut self, query: &Query) -> Result<Survey> {
+    pub fn survey(&mut self, query: &Query) -> Result<LayerComparison> {
         let layers = query.layers;
         let toggles = Switch::all().map(|layer| layers.toggled(layer));
         self.guarded(|explorer| {
@@ -71,7 +71,7 @@ impl Explorer {
                 });
                 sets.push((set, readings));
             }
-            Ok(Survey { layers, sets })
+            Ok(LayerComparison { layers, sets })
         })
     }
 }

@@ -1,26 +1,34 @@
-//! Runs the engine on a thread of its own, where the newest job displaces all others.
+//! Runs the engine on a thread of its own, where the newest request displaces all others.
 
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::thread::{self, JoinHandle};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
+use super::session::Session;
 use super::watch::Watch;
-use super::{Answer, Explorer, Input, Job};
+use super::{Entry, Explorer, Failure, Input, Outcome, Request};
 use crate::infer::{Monitor, STACK_BYTES};
 use crate::julia::Abort;
 
 pub struct Worker {
-    jobs: Sender<(u64, Job)>,
+    tasks: Sender<(Ticket, Task)>,
     shared: Arc<Shared>,
 }
+
+/// Numbers the requests, so that the outcome of one that was displaced can be told and dropped.
+#[derive(Clone, Copy, Default, PartialEq, Debug)]
+pub struct Ticket(u64);
+
+/// Answers one request and hands on its outcome.
+type Task = Box<dyn FnOnce(&mut Session) + Send>;
 
 #[derive(Default)]
 struct Shared {
     /// Its lock also guards the monitor's `cancelled`, so that a cancellation can neither be
-    /// missed nor hit the job that follows.
+    /// missed nor hit the request that follows.
     control: Mutex<Control>,
     monitor: Arc<Monitor>,
     watch: Mutex<Option<Watch>>,
@@ -28,9 +36,10 @@ struct Shared {
 
 #[derive(Default)]
 struct Control {
-    /// The one job whose answer is wanted.
-    wanted: u64,
-    taken: u64,
+    /// The one request whose answer is wanted.
+    wanted: Ticket,
+    /// The latest request whose answer was taken.
+    taken: Ticket,
     /// Ends the Julia in use.
     running: Abort,
     /// Ends the Julia that a reload is starting.
@@ -38,15 +47,16 @@ struct Control {
 }
 
 impl Worker {
-    /// Opens the input as job 0. `deliver` gets each outcome with the number of its job.
+    /// Opens the input. `then` gets the calls that it offers, of which a program has none unless
+    /// they are given.
     pub fn start(
         input: Input,
         calls: Vec<String>,
         wants_reference: bool,
-        deliver: impl Fn(u64, Result<Answer>) + Send + 'static,
+        then: impl FnOnce(Ticket, Outcome<Vec<Entry>>) + Send + 'static,
     ) -> Result<Self> {
-        let (jobs, queue) = mpsc::channel();
-        let worker = Self { jobs, shared: Arc::default() };
+        let (tasks, queue) = mpsc::channel();
+        let worker = Self { tasks, shared: Arc::default() };
         let shared = worker.shared.clone();
         on_engine_thread(move || {
             let abort = shared.control().running.clone();
@@ -57,10 +67,10 @@ impl Worker {
                     if !wants_reference {
                         explorer.forgo_reference();
                     }
-                    deliver(0, Ok(Answer::Opened(entries)));
-                    shared.serve(explorer, &input, &queue, &deliver);
+                    then(Ticket::default(), Ok(entries));
+                    shared.serve(Session::new(explorer), &queue);
                 }
-                Err(error) => deliver(0, Err(error)),
+                Err(error) => then(Ticket::default(), Err(Failure::Error(error))),
             }
         })?;
         Ok(worker)
@@ -72,35 +82,53 @@ impl Worker {
         *lock(&self.shared.watch) = Watch::start(on_save).ok();
     }
 
-    pub fn submit(&self, job: Job) {
+    /// Displaces any earlier request. `then` runs on the engine's thread, unless this request is
+    /// itself displaced before it begins.
+    pub fn submit<R: Request>(
+        &self,
+        request: R,
+        then: impl FnOnce(Ticket, Outcome<R::Answer>) + Send + 'static,
+    ) {
+        self.cancel();
+        let (ticket, shared) = (self.shared.control().wanted, self.shared.clone());
+        let task = move |session: &mut Session| {
+            let outcome = request.run(session);
+            if !session.has_successor() {
+                shared.control().loading = None;
+            }
+            let may_have_new_files = R::MAY_LOAD_FILES && outcome.is_ok();
+            then(ticket, outcome);
+            if let Some(watch) = lock(&shared.watch).as_mut().filter(|_| may_have_new_files) {
+                watch.add(session.files());
+            }
+        };
         // The queue closes only when opening failed, which has been reported.
-        let _ = self.jobs.send((self.cancel(), job));
+        let _ = self.tasks.send((ticket, Box::new(task)));
     }
 
-    /// Gives up on the job in hand, and returns the number of the next.
-    pub fn cancel(&self) -> u64 {
+    /// Gives up the request in hand.
+    pub fn cancel(&self) {
         let mut control = self.shared.control();
         self.shared.monitor.cancelled.store(true, Ordering::SeqCst);
         if let Some(loading) = control.loading.take() {
             loading.abort();
         }
-        control.wanted += 1;
-        control.wanted
+        control.wanted.0 += 1;
     }
 
-    /// Whether to take an answer. Taking that of a reload makes the reload count.
-    pub fn wants(&self, job: u64) -> bool {
+    /// Whether to take an outcome. A reload takes effect only once its outcome is taken.
+    pub fn wants(&self, ticket: Ticket) -> bool {
         let mut control = self.shared.control();
-        if control.wanted == job {
-            control.taken = job;
+        if control.wanted == ticket {
+            control.taken = ticket;
             if let Some(loaded) = control.loading.take() {
                 std::mem::replace(&mut control.running, loaded).abort();
             }
         }
-        control.wanted == job
+        control.wanted == ticket
     }
 
-    /// How far the job in hand has come.
+    /// How far the request in hand has come.
     pub fn frames_inferred(&self) -> usize {
         self.shared.monitor.frames_inferred.load(Ordering::Relaxed)
     }
@@ -118,61 +146,23 @@ impl Shared {
         lock(&self.control)
     }
 
-    fn serve(
-        &self,
-        mut explorer: Explorer,
-        input: &Input,
-        queue: &Receiver<(u64, Job)>,
-        deliver: &dyn Fn(u64, Result<Answer>),
-    ) {
-        // The screen goes on with its old queries unless it has taken a reload's answer, which may
-        // cross a cancellation. Until then the old explorer stays in charge.
-        let mut reloaded: Option<(u64, Explorer)> = None;
-        for (number, job) in queue {
-            let (is_wanted, taken) = self.begin(number);
-            if let Some((_, new)) = reloaded.take().filter(|reloaded| reloaded.0 == taken) {
-                explorer = new;
+    fn serve(&self, mut session: Session, queue: &Receiver<(Ticket, Task)>) {
+        let mut latest = Ticket::default();
+        for (ticket, task) in queue {
+            let (mut control, abort) = (self.control(), Abort::default());
+            let (is_wanted, is_latest_taken) = (control.wanted == ticket, control.taken == latest);
+            if is_wanted {
+                self.monitor.cancelled.store(false, Ordering::SeqCst);
+                self.monitor.frames_inferred.store(0, Ordering::Relaxed);
+                control.loading = Some(abort.clone());
             }
-            if !is_wanted {
-                continue;
+            drop(control);
+            session.begin(is_latest_taken, abort);
+            if is_wanted {
+                task(&mut session);
             }
-            let mut new = None;
-            let outcome = explorer.answer(job, || Ok(new.insert(self.reopen(input, number)?)));
-            reloaded = new
-                .filter(|_| matches!(outcome, Ok(Answer::Reloaded { .. })))
-                .map(|new| (number, new));
-            if reloaded.is_none() {
-                self.control().loading = None;
-            }
-            let may_add_files = matches!(
-                outcome,
-                Ok(Answer::Page(..) | Answer::Methods(_) | Answer::Reloaded { .. })
-            );
-            deliver(number, outcome);
-            if let Some(watch) = lock(&self.watch).as_mut().filter(|_| may_add_files) {
-                watch.add(reloaded.as_ref().map_or(&explorer, |new| &new.1).files());
-            }
+            latest = ticket;
         }
-    }
-
-    /// Whether a job is still wanted, and the latest job whose answer was taken.
-    fn begin(&self, number: u64) -> (bool, u64) {
-        let control = self.control();
-        if control.wanted == number {
-            self.monitor.cancelled.store(false, Ordering::SeqCst);
-            self.monitor.frames_inferred.store(0, Ordering::Relaxed);
-        }
-        (control.wanted == number, control.taken)
-    }
-
-    fn reopen(&self, input: &Input, number: u64) -> Result<Explorer> {
-        let abort = Abort::default();
-        {
-            let mut control = self.control();
-            ensure!(control.wanted == number, "cancelled");
-            control.loading = Some(abort.clone());
-        }
-        Explorer::open(input, &abort, self.monitor.clone())
     }
 }
 

@@ -16,7 +16,7 @@ use super::draw::{Painter, draw};
 use super::settings::Settings;
 use super::window::Window;
 use super::{Keys, Picture, Session, Size};
-use crate::explore::{Answer, Job, Worker};
+use crate::explore::{Answer, Job, Ticket, Worker};
 
 /// The screen after some keys. Those that follow a quit are ignored.
 pub fn render(
@@ -40,16 +40,19 @@ pub fn render(
 pub struct Headless {
     pub app: App,
     worker: Worker,
-    answers: Receiver<(u64, Result<Answer>)>,
+    answers: Receiver<(Ticket, Result<Answer>)>,
+    post: mpsc::Sender<(Ticket, Result<Answer>)>,
 }
 
 impl Headless {
     pub fn start(app: App) -> Result<Self> {
         let (post, answers) = mpsc::channel();
-        let deliver = move |job, outcome| drop(post.send((job, outcome)));
+        let send = post.clone();
+        let deliver =
+            move |job, outcome| drop(send.send((job, Answer::of(outcome, Answer::Opened))));
         let Session { input, calls, wants_reference, .. } = app.session.clone();
         let worker = Worker::start(input, calls, wants_reference, deliver)?;
-        let mut headless = Self { app, worker, answers };
+        let mut headless = Self { app, worker, answers, post };
         headless.settle(Event::Resize(headless.app.size)).map(|_| headless)
     }
 
@@ -63,8 +66,13 @@ impl Headless {
                     Command::Submit(Job::Save { path, .. }) => {
                         events.push_back(untold(format!("Would save {}", path.display())));
                     }
-                    Command::Submit(job) => self.worker.submit(job),
-                    Command::Cancel => drop(self.worker.cancel()),
+                    Command::Submit(job) => {
+                        let post = self.post.clone();
+                        job.submit(&self.worker, move |job, outcome| {
+                            drop(post.send((job, outcome)))
+                        });
+                    }
+                    Command::Cancel => self.worker.cancel(),
                     Command::Edit(editor) => {
                         events.push_back(Event::Outcome(Ok(format!("Would run {editor}"))));
                     }

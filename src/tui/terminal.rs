@@ -25,7 +25,7 @@ use super::mouse::Gesture;
 use super::screen::{Output, Screen, restore};
 use super::settings::Settings;
 use super::{Session, files};
-use crate::explore::{Answer, Editor, Worker};
+use crate::explore::{Answer, Editor, Ticket, Worker};
 use crate::unix::Signal;
 
 const TICK: Duration = Duration::from_millis(80);
@@ -34,7 +34,7 @@ enum Message {
     Press(Press),
     Resized,
     Unreadable(io::Error),
-    Answer(u64, Result<Answer>),
+    Answer(Ticket, Result<Answer>),
     Coloured(Coloured),
     Saved,
     Signal(Signal),
@@ -58,7 +58,8 @@ pub fn explore(session: Session, settings: Option<&Path>, theme: Option<&str>) -
     let send = sender(&post);
     Signal::catch(move |signal| send(Message::Signal(signal)))?;
     let send = sender(&post);
-    let deliver = move |job, outcome| send(Message::Answer(job, outcome));
+    let deliver =
+        move |job, outcome| send(Message::Answer(job, Answer::of(outcome, Answer::Opened)));
     let worker = Worker::start(
         session.input.clone(),
         session.calls.clone(),
@@ -155,8 +156,13 @@ impl Driver {
         let mut outcomes = Vec::new();
         for command in self.app.update(event) {
             match command {
-                Command::Submit(job) => self.worker.submit(job),
-                Command::Cancel => drop(self.worker.cancel()),
+                Command::Submit(job) => {
+                    let send = sender(&self.post);
+                    job.submit(&self.worker, move |job, outcome| {
+                        send(Message::Answer(job, outcome))
+                    });
+                }
+                Command::Cancel => self.worker.cancel(),
                 Command::Edit(editor) => outcomes.extend(self.edit(&editor)?.err().map(Err)),
                 Command::Copy(text) => {
                     execute!(io::stdout(), CopyToClipboard::to_clipboard_from(&text))?;

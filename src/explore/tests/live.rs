@@ -54,7 +54,7 @@ fn julia_gives_methods_files_source_and_machine_code() {
     assert_eq!(explorer.files(), [program.clone(), folder.path().join("part.jl")]);
 
     let offers = explorer.offers().unwrap();
-    let describe = |offer: &Offer| {
+    let describe = |offer: &MethodEntry| {
         let needs: Vec<_> = offer.needs.iter().map(|need| &offer.call[need.clone()]).collect();
         format!("{}:{} {} needs [{}]", offer.file, offer.line, offer.call, needs.join(", "))
     };

@@ -129,15 +129,16 @@ fn the_tour_has_its_source_and_says_what_needs_julia() {
     insta::assert_snapshot!(written(explorer, &query, Rendering::Source), @r"
     twice(x::Float64)::Float64 = (exp(x::Float64)::Float64 + exp(x::Float64)::Float64)::Float64
     ");
-    for job in [
-        Job::Text(query.clone(), Rendering::Llvm { debug: false }),
-        Job::Text(root("map(sqrt, (4,))"), Rendering::Source),
-        Job::Edit { query, file: "tour.jl".into(), line: 1 },
-        Job::Methods,
-    ] {
-        match explorer.answer(job, || unreachable!()).unwrap() {
-            Answer::Unavailable(why) => assert!(why.contains("needs Julia"), "{why}"),
-            other => panic!("{other:?}"),
-        }
+    let errors = [
+        explorer.text(&query, Rendering::Llvm { debug: false }).err(),
+        explorer.text(&root("map(sqrt, (4,))"), Rendering::Source).err(),
+        explorer.editor(&query, "tour.jl", 1).err(),
+        explorer.offers().err(),
+    ];
+    for failure in errors.map(|error| Failure::from(error.unwrap())) {
+        assert!(
+            matches!(&failure, Failure::Unavailable(why) if why.contains("needs Julia")),
+            "{failure:?}"
+        );
     }
 }

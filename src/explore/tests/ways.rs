@@ -128,11 +128,11 @@ fn a_saved_view_opens_where_it_was_and_replaces_no_file_unasked() {
     std::fs::write(&path, "mine").unwrap();
     let mut save =
         |path: &Path, overwrite| explorer.save_view(&middle.query, path.into(), overwrite).unwrap();
-    assert!(matches!(save(&folder.path().join("nested"), false), Answer::Exists(it) if it == path));
+    assert!(matches!(save(&folder.path().join("nested"), false), Saved::Exists(it) if it == path));
     assert_eq!(std::fs::read(&path).unwrap(), b"mine");
     let other = folder.path().join("other.jlir");
     for (path, overwrite) in [(&path, true), (&other, false)] {
-        assert!(matches!(save(path, overwrite), Answer::Saved(_)));
+        assert!(matches!(save(path, overwrite), Saved::Written(_)));
         let opened = open(path.to_str().unwrap()).enter(&root("nested(1)")).unwrap();
         assert_eq!(opened.trail, middle.trail);
     }
