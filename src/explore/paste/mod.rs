@@ -25,7 +25,7 @@ use crate::diagnostics::Scope;
 use crate::ir::escaped;
 use crate::lattice::Layers;
 use crate::opt::Pass;
-use crate::read::paste::{Form, LONGEST_NAME, Listing, PastedFacts, Printed, Side, find};
+use crate::read::paste::{AnnotatedBody, Form, LONGEST_NAME, PastedFacts, Printed, Side, find};
 use crate::types::{Memo, Ty};
 use crate::world::{MethodId, World};
 use inference::Inference;
@@ -44,7 +44,7 @@ pub struct Paste {
     by_function: FxHashMap<String, Vec<usize>>,
     facts: Rc<PastedFacts>,
     world: Rc<World>,
-    read: Memo<usize, Rc<(Listing, Program)>>,
+    read: Memo<usize, Rc<(AnnotatedBody, Program)>>,
 }
 
 /// One listing, with all that is needed to describe it.
@@ -53,7 +53,7 @@ struct Subject<'a> {
     paste: &'a Paste,
     index: usize,
     printed: &'a Printed,
-    listing: &'a Listing,
+    listing: &'a AnnotatedBody,
     program: &'a Program,
 }
 
@@ -170,7 +170,7 @@ impl Paste {
     fn with<T>(&self, index: usize, work: impl FnOnce(Subject) -> T) -> T {
         let printed = &self.printed[index];
         let read = self.read.get(index, || {
-            let listing = Listing::read(printed, &self.world);
+            let listing = AnnotatedBody::read(printed, &self.world);
             let program = Program::new(&listing, &self.world, &self.facts);
             Rc::new((listing, program))
         });

@@ -10,7 +10,7 @@ use super::slots::slot_types;
 use crate::ir::{
     Assumptions, Body, Builtin, Foreign, Node, Op, Operand, Primitive, Slot, SlotInfo, Statement,
 };
-use crate::read::paste::{Annotation, Elision, Form, LONGEST_NAME, Listing, PastedFacts};
+use crate::read::paste::{AnnotatedBody, Annotation, Elision, Form, LONGEST_NAME, PastedFacts};
 use crate::types::{Ty, TypeName, Types, Val, Value};
 use crate::world::{Match, World};
 
@@ -38,7 +38,7 @@ pub struct Program {
 }
 
 struct Builder<'a> {
-    listing: &'a Listing,
+    listing: &'a AnnotatedBody,
     world: &'a World,
     types: &'a Types,
     follows_flow: bool,
@@ -63,7 +63,7 @@ fn phi_edges(op: &Op) -> Option<&[u32]> {
 }
 
 impl Program {
-    pub fn new(listing: &Listing, world: &World, facts: &PastedFacts) -> Self {
+    pub fn new(listing: &AnnotatedBody, world: &World, facts: &PastedFacts) -> Self {
         let (types, code) = (&*world.types, &listing.body.statements);
         let count = |test: fn(&Op) -> bool| code.iter().filter(|it| test(&it.op)).count();
         let follows_flow = !listing.is_fragment

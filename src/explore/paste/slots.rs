@@ -1,13 +1,13 @@
 //! The types of a listing's variables, as printed or as their uses show.
 
 use crate::ir::{Builtin, Node, Op, Operand, Primitive};
-use crate::read::paste::{Annotation, Form, Listing};
+use crate::read::paste::{AnnotatedBody, Annotation, Form};
 use crate::types::Ty;
 use crate::world::World;
 
 /// `@code_typed` prints no arguments, but an intrinsic takes operands of one type, and an `invoke`
 /// prints its signature. That tells nothing of an argument that is narrowed first.
-pub fn slot_types(listing: &Listing, world: &World) -> Vec<Option<Ty>> {
+pub fn slot_types(listing: &AnnotatedBody, world: &World) -> Vec<Option<Ty>> {
     let declared = || listing.variables.iter().map(|it| Some(it.ty.as_ref()?.says.bound));
     let mut found: Vec<_> = declared().collect();
     let mut is_tested = vec![listing.form != Form::Optimized; found.len()];

@@ -1,6 +1,6 @@
 //! What prints alike in one statement, but can be told apart by the types around it.
 
-use super::listing::Listing;
+use super::body::AnnotatedBody;
 use super::terms::Terms;
 use crate::ir::{Builtin, Intrinsic, Node, Op, Operand, Primitive};
 use crate::types::{Module, Ty, Value};
@@ -14,7 +14,7 @@ const LOOKALIKES: [(Ty, &str, u32); 4] = [
     (Ty::INT128, "Int128", 128),
 ];
 
-impl Listing {
+impl AnnotatedBody {
     /// `objects` counts the opaque objects so far.
     pub(super) fn settle_ambiguities(&mut self, world: &World, mut objects: u32) {
         for at in 0..self.entries.len() {

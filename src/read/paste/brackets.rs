@@ -9,7 +9,7 @@ use nom::multi::many0_count;
 use nom::{IResult, Parser};
 
 /// A string or a character. A string that is not closed runs to the end.
-fn quoted(input: &str) -> IResult<&str, &str> {
+pub fn quoted(input: &str) -> IResult<&str, &str> {
     let escape = || recognize((char('\\'), anychar));
     let string = (char('"'), many0_count(alt((is_not("\\\""), escape()))), opt(char('"')));
     let code = recognize((escape(), take_while_m_n(0, 8, |c: char| c.is_ascii_hexdigit())));

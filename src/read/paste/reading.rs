@@ -4,15 +4,16 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::body::{AnnotatedBody, Entry, Form, Typed, Variable};
 use super::brackets::{enclosed, parts, split_once};
 use super::elision::{Elision, is_placeholder};
 use super::heading::Section;
-use super::listing::{Entry, Form, Listing, Typed, Variable};
 use super::margin::Overprint;
 use super::names::{Label, bare_name};
 use super::operation::Operations;
 use super::parts::{Parts, leading_type, take_apart};
 use super::printed::{LONGEST_NAME, Printed, Row};
+use super::references::references;
 use super::terms::{Terms, is_shouted};
 use crate::ir::{Body, Builtin, Node, Op, Operand, Primitive, Statement};
 use crate::world::World;
@@ -28,7 +29,7 @@ struct Reader<'a> {
     variables: Vec<Variable>,
 }
 
-impl Listing {
+impl AnnotatedBody {
     pub fn read(printed: &Printed, world: &World) -> Self {
         let rows = &printed.rows;
         let indexed = || rows.iter().zip(0..);
@@ -103,7 +104,7 @@ impl Listing {
 }
 
 impl<'a> Reader<'a> {
-    fn read(mut self) -> Listing {
+    fn read(mut self) -> AnnotatedBody {
         let printed = self.printed;
         self.declare();
         let overprint = Overprint::new(printed);
@@ -132,6 +133,10 @@ impl<'a> Reader<'a> {
             statements.push(Statement { assigns, line: row.source_line, ..Statement::of(op) });
             entries.push(entry);
         }
+        for (entry, parts) in entries.iter_mut().zip(&parts) {
+            let variable = |name: &str| self.operations.names.get(name).copied();
+            entry.references = references(&entry.text, parts.assigns, variable);
+        }
         if let (Some(statement), Some(entry)) = (statements.last(), entries.last_mut()) {
             entry.remarks.extend(
                 printed.note.iter().map(|note| format!("below this, the paste has: {note}")),
@@ -159,7 +164,7 @@ impl<'a> Reader<'a> {
         let type_assertion = terms.primitive(Primitive::Builtin(Builtin::TypeAssert));
         let argument_count = variables.iter().take_while(|it| it.is_argument).count();
         let body = Body { statements, slots, argument_count, ..Body::default() };
-        let mut listing = Listing {
+        let mut listing = AnnotatedBody {
             body,
             entries,
             variables,
@@ -246,6 +251,8 @@ impl<'a> Reader<'a> {
             true => Some(Op::Optimized(Box::new(Node::Unreachable), Vec::new())),
             false => self.operations.op(parts.code, parts.label, is_bare),
         };
+        entry.is_unreachable = !entry.is_dead
+            && matches!(&op, Some(Op::Optimized(node, _)) if **node == Node::Unreachable);
         entry.callee = self.operations.callee.take().map(str::to_owned);
         let invoked = std::mem::take(&mut self.operations.invoked);
         entry.invoked = invoked.into_iter().map(|ty| self.typed(ty, false)).collect();

@@ -20,7 +20,7 @@ fn world() -> World {
 fn rows(text: &str) -> Vec<Vec<String>> {
     let world = world();
     let describe = |printed: &Printed| {
-        let listing = Listing::read(printed, &world);
+        let listing = AnnotatedBody::read(printed, &world);
         let row = |(row, entry): (&printed::Row, &Entry)| {
             let ty = entry.ty.as_ref().map_or(String::new(), |ty| format!("::{}", ty.text));
             format!("{} {} {}{ty}", row.number, row.block, entry.text)
@@ -142,7 +142,7 @@ fn prose_that_starts_like_a_heading_is_prose() {
     let text = "Body::Int64\n1 ─      return 1\n...and that is all it prints\n=> no calls\nBody::Any was red\n";
     let [printed] = &find(text).unwrap()[..] else { panic!() };
     assert_eq!(printed.returns.as_deref(), Some("Int64"));
-    assert!(!Listing::read(printed, &world()).is_fragment);
+    assert!(!AnnotatedBody::read(printed, &world()).is_fragment);
 }
 
 #[test]
@@ -161,7 +161,7 @@ fn a_sentence_with_an_operator_in_it_is_no_call() {
         ("(%1 * some shown object)::Any", false),
     ] {
         let text = format!("1 ─ %1 = (odd name = 1)\n│        {row}\n└──      return %1\n");
-        let listing = Listing::read(&find(&text).unwrap()[0], &world);
+        let listing = AnnotatedBody::read(&find(&text).unwrap()[0], &world);
         assert_eq!(listing.entries[1].is_opaque, is_opaque, "{row}");
     }
 }
@@ -176,8 +176,8 @@ fn a_margin_is_no_part_of_a_statement() {
     assert_eq!(rows(misplaced), expected);
 }
 
-fn first(text: &str) -> Listing {
-    Listing::read(&find(text).unwrap()[0], &world())
+fn first(text: &str) -> AnnotatedBody {
+    AnnotatedBody::read(&find(text).unwrap()[0], &world())
 }
 
 #[test]
@@ -242,6 +242,31 @@ fn a_statement_stays_one_when_its_call_is_left_out() {
         let [_, entry, _] = &listing.entries[..] else { panic!("{row}") };
         let found = (entry.elision, entry.ty.as_ref().map(|ty| &*ty.text), entry.is_opaque);
         assert_eq!((found, listing.is_fragment), ((elision, ty, false), false), "{row}");
+    }
+}
+
+#[test]
+fn an_entry_says_where_its_text_names_something() {
+    use Reference::{Edge, Jump, Value, Variable};
+    use Target::{Block, Statement};
+    let (α, odd) = (Variable(Slot(0)), Variable(Slot(1)));
+    for (row, expected) in [
+        ("(α = Main.h(α, %1))::Any", &[("α", α), ("α", α), ("%1", Value(1))][..]),
+        ("odd name = α", &[("odd name", odd), ("α", α)]),
+        (r#"Main.g("α \" %1", '"', :α, Main.α, %10)"#, &[("%10", Value(10))]),
+        ("goto #3 if not %1", &[("#3", Jump(Block(3))), ("%1", Value(1))]),
+        ("goto 2", &[("2", Jump(Statement(2)))]),
+        ("enter catch %5", &[("%5", Jump(Statement(5)))]),
+        ("$(Expr(:enter, #3))", &[("#3", Jump(Block(3)))]),
+        ("φ (#1 => 1, %2 => α)", &[("#1", Edge(Block(1))), ("%2", Edge(Statement(2))), ("α", α)]),
+        ("(%1 => 2)::Any", &[("%1", Value(1))]),
+        ("Core.Const(:(goto %4 if not α))", &[("%4", Jump(Statement(4))), ("α", α)]),
+        ("α = what is %1 here", &[("α", α), ("%1", Value(1))]),
+    ] {
+        let entry = &first(&format!("1 ─ %1 = (α = 1)\n│        {row}")).entries[1];
+        let found: Vec<_> =
+            entry.references.iter().map(|(range, it)| (&entry.text[range.clone()], *it)).collect();
+        assert_eq!(found, expected, "{row}");
     }
 }
 
@@ -431,7 +456,7 @@ proptest! {
         let head = ["Arguments", "#self#::Any", "α::Any", "Locals", "y::Any", "Body::Any"].map(String::from);
         let text: String = head.into_iter().chain((0..choices.len()).map(row)).map(|line| format!("{prefix}{line}\n")).collect();
 
-        let read = Listing::read(&find(&text).unwrap()[0], &world).body;
+        let read = AnnotatedBody::read(&find(&text).unwrap()[0], &world).body;
         let code = |body: &Body| -> Vec<_> { body.statements.iter().map(|it| (it.assigns, it.op.clone())).collect() };
         prop_assert_eq!(code(&read), code(&body), "{}", text);
         prop_assert_eq!((read.slots.len(), read.argument_count), (3, 2));

@@ -1,14 +1,16 @@
 //! A printed listing as a body, with one statement for each row, and what else the text says.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::elision::Elision;
+use super::references::Reference;
 use super::terms::Annotation;
 use crate::ir::{Body, Op, Operand, Primitive, Slot};
 use crate::types::Val;
 use crate::world::World;
 
-pub struct Listing {
+pub struct AnnotatedBody {
     /// A jump or an edge to what is not shown leads one past the last statement, and a value that
     /// is not shown is a slot. So this is no body to run: it need not even end in a jump.
     pub body: Body,
@@ -34,6 +36,8 @@ pub enum Form {
 pub struct Entry {
     /// Without its number, label and type.
     pub text: String,
+    /// What `text` names, by byte range and in order. An assigned variable comes first.
+    pub references: Vec<(Range<usize>, Reference)>,
     pub ty: Option<Rc<Typed>>,
     /// The bare name of what it calls.
     pub callee: Option<String>,
@@ -44,6 +48,8 @@ pub struct Entry {
     pub elision: Elision,
     /// Whether Julia printed it as code that is never reached.
     pub is_dead: bool,
+    /// Whether it is the `unreachable` that follows a call which never returns.
+    pub is_unreachable: bool,
 }
 
 pub struct Typed {
@@ -62,7 +68,7 @@ pub struct Variable {
     pub is_value: bool,
 }
 
-impl Listing {
+impl AnnotatedBody {
     /// The builtin or intrinsic that a statement calls.
     pub fn primitive(&self, world: &World, at: usize) -> Option<Primitive> {
         let Op::Call(operands) = &self.body.statements[at].op else { return None };
