@@ -20,6 +20,10 @@ mod infer;
 
 mod opt;
 
+mod listing;
+
+mod tree;
+
 mod diagnostics;
 
 mod julia;

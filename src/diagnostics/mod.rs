@@ -28,13 +28,14 @@ use std::sync::Arc;
 use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 
+pub use crate::listing::Position;
+use crate::listing::SMALL_UNION;
 pub use cause::{Cause, CauseKind, Place};
 pub use chain::{Chain, Link};
 pub use findings::{Finding, Scope, Sighting};
 pub use overview::Running;
 pub use symptoms::SymptomKind;
-pub use visits::{Point, Position, Visit};
-pub use width::SMALL_UNION;
+pub use visits::{Point, Visit};
 
 use crate::infer::{Analysis, FrameId};
 use crate::opt::Optimizations;

@@ -8,8 +8,8 @@ use super::trail::Hop;
 use super::{Explainer, Place};
 use crate::infer::{Callee, Frame, FrameId, Inferred};
 use crate::ir::{Op, Operand};
-use crate::types::{Module, Ty};
-use crate::world::MethodId;
+use crate::listing::Position;
+use crate::types::Module;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Visit(usize);
@@ -18,13 +18,6 @@ pub struct Visit(usize);
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct Point {
     pub visit: Visit,
-    pub at: usize,
-}
-
-/// A statement, and the way to it from the root: each call's statement, method and signature.
-#[derive(Clone, Debug)]
-pub struct Position {
-    pub calls: Vec<(usize, MethodId, Ty)>,
     pub at: usize,
 }
 

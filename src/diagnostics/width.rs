@@ -1,11 +1,8 @@
 //! How far a value is from having one known type.
 
-use super::Explainer;
+use super::{Explainer, SMALL_UNION};
 use crate::lattice::Elem;
 use crate::types::{Ty, Type, TypeName};
-
-/// The most members of a union that Julia splits into branches.
-pub const SMALL_UNION: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Width {

@@ -6,9 +6,9 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context, Result, ensure};
 use rustc_hash::FxHashSet;
 
-use super::tree::Tree;
 use super::{Explorer, Query, Stage};
 use crate::lattice::{Layers, Switch};
+use crate::tree::Tree;
 use crate::world::Match;
 
 /// Of the methods that match an abstract call, how many are captured.

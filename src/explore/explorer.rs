@@ -8,16 +8,16 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::agreement::Oracle;
-use super::listing::Lister;
 use super::paste::{Paste, needs_julia};
 use super::places::Place;
 use super::route::declared;
-use super::tree::Tree;
 use super::{Claims, Entry, Input, Page, Query, Route, Stage, Summary, Unavailable, names};
 use crate::infer::{FrameId, Monitor};
 use crate::julia::Abort;
 use crate::lattice::Layers;
 use crate::read::Reader;
+use crate::tree::Lister;
+use crate::tree::Tree;
 use crate::types::Ty;
 use crate::world::{MethodId, World};
 

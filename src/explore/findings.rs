@@ -3,10 +3,10 @@
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
-use super::tree::Tree;
 use super::{Explorer, Pick, Query, Site, Stage, Step, names};
 use crate::diagnostics::{Explainer, Finding, Position, Scope};
 use crate::lattice::Layers;
+use crate::tree::Tree;
 
 /// Each method that an abstract call matches is inferred alone, so their number needs a bound.
 const CHECKED_METHODS: usize = 64;

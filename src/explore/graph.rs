@@ -7,13 +7,13 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context, Result, ensure};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::listing::Lister;
 use super::places::Place;
-use super::tree::{Edge, Tree};
 use super::{Explorer, Query, Site, Stability, Stage, Step, names};
 use crate::diagnostics::Running;
 use crate::infer::FrameId;
 use crate::opt::Verdict;
+use crate::tree::Lister;
+use crate::tree::{Edge, Tree};
 use crate::world::MethodId;
 
 /// Tasks and the like each take an inference of their own, and may start ever new ones.

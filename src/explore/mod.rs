@@ -5,15 +5,12 @@ mod agreement;
 mod callers;
 mod capture;
 mod descents;
-mod diff;
 mod editor;
 mod explorer;
 mod findings;
 mod graph;
 mod input;
 mod jobs;
-mod links;
-mod listing;
 mod offers;
 mod page;
 mod paste;
@@ -27,8 +24,6 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod text;
-mod tree;
-mod verdicts;
 mod verify;
 mod watch;
 mod why;
@@ -41,17 +36,15 @@ pub use agreement::{
 };
 pub use callers::{Ancestry, Caller};
 pub use capture::Saved;
-pub use diff::{Diff, Edit, Ruling};
 pub use editor::Editor;
 pub use explorer::Explorer;
 pub use findings::{Destination, Located};
 pub use graph::{CallGraph, Link, Node};
 pub use input::{Entry, Input};
 pub use jobs::{Answer, Job, Offer, Survey};
-pub use links::{Links, Name};
 pub use offers::MethodEntry;
-pub use page::{Callee, Inlined, Page, Stability, Statement, Summary, Typing};
-pub use query::{Pick, Query, Site, Stage, Step};
+pub use page::{Page, Summary};
+pub use query::{Query, Step};
 pub use request::{Failure, Outcome, Request};
 pub use requests::{
     BuildGraph, CompareLayers, CompareWithJulia, EditFile, Enter, Explain, FetchListings, Follow,
@@ -60,11 +53,16 @@ pub use requests::{
 };
 pub use route::{Goal, Route};
 pub use session::{Reload, Reloaded};
-pub use survey::{LayerComparison, Reading};
+pub use survey::LayerComparison;
 pub use text::{Insert, Rendering, Text, TextLine};
-pub use verdicts::{Inlining, Lack, Quoted};
 pub use why::{Explanation, Question, Sharpening};
 pub use worker::{Ticket, Worker, on_engine_thread};
+
+pub use crate::listing::{
+    Callee, Diff, Edit, Inlined, Inlining, Lack, Links, Name, Pick, Quoted, Ruling, Stability,
+    Statement, Typing,
+};
+pub use crate::tree::{Reading, Site, Stage};
 
 use crate::world::names;
 use request::Unavailable;

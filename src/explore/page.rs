@@ -1,9 +1,7 @@
 //! One frame at one stage, in the user's words.
 
-use std::sync::Arc;
-
 use super::{
-    Claims, Diff, Edit, Goal, Inlining, Lack, Pick, Query, Route, Ruling, Site, Stage, Step,
+    Claims, Diff, Goal, Inlining, Lack, Query, Route, Site, Stage, Statement, Step, Typing,
 };
 use crate::infer::Effects;
 use crate::opt::Verdict;
@@ -78,84 +76,4 @@ pub struct Summary {
     pub compiled_for: Option<String>,
     /// In a REPL, what the user's files say and Julia does not hold, each with its remedy.
     pub stale: Vec<String>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Statement {
-    /// From one. A pass leaves it alone.
-    pub id: usize,
-    /// The `n` of `%n` in this listing.
-    pub number: usize,
-    /// From one.
-    pub block: usize,
-    /// The index of the lowered statement that it comes from.
-    pub origin: usize,
-    pub line: u32,
-    pub text: String,
-    pub is_unreached: bool,
-    pub is_dynamic: bool,
-    pub is_return: bool,
-    /// Whether it only fetches a constant global, which the statements that use it name anyway.
-    pub is_lookup: bool,
-    /// `None` for a statement that has no value, and in lowered code.
-    pub typing: Option<Typing>,
-    /// The source's name for its value, where the text assigns no variable.
-    pub variable: Option<String>,
-    /// The type of all that it may throw; `None` if it throws nothing, or that is not known.
-    pub exception: Option<String>,
-    /// The callees that inlining brought it through, outermost first.
-    pub inlined: Vec<Arc<Inlined>>,
-    pub cost: Option<i64>,
-    pub effects: Option<Effects>,
-    /// The bare name of what it calls.
-    pub function: Option<String>,
-    pub callees: Vec<Callee>,
-    pub remarks: Vec<String>,
-    /// One for each method that it calls.
-    pub inlining: Vec<Inlining>,
-    pub edit: Edit,
-    pub ruling: Option<Ruling>,
-}
-
-/// A line of a method that was inlined. Statements from one line share it.
-#[derive(PartialEq, Debug)]
-pub struct Inlined {
-    pub function: String,
-    pub file: String,
-    pub line: u32,
-}
-
-#[derive(Clone, PartialEq, Debug)]
-pub struct Typing {
-    /// The whole lattice element.
-    pub shown: String,
-    /// The widened type, so that Julia can evaluate it.
-    pub qualified: Arc<str>,
-    pub stability: Stability,
-    /// Each added layer that has something to say of the value, and what.
-    pub facts: Vec<(&'static str, String)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Stability {
-    Constant,
-    Concrete,
-    /// A few concrete types, which Julia handles with branches.
-    SmallUnion,
-    /// Abstract or boxed.
-    Unstable,
-    /// The value is never made or never used, so its type does no harm.
-    Moot,
-}
-
-impl Stability {
-    pub fn is_warned_of(self) -> bool {
-        matches!(self, Stability::SmallUnion | Stability::Unstable)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Callee {
-    pub label: String,
-    pub pick: Pick,
 }

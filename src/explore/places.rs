@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::paste::needs_julia;
-use super::tree::Tree;
 use super::{Explorer, Query, Step, names};
 use crate::infer::FrameId;
 use crate::lattice::Layers;
+use crate::tree::Tree;
 use crate::types::Ty;
 use crate::world::{Match, Matches};
 

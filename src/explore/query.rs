@@ -2,13 +2,9 @@
 
 use std::str::FromStr;
 
-use clap::ValueEnum;
-use strum::IntoStaticStr;
-
 use crate::lattice::Layers;
-use crate::opt::Pass;
-use crate::types::Ty;
-use crate::world::MethodId;
+use crate::listing::Pick;
+use crate::tree::{Site, Stage};
 
 #[derive(Clone, PartialEq, Debug)]
 pub struct Query {
@@ -26,66 +22,11 @@ impl Query {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug, ValueEnum, IntoStaticStr)]
-#[strum(serialize_all = "lowercase")]
-pub enum Stage {
-    /// As Julia lowered it, without types
-    Lowered,
-    /// The lowered code with the inferred types
-    Typed,
-    /// After inlining and clean-up, as Julia would have it
-    Optimized,
-    /// Optimized, with repeats merged, which Julia does not do
-    Cse,
-    /// The code before and after a pass.
-    #[value(skip)]
-    Diff(Pass),
-    /// A pasted listing as "before", and the paste's listing at this index as "after".
-    #[value(skip)]
-    Versus(usize),
-}
-
-impl Stage {
-    pub fn is_optimized(self) -> bool {
-        matches!(self, Stage::Optimized | Stage::Cse | Stage::Diff(_) | Stage::Versus(_))
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Stage::Diff(pass) => pass.into(),
-            stage => stage.into(),
-        }
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Step {
     Call(Site, Pick),
     /// To the same method, under the wider signature that Julia compiles it for.
     Compiled,
-}
-
-/// A statement of some listing.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub struct Site {
-    pub stage: Stage,
-    pub index: usize,
-    /// The index of the lowered statement that it comes from.
-    pub origin: usize,
-}
-
-impl Site {
-    pub fn typed(at: usize) -> Self {
-        Self { stage: Stage::Typed, index: at, origin: at }
-    }
-}
-
-/// One of the callees of a statement.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Pick {
-    Nth(usize),
-    /// This method, under this signature if it is still among them.
-    Method(MethodId, Ty),
 }
 
 impl FromStr for Step {

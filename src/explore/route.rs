@@ -3,11 +3,11 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::tree::{Edge, Tree};
 use super::{Explorer, Page, Pick, Query, Site, Stage, Step, names};
 use crate::infer::{Frame, FrameId};
 use crate::ir::{Operand, Printer, Reads};
 use crate::lattice::Layers;
+use crate::tree::{Edge, Tree};
 use crate::world::{Match, World};
 
 /// How deep a statement's operands are spelled out, to tell it from its neighbours.

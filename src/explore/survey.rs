@@ -2,9 +2,9 @@
 
 use anyhow::Result;
 
-use super::listing::Lister;
-use super::{Explorer, Query, Stage, Typing};
+use super::{Explorer, Query, Reading, Stage};
 use crate::lattice::{Layers, Switch};
+use crate::tree::Lister;
 
 /// A frame's typed statements under one set of layers; `None` if it is not reached under them.
 type Readings = Option<Vec<Reading>>;
@@ -14,20 +14,6 @@ pub struct LayerComparison {
     layers: Layers,
     /// Under no layers, the page's own, and each set that is one key away from those.
     sets: Vec<(Layers, Readings)>,
-}
-
-/// What one set of layers knows of a statement: of its value, or of what it tests or returns.
-#[derive(Debug)]
-pub struct Reading {
-    pub text: String,
-    pub is_reached: bool,
-    pub typing: Option<Typing>,
-    pub remarks: Vec<String>,
-    pub is_limited: bool,
-    /// Whether it reads a variable that may not be assigned.
-    pub maybe_undefined: bool,
-    /// The field that it is known to be a read of.
-    pub alias: Option<String>,
 }
 
 impl LayerComparison {

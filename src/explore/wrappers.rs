@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::text::is_keyword_body;
-use super::tree::{Edge, Tree};
 use super::{Explorer, Page, Query, Site, Step};
 use crate::infer::{Call, FrameId, Inferred};
 use crate::ir::{Op, Operand, Slot};
+use crate::tree::{Edge, Tree};
 
 /// Far more than any chain in Base, and an end to one that goes round.
 const MOST_WRAPPERS: usize = 24;

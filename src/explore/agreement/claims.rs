@@ -2,11 +2,11 @@
 
 use super::oracle::Inference;
 use super::{Aspect, Comparison, Difference, Relation};
-use crate::explore::listing::has_result;
 use crate::infer::Frame;
 use crate::ir::{Op, Operand};
 use crate::lattice::{Elem, Lattice};
 use crate::read::{Element, Fate};
+use crate::tree::has_result;
 use crate::types::{Ty, Types, Val, Value};
 use crate::world::MethodId;
 

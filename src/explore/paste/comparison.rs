@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
 use super::statements::total_cost;
-use crate::explore::diff::rename;
 use crate::explore::{Diff, Statement};
+use crate::listing::rename;
 use crate::opt::{Kept, Pass, Removed, Step, Tally};
 
 /// Matching is quadratic where listings differ, so it looks this many rows ahead.

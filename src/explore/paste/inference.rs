@@ -3,13 +3,13 @@
 use anyhow::Result;
 
 use super::Subject;
-use crate::diagnostics::SMALL_UNION;
-use crate::explore::tree::Tree;
 use crate::explore::{Reading, Stability, Typing};
 use crate::infer::{Frame, Inferred};
 use crate::ir::{Op, Operand, Slot, escaped};
 use crate::lattice::{Elem, Layers};
+use crate::listing::SMALL_UNION;
 use crate::read::paste::{Annotation, Entry};
+use crate::tree::Tree;
 use crate::types::Ty;
 
 pub struct Inference<'a> {

@@ -5,10 +5,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Subject;
 use super::comparison::diff;
 use super::inference::Inference;
-use crate::explore::diff::rename;
 use crate::explore::{Diff, Statement};
 use crate::ir::{Edges, Node, Op, Operand, Slot};
 use crate::lattice::Elem;
+use crate::listing::rename;
 use crate::opt::{Sketch, Stretch, Work, printed_repeats};
 use crate::types::{Ty, Value};
 

@@ -13,10 +13,10 @@ use rustc_hash::FxHashMap;
 
 pub(super) use definition::is_keyword_body;
 
-use super::listing::Lister;
 use super::places::Place;
 use super::{Explorer, Query, Stability, Stage, Unavailable};
 use crate::lattice::Elem;
+use crate::tree::Lister;
 use placing::Placed;
 use syntax::{Node, Syntax};
 

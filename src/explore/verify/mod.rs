@@ -9,10 +9,10 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::Explorer;
-use super::tree::Tree;
 use crate::infer::Optimizer;
 use crate::ir::Op;
 use crate::lattice::Layers;
+use crate::tree::Tree;
 use crate::world::{Runnable, Trial};
 
 impl Explorer {

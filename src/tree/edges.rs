@@ -6,10 +6,12 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
 
-use super::{Callee, Pick, Site, Stage, names};
+use super::{Site, Stage};
 use crate::infer::{Analysis, Effects, Frame, FrameId, Inferred, Monitor, Optimizer, Target};
 use crate::lattice::Layers;
+use crate::listing::{Callee, Pick};
 use crate::opt::{Optimizations, Pass, Report, Step};
+use crate::world::names;
 use crate::world::{Match, World};
 
 /// One root, inferred under one set of layers.

@@ -1,5 +1,5 @@
 use super::{Diff, Edit, rename};
-use crate::explore::Statement;
+use crate::listing::Statement;
 use crate::opt::{Motion, Pass, Removed, Step, Tally};
 
 fn step(tally: Tally) -> Step {

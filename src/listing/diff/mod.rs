@@ -218,7 +218,7 @@ fn interleaved(before: &[Statement], count: usize, anchors: &[(usize, usize)]) -
 }
 
 /// A statement's text with other numbers for its values and blocks. Literals stay as they are.
-pub(super) fn rename(
+pub fn rename(
     text: &str,
     value: impl Fn(usize) -> usize,
     block: impl Fn(usize) -> usize,

@@ -2,19 +2,32 @@
 
 use std::sync::Arc;
 
-use super::tree::{Edge, Tree};
-use super::{
-    Callee, Diff, Inlined, Inlining, Links, Reading, Stability, Stage, Statement, Typing, names,
-};
-use crate::diagnostics::SMALL_UNION;
+use super::{Edge, Stage, Tree};
 use crate::infer::{Call, Effects, Frame, FrameId, Inferred};
 use crate::ir::{Op, Operand, Printer, Reads, Slot, function_name};
 use crate::lattice::Elem;
+use crate::listing::SMALL_UNION;
+use crate::listing::{Callee, Diff, Inlined, Inlining, Links, Stability, Statement, Typing};
 use crate::opt::{CallSite, Pass, Row};
 use crate::types::{Memo, Ty, Types};
+use crate::world::names;
 
 /// The statements whose value only pairs them with their end, so that its type does no harm.
 const TOKENS: [&str; 2] = ["enter ", "gc_preserve_begin("];
+
+/// What one set of layers knows of a statement: of its value, or of what it tests or returns.
+#[derive(Debug)]
+pub struct Reading {
+    pub text: String,
+    pub is_reached: bool,
+    pub typing: Option<Typing>,
+    pub remarks: Vec<String>,
+    pub is_limited: bool,
+    /// Whether it reads a variable that may not be assigned.
+    pub maybe_undefined: bool,
+    /// The field that it is known to be a read of.
+    pub alias: Option<String>,
+}
 
 pub struct Lister<'a> {
     tree: &'a Tree,

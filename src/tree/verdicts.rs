@@ -1,48 +1,14 @@
 //! The optimizer's reasons: what costs a frame an attribute, and what settles each call's inlining.
 
-use super::names;
-use super::tree::Tree;
-use crate::diagnostics::Position;
+use super::Tree;
 use crate::infer::FrameId;
-use crate::opt::{CallSite, Decision, Missing, Quote};
-
-/// An attribute that a frame lacks.
-#[derive(Debug)]
-pub struct Lack {
-    pub attribute: &'static str,
-    /// The frame's own statement that costs it, then that of the callee there, and so on down.
-    pub chain: Vec<Quoted>,
-    /// What the last of them does.
-    pub reason: String,
-}
-
-/// What the inliner did with one method that a statement calls.
-#[derive(Clone, Debug)]
-pub struct Inlining {
-    /// The index of the typed statement.
-    pub origin: usize,
-    /// `None` for a call that is resolved at run time.
-    pub callee: Option<String>,
-    pub decision: Decision,
-    /// The callee's statements that cost most, dearest first.
-    pub costliest: Vec<Quoted>,
-}
-
-/// A statement of the typed code of this frame or one below it.
-#[derive(Clone, Debug)]
-pub struct Quoted {
-    /// The call of the frame that it is in.
-    pub frame: String,
-    pub file: String,
-    pub line: u32,
-    pub text: String,
-    pub cost: i64,
-    /// From this frame.
-    pub position: Position,
-}
+use crate::listing::Position;
+use crate::listing::{Inlining, Lack, Quoted};
+use crate::opt::{CallSite, Missing, Quote};
+use crate::world::names;
 
 impl Tree {
-    pub(super) fn lack(&self, missing: &Missing) -> Lack {
+    pub fn lack(&self, missing: &Missing) -> Lack {
         let quoted = |(depth, quote): (usize, &Quote)| {
             let calls = missing.chain[..=depth].windows(2).map(|pair| (pair[0].at, pair[1].frame));
             self.quoted(quote, calls)
@@ -51,7 +17,7 @@ impl Tree {
         Lack { attribute: missing.attribute, chain, reason: missing.reason.clone() }
     }
 
-    pub(super) fn inlining(&self, site: &CallSite) -> Inlining {
+    pub fn inlining(&self, site: &CallSite) -> Inlining {
         let quoted = |quote: &Quote| self.quoted(quote, [(site.origin, quote.frame)]);
         Inlining {
             origin: site.origin,
