@@ -10,7 +10,7 @@ use super::batch::{open, revive, warn};
 use super::github::{self, annotation, source_folders};
 use super::output::{complain, emit, failure_line, json_line};
 use super::{Status, progress};
-use crate::diagnostics::{Finding, Place, Scope, Sighting};
+use crate::diagnostics::{Finding, Occurrence, Scope, SourceLoc};
 use crate::explore::Entry;
 use crate::ir::escaped;
 use crate::view;
@@ -101,13 +101,13 @@ struct Checked<'a> {
 #[derive(Serialize)]
 struct JsonFinding<'a> {
     #[serde(flatten)]
-    first: JsonSighting<'a>,
+    first: JsonOccurrence<'a>,
     cause: JsonCause<'a>,
-    also: Vec<JsonSighting<'a>>,
+    also: Vec<JsonOccurrence<'a>>,
 }
 
 #[derive(Serialize)]
-struct JsonSighting<'a> {
+struct JsonOccurrence<'a> {
     kind: &'static str,
     #[serde(flatten)]
     place: JsonPlace<'a>,
@@ -139,17 +139,19 @@ struct JsonPlace<'a> {
     line: u32,
 }
 
-fn json(Finding { cause, sightings }: &Finding) -> JsonFinding<'_> {
-    fn place(place: &Place) -> JsonPlace<'_> {
+fn json(Finding { cause, occurrences }: &Finding) -> JsonFinding<'_> {
+    fn place(place: &SourceLoc) -> JsonPlace<'_> {
         JsonPlace { file: &place.file, line: place.line }
     }
-    fn sighting(Sighting { kind, message, place: at, path, .. }: &Sighting) -> JsonSighting<'_> {
+    fn occurrence(
+        Occurrence { kind, message, place: at, path, .. }: &Occurrence,
+    ) -> JsonOccurrence<'_> {
         let path = path.iter().map(|call| &**call).collect();
-        JsonSighting { kind: kind.into(), place: place(at), message, path }
+        JsonOccurrence { kind: kind.into(), place: place(at), message, path }
     }
     let related = cause.related.iter().map(|(part, at)| JsonRelated { part, place: place(at) });
     JsonFinding {
-        first: sighting(&sightings[0]),
+        first: occurrence(&occurrences[0]),
         cause: JsonCause {
             kind: cause.kind.into(),
             name: &cause.name,
@@ -158,6 +160,6 @@ fn json(Finding { cause, sightings }: &Finding) -> JsonFinding<'_> {
             advice: &cause.advice,
             related: related.collect(),
         },
-        also: sightings[1..].iter().map(sighting).collect(),
+        also: occurrences[1..].iter().map(occurrence).collect(),
     }
 }

@@ -8,12 +8,12 @@ use crate::ir::escaped;
 use crate::view;
 
 pub fn annotation(call: &str, finding: &Finding, folders: &[PathBuf]) -> String {
-    let Finding { cause, sightings } = finding;
-    let place = &sightings[0].place;
+    let Finding { cause, occurrences } = finding;
+    let place = &occurrences[0].place;
     let rows = view::finding(finding);
     let details = rows[1..].iter().map(ToString::to_string);
     let lines: Vec<_> =
-        [format!("{}, under {call}", sightings[0].message)].into_iter().chain(details).collect();
+        [format!("{}, under {call}", occurrences[0].message)].into_iter().chain(details).collect();
     format!(
         "::error file={},line={},title={}::{}\n",
         property(&checkout_path(&place.file, folders)),

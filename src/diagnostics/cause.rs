@@ -33,15 +33,15 @@ pub struct Cause {
     pub statement: String,
     pub advice: String,
     /// The line to change.
-    pub place: Place,
+    pub place: SourceLoc,
     /// Other lines that play a part, each with that part.
-    pub related: Vec<(String, Place)>,
+    pub related: Vec<(String, SourceLoc)>,
     /// Tells the cause from others of its kind and name.
     pub identity: String,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-pub struct Place {
+pub struct SourceLoc {
     pub file: String,
     pub line: u32,
     /// The line's text, where it is the user's own and known.
@@ -55,7 +55,7 @@ impl Cause {
     }
 }
 
-impl std::fmt::Display for Place {
+impl std::fmt::Display for SourceLoc {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{}:{}", self.file, self.line)
     }

@@ -6,7 +6,7 @@ use super::search::Search;
 use super::symptoms::Symptom;
 use super::trail::{Hop, Rank, Root, Trail};
 use super::width::Width;
-use super::{Cause, Explainer, Place, Point, Position, Visit};
+use super::{Cause, Explainer, Point, Position, SourceLoc, Visit};
 use crate::ir::{Op, Operand};
 use crate::types::Ty;
 use crate::world::names;
@@ -21,21 +21,21 @@ pub struct Chain {
     /// `%3 is Any`, or `%3 is a dynamic call`.
     pub question: String,
     /// From that statement to the one where the instability starts. There is at least one.
-    pub links: Vec<Link>,
+    pub links: Vec<ChainLink>,
     /// How many steps are missing from the middle.
     pub left_out: usize,
     pub cause: Cause,
 }
 
 #[derive(Debug)]
-pub struct Link {
+pub struct ChainLink {
     /// The statement, or the name of the argument.
     pub code: String,
     pub ty: String,
     pub is_exact: bool,
     /// The function that it stands in.
     pub function: String,
-    pub place: Place,
+    pub place: SourceLoc,
     pub position: Position,
 }
 
@@ -51,7 +51,7 @@ impl Chain {
         at: usize,
         question: String,
         mut steps: Vec<Step>,
-        link: impl Fn(Step) -> Link,
+        link: impl Fn(Step) -> ChainLink,
         cause: Cause,
     ) -> Self {
         let left_out = steps.len().saturating_sub(2 * END_STEPS);
@@ -150,7 +150,7 @@ impl Explainer<'_> {
         hops
     }
 
-    fn link(&self, hop: Hop) -> Link {
+    fn link(&self, hop: Hop) -> ChainLink {
         let point = hop.point();
         let (frame, printer) = (self.frame(point.visit), self.printer(point.visit));
         let (code, value) = match hop {
@@ -167,7 +167,7 @@ impl Explainer<'_> {
                 }
             }
         };
-        Link {
+        ChainLink {
             code,
             ty: self.types.show(value.ty()),
             is_exact: self.width(value) == Width::Exact,

@@ -10,7 +10,7 @@ use super::search::Search;
 use super::symptoms::Symptom;
 use super::trail::{Rank, Root, Trail};
 use super::width::Width;
-use super::{Cause, Explainer, Place, Point, Position, SymptomKind, Visit};
+use super::{Cause, Explainer, Point, Position, SourceLoc, SymptomKind, Visit};
 use crate::ir::Operand;
 use crate::types::{Module, Ty, TypeName};
 use crate::world::names;
@@ -27,15 +27,15 @@ pub struct Scope {
 pub struct Finding {
     pub cause: Cause,
     /// At least one, and one a line at most. The gravest comes first.
-    pub sightings: Vec<Sighting>,
+    pub occurrences: Vec<Occurrence>,
 }
 
 #[derive(Debug)]
-pub struct Sighting {
+pub struct Occurrence {
     pub kind: SymptomKind,
     pub message: String,
     /// The nearest statement of the user's own.
-    pub place: Place,
+    pub place: SourceLoc,
     pub position: Position,
     /// Whether it happens inside a library that the statement calls.
     pub is_inside: bool,
@@ -45,7 +45,7 @@ pub struct Sighting {
 
 impl Explainer<'_> {
     pub fn findings(&self, scope: Scope) -> Vec<Finding> {
-        let mut findings: Vec<(Rc<Cause>, BTreeMap<Place, Sighting>)> = Vec::new();
+        let mut findings: Vec<(Rc<Cause>, BTreeMap<SourceLoc, Occurrence>)> = Vec::new();
         let (mut places, mut sighted) = (FxHashMap::default(), FxHashSet::default());
         self.for_each_curable(scope, |point, symptom, trail| {
             let cause = self.cause(trail);
@@ -57,20 +57,21 @@ impl Explainer<'_> {
             if !sighted.insert((point, place)) {
                 return;
             }
-            let new = self.sighting(point, symptom, &cause);
+            let new = self.occurrence(point, symptom, &cause);
             let lines = &mut findings[place].1;
-            let is_graver = |old: &Sighting| (new.kind, new.is_inside) < (old.kind, old.is_inside);
+            let is_graver =
+                |old: &Occurrence| (new.kind, new.is_inside) < (old.kind, old.is_inside);
             if lines.get(&new.place).is_none_or(is_graver) {
                 lines.insert(new.place.clone(), new);
             }
         });
-        let finish = |(cause, lines): (Rc<Cause>, BTreeMap<Place, Sighting>)| {
-            let mut sightings: Vec<_> = lines.into_values().collect();
-            sightings.sort_by_key(|sighting| sighting.kind);
-            Finding { cause: Rc::unwrap_or_clone(cause), sightings }
+        let finish = |(cause, lines): (Rc<Cause>, BTreeMap<SourceLoc, Occurrence>)| {
+            let mut occurrences: Vec<_> = lines.into_values().collect();
+            occurrences.sort_by_key(|occurrence| occurrence.kind);
+            Finding { cause: Rc::unwrap_or_clone(cause), occurrences }
         };
         let mut findings: Vec<_> = findings.into_iter().map(finish).collect();
-        findings.sort_by(|a, b| a.sightings[0].place.cmp(&b.sightings[0].place));
+        findings.sort_by(|a, b| a.occurrences[0].place.cmp(&b.occurrences[0].place));
         findings
     }
 
@@ -234,7 +235,7 @@ impl Explainer<'_> {
         arguments.iter().any(|&ty| ty == Ty::NOTHING || self.types.show(ty) == "Missing")
     }
 
-    fn sighting(&self, point: Point, symptom: Symptom, cause: &Cause) -> Sighting {
+    fn occurrence(&self, point: Point, symptom: Symptom, cause: &Cause) -> Occurrence {
         let own = self.nearest_own(point);
         let mut message = self.symptom_in_words(point, symptom);
         if own != point && !matches!(symptom, Symptom::UndefinedName(_)) {
@@ -249,7 +250,7 @@ impl Explainer<'_> {
         // A box is made on entry, so its line says nothing.
         let place =
             if let Symptom::Box(_) = symptom { cause.place.clone() } else { self.place(own) };
-        Sighting {
+        Occurrence {
             kind: symptom.kind(),
             message,
             place,

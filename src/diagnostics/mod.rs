@@ -30,9 +30,9 @@ use rustc_hash::FxHashMap;
 
 pub use crate::listing::Position;
 use crate::listing::SMALL_UNION;
-pub use cause::{Cause, CauseKind, Place};
-pub use chain::{Chain, Link};
-pub use findings::{Finding, Scope, Sighting};
+pub use cause::{Cause, CauseKind, SourceLoc};
+pub use chain::{Chain, ChainLink};
+pub use findings::{Finding, Occurrence, Scope};
 pub use overview::Running;
 pub use symptoms::SymptomKind;
 pub use visits::{Point, Visit};
@@ -61,9 +61,9 @@ pub struct Explainer<'a> {
     boxes: boxes::Boxes,
     causes: Memo<wording::Subject, Rc<Cause>>,
     sources: Memo<MethodId, Rc<[(u32, String)]>>,
-    declarations: Memo<(Module, Sym, Option<Sym>), Rc<[Place]>>,
+    declarations: Memo<(Module, Sym, Option<Sym>), Rc<[SourceLoc]>>,
     /// The methods that match each signature, in the order of their lines.
-    rivals: Memo<Ty, Rc<[(String, Place)]>>,
+    rivals: Memo<Ty, Rc<[(String, SourceLoc)]>>,
     /// Each signature as a call.
     calls: Memo<Ty, Arc<str>>,
 }

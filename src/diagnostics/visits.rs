@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashSet;
 
 use super::trail::Hop;
-use super::{Explainer, Place};
+use super::{Explainer, SourceLoc};
 use crate::infer::{Callee, Frame, FrameId, Inferred};
 use crate::ir::{Op, Operand};
 use crate::listing::Position;
@@ -143,13 +143,13 @@ impl<'a> Explainer<'a> {
         path.split_once('.').map_or(path, |(top, _)| top)
     }
 
-    pub(super) fn place(&self, point: Point) -> Place {
+    pub(super) fn place(&self, point: Point) -> SourceLoc {
         self.place_of_line(point.visit, self.statement(point).line)
     }
 
     /// An argument stands on the method's first line. So does the copy that lowering makes of one
     /// that is assigned, though it has the line of the body.
-    pub(super) fn place_of_hop(&self, hop: Hop) -> Place {
+    pub(super) fn place_of_hop(&self, hop: Hop) -> SourceLoc {
         let point = hop.point();
         let (statement, body) = (self.statement(point), &self.frame(point.visit).code.body);
         let is_passed = match (hop, &statement.op, statement.assigns) {
@@ -165,7 +165,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// Line 0 stands for the method's first.
-    pub(super) fn place_of_line(&self, visit: Visit, line: u32) -> Place {
+    pub(super) fn place_of_line(&self, visit: Visit, line: u32) -> SourceLoc {
         let Frame { method, instance, .. } = self.frame(visit);
         let line = if line == 0 { method.line } else { line };
         let read = || self.analysis.world.facts.source(instance.method).unwrap_or_default().into();
@@ -173,6 +173,6 @@ impl<'a> Explainer<'a> {
         let source = lines.and_then(|lines| {
             Some(lines[lines.binary_search_by_key(&line, |numbered| numbered.0).ok()?].1.clone())
         });
-        Place { file: method.file.clone(), line, source }
+        SourceLoc { file: method.file.clone(), line, source }
     }
 }

@@ -9,7 +9,7 @@ use super::code::FieldOf;
 use super::containers::Origin;
 use super::trail::{Hop, Root, Trail};
 use super::width::Width;
-use super::{Cause, CauseKind, Explainer, Place, Point};
+use super::{Cause, CauseKind, Explainer, Point, SourceLoc};
 use crate::ir::{Op, Slot};
 use crate::types::{Module, NameParts, Sym, Ty};
 use crate::world::{Global, MethodId, SourceLine, names};
@@ -18,7 +18,7 @@ const LISTED_METHODS: usize = 8;
 const NEAREST_METHODS: usize = 3;
 
 impl Cause {
-    fn new(kind: CauseKind, name: &str, place: Place) -> Self {
+    fn new(kind: CauseKind, name: &str, place: SourceLoc) -> Self {
         let (statement, advice, related) = Default::default();
         let identity = place.to_string();
         Self { kind, name: name.to_owned(), statement, advice, place, related, identity }
@@ -28,7 +28,7 @@ impl Cause {
         Self { statement: statement.into(), advice: advice.into(), ..self }
     }
 
-    fn with(mut self, related: impl IntoIterator<Item = (String, Place)>) -> Self {
+    fn with(mut self, related: impl IntoIterator<Item = (String, SourceLoc)>) -> Self {
         let mut rows = FxHashMap::default();
         for (part, place) in related {
             let next = self.related.len();
@@ -353,25 +353,28 @@ impl Explainer<'_> {
             .with(sources)
     }
 
-    fn method_places(&self, methods: impl Iterator<Item = MethodId>) -> Vec<(String, Place)> {
+    fn method_places(&self, methods: impl Iterator<Item = MethodId>) -> Vec<(String, SourceLoc)> {
         let known = methods.filter_map(|id| self.analysis.world.method(id));
         let places = known.map(|method| {
-            let place = Place { file: method.file.clone(), line: method.line, source: None };
+            let place = SourceLoc { file: method.file.clone(), line: method.line, source: None };
             (names::call(self.types, method.signature), place)
         });
         places.collect()
     }
 
-    fn declarations(&self, module: Module, name: Sym, field: Option<Sym>) -> Rc<[Place]> {
+    fn declarations(&self, module: Module, name: Sym, field: Option<Sym>) -> Rc<[SourceLoc]> {
         self.declarations.get((module, name, field), || {
             let found = self.analysis.world.facts.declarations(self.types, module, name, field);
-            let place =
-                |it: SourceLine| Place { file: it.file, line: it.number, source: Some(it.text) };
+            let place = |it: SourceLine| SourceLoc {
+                file: it.file,
+                line: it.number,
+                source: Some(it.text),
+            };
             found.into_iter().flatten().map(place).collect()
         })
     }
 
-    fn field_declaration(&self, field: FieldOf) -> Option<Place> {
+    fn field_declaration(&self, field: FieldOf) -> Option<SourceLoc> {
         let owner = self.types.name_parts(self.type_name(field.owner)?);
         // The source now declares the successor of a type that was defined again.
         (owner.serial == 0).then_some(())?;

@@ -156,10 +156,10 @@ impl App {
     fn open_findings(&mut self, found: &[Located], preamble: &str) {
         let (mut rows, mut targets) = (Vec::new(), Vec::new());
         for (index, Located { root, finding }) in found.iter().enumerate() {
-            for (nth, sighting) in finding.sightings.iter().enumerate() {
+            for (nth, occurrence) in finding.occurrences.iter().enumerate() {
                 let lead = Row::of(Role::Dim, if nth == 0 { "" } else { "  also " });
-                rows.push(lead.then(view::sighting(sighting)));
-                targets.push((Destination::new(root, &sighting.position), index));
+                rows.push(lead.then(view::occurrence(occurrence)));
+                targets.push((Destination::new(root, &occurrence.position), index));
             }
         }
         let details = found.iter().map(|located| details(&located.finding.cause)).collect();

@@ -1,11 +1,11 @@
 //! Causes and findings as rows.
 
 use super::{Role, Row};
-use crate::diagnostics::{Cause, Finding, Link, Place, Sighting};
+use crate::diagnostics::{Cause, ChainLink, Finding, Occurrence, SourceLoc};
 use crate::explore::Sharpening;
 
 /// How many further lines are listed under a cause.
-const LISTED_SIGHTINGS: usize = 5;
+const LISTED_OCCURRENCES: usize = 5;
 const DEEPEST_INDENT: usize = 8;
 
 /// `abstract-field: Body.mass is declared Real`.
@@ -22,7 +22,7 @@ pub fn cause_details(cause: &Cause) -> Vec<Row> {
     let related = cause.related.iter().map(|(part, place)| (part.as_str(), place));
     let lines: Vec<_> = main.into_iter().chain(related).collect();
     let width = lines.iter().map(|(_, place)| place.to_string().chars().count()).max();
-    let row = |&(part, place): &(&str, &Place)| {
+    let row = |&(part, place): &(&str, &SourceLoc)| {
         let row = Row::of(Role::Key, format!("{:1$}  ", place.to_string(), width.unwrap_or(0)));
         match (&place.source, part) {
             (Some(source), "") => row.and(Role::Code, source.trim().replace('\t', " ")),
@@ -34,20 +34,20 @@ pub fn cause_details(cause: &Cause) -> Vec<Row> {
     lines.iter().map(row).chain([Row::of(Role::Good, &cause.advice)]).collect()
 }
 
-pub fn sighting(sighting: &Sighting) -> Row {
-    Row::of(Role::Key, format!("{}: ", sighting.place)).and(Role::Plain, &sighting.message)
+pub fn occurrence(occurrence: &Occurrence) -> Row {
+    Row::of(Role::Key, format!("{}: ", occurrence.place)).and(Role::Plain, &occurrence.message)
 }
 
 /// A finding as `check` prints it.
 pub fn finding(finding: &Finding) -> Vec<Row> {
     let indented = |by: usize, row: Row| Row::of(Role::Plain, " ".repeat(by)).then(row);
-    let (first, others) = (&finding.sightings[0], &finding.sightings[1..]);
-    let mut rows = vec![sighting(first), indented(2, cause_heading(&finding.cause))];
+    let (first, others) = (&finding.occurrences[0], &finding.occurrences[1..]);
+    let mut rows = vec![occurrence(first), indented(2, cause_heading(&finding.cause))];
     rows.extend(cause_details(&finding.cause).into_iter().map(|row| indented(4, row)));
     let also = |row: Row| Row::of(Role::Dim, "  also ").then(row);
-    rows.extend(others.iter().take(LISTED_SIGHTINGS).map(sighting).map(also));
-    if others.len() > LISTED_SIGHTINGS {
-        rows.push(Row::of(Role::Dim, format!("  and {} more", others.len() - LISTED_SIGHTINGS)));
+    rows.extend(others.iter().take(LISTED_OCCURRENCES).map(occurrence).map(also));
+    if others.len() > LISTED_OCCURRENCES {
+        rows.push(Row::of(Role::Dim, format!("  and {} more", others.len() - LISTED_OCCURRENCES)));
     }
     rows
 }
@@ -62,10 +62,10 @@ pub fn finding_count(count: usize) -> String {
 }
 
 /// The steps of a chain, each further in than the one before.
-pub fn chain(links: &[Link]) -> Vec<Row> {
-    let place = |link: &Link| format!("{} in {}", link.place, link.function);
+pub fn chain(links: &[ChainLink]) -> Vec<Row> {
+    let place = |link: &ChainLink| format!("{} in {}", link.place, link.function);
     let width = links.iter().map(|link| place(link).chars().count()).max().unwrap_or(0);
-    let row = |(depth, link): (usize, &Link)| {
+    let row = |(depth, link): (usize, &ChainLink)| {
         let indent = " ".repeat(depth.saturating_sub(1).min(DEEPEST_INDENT));
         Row::of(Role::Dim, format!("{:width$}  {indent}", place(link)))
             .and(Role::Border, if depth == 0 { "" } else { "└ " })

@@ -22,7 +22,7 @@ mod verdicts;
 
 pub use agreement::{agreement, audit};
 pub use causes::{
-    cause_details, cause_heading, chain, finding, finding_count, sharpening, sighting,
+    cause_details, cause_heading, chain, finding, finding_count, occurrence, sharpening,
 };
 pub use changes::Changes;
 pub use diff::{pass_owner, pass_total, passes, source_line};

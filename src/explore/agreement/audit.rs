@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
 use super::{Agreement, Aspect, Claims, Difference};
-use crate::diagnostics::{self, Cause, CauseKind, Finding, Position, Sighting, SymptomKind};
+use crate::diagnostics::{self, Cause, CauseKind, Finding, Occurrence, Position, SymptomKind};
 use crate::explore::places::Place;
 use crate::explore::{Explorer, Query, names};
 use crate::infer::FrameId;
@@ -27,9 +27,9 @@ pub struct Audit {
     /// The frames that were compared in full.
     pub compared: usize,
     /// One for each frame in which we are narrower than Julia, or unrelated to it.
-    pub doubts: Vec<Sighting>,
+    pub doubts: Vec<Occurrence>,
     /// One for each frame that could not be compared in full, with the reason.
-    pub gaps: Vec<(Sighting, &'static str)>,
+    pub gaps: Vec<(Occurrence, &'static str)>,
 }
 
 /// A method for some types, and the way to it from the root.
@@ -81,14 +81,14 @@ impl Explorer {
                 Agreement::Compared(comparison) => {
                     let grave = comparison.differences().find(|it| it.1.relation.is_grave());
                     let doubt = |((at, difference), place)| {
-                        self.doubt(self.sighting(&subject), place, at, difference)
+                        self.doubt(self.occurrence(&subject), place, at, difference)
                     };
                     audit.doubts.extend(grave.zip(plain).map(doubt));
                     (comparison.has_only_types && grave.is_none()).then_some(ONLY_TYPES)
                 }
             };
             audit.compared += usize::from(gap.is_none());
-            audit.gaps.extend(gap.map(|reason| (self.sighting(&subject), reason)));
+            audit.gaps.extend(gap.map(|reason| (self.occurrence(&subject), reason)));
         }
         Ok(audit)
     }
@@ -116,14 +116,14 @@ impl Explorer {
     }
 
     /// For the first line of a method, and with the call for its message.
-    fn sighting(&self, Subject { instance, calls, .. }: &Subject) -> Sighting {
+    fn occurrence(&self, Subject { instance, calls, .. }: &Subject) -> Occurrence {
         let types = &self.world.types;
         let method = self.world.method(instance.method);
         let (file, line) = method.map(|it| (it.file.clone(), it.line)).unwrap_or_default();
-        Sighting {
+        Occurrence {
             kind: SymptomKind::Unchecked,
             message: names::call(types, instance.signature),
-            place: diagnostics::Place { file, line, source: None },
+            place: diagnostics::SourceLoc { file, line, source: None },
             position: Position { calls: calls.clone(), at: 0 },
             is_inside: false,
             path: calls.iter().map(|call| names::call(types, call.2).into()).collect(),
@@ -132,15 +132,15 @@ impl Explorer {
 
     fn doubt(
         &self,
-        mut sighting: Sighting,
+        mut occurrence: Occurrence,
         place: &Place,
         at: Option<usize>,
         Difference { aspect, ours, julias, .. }: &Difference,
-    ) -> Sighting {
-        let (frame, call) = (place.tree.frame(place.frame), &sighting.message);
+    ) -> Occurrence {
+        let (frame, call) = (place.tree.frame(place.frame), &occurrence.message);
         let printer =
             Printer::new(&self.world.types, &frame.code, frame.method.signature, Reads::Named);
-        sighting.message = match (at.map(|at| printer.statement(at)), aspect) {
+        occurrence.message = match (at.map(|at| printer.statement(at)), aspect) {
             (None, _) => format!("rlyeh infers {ours} for {call}, and Julia {julias}"),
             (Some(code), Aspect::Reach) => {
                 format!("rlyeh never reaches {code} in {call}, and Julia does")
@@ -150,9 +150,9 @@ impl Explorer {
             }
         };
         let line = at.map(|at| frame.code.body.statements[at].line).filter(|&line| line > 0);
-        sighting.place.line = line.unwrap_or(sighting.place.line);
-        sighting.position.at = at.unwrap_or(0);
-        sighting
+        occurrence.place.line = line.unwrap_or(occurrence.place.line);
+        occurrence.position.at = at.unwrap_or(0);
+        occurrence
     }
 }
 
@@ -203,9 +203,9 @@ impl Audit {
         let Audit { release, doubts, gaps, .. } = self;
         let untested = format!("rlyeh has never been run on Julia {release}");
         let tested = Release::tested_series();
-        let gap = |(sighting, reason): (Sighting, &str)| Sighting {
-            message: format!("{} was not compared with Julia: {reason}", sighting.message),
-            ..sighting
+        let gap = |(occurrence, reason): (Occurrence, &str)| Occurrence {
+            message: format!("{} was not compared with Julia: {reason}", occurrence.message),
+            ..occurrence
         };
         let differing = (
             doubts,
@@ -217,14 +217,14 @@ impl Audit {
             format!("{untested}, so its answers count only where Julia's own inference has them"),
             format!("Let Julia be asked, allow it more time, or use a tested Julia ({tested})."),
         );
-        let finding = |(mut sightings, statement, advice): (Vec<Sighting>, String, String)| {
+        let finding = |(mut occurrences, statement, advice): (Vec<Occurrence>, String, String)| {
             let mut lines = FxHashSet::default();
-            sightings.retain(|sighting| lines.insert(sighting.place.clone()));
-            for sighting in &mut sightings {
-                sighting.message.insert_str(0, "unchecked: ");
-                sighting.path.insert(0, Arc::from(root));
+            occurrences.retain(|occurrence| lines.insert(occurrence.place.clone()));
+            for occurrence in &mut occurrences {
+                occurrence.message.insert_str(0, "unchecked: ");
+                occurrence.path.insert(0, Arc::from(root));
             }
-            let first = sightings.first()?;
+            let first = occurrences.first()?;
             let cause = Cause {
                 kind: CauseKind::UntestedJulia,
                 name: release.to_string(),
@@ -234,7 +234,7 @@ impl Audit {
                 related: Vec::new(),
                 identity: format!("{root} {}", first.message),
             };
-            Some(Finding { cause, sightings })
+            Some(Finding { cause, occurrences })
         };
         [differing, uncompared].into_iter().filter_map(finding).collect()
     }

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 use super::inference::stability;
 use super::{Subject, needs_julia};
 use crate::diagnostics::{
-    Cause, CauseKind, Chain, Finding, Link, Place, Position, Scope, Sighting, SymptomKind,
+    Cause, CauseKind, Chain, ChainLink, Finding, Occurrence, Position, Scope, SourceLoc,
+    SymptomKind,
 };
 use crate::explore::{Located, Query, Stability};
 use crate::ir::{Node, Op, Operand, Slot, escaped};
@@ -75,8 +76,8 @@ impl Subject<'_> {
         trails
     }
 
-    pub(super) fn place(self, at: usize) -> Place {
-        Place {
+    pub(super) fn place(self, at: usize) -> SourceLoc {
+        SourceLoc {
             file: self.paste.name.clone(),
             line: self.printed.rows[at].line,
             source: Some(self.quote(at)),
@@ -233,9 +234,9 @@ impl Subject<'_> {
         }
     }
 
-    pub(super) fn sighting(self, at: usize, kind: SymptomKind, message: String) -> Sighting {
+    pub(super) fn occurrence(self, at: usize, kind: SymptomKind, message: String) -> Occurrence {
         let (position, path) = (Position { calls: Vec::new(), at }, vec![self.name().into()]);
-        Sighting { kind, message, place: self.place(at), position, is_inside: false, path }
+        Occurrence { kind, message, place: self.place(at), position, is_inside: false, path }
     }
 
     pub(super) fn findings(self, root: &Query, scope: Scope) -> Result<Vec<Located>> {
@@ -255,11 +256,11 @@ impl Subject<'_> {
             let index = *by_root.entry(first).or_insert_with(|| {
                 let cause = self.cause(first, trails.sources[first]);
                 *known.entry(cause.key()).or_insert_with(|| {
-                    findings.push(Finding { cause, sightings: Vec::new() });
+                    findings.push(Finding { cause, occurrences: Vec::new() });
                     findings.len() - 1
                 })
             });
-            findings[index].sightings.push(self.sighting(at, kind, message));
+            findings[index].occurrences.push(self.occurrence(at, kind, message));
         }
         ensure!(
             !findings.is_empty() || self.listing.form != Form::Lowered,
@@ -307,8 +308,8 @@ impl Subject<'_> {
         Chain::new(at, question, steps, |row| self.link(row), cause)
     }
 
-    pub(super) fn link(self, at: usize) -> Link {
-        Link {
+    pub(super) fn link(self, at: usize) -> ChainLink {
+        ChainLink {
             code: escaped(&self.listing.entries[at].text),
             ty: self.type_text(at),
             is_exact: matches!(

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::inference::stability;
-use crate::diagnostics::{Cause, CauseKind, Chain, Link};
+use crate::diagnostics::{Cause, CauseKind, Chain, ChainLink};
 use crate::explore::Stability;
 use crate::ir::{Op, Operand, escaped};
 use crate::types::Ty;
@@ -71,8 +71,11 @@ impl Subject<'_> {
             related: related.collect(),
             identity: self.index.to_string(),
         };
-        let link =
-            |exit: &Exit| Link { ty: shown(exit), is_exact: exit.is_exact, ..self.link(exit.at) };
+        let link = |exit: &Exit| ChainLink {
+            ty: shown(exit),
+            is_exact: exit.is_exact,
+            ..self.link(exit.at)
+        };
         Some(Chain::new(steps[0].at, format!("the result is {result}"), steps, link, cause))
     }
 

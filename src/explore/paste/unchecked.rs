@@ -9,12 +9,12 @@ use crate::read::paste::{Elision, Form};
 
 impl Subject<'_> {
     pub(super) fn unchecked(self) -> Option<Finding> {
-        let sighting = |at| {
+        let occurrence = |at| {
             let message = self.obstacle(at)?.to_owned();
-            Some(self.sighting(at, SymptomKind::Unchecked, message))
+            Some(self.occurrence(at, SymptomKind::Unchecked, message))
         };
-        let sightings: Vec<_> = (0..self.printed.rows.len()).filter_map(sighting).collect();
-        let statement = match sightings.len() {
+        let occurrences: Vec<_> = (0..self.printed.rows.len()).filter_map(occurrence).collect();
+        let statement = match occurrences.len() {
             1 => "1 statement was not understood, so it was not checked".to_owned(),
             count => format!("{count} statements were not understood, so they were not checked"),
         };
@@ -23,11 +23,11 @@ impl Subject<'_> {
             name: self.name().to_owned(),
             statement,
             advice: "Paste the listing as Julia printed it.".to_owned(),
-            place: sightings.first()?.place.clone(),
+            place: occurrences.first()?.place.clone(),
             related: Vec::new(),
             identity: format!("{} unchecked", self.index),
         };
-        Some(Finding { cause, sightings })
+        Some(Finding { cause, occurrences })
     }
 
     /// What keeps a row from being checked.
