@@ -9,7 +9,7 @@ use super::output::{emit, json_line, report_failure};
 use super::{Status, progress};
 use crate::explore::Entry;
 use crate::ir::escaped;
-use crate::world::Trial;
+use crate::world::Verification;
 
 pub fn verify(subject: &Subject, format: Format) -> Result<Status> {
     let (mut explorer, entries) = open(subject)?;
@@ -19,25 +19,28 @@ pub fn verify(subject: &Subject, format: Format) -> Result<Status> {
         let outcome = progress::during(call, || explorer.verify(call, subject.common.layers));
         warn(&mut explorer);
         status = status.max(match outcome {
-            Ok(Ok(Trial::Differs(_))) => Status::Found,
+            Ok(Ok(Verification::Differs(_))) => Status::Found,
             Ok(Ok(_)) => Status::Done,
             _ => Status::Failed,
         });
-        match (outcome.map(|trial| trial.unwrap_or_else(Trial::NotRun)), format) {
-            (Ok(trial), Format::Text) => emit(&text(call, &trial))?,
-            (Ok(trial), Format::Json) => emit(&json_line(&json(call, &trial))?)?,
+        match (
+            outcome.map(|verification| verification.unwrap_or_else(Verification::NotRun)),
+            format,
+        ) {
+            (Ok(verification), Format::Text) => emit(&text(call, &verification))?,
+            (Ok(verification), Format::Json) => emit(&json_line(&json(call, &verification))?)?,
             (Err(error), _) => report_failure(call, &error, format)?,
         }
     }
     Ok(status)
 }
 
-fn text(call: &str, trial: &Trial) -> String {
-    let verdict = match trial {
-        Trial::Same(notes) if notes.is_empty() => "same".to_owned(),
-        Trial::Same(notes) => format!("same ({})", notes.join("; ")),
-        Trial::Differs(difference) => format!("DIFFERENT: {difference}"),
-        Trial::NotRun(reason) => format!("not verified: {reason}"),
+fn text(call: &str, verification: &Verification) -> String {
+    let verdict = match verification {
+        Verification::Same(notes) if notes.is_empty() => "same".to_owned(),
+        Verification::Same(notes) => format!("same ({})", notes.join("; ")),
+        Verification::Differs(difference) => format!("DIFFERENT: {difference}"),
+        Verification::NotRun(reason) => format!("not verified: {reason}"),
     };
     let lines: Vec<_> = verdict.lines().map(escaped).collect();
     format!("{}: {}\n", escaped(call), lines.join("\n  "))
@@ -57,11 +60,13 @@ struct Verified<'a> {
     reason: Option<&'a str>,
 }
 
-fn json<'a>(call: &'a str, trial: &'a Trial) -> Verified<'a> {
+fn json<'a>(call: &'a str, verification: &'a Verification) -> Verified<'a> {
     let ran = Verified { call, ran: true, ..Verified::default() };
-    match trial {
-        Trial::Same(notes) => Verified { same: Some(true), notes, ..ran },
-        Trial::Differs(what) => Verified { same: Some(false), difference: Some(what), ..ran },
-        Trial::NotRun(reason) => Verified { ran: false, reason: Some(reason), ..ran },
+    match verification {
+        Verification::Same(notes) => Verified { same: Some(true), notes, ..ran },
+        Verification::Differs(what) => {
+            Verified { same: Some(false), difference: Some(what), ..ran }
+        }
+        Verification::NotRun(reason) => Verified { ran: false, reason: Some(reason), ..ran },
     }
 }

@@ -19,7 +19,7 @@ pub use launcher::Launcher;
 use pipeline::{Lines, Pipeline};
 pub use repl::{Repl, write_package};
 
-use crate::read::{self, Reader, Source};
+use crate::read::{self, FactSource, Reader};
 pub use crate::unix::Abort;
 use crate::unix::{Process, Silence};
 
@@ -241,7 +241,7 @@ struct Server {
     parts: Parts,
 }
 
-impl Source for Server {
+impl FactSource for Server {
     fn answer(&mut self, request: &str) -> Result<Option<String>, String> {
         for load in self.parts.loads_before(request) {
             self.pipeline.exchange(&mut self.child, &load)?;

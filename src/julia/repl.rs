@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::{Context, Result, ensure};
 
 use super::{OLDEST_VERSION, Parts, SOURCES, SUPPORTED, literal, named, server};
-use crate::read::{self, Reader, Source};
+use crate::read::{self, FactSource, Reader};
 use crate::unix::{self, Socket};
 
 /// What a REPL needs beside the server and `SOURCES`.
@@ -66,7 +66,7 @@ impl Channel {
     }
 }
 
-impl Source for Repl {
+impl FactSource for Repl {
     fn answer(&mut self, request: &str) -> Result<Option<String>, String> {
         let mut channel = self.channel.lock().unwrap_or_else(PoisonError::into_inner);
         for load in channel.parts.loads_before(request) {

@@ -5,7 +5,7 @@ use super::{Optimizations, listing};
 use crate::infer::{Analysis, FrameId};
 use crate::ir::{Op, Operand, Primitive};
 use crate::types::{self, Ty, Types, Val};
-use crate::world::{Command, Source, World};
+use crate::world::{Command, CommandInput, World};
 
 impl Optimizations {
     /// One command for each row of the final listing.
@@ -34,8 +34,8 @@ impl Exporter<'_> {
         let Instruction { kind, operands, result, .. } = instruction;
         let (action, constants) = self.action(kind);
         let method = if let Kind::Invoke(method) = *kind { Some(method) } else { None };
-        let inputs = (method.map(Source::Method).into_iter())
-            .chain(constants.into_iter().map(Source::Constant))
+        let inputs = (method.map(CommandInput::Method).into_iter())
+            .chain(constants.into_iter().map(CommandInput::Constant))
             .chain(self.function.values[*operands].iter().map(|&value| self.source(value)));
         let edges = match kind {
             Kind::Phi(from) => self.function.edges[*from]
@@ -113,12 +113,12 @@ impl Exporter<'_> {
         }
     }
 
-    fn source(&self, value: Value) -> Source {
+    fn source(&self, value: Value) -> CommandInput {
         match value {
-            Value::Result(id) => Source::Command(self.place(id)),
-            Value::Argument(index) => Source::Argument(index as usize),
-            Value::Constant(val) => Source::Constant(val),
-            Value::Named(named) => Source::Constant(self.world.binding(named).val),
+            Value::Result(id) => CommandInput::Command(self.place(id)),
+            Value::Argument(index) => CommandInput::Argument(index as usize),
+            Value::Constant(val) => CommandInput::Constant(val),
+            Value::Named(named) => CommandInput::Constant(self.world.binding(named).val),
         }
     }
 

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::ancestry;
 use super::channel::julia_version;
-use super::reader::Source;
+use super::reader::FactSource;
 use super::syntax::{escape, unescape_text};
 use crate::unix;
 
@@ -31,7 +31,7 @@ pub struct StoredFacts {
     index: FxHashMap<Box<str>, Range<usize>>,
 }
 
-impl Source for StoredFacts {
+impl FactSource for StoredFacts {
     fn answer(&mut self, request: &str) -> Result<Option<String>, String> {
         Ok(self.index.get(request).map(|range| self.text[range.clone()].to_owned()))
     }

@@ -24,7 +24,7 @@ mod workflow;
 pub use capture::is_capture;
 pub use channel::{julia_version, last_words, load_request};
 pub use foresight::{likely_after, likely_with};
-pub use reader::{Reader, Source};
+pub use reader::{FactSource, Reader};
 pub use reference::{Element, Elements, Fate, Installation, Verdicts};
 pub use text::{decode, load};
 pub use workflow::{Ancestor, Defined, ParsedSource};

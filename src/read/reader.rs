@@ -18,7 +18,7 @@ const UNKNOWN: &str = "unknown";
 const OWN_RULES: [&str; 2] = ["rules", "own"];
 
 /// A live Julia or a capture.
-pub trait Source {
+pub trait FactSource {
     /// The line that answers a request, if the source has one. An error is a message for the user,
     /// and no request follows it.
     fn answer(&mut self, request: &str) -> Result<Option<String>, String>;
@@ -31,7 +31,7 @@ pub trait Source {
 
 /// The facts of a program, read from text.
 pub struct Reader {
-    source: RefCell<Box<dyn Source>>,
+    source: RefCell<Box<dyn FactSource>>,
     pub(super) version: [u32; 3],
     /// A capture's calls; `None` for a live Julia.
     calls: Option<Vec<String>>,
@@ -42,12 +42,12 @@ pub struct Reader {
 }
 
 impl Reader {
-    fn new(source: Box<dyn Source>, version: [u32; 3], calls: Option<Vec<String>>) -> Self {
+    fn new(source: Box<dyn FactSource>, version: [u32; 3], calls: Option<Vec<String>>) -> Self {
         let (answers, misread, failure) = Default::default();
         Self { source: RefCell::new(source), version, calls, answers, misread, failure }
     }
 
-    pub fn live(source: Box<dyn Source>, version: [u32; 3]) -> Self {
+    pub fn live(source: Box<dyn FactSource>, version: [u32; 3]) -> Self {
         Self::new(source, version, None)
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use super::syntax::escape;
 use crate::types::{Module, Sym, Ty, Type, TypeName, Types, Val, Value};
-use crate::world::{MethodId, Runnable, Source};
+use crate::world::{CommandInput, MethodId, Runnable};
 
 /// A type that shares its parts can be exponentially longer as text than in memory.
 const LONGEST_REQUEST: usize = 1 << 22;
@@ -128,10 +128,10 @@ impl<'t> Request<'t> {
             command.edges.iter().fold(&mut *self, |request, edge| request.word(edge + 1)).close();
             for &input in &command.inputs {
                 match input {
-                    Source::Command(at) => self.word(format_args!("%{}", at + 1)),
-                    Source::Argument(index) => self.word(format_args!("_{}", index + 1)),
-                    Source::Method(MethodId(number)) => self.word(format_args!("*{number}")),
-                    Source::Constant(val) => self.value(val),
+                    CommandInput::Command(at) => self.word(format_args!("%{}", at + 1)),
+                    CommandInput::Argument(index) => self.word(format_args!("_{}", index + 1)),
+                    CommandInput::Method(MethodId(number)) => self.word(format_args!("*{number}")),
+                    CommandInput::Constant(val) => self.value(val),
                 };
             }
             self.close();

@@ -5,7 +5,7 @@ use super::spell::Request;
 use super::syntax::{Items, Node};
 use super::terms::Terms;
 use crate::types::{Ty, Types};
-use crate::world::{Runnable, Trial};
+use crate::world::{Runnable, Verification};
 
 const UNANSWERED: &str = "Julia could not set up the run; RLYEH_LOG=FILE records why";
 
@@ -27,19 +27,22 @@ impl Reader {
     }
 
     /// Runs the call that is held, and then the code. An error says how Julia was lost.
-    pub fn try_out(&self, types: &Types, code: &Runnable) -> Result<Trial, String> {
+    pub fn try_out(&self, types: &Types, code: &Runnable) -> Result<Verification, String> {
         let mut request = Request::new(types, "verify optimized");
         let Some(text) = request.runnable(code).text() else {
-            return Ok(Trial::NotRun("the optimized code is too large to send to Julia".into()));
+            return Ok(Verification::NotRun(
+                "the optimized code is too large to send to Julia".into(),
+            ));
         };
-        let trial = self.perform("verify original", |items| items.truth()).and_then(|_| {
+        let verification = self.perform("verify original", |items| items.truth()).and_then(|_| {
             self.perform(text, |items| match items.atom()? {
-                "same" => items.all(Items::string).map(Trial::Same),
-                "differs" => items.string().map(Trial::Differs),
-                "skipped" => items.string().map(Trial::NotRun),
+                "same" => items.all(Items::string).map(Verification::Same),
+                "differs" => items.string().map(Verification::Differs),
+                "skipped" => items.string().map(Verification::NotRun),
                 other => Err(Node::Atom(other).unexpected("a verdict")),
             })
         });
-        self.first_failure().map_or(Ok(trial.unwrap_or(Trial::NotRun(UNANSWERED.into()))), Err)
+        self.first_failure()
+            .map_or(Ok(verification.unwrap_or(Verification::NotRun(UNANSWERED.into()))), Err)
     }
 }

@@ -21,7 +21,7 @@ pub use facts::{
 };
 pub use release::{Release, Support};
 pub use rulebook::{ErrorPaths, Prices, Rulebook, RuntimeCall};
-pub use runnable::{Command, Runnable, Source, Trial};
+pub use runnable::{Command, CommandInput, Runnable, Verification};
 
 use crate::ir::Code;
 use crate::types::{DenseMemo, Interner, Memo, Module, Sym, Ty, Types, Val};

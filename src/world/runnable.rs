@@ -19,11 +19,11 @@ pub struct Command {
     pub yields: Ty,
     /// The commands that it jumps to or, for a phi, the jumps that it is reached by.
     pub edges: Vec<usize>,
-    pub inputs: Vec<Source>,
+    pub inputs: Vec<CommandInput>,
 }
 
 #[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Source {
+pub enum CommandInput {
     Command(usize),
     Argument(usize),
     Constant(Val),
@@ -32,7 +32,7 @@ pub enum Source {
 
 /// What came of running the code beside the original.
 #[derive(Clone, PartialEq, Debug)]
-pub enum Trial {
+pub enum Verification {
     /// With what qualifies that.
     Same(Vec<String>),
     /// With the first difference.

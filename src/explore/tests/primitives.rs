@@ -11,7 +11,7 @@ use crate::julia::{Abort, Options};
 use crate::lattice::{Elem, Layers};
 use crate::testing::svec;
 use crate::types::{Ty, Types, Val, Value};
-use crate::world::{Trial, World};
+use crate::world::{Verification, World};
 
 fn items(types: &Types, list: Val) -> &[Val] {
     match types.value(list) {
@@ -79,10 +79,11 @@ fn check_rules(world: &Rc<World>, faults: &mut Vec<String>) {
     let analysis = Analysis::new(world.clone(), Layers::julia(), Default::default());
     let mut refuted = BTreeMap::<_, Vec<String>>::new();
     let mut tried = BTreeMap::<&str, usize>::new();
-    for trial in svec(world, "TRIALS") {
-        let &[function, arguments, has_written, repeats, first, second] = items(types, trial)
+    for verification in svec(world, "TRIALS") {
+        let &[function, arguments, has_written, repeats, first, second] =
+            items(types, verification)
         else {
-            panic!("{}", types.show_value(trial))
+            panic!("{}", types.show_value(verification))
         };
         let primitive = world.primitive(function).unwrap();
         let ends = [first, second].map(|end| match *items(types, end) {
@@ -157,8 +158,8 @@ fn every_primitive_does_what_its_rule_and_its_optimized_code_say() {
             let Value::String(call) = types.value(call) else { panic!() };
             let call = std::str::from_utf8(call).unwrap();
             match explorer.verify(call, Layers::julia()) {
-                Ok(Ok(Trial::Same(_))) => {}
-                Ok(Ok(Trial::NotRun(why))) if why.contains("from run to run") => {}
+                Ok(Ok(Verification::Same(_))) => {}
+                Ok(Ok(Verification::NotRun(why))) if why.contains("from run to run") => {}
                 other => faults.push(format!("{call}: {other:?}")),
             }
         }

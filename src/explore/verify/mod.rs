@@ -13,12 +13,12 @@ use crate::infer::Optimizer;
 use crate::ir::Op;
 use crate::lattice::Layers;
 use crate::tree::Tree;
-use crate::world::{Runnable, Trial};
+use crate::world::{Runnable, Verification};
 
 impl Explorer {
     /// The inner error says that Julia died or hung while it ran the call.
-    pub fn verify(&mut self, call: &str, layers: Layers) -> Result<Result<Trial, String>> {
-        let not_run = |reason: &str| Ok(Ok(Trial::NotRun(reason.to_owned())));
+    pub fn verify(&mut self, call: &str, layers: Layers) -> Result<Result<Verification, String>> {
+        let not_run = |reason: &str| Ok(Ok(Verification::NotRun(reason.to_owned())));
         if !self.reader.is_live() {
             self.guarded(|explorer| explorer.matches(call))?;
             return not_run("a capture holds no values; give the program (.jl) instead");

@@ -9,7 +9,7 @@ use crate::julia::{Abort, Options};
 use crate::lattice::Layers;
 use crate::opt::{Pass, Row};
 use crate::testing::cases;
-use crate::world::{Runnable, Source, Trial};
+use crate::world::{CommandInput, Runnable, Verification};
 use generator::{PRELUDE, program};
 
 const CASES: &str = include_str!("../../../../tests/programs/verify/cases.jl");
@@ -31,7 +31,11 @@ fn layers() -> Layers {
     std::env::var("RLYEH_LAYERS").as_deref().unwrap_or("julia").parse().unwrap()
 }
 
-fn tampered(explorer: &mut Explorer, call: &str, tamper: impl FnOnce(&mut Runnable)) -> Trial {
+fn tampered(
+    explorer: &mut Explorer,
+    call: &str,
+    tamper: impl FnOnce(&mut Runnable),
+) -> Verification {
     let mut code = explorer.hold(call, layers()).unwrap().unwrap().runnable();
     tamper(&mut code);
     explorer.reader.try_out(&explorer.world.types, &code).unwrap()
@@ -42,7 +46,7 @@ fn merge_wrongly(code: &mut Runnable) {
     let mut invokes = (0..code.commands.len()).filter(|&at| code.commands[at].action == "invoke");
     let (first, second) = (invokes.next().unwrap(), invokes.next().unwrap());
     code.commands[second].action = "pi";
-    code.commands[second].inputs = vec![Source::Command(first)];
+    code.commands[second].inputs = vec![CommandInput::Command(first)];
 }
 
 #[test]
@@ -50,40 +54,44 @@ fn right_code_is_the_same_and_a_wrong_merge_is_caught() {
     with_program(CASES.to_owned(), |explorer| {
         for (call, notes) in cases(CASES) {
             for (name, words) in notes {
-                let trial = match name {
+                let verification = match name {
                     "merge" => tampered(explorer, call, merge_wrongly),
                     _ => explorer.verify(call, layers()).unwrap().unwrap(),
                 };
-                let is_expected = match (name, &trial) {
-                    ("same", Trial::Same(notes)) if words == "-" => notes.is_empty(),
-                    ("same", Trial::Same(notes)) => words == "*" || notes.concat().contains(words),
-                    ("merge", Trial::Differs(text)) | ("skipped", Trial::NotRun(text)) => {
-                        text.contains(words)
+                let is_expected = match (name, &verification) {
+                    ("same", Verification::Same(notes)) if words == "-" => notes.is_empty(),
+                    ("same", Verification::Same(notes)) => {
+                        words == "*" || notes.concat().contains(words)
                     }
+                    ("merge", Verification::Differs(text))
+                    | ("skipped", Verification::NotRun(text)) => text.contains(words),
                     _ => false,
                 };
-                assert!(is_expected, "{call}: expected {name}: {words}, found {trial:?}");
+                assert!(is_expected, "{call}: expected {name}: {words}, found {verification:?}");
             }
         }
 
         // Before 1.11 the vector keeps no hold on the bytes, and can be filled again.
         match explorer.verify("String(UInt8[0x61, 0x62])", layers()).unwrap().unwrap() {
-            Trial::NotRun(reason) => assert!(reason.contains("only once"), "{reason}"),
-            trial => assert_eq!(trial, Trial::Same(Vec::new())),
+            Verification::NotRun(reason) => assert!(reason.contains("only once"), "{reason}"),
+            verification => assert_eq!(verification, Verification::Same(Vec::new())),
         }
 
         let mistyped = tampered(explorer, "look(Cell(1))", |code| {
             code.commands[0].yields = crate::types::Ty::BOOL;
         });
         let fault = "%1 of the optimized code gave 1, which is not of its inferred type, Bool";
-        assert_eq!(mistyped, Trial::Differs(fault.to_owned()));
+        assert_eq!(mistyped, Verification::Differs(fault.to_owned()));
 
         let thrown = tampered(explorer, "look(Cell(1))", |code| {
             code.commands[0].inputs.pop();
         });
         let text =
             "the original returns 1, and the optimized code throws `ArgumentError: getfield:";
-        assert!(matches!(&thrown, Trial::Differs(found) if found.starts_with(text)), "{thrown:?}");
+        assert!(
+            matches!(&thrown, Verification::Differs(found) if found.starts_with(text)),
+            "{thrown:?}"
+        );
     });
 }
 
@@ -93,8 +101,8 @@ fn awkward_programs_do_the_same_when_optimized() {
         let mut faults = Vec::new();
         for (call, _) in cases(AWKWARD) {
             match explorer.verify(call, layers()).unwrap().unwrap() {
-                Trial::Same(notes) if !notes.concat().contains("both throw") => {}
-                trial => faults.push(format!("{call}: {trial:?}")),
+                Verification::Same(notes) if !notes.concat().contains("both throw") => {}
+                verification => faults.push(format!("{call}: {verification:?}")),
             }
         }
         assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -114,12 +122,11 @@ fn generated_programs_do_the_same_when_optimized() {
         with_program(source, move |explorer| {
             for program in programs {
                 let (call, definition) = (&program.call, &program.definition);
-                let trial = explorer.verify(call, layers()).unwrap();
+                let verification = explorer.verify(call, layers()).unwrap();
                 let is_plain = |note: &String| note.starts_with("both throw");
-                let is_same =
-                    matches!(&trial, Ok(Trial::Same(notes)) if notes.iter().all(is_plain));
+                let is_same = matches!(&verification, Ok(Verification::Same(notes)) if notes.iter().all(is_plain));
                 if !is_same {
-                    println!("{definition}{call}: {trial:?}\n");
+                    println!("{definition}{call}: {verification:?}\n");
                 }
                 let tree = explorer.hold(call, layers()).unwrap().unwrap();
                 let [cse, licm] = [Pass::Cse, Pass::Licm].map(|pass| tree.step(tree.root, pass));
