@@ -29,7 +29,6 @@ use elsa::FrozenVec;
 use rustc_hash::FxHashMap;
 
 pub use crate::listing::Position;
-use crate::listing::SMALL_UNION;
 pub use cause::{Cause, CauseKind, SourceLoc};
 pub use chain::{Chain, ChainLink};
 pub use findings::{Finding, Occurrence, Scope};
@@ -51,7 +50,6 @@ pub struct Explainer<'a> {
     visit_from: Memo<(Point, FrameId), Visit>,
     /// One visit to each frame of the user's, nearest first.
     users_frames: OnceCell<Vec<Visit>>,
-    widths: Memo<Ty, width::Width>,
     doomed: RefCell<failing::Doomed>,
     settled: search::Settled,
     hops: RefCell<trail::Hops>,
@@ -77,7 +75,6 @@ impl<'a> Explainer<'a> {
             visits: FrozenVec::new(),
             visit_from: Memo::default(),
             users_frames: OnceCell::new(),
-            widths: Memo::default(),
             doomed: RefCell::default(),
             settled: search::Settled::default(),
             hops: RefCell::default(),

@@ -7,5 +7,5 @@ mod statement;
 
 pub use diff::{Diff, Edit, Ruling, rename};
 pub use links::{Links, Name};
-pub use stability::{SMALL_UNION, Stability};
+pub use stability::Stability;
 pub use statement::{Callee, Inlined, Inlining, Lack, Pick, Position, Quoted, Statement, Typing};

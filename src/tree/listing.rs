@@ -6,7 +6,6 @@ use super::{Edge, Stage, Tree};
 use crate::infer::{Call, Effects, Frame, FrameId, Inferred};
 use crate::ir::{Op, Operand, Printer, Reads, Slot, function_name};
 use crate::lattice::Elem;
-use crate::listing::SMALL_UNION;
 use crate::listing::{Callee, Diff, Inlined, Inlining, Links, Stability, Statement, Typing};
 use crate::opt::{CallSite, Pass, Row};
 use crate::types::{Memo, Ty, Types};
@@ -125,21 +124,7 @@ impl<'a> Lister<'a> {
 
     pub fn typing(&self, elem: Elem, is_used: bool) -> Typing {
         let ty = elem.ty();
-        let is_leaf = |&ty: &Ty| match self.types.type_parameter(ty) {
-            Some(_) => !self.types.has_free_vars(ty),
-            None => self.types.is_concrete(ty) && ty != Ty::BOX,
-        };
-        let members = self.types.members(&ty);
-        let stability = match members {
-            [] => Stability::Moot,
-            _ if elem.constant().is_some() => Stability::Constant,
-            [only] if is_leaf(only) => Stability::Concrete,
-            _ if !is_used => Stability::Moot,
-            _ if members.len() <= SMALL_UNION && members.iter().all(is_leaf) => {
-                Stability::SmallUnion
-            }
-            _ => Stability::Unstable,
-        };
+        let stability = Stability::of(self.types, elem).unless_unused(is_used);
         let qualified = if elem.is_bottom() {
             self.types.show(ty).into()
         } else {
@@ -352,10 +337,8 @@ fn without_idle_warnings(mut statements: Vec<Statement>) -> Vec<Statement> {
     let links = Links::of(&statements);
     for statement in &mut statements {
         let is_used = links.names(statement).into_iter().any(|name| links.uses(name).len() > 0);
-        if let Some(typing) = statement.typing.as_mut().filter(|_| !is_used)
-            && typing.stability.is_warned_of()
-        {
-            typing.stability = Stability::Moot;
+        if let Some(typing) = &mut statement.typing {
+            typing.stability = typing.stability.unless_unused(is_used);
         }
     }
     statements

@@ -4,7 +4,6 @@
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashMap;
 
-use super::inference::stability;
 use super::{Subject, needs_julia};
 use crate::diagnostics::{
     Cause, CauseKind, Chain, ChainLink, Finding, Occurrence, Position, Scope, SourceLoc,
@@ -30,7 +29,7 @@ struct Trails {
 
 impl Subject<'_> {
     pub(super) fn stability_of(self, operand: Operand) -> Option<Stability> {
-        self.listing.type_of(operand).map(|ty| stability(&ty.says))
+        self.listing.type_of(operand).map(|ty| self.stability(ty))
     }
 
     /// One pass, since only earlier rows are followed.

@@ -61,8 +61,8 @@ impl Subject<'_> {
     /// leaves a global as an operand only if it is one.
     fn priced(self, operand: Operand) -> (Option<Ty>, bool) {
         let types = &self.paste.world.types;
-        match (operand, self.listing.type_of(operand).map(|ty| ty.says)) {
-            (_, Some(says)) if !says.is_exact && says.members == Some(1) => {
+        match (operand, self.listing.type_of(operand).map(|ty| &ty.says)) {
+            (_, Some(says)) if !says.is_exact && says.is_concrete => {
                 (Some(SOME_CONCRETE_TYPE).filter(|_| !says.is_constant), says.is_constant)
             }
             (_, Some(says)) => (Some(says.bound), says.is_constant),

@@ -7,28 +7,17 @@ use crate::explore::{Reading, Stability, Typing};
 use crate::infer::{Frame, Inferred};
 use crate::ir::{Op, Operand, Slot, escaped};
 use crate::lattice::{Elem, Layers};
-use crate::listing::SMALL_UNION;
 use crate::read::paste::{Annotation, Entry};
 use crate::tree::Tree;
 use crate::types::Ty;
 
 pub struct Inference<'a> {
-    subject: Subject<'a>,
+    pub subject: Subject<'a>,
     pub layers: Layers,
     pub tree: Tree,
     /// Whether a row that the engine did not reach never runs. Not so if the engine and the
     /// paste disagree on any row, as they may when it is of another Julia or has been edited.
     knows_flow: bool,
-}
-
-pub fn stability(says: &Annotation) -> Stability {
-    match says.members {
-        _ if says.is_constant => Stability::Constant,
-        Some(0) => Stability::Moot,
-        Some(1) => Stability::Concrete,
-        Some(..=SMALL_UNION) => Stability::SmallUnion,
-        _ => Stability::Unstable,
-    }
 }
 
 impl<'a> Inference<'a> {
@@ -147,7 +136,8 @@ impl<'a> Inference<'a> {
                 let printed =
                     entry.ty.as_ref().filter(|ty| !ty.says.is_exact && elem.is_just_type());
                 let qualified = printed.map_or(text, |ty| escaped(&ty.text));
-                let stability = entry.ty.as_ref().map_or(Stability::Moot, |ty| stability(&ty.says));
+                let stability =
+                    entry.ty.as_ref().map_or(Stability::Moot, |ty| self.subject.stability(ty));
                 typing(qualified.clone(), qualified, stability, facts)
             });
             Reading {

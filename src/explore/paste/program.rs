@@ -189,10 +189,10 @@ impl Builder<'_> {
         })))
     }
 
-    fn printed(&self, at: usize) -> Option<Annotation> {
+    fn printed(&self, at: usize) -> Option<&Annotation> {
         self.listing
             .type_at(at)
-            .map(|ty| ty.says)
+            .map(|ty| &ty.says)
             .filter(|says| says.bound != Ty::BOTTOM || self.follows_flow)
     }
 

@@ -1,7 +1,6 @@
 //! Why a listing's result is not of one type, by the returns that it shows.
 
 use super::Subject;
-use super::inference::stability;
 use crate::diagnostics::{Cause, CauseKind, Chain, ChainLink};
 use crate::explore::Stability;
 use crate::ir::{Op, Operand, escaped};
@@ -27,9 +26,8 @@ impl Subject<'_> {
                 types.push(ty);
             }
         }
-        let is_wide = |it| matches!(stability(it), Stability::SmallUnion | Stability::Unstable);
         let result = match &self.listing.returns {
-            Some(ty) => is_wide(&ty.says).then(|| escaped(&ty.text))?,
+            Some(ty) => self.stability(ty).is_warned_of().then(|| escaped(&ty.text))?,
             None => (types.len() > 1).then(|| types.join(" or "))?,
         };
         // One return may account for all of it, and then its value is what needs explaining.
@@ -93,7 +91,9 @@ impl Subject<'_> {
         let types = &self.paste.world.types;
         let ty = match (self.listing.type_of(value), value) {
             (Some(ty), _) if ty.says.is_extended && ty.says.is_exact => ty.says.bound,
-            (Some(ty), _) => return Some((escaped(&ty.text), ty.says.members == Some(1))),
+            (Some(ty), _) => {
+                return Some((escaped(&ty.text), self.stability(ty) <= Stability::Concrete));
+            }
             (None, Operand::Literal(val)) => types.dispatch_type_of(val),
             (None, Operand::Slot(slot)) => self.program.slot_types[slot.index()]?,
             _ => return None,

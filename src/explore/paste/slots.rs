@@ -11,8 +11,7 @@ pub fn slot_types(listing: &AnnotatedBody, world: &World) -> Vec<Option<Ty>> {
     let declared = || listing.variables.iter().map(|it| Some(it.ty.as_ref()?.says.bound));
     let mut found: Vec<_> = declared().collect();
     let mut is_tested = vec![listing.form != Form::Optimized; found.len()];
-    let exact =
-        |says: &Annotation| Some(says.bound).filter(|_| says.is_exact && says.members == Some(1));
+    let exact = |says: &Annotation| Some(says.bound).filter(|_| says.is_exact && says.is_concrete);
     for (at, (statement, entry)) in listing.body.statements.iter().zip(&listing.entries).enumerate()
     {
         let (op, primitive) = (&statement.op, listing.primitive(world, at));

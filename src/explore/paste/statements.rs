@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Subject;
-use super::inference::{Inference, stability, typing};
+use super::inference::{Inference, typing};
 use crate::explore::{Inlined, Stability, Statement, Typing};
 use crate::ir::{Node, Op, Operand, escaped};
 use crate::lattice::{Elem, Layers};
-use crate::read::paste::{Annotation, Form, Location, Typed};
+use crate::read::paste::{Form, Location, Typed};
 use crate::types::Ty;
 
 /// How many of the innermost calls that a row was inlined through are kept.
@@ -45,7 +45,7 @@ impl Subject<'_> {
                 && !std::mem::replace(&mut is_introduced[slot.index()], true)
                 && let Some(ty) = listing
                     .type_of(Operand::Slot(slot))
-                    .filter(|it| !matches!(it.says.members, Some(0 | 1)))
+                    .filter(|it| self.stability(it).is_warned_of())
             {
                 let name = self.paste.world.types.text(listing.body.slots[slot.index()].name);
                 remarks.push(escaped(&format!("the variable {name} is {}", ty.text)));
@@ -56,10 +56,9 @@ impl Subject<'_> {
             let elems =
                 (inference.value(at), usual.as_ref().and_then(|it| Some((it, it.value(at)?))));
             let mut typing = entry.ty.as_ref().map(|ty| printed_typing(ty, inference, elems));
-            if let Some(typing) = typing.as_mut().filter(|_| !is_used[at] && code.assigns.is_none())
-                && matches!(typing.stability, Stability::Unstable | Stability::SmallUnion)
-            {
-                typing.stability = Stability::Moot;
+            if let Some(typing) = &mut typing {
+                typing.stability =
+                    typing.stability.unless_unused(is_used[at] || code.assigns.is_some());
             }
             remarks.extend(self.engines_remarks(at, inference, typing.as_ref()));
             let outward = std::iter::successors(row.scope, |&it| printed.scopes[it as usize].1);
@@ -139,6 +138,10 @@ impl Subject<'_> {
         remarks
     }
 
+    pub(super) fn stability(self, ty: &Typed) -> Stability {
+        Stability::of_printed(&self.paste.world.types, &ty.says)
+    }
+
     /// Only optimized code says so. Before that, a call on an abstract value that gives one is.
     pub(super) fn is_dynamic(self, at: usize) -> bool {
         let listing = self.listing;
@@ -153,7 +156,7 @@ impl Subject<'_> {
                         .any(|&operand| self.stability_of(operand) == Some(Stability::Unstable))
                         && listing
                             .type_at(at)
-                            .is_none_or(|ty| stability(&ty.says) == Stability::Unstable)
+                            .is_none_or(|ty| self.stability(ty) == Stability::Unstable)
                 }
             }
     }
@@ -184,13 +187,12 @@ pub fn printed_typing(
 ) -> Typing {
     let printed = escaped(&ty.text);
     let Some(elem) = elem.filter(|_| inference.layers != Layers::julia()) else {
-        return typing(printed.clone(), printed, stability(&ty.says), Vec::new());
+        return typing(printed.clone(), printed, inference.subject.stability(ty), Vec::new());
     };
     let (text, facts) = inference.show(elem);
     if ty.says.is_exact && usual.is_some_and(|(usual, elem)| usual.show(elem).0 != text) {
-        let found = Annotation::exact(&inference.tree.analysis.world.types, elem.ty());
-        let is_constant = elem.constant().is_some();
-        return typing(text, printed, stability(&Annotation { is_constant, ..found }), facts);
+        let stability = Stability::of(&inference.tree.analysis.world.types, elem);
+        return typing(text, printed, stability, facts);
     }
-    typing(printed.clone(), printed, stability(&ty.says), facts)
+    typing(printed.clone(), printed, inference.subject.stability(ty), facts)
 }

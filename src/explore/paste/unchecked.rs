@@ -1,7 +1,6 @@
 //! The rows of which nothing can be said, so that "no findings" is never said of them.
 
 use super::Subject;
-use super::inference::stability;
 use crate::diagnostics::{Cause, CauseKind, Finding, SymptomKind};
 use crate::explore::Stability;
 use crate::ir::Op;
@@ -38,7 +37,7 @@ impl Subject<'_> {
             listing.form == Form::Unoptimized
                 && matches!(listing.body.statements[at].op, Op::Call(_))
                 && listing.primitive(&self.paste.world, at).is_none()
-                && listing.type_at(at).is_none_or(|ty| stability(&ty.says) == Stability::Unstable)
+                && listing.type_at(at).is_none_or(|ty| self.stability(ty) == Stability::Unstable)
                 && !self.is_dynamic(at)
         };
         match entry.elision {

@@ -81,7 +81,7 @@ impl AnnotatedBody {
                 let (text, name) = (typed.text.to_uppercase(), name.to_uppercase());
                 text.match_indices(&name).any(|it| !text[..it.0].ends_with('U'))
             };
-            let is_telling = is_mixed || typed.says.members != Some(1);
+            let is_telling = is_mixed || !typed.says.is_concrete;
             let mut lookalikes = LOOKALIKES.into_iter();
             Some((
                 typed,

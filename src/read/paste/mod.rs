@@ -31,4 +31,4 @@ pub use facts::{PastedFacts, core_facts};
 pub use printed::{LONGEST_NAME, Location, Printed, Side};
 pub use references::{Reference, Target};
 pub use scan::find;
-pub use terms::Annotation;
+pub use terms::{Annotation, Outline};

@@ -16,6 +16,7 @@ use super::printed::{LONGEST_NAME, Printed, Row};
 use super::references::references;
 use super::terms::{Terms, is_shouted};
 use crate::ir::{Body, Builtin, Node, Op, Operand, Primitive, Statement};
+use crate::types::Ty;
 use crate::world::World;
 
 /// How many values that are not shown a remark names.
@@ -76,12 +77,12 @@ impl AnnotatedBody {
         });
         // The optimizer leaves no variables, and resolves a call whose result it knows well.
         let is_unoptimized = statements().any(|(at, (it, entry))| {
-            let is_resolved = entry.ty.as_ref().is_some_and(|ty| ty.says.members == Some(1))
+            let is_resolved = entry.ty.as_ref().is_some_and(|ty| ty.says.is_concrete)
                 && it
                     .op
                     .operands()
                     .iter()
-                    .all(|&it| self.type_of(it).is_none_or(|ty| ty.says.members == Some(1)));
+                    .all(|&it| self.type_of(it).is_none_or(|ty| ty.says.is_concrete));
             let is_generic = matches!(it.op, Op::Call(_)) && self.primitive(world, at).is_none();
             it.assigns.is_some()
                 || entry.is_dead
@@ -141,7 +142,7 @@ impl<'a> Reader<'a> {
             entry.remarks.extend(
                 printed.note.iter().map(|note| format!("below this, the paste has: {note}")),
             );
-            let never_returns = entry.ty.as_ref().is_some_and(|ty| ty.says.members == Some(0));
+            let never_returns = entry.ty.as_ref().is_some_and(|ty| ty.says.bound == Ty::BOTTOM);
             if printed.ends_in_gap || (statement.op.falls_through() && !never_returns) {
                 is_fragment = true;
                 entry.remarks.push("the rest is not shown".into());

@@ -1,6 +1,8 @@
 //! Printed types and constants. Only `Core`'s types are known, so for any other the engine gets
 //! the nearest type that surely contains it.
 
+use std::rc::Rc;
+
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, digit1, hex_digit1, one_of};
@@ -37,14 +39,15 @@ const WIDEST_TERM: usize = 32;
 const LONGEST_TERM: usize = 1024;
 
 /// What a printed type says.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Annotation {
     /// A type that contains the printed one.
     pub bound: Ty,
     pub is_exact: bool,
-    /// How many concrete types it is the union of; `None` if it is abstract or a box. For a type
-    /// outside `Core` this is a guess from its name, which the engine never sees.
-    pub members: Option<usize>,
+    /// Whether it is one concrete type, or one `Type{T}`. For a type outside `Core` this is a guess
+    /// from its name, which the engine never sees.
+    pub is_concrete: bool,
+    pub outline: Outline,
     pub is_constant: bool,
     /// The constant, if its text tells which.
     pub value: Option<Val>,
@@ -52,25 +55,28 @@ pub struct Annotation {
     pub is_extended: bool,
 }
 
+/// The unions and tuples that a printed type is made of, down to what is known or guessed.
+#[derive(Clone, Debug)]
+pub enum Outline {
+    Exact(Ty),
+    Concrete,
+    Abstract,
+    Union(Rc<[Outline]>),
+    Tuple(Rc<[Outline]>),
+}
+
 impl Annotation {
-    pub fn exact(types: &Types, ty: Ty) -> Self {
-        let is_leaf = |&ty: &Ty| {
-            ty != Ty::BOX && (types.is_concrete(ty) || types.type_parameter(ty).is_some())
-        };
-        let members = types.members(&ty);
-        Self {
-            is_exact: true,
-            members: members.iter().all(is_leaf).then_some(members.len()),
-            ..Self::within(ty, false)
-        }
+    fn exact(types: &Types, ty: Ty) -> Self {
+        let is_concrete = types.is_concrete(ty) || types.is_dispatch_element(ty);
+        Self { is_exact: true, outline: Outline::Exact(ty), ..Self::within(ty, is_concrete) }
     }
 
     fn within(bound: Ty, is_concrete: bool) -> Self {
-        let members = is_concrete.then_some(1);
         Self {
             bound,
             is_exact: false,
-            members,
+            is_concrete,
+            outline: if is_concrete { Outline::Concrete } else { Outline::Abstract },
             is_constant: false,
             value: None,
             is_extended: false,
@@ -111,9 +117,11 @@ impl<'a> Terms<'a> {
 
     /// `is_warned` says that Julia printed it in red or in capitals.
     pub fn annotation(self, text: &str, is_warned: bool) -> Annotation {
-        let mut found = Self { ignores_case: is_warned && is_shouted(text), ..self }.element(text);
-        found.members = found.members.filter(|&count| count != 1 || !is_warned);
-        found
+        let found = Self { ignores_case: is_warned && is_shouted(text), ..self }.element(text);
+        match is_warned && found.is_concrete {
+            true => Annotation { is_concrete: false, outline: Outline::Abstract, ..found },
+            false => found,
+        }
     }
 
     fn element(self, text: &str) -> Annotation {
@@ -185,37 +193,38 @@ impl<'a> Terms<'a> {
                 ..Annotation::exact(types, wrapper)
             };
         }
-        let outline = if name == "Union" { Ty::ANY } else { wrapper };
+        let bound = if name == "Union" { Ty::ANY } else { wrapper };
         if is_open || applied.is_none() {
-            return Annotation::within(outline, false);
+            return Annotation::within(bound, false);
         }
         if self.depth >= DEEPEST_TERM || params.len() > WIDEST_TERM || text.len() > LONGEST_TERM {
-            return Annotation::within(outline, name != "Union");
+            return Annotation::within(bound, name != "Union");
         }
         let inner = self.inner();
         match (name, &params[..]) {
             ("Union" | "Tuple", _) if params.iter().any(|it| is_placeholder(it)) => {
-                Annotation::within(outline, name == "Tuple")
+                Annotation::within(bound, name == "Tuple")
             }
+            ("Union", &[only]) => inner.ty(only),
             ("Union", _) => {
                 let all: Vec<_> = params.iter().map(|member| inner.ty(member)).collect();
-                Annotation {
-                    is_exact: all.iter().all(|member| member.is_exact),
-                    members: all.iter().map(|member| member.members).sum(),
-                    ..Annotation::within(types.union(all.iter().map(|member| member.bound)), false)
+                let bound = types.union(all.iter().map(|member| member.bound));
+                if all.iter().all(|member| member.is_exact) {
+                    return Annotation::exact(types, bound);
                 }
+                let outline = Outline::Union(all.into_iter().map(|it| it.outline).collect());
+                Annotation { outline, ..Annotation::within(bound, false) }
             }
             ("Tuple", _) => inner.tuple(&params),
             ("NTuple", &[count, element]) => match count.parse() {
                 Ok(count @ 0..=WIDEST_TERM) if !element.contains('{') => {
                     inner.tuple(&vec![element; count])
                 }
-                length => Annotation::within(
-                    Ty::TUPLE,
-                    length.is_ok() && inner.ty(element).members == Some(1),
-                ),
+                length => {
+                    Annotation::within(Ty::TUPLE, length.is_ok() && inner.ty(element).is_concrete)
+                }
             },
-            ("NTuple" | "Vararg", _) => Annotation::within(outline, false),
+            ("NTuple" | "Vararg", _) => Annotation::within(bound, false),
             _ => {
                 let given: Option<Vec<_>> = params.iter().map(|it| inner.parameter(it)).collect();
                 let applied = given.and_then(|given| {
@@ -268,11 +277,17 @@ impl<'a> Terms<'a> {
         let items: Vec<_> = params[..fixed].iter().map(|item| self.ty(item)).collect();
         let rest = (fixed < params.len()).then_some(Ty::VARARG);
         let bounds: Vec<_> = items.iter().map(|item| item.bound).chain(rest).collect();
-        let is_concrete =
-            rest.is_none() && items.iter().all(|it| it.members == Some(1) || it.bound == Ty::BOX);
-        Annotation {
-            is_exact: rest.is_none() && items.iter().all(|item| item.is_exact),
-            ..Annotation::within(self.types.tuple(&bounds), is_concrete)
+        let bound = self.types.tuple(&bounds);
+        let is_concrete = items.iter().all(|item| item.is_concrete);
+        if rest.is_some() {
+            Annotation::within(bound, false)
+        } else if items.iter().all(|item| item.is_exact) {
+            Annotation::exact(self.types, bound)
+        } else if is_concrete {
+            Annotation::within(bound, true)
+        } else {
+            let outline = Outline::Tuple(items.into_iter().map(|it| it.outline).collect());
+            Annotation { outline, ..Annotation::within(bound, false) }
         }
     }
 

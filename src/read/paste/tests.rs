@@ -353,36 +353,58 @@ fn nesting_is_limited_to_a_thousand_levels() {
 #[test]
 fn a_type_outside_core_is_bounded_and_never_assumed() {
     let world = world();
-    for (text, is_warned, bound, is_exact, members) in [
-        ("Array{Float64,1}", false, "Vector{Float64}", true, Some(1)),
-        ("Vector{Point}", false, "Array", false, Some(1)),
-        ("Vector{<:Real}", false, "Array", false, None),
-        ("Tuple{Point, Int64}", false, "Tuple{Any, Int64}", false, Some(1)),
-        ("Tuple{Int64, …}", false, "Tuple", false, Some(1)),
-        ("Union{...}", false, "Any", false, None),
-        ("NTuple{2, Bool}", false, "Tuple{Bool, Bool}", true, Some(1)),
-        ("Union{Nothing, Point}", false, "Any", false, Some(2)),
-        ("UNION{FLOAT64, INT64}", true, "Union{Float64, Int64}", true, Some(2)),
-        ("Point", true, "Any", false, None),
-        ("Point{T} where T", false, "Any", false, None),
-        ("AbstractDict{Int64, Int64}", false, "Any", false, None),
-        ("Box", false, "Any", false, Some(1)),
-        ("Core.Box", false, "Box", true, None),
-        ("Core.Compiler.Const(0x0f, false)", false, "UInt8", true, Some(1)),
-        (
-            "Core.PartialStruct(Tuple{Int64}, Any[Core.Const(1)])",
-            false,
-            "Tuple{Int64}",
-            true,
-            Some(1),
-        ),
+    for (text, is_warned, bound, is_exact, is_concrete) in [
+        ("Array{Float64,1}", false, "Vector{Float64}", true, true),
+        ("Vector{Point}", false, "Array", false, true),
+        ("Vector{<:Real}", false, "Array", false, false),
+        ("Tuple{Point, Int64}", false, "Tuple{Any, Int64}", false, true),
+        ("Tuple{Int64, …}", false, "Tuple", false, true),
+        ("Union{...}", false, "Any", false, false),
+        ("NTuple{2, Bool}", false, "Tuple{Bool, Bool}", true, true),
+        ("Union{Nothing, Point}", false, "Any", false, false),
+        ("UNION{FLOAT64, INT64}", true, "Union{Float64, Int64}", true, false),
+        ("Point", true, "Any", false, false),
+        ("Point{T} where T", false, "Any", false, false),
+        ("AbstractDict{Int64, Int64}", false, "Any", false, false),
+        ("Box", false, "Any", false, true),
+        ("Core.Box", false, "Box", true, true),
+        ("Core.Compiler.Const(0x0f, false)", false, "UInt8", true, true),
+        ("Core.PartialStruct(Tuple{Int64}, Any[Core.Const(1)])", false, "Tuple{Int64}", true, true),
     ] {
         let says = Terms::new(&world).annotation(text, is_warned);
         assert_eq!(
-            (&*world.types.show(says.bound), says.is_exact, says.members),
-            (bound, is_exact, members),
+            (&*world.types.show(says.bound), says.is_exact, says.is_concrete),
+            (bound, is_exact, is_concrete),
             "{text}"
         );
+    }
+}
+
+#[test]
+fn a_printed_type_is_as_stable_as_the_type_that_it_stands_for() {
+    use crate::listing::Stability::{self, Concrete, SmallUnion, Unstable};
+    let world = world();
+    // `T` is written once as a type of `Core`, and once as a concrete type that is not known.
+    for (text, expected) in [
+        ("Tuple{T, Int64}", Concrete),
+        ("Tuple{Type{Int64}, T}", Concrete),
+        ("Tuple{DataType, Core.Box, T}", Concrete),
+        ("Tuple{Union{Nothing, T}, Int64}", SmallUnion),
+        ("Union{Nothing, Tuple{Union{Int8, Int16, Int32, T}, Int64}}", SmallUnion),
+        ("Union{Int8, Int16, Int32, Int64, T}", Unstable),
+        ("Union{DataType, T}", Unstable),
+        ("Union{Core.Box, T}", Unstable),
+        ("Tuple{Real, T}", Unstable),
+        ("Tuple{T, Vararg{Int64}}", Unstable),
+    ] {
+        let read = |name| {
+            let text = text.replace("T,", &format!("{name},")).replace("T}", &format!("{name}}}"));
+            Terms::new(&world).annotation(&text, false)
+        };
+        let (known, guessed) = (read("Char"), read("Point"));
+        assert_eq!(Stability::of_type(&world.types, known.bound), expected, "{text}");
+        assert_eq!(Stability::of_printed(&world.types, &known), expected, "{text}");
+        assert_eq!(Stability::of_printed(&world.types, &guessed), expected, "{text}");
     }
 }
 
