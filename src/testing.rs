@@ -1,6 +1,12 @@
 //! Worlds for tests: from a capture, or from a live Julia.
 
+#[cfg(feature = "julia-tests")]
+mod comparison;
+
 use std::rc::Rc;
+
+#[cfg(feature = "julia-tests")]
+pub use comparison::Comparison;
 
 use crate::read::Reader;
 use crate::types::{Module, Ty, Val};

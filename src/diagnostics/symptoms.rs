@@ -194,8 +194,10 @@ impl<'a> Explainer<'a> {
         let tys: Vec<_> = inferred.operands.iter().map(|operand| operand.ty()).collect();
         if !matches!(inferred.call, Some(Call::Methods(_)))
             || inferred.result.is_bottom()
-            || !(2..=self.analysis.world.release.rules.limits.union_split)
-                .contains(&types.split_cost(tys.iter().copied()))
+            || !types.can_split(
+                tys.iter().copied(),
+                self.analysis.world.release.rules.limits.union_split,
+            )
         {
             return None;
         }

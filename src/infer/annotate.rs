@@ -4,7 +4,8 @@
 //! follows from the operands, so it cannot make a result unsound unless a layer itself is.
 
 use super::arguments::Arguments;
-use super::stack::{Activation, Interpreter, Site};
+use super::interpreter::Interpreter;
+use super::stack::{Activation, Site};
 use super::{Effects, Outcome};
 use crate::ir::{Builtin, Op, Operand, Primitive, Statement};
 use crate::lattice::{Elem, Elems, FieldOf, Operation};

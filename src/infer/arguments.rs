@@ -81,7 +81,7 @@ impl Arguments {
 
     /// One for each way to pick a member of every union, if that costs no more than `limit`.
     pub fn split(&self, types: &Types, limit: usize) -> Option<Vec<Self>> {
-        if !(2..=limit).contains(&types.split_cost(self.items.iter().map(|item| item.ty()))) {
+        if !types.can_split(self.items.iter().map(|item| item.ty()), limit) {
             return None;
         }
         let tys: Vec<Ty> = self.items.iter().map(|item| item.ty()).collect();

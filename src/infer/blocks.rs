@@ -6,7 +6,8 @@
 
 use std::rc::Rc;
 
-use super::stack::{Activation, Interpreter, Site};
+use super::interpreter::Interpreter;
+use super::stack::{Activation, Site};
 use super::variables::Variables;
 use super::{Call, Effects, Frame, Remark};
 use crate::ir::{Assumptions, Builtin, Op, Operand, Primitive, Slot, Statement};
@@ -101,9 +102,7 @@ impl Interpreter<'_> {
                 }
             };
         self.wake_users(site, outcome.result);
-        let remarks = &self.analysis.remarks;
-        let remarks =
-            if remarks.borrow().is_empty() { Box::default() } else { remarks.take().into() };
+        let remarks = self.remarks.take();
         self.stack[site.depth].frame.statements.set(site.at, outcome, operands, call, remarks);
         goes_on
     }
@@ -256,7 +255,7 @@ impl Interpreter<'_> {
             has_risen = true;
             if is_spent {
                 *held = lattice.merge(Elem::ANY, Elem::UNASSIGNED);
-                analysis.remark(Remark::OutOfBudget);
+                self.remarks.add(Remark::OutOfBudget);
             }
         }
         if has_risen {
@@ -285,7 +284,7 @@ impl Interpreter<'_> {
                     .extend(has_risen.then(|| activation.frame.code.cfg.block_of(handler)));
                 self.flow_to(site.depth, handler, variables);
             }
-            None if has_risen => self.wake_dependents(site.depth),
+            None if has_risen => self.stack.wake_dependents(site.depth),
             None => {}
         }
     }
@@ -320,10 +319,10 @@ impl Interpreter<'_> {
             }
             if activation.result_rises > self.analysis.budget.rises {
                 result = Elem::ANY;
-                self.analysis.remark(Remark::OutOfBudget);
+                self.remarks.add(Remark::OutOfBudget);
             }
             frame.result = result;
-            self.wake_dependents(site.depth);
+            self.stack.wake_dependents(site.depth);
         }
     }
 }

@@ -2,8 +2,9 @@
 //! knows by name, or dispatch.
 
 use super::arguments::Arguments;
+use super::interpreter::Interpreter;
 use super::rules::covers_count;
-use super::stack::{Interpreter, Site};
+use super::stack::Site;
 use super::{Call, Effects, Outcome, Remark};
 use crate::ir::{Builtin, Intrinsic, Primitive};
 use crate::lattice::Elem;
@@ -62,7 +63,7 @@ impl Interpreter<'_> {
     }
 
     pub fn give_up(&self, why: Remark) -> Resolved {
-        self.analysis.remark(why);
+        self.remarks.add(why);
         Resolved::dynamic(Outcome::UNKNOWN)
     }
 
@@ -78,7 +79,7 @@ impl Interpreter<'_> {
             return self.call_closure(site, callee.ty(), closure, arguments);
         }
         if let Some(params) = types.params_of(types.unwrap(callee.ty()), TypeName::OPAQUE_CLOSURE) {
-            self.analysis.remark(Remark::UnknownCallee);
+            self.remarks.add(Remark::UnknownCallee);
             return Resolved::dynamic(Outcome::new(
                 Elem::of(types.closed(params[1], callee.ty())),
                 Effects::UNKNOWN,
@@ -124,7 +125,7 @@ impl Interpreter<'_> {
             Primitive::Builtin(
                 Builtin::InvokeLatest | Builtin::InvokeInWorld | Builtin::CallInWorldTotal,
             ) => {
-                self.analysis.remark(Remark::OtherWorld);
+                self.remarks.add(Remark::OtherWorld);
             }
             Primitive::Builtin(builtin)
                 if arguments.rest.is_none() && !arguments.places.is_empty() =>

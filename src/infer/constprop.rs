@@ -5,9 +5,11 @@
 //! sound; the tests for whether it is worth doing are Julia's, since they decide its answers.
 
 use super::arguments::Arguments;
+use super::frame::FrameKey;
+use super::interpreter::Interpreter;
 use super::recursion::{Edge, Recursion};
-use super::stack::{Interpreter, Site};
-use super::{Effects, FrameId, FrameKey, Outcome, Remark, Target};
+use super::stack::Site;
+use super::{Effects, FrameId, Outcome, Remark, Target};
 use crate::ir::Inlining;
 use crate::lattice::{Elem, Operation, Place};
 use crate::types::{Module, Shape, Ty, TypeName, Value};
@@ -33,14 +35,14 @@ impl Interpreter<'_> {
     ) -> (Target, Ty) {
         let mut target = Target::uninferred(matched);
         let Some(method) = self.world.method(target.matched.method) else {
-            self.analysis.remark(Remark::MissingFact("a method".to_owned()));
+            self.remarks.add(Remark::MissingFact("a method".to_owned()));
             return (target, Ty::ANY);
         };
         if !self.rulebook.infers_depwarn
             && method.module == Module::BASE
             && self.types.text(method.name) == "depwarn"
         {
-            self.analysis.remark(Remark::Deprecation);
+            self.remarks.add(Remark::Deprecation);
             return (target, Ty::ANY);
         }
         let edge = self.infer_edge(site, &target.matched, &method, has_rivals);
@@ -125,7 +127,7 @@ impl Interpreter<'_> {
         }
         let folded = self.world.fold(&values, is_invoked.then_some(edge.instance.method));
         if folded.is_none() {
-            self.analysis.remark(Remark::MissingFact("the value of this call".to_owned()));
+            self.remarks.add(Remark::MissingFact("the value of this call".to_owned()));
         }
         folded
     }
@@ -275,7 +277,7 @@ impl Interpreter<'_> {
     /// Counting down a constant would otherwise unroll the recursion.
     fn is_being_specialized(&self, site: Site, edge: &Edge) -> bool {
         edge.recursion != Recursion::None
-            && self.ancestry(site.depth).map(|depth| &self.stack[depth].frame).any(|frame| {
+            && self.stack.ancestry(site.depth).map(|depth| &self.stack[depth].frame).any(|frame| {
                 frame.is_specialized
                     && frame.instance.method == edge.instance.method
                     && (edge.recursion == Recursion::Unsettled

@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::arguments::Arguments;
 use super::call::Resolved;
-use super::stack::{Interpreter, Site};
+use super::interpreter::Interpreter;
+use super::stack::Site;
 use super::{Call, Dispatch, Effects, FrameId, Outcome, Remark, Target};
 use crate::lattice::{Elem, Operation};
 use crate::types::Ty;
@@ -101,7 +102,7 @@ impl Interpreter<'_> {
             targets.push(target);
         }
         if targets.is_empty() {
-            self.analysis.remark(Remark::NoMethod);
+            self.remarks.add(Remark::NoMethod);
         }
         if !covered || ambiguous || targets.is_empty() {
             outcome = outcome.or(Outcome::throws(Ty::METHOD_ERROR), self.lattice);

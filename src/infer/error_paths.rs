@@ -4,7 +4,8 @@
 //! never returns by this path, and how a call fails is no part of being consistent.
 
 use super::call::Resolved;
-use super::stack::{Interpreter, Site};
+use super::interpreter::Interpreter;
+use super::stack::Site;
 use super::{Claim, Effects, Outcome, Remark};
 use crate::lattice::Elem;
 use crate::world::ErrorPaths;
@@ -33,7 +34,7 @@ impl Interpreter<'_> {
             }
         };
         (!is_inferred).then(|| {
-            self.analysis.remark(Remark::OnErrorPath);
+            self.remarks.add(Remark::OnErrorPath);
             Resolved::dynamic(Outcome::new(Elem::ANY, SKIPPED))
         })
     }

@@ -1,14 +1,13 @@
 //! What inference found out about one method for one set of arguments.
 
-use std::fmt;
 use std::rc::Rc;
 
 use super::Effects;
 use super::record::Record;
 use crate::ir::{Code, Primitive, Slot};
 use crate::lattice::Elem;
-use crate::types::{DEEPEST, Ty};
-use crate::world::{Folded, Match, Method};
+use crate::types::Ty;
+use crate::world::{Folded, Match, Method, MethodId};
 
 /// Names a frame of one `Analysis`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -18,6 +17,21 @@ impl FrameId {
     /// Frames are numbered from zero, as they start.
     pub fn number(self) -> u32 {
         self.0
+    }
+}
+
+/// What a frame is cached under.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct FrameKey {
+    pub method: MethodId,
+    pub signature: Ty,
+    /// Present when they say more than the signature.
+    pub arguments: Option<Rc<[Elem]>>,
+}
+
+impl FrameKey {
+    pub fn plain(instance: &Match) -> Self {
+        Self { method: instance.method, signature: instance.signature, arguments: None }
     }
 }
 
@@ -116,54 +130,4 @@ pub struct Spread {
     /// The calls of `iterate` that yield the items and then `nothing`, each with its result. Empty
     /// for a tuple or another collection that is read directly.
     pub iteration: Vec<(Call, Elem)>,
-}
-
-/// Why a statement is less precise than it might be.
-#[derive(Clone, PartialEq, Eq, Hash, Debug)]
-pub enum Remark {
-    TooManyMethods {
-        limit: usize,
-    },
-    NoMethod,
-    UnknownCallee,
-    OtherWorld,
-    RecursionLimited,
-    OnErrorPath,
-    Deprecation,
-    /// Names the fact that neither Julia nor the capture gave.
-    MissingFact(String),
-    /// Names the construct.
-    Unmodelled(String),
-    GeneratorNotRun,
-    NestedTooDeep,
-    TooManyVariables,
-    OutOfBudget,
-}
-
-impl fmt::Display for Remark {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Remark::TooManyMethods { limit } => write!(out, "more than {limit} methods match"),
-            Remark::NoMethod => write!(out, "no method matches"),
-            Remark::UnknownCallee => write!(out, "the function is not known"),
-            Remark::OtherWorld => {
-                write!(out, "the call runs in another world, whose methods are not known")
-            }
-            Remark::RecursionLimited => write!(out, "recursion was cut short"),
-            Remark::OnErrorPath => write!(out, "this Julia does not infer the way to a throw"),
-            Remark::Deprecation => write!(out, "this Julia does not infer `depwarn`"),
-            Remark::MissingFact(fact) => write!(out, "missing fact: {fact}"),
-            Remark::Unmodelled(construct) => write!(out, "not modelled: {construct}"),
-            Remark::GeneratorNotRun => {
-                write!(out, "the generated method has no code for these types")
-            }
-            Remark::NestedTooDeep => {
-                write!(out, "the result nests more than {DEEPEST} levels deep")
-            }
-            Remark::TooManyVariables => {
-                write!(out, "the method keeps too many variables alive through too many blocks")
-            }
-            Remark::OutOfBudget => write!(out, "inference ran out of its budget"),
-        }
-    }
 }

@@ -4,7 +4,8 @@
 //! on to a callee that does. Calling such a frame under `@inbounds` may skip a check, so that call
 //! is not consistent, and is never run at compile time.
 
-use super::stack::{Interpreter, Site};
+use super::interpreter::Interpreter;
+use super::stack::Site;
 use super::{Call, Claim, Effects, FrameId, Passing, Target};
 use crate::ir::{Builtin, Operand, Primitive, Statement};
 

@@ -5,7 +5,8 @@ use std::rc::Rc;
 
 use super::arguments::Arguments;
 use super::call::Resolved;
-use super::stack::{Interpreter, Site};
+use super::interpreter::Interpreter;
+use super::stack::Site;
 use super::{Call, Dispatch, Effects, Outcome, Remark};
 use crate::ir::{Builtin, Primitive};
 use crate::lattice::{Closure, Elem};

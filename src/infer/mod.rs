@@ -17,13 +17,14 @@ mod error_paths;
 mod frame;
 mod inbounds;
 mod indirect;
+mod interpreter;
 mod outcome;
-mod pending;
 mod predicate;
 mod record;
 mod recursion;
 mod reflection;
 mod reinterpreted;
+mod remark;
 mod rules;
 mod splat;
 mod stack;
@@ -31,6 +32,7 @@ mod statement;
 #[cfg(test)]
 mod tests;
 mod variables;
+mod worklist;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
@@ -42,14 +44,17 @@ use rustc_hash::FxHashMap;
 
 pub use callees::{Callee, Passing};
 pub use effects::{Claim, Effects};
-pub use frame::{Call, Dispatch, Frame, FrameId, Remark, Splat, Spread, Target};
+pub use frame::{Call, Dispatch, Frame, FrameId, Splat, Spread, Target};
 pub use outcome::Outcome;
 pub use record::Inferred;
+pub use remark::Remark;
 
 use crate::ir::Primitive;
 use crate::lattice::{Elem, Lattice, Layers};
 use crate::types::Ty;
-use crate::world::{Match, MethodId, World};
+use crate::world::World;
+use frame::FrameKey;
+use remark::Remarks;
 use rules::Rules;
 
 /// The stack that a thread needs to run inference to its depth budget.
@@ -95,26 +100,10 @@ pub struct Analysis {
     frames: FrozenVec<Box<OnceCell<Frame>>>,
     /// The frames that any caller may use, finished or not.
     shared: RefCell<FxHashMap<FrameKey, FrameId>>,
-    /// The remarks on the statement being evaluated.
-    remarks: RefCell<Vec<Remark>>,
     statements_evaluated: Cell<u64>,
     cycles_finished: Cell<u32>,
     /// An analysis under Julia's layers, for code that asks what Julia would infer.
     as_julia: OnceCell<Box<(Analysis, Box<dyn Optimizer>)>>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct FrameKey {
-    method: MethodId,
-    signature: Ty,
-    /// Present when they say more than the signature.
-    arguments: Option<Rc<[Elem]>>,
-}
-
-impl FrameKey {
-    fn plain(instance: &Match) -> Self {
-        Self { method: instance.method, signature: instance.signature, arguments: None }
-    }
 }
 
 impl Analysis {
@@ -126,16 +115,10 @@ impl Analysis {
             budget: BUDGET,
             frames: FrozenVec::new(),
             shared: RefCell::default(),
-            remarks: RefCell::default(),
             statements_evaluated: Cell::new(0),
             cycles_finished: Cell::new(0),
             as_julia: OnceCell::new(),
         }
-    }
-
-    /// Infers a method and all that it calls.
-    pub fn infer(&self, instance: &Match, optimizer: &dyn Optimizer) -> Result<FrameId, Remark> {
-        stack::Interpreter::new(self, optimizer).infer_root(instance)
     }
 
     pub fn frame(&self, id: FrameId) -> &Frame {
@@ -154,32 +137,56 @@ impl Analysis {
 
     /// A builtin or intrinsic on these arguments, the function itself left out.
     pub fn primitive_call(&self, primitive: Primitive, arguments: &[Elem]) -> Outcome {
-        self.unremarked(|rules| rules.call(primitive, arguments, None))
+        self.ask_rules(|rules| rules.call(primitive, arguments, None))
     }
 
     /// `new(operands...)`: the type, then the fields.
     pub fn construction(&self, operands: &[Elem]) -> Outcome {
-        self.unremarked(|rules| rules.construct(operands[0], &operands[1..]))
+        self.ask_rules(|rules| rules.construct(operands[0], &operands[1..]))
     }
 
     /// Whether an optional operand of a load or a store surely asks for no atomic ordering.
     pub fn is_plain_option(&self, option: Elem) -> bool {
-        Rules::new(self).is_plain_option(option)
+        self.ask_rules(|rules| rules.is_plain_option(option))
     }
 
-    /// Applies a rule for the optimizer, whose questions say nothing about the statement in hand.
-    fn unremarked(&self, rule: impl FnOnce(Rules) -> Outcome) -> Outcome {
-        let kept = self.remarks.take();
-        let outcome = rule(Rules::new(self));
-        self.remarks.replace(kept);
-        outcome
-    }
-
-    fn remark(&self, remark: Remark) {
-        let mut remarks = self.remarks.borrow_mut();
-        if !remarks.contains(&remark) {
-            remarks.push(remark);
+    /// A frame's effects, given `joint`, those of all its statements together. Conditions are
+    /// discharged where the frame as a whole meets them, and the method's own promises applied.
+    pub fn settled_effects(&self, frame: &Frame, joint: Effects) -> Effects {
+        let types = &self.world.types;
+        let mut effects =
+            Effects { effect_free: joint.effect_free.given(Claim::GLOBALLY), ..joint };
+        // How a call fails is no part of being consistent.
+        if frame.result.is_bottom() && !frame.sees_inbounds {
+            effects.consistent = Claim::ALWAYS;
         }
+        effects.nothrow |=
+            frame.exception == Ty::BOTTOM && self.world.release.rules.infers_exceptions;
+        if effects.consistent.depends_on(Claim::IF_NOT_RETURNED)
+            && types.is_identity_free(frame.result.ty())
+        {
+            effects.consistent = effects.consistent.given(Claim::IF_NOT_RETURNED);
+        }
+        if effects.inaccessible_memory_only == Claim::ARGUMENT_MEMORY
+            && frame.arguments.iter().all(|argument| types.is_mutation_free(argument.ty()))
+        {
+            effects.inaccessible_memory_only = Claim::ALWAYS;
+        }
+        for claim in [&mut effects.consistent, &mut effects.effect_free] {
+            *claim = match effects.inaccessible_memory_only {
+                Claim::ALWAYS => claim.given(Claim::IF_INACCESSIBLE_MEMORY),
+                Claim::UNPROVEN if claim.depends_on(Claim::IF_INACCESSIBLE_MEMORY) => {
+                    Claim::UNPROVEN
+                }
+                _ => *claim,
+            };
+        }
+        effects.assuming(frame.method.assumes)
+    }
+
+    /// The optimizer's questions belong to no statement, so their remarks are dropped.
+    fn ask_rules<T>(&self, question: impl FnOnce(Rules) -> T) -> T {
+        question(Rules::new(&self.world, &self.lattice, &Remarks::default()))
     }
 
     fn is_spent(&self) -> bool {

@@ -1,6 +1,6 @@
-//! The value and effects of one operation, and how a frame's effects are settled at its end.
+//! The value and effects of one operation.
 
-use super::{Analysis, Claim, Effects, Frame};
+use super::Effects;
 use crate::lattice::{Elem, Lattice};
 use crate::types::Ty;
 
@@ -55,41 +55,5 @@ impl Outcome {
             exception: lattice.types.widened_union(self.exception, other.exception),
             effects: self.effects.and(other.effects),
         }
-    }
-}
-
-impl Analysis {
-    /// A frame's effects, given `joint`, those of all its statements together. Conditions are
-    /// discharged where the frame as a whole meets them, and the method's own promises applied.
-    pub fn settled_effects(&self, frame: &Frame, joint: Effects) -> Effects {
-        let types = &self.world.types;
-        let mut effects =
-            Effects { effect_free: joint.effect_free.given(Claim::GLOBALLY), ..joint };
-        // How a call fails is no part of being consistent.
-        if frame.result.is_bottom() && !frame.sees_inbounds {
-            effects.consistent = Claim::ALWAYS;
-        }
-        effects.nothrow |=
-            frame.exception == Ty::BOTTOM && self.world.release.rules.infers_exceptions;
-        if effects.consistent.depends_on(Claim::IF_NOT_RETURNED)
-            && types.is_identity_free(frame.result.ty())
-        {
-            effects.consistent = effects.consistent.given(Claim::IF_NOT_RETURNED);
-        }
-        if effects.inaccessible_memory_only == Claim::ARGUMENT_MEMORY
-            && frame.arguments.iter().all(|argument| types.is_mutation_free(argument.ty()))
-        {
-            effects.inaccessible_memory_only = Claim::ALWAYS;
-        }
-        for claim in [&mut effects.consistent, &mut effects.effect_free] {
-            *claim = match effects.inaccessible_memory_only {
-                Claim::ALWAYS => claim.given(Claim::IF_INACCESSIBLE_MEMORY),
-                Claim::UNPROVEN if claim.depends_on(Claim::IF_INACCESSIBLE_MEMORY) => {
-                    Claim::UNPROVEN
-                }
-                _ => *claim,
-            };
-        }
-        effects.assuming(frame.method.assumes)
     }
 }

@@ -5,7 +5,7 @@
 
 use super::Target;
 use super::arguments::Arguments;
-use super::stack::Interpreter;
+use super::interpreter::Interpreter;
 use crate::lattice::{Conditional, Elem, Place};
 
 impl Interpreter<'_> {

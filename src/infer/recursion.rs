@@ -3,7 +3,8 @@
 //! A wider signature covers the call, so widening is sound. It marks the frames in between as
 //! limited: their answers suit this call stack, but are worse than they would be on their own.
 
-use super::stack::{Interpreter, Site};
+use super::interpreter::Interpreter;
+use super::stack::Site;
 use super::{Effects, FrameId, Outcome, Remark};
 use crate::ir::Assumptions;
 use crate::lattice::Limit;
@@ -48,10 +49,10 @@ impl Interpreter<'_> {
             outcome: Outcome::UNKNOWN,
             recursion: Recursion::None,
         };
-        let is_in_progress = self.in_progress.get(&matched.method).is_some_and(|&count| count > 0);
+        let is_in_progress = self.stack.has_method(matched.method);
         let is_same = |&depth: &usize| self.stack[depth].frame.instance.method == matched.method;
         let same_method: Vec<usize> = if is_in_progress {
-            self.ancestry(site.depth).filter(is_same).collect()
+            self.stack.ancestry(site.depth).filter(is_same).collect()
         } else {
             Vec::new()
         };
@@ -61,7 +62,7 @@ impl Interpreter<'_> {
             .find(|&depth| self.types.equal(self.signature_at(depth), instance.signature))
         {
             if !site.is_used && !self.rulebook.infers_unused_recursion {
-                self.analysis.remark(Remark::RecursionLimited);
+                self.remarks.add(Remark::RecursionLimited);
                 return Edge { recursion: Recursion::Unsettled, ..edge };
             }
             instance.signature = self.signature_at(depth);
@@ -74,12 +75,12 @@ impl Interpreter<'_> {
             edge.recursion = Recursion::SameMethod;
             let widened = self.limited_signature(site, earlier, &instance, method, has_rivals);
             if widened != instance.signature {
-                self.analysis.remark(Remark::RecursionLimited);
+                self.remarks.add(Remark::RecursionLimited);
                 edge.recursion = Recursion::Unsettled;
                 if !site.is_used {
                     return edge;
                 }
-                self.limit_statement(
+                self.stack.limit_statement(
                     site,
                     Limit::until(self.stack[earlier].parent.unwrap_or(earlier)),
                 );
@@ -90,7 +91,7 @@ impl Interpreter<'_> {
         }
         match self.enter(site, &instance, None) {
             Ok(frame) => (edge.frame, edge.outcome) = (Some(frame), self.outcome_of(site, frame)),
-            Err(why) => self.analysis.remark(why),
+            Err(why) => self.remarks.add(why),
         }
         if !edge.frame.is_some_and(|frame| self.analysis.is_finished(frame)) {
             edge.recursion = Recursion::Unsettled;

@@ -3,7 +3,9 @@
 
 use super::arguments::Arguments;
 use super::call::Resolved;
-use super::stack::{Interpreter, Site};
+use super::interpreter::Interpreter;
+use super::remark::Remarks;
+use super::stack::Site;
 use super::{Analysis, Effects, Outcome, Remark};
 use crate::lattice::{Elem, Layers, Limit};
 use crate::types::{Ty, TypeName};
@@ -50,7 +52,8 @@ impl Interpreter<'_> {
                 ))
             };
             let (other, optimizer) = &**analysis.as_julia.get_or_init(start);
-            let mut interpreter = Interpreter::new(other, &**optimizer);
+            let remarks = Remarks::default();
+            let mut interpreter = Interpreter::new(other, &**optimizer, &remarks);
             let site = interpreter.stand_in(&self.stack[site.depth].frame, site);
             let callee = arguments.items[0];
             arguments.items[0] =
@@ -111,7 +114,7 @@ impl Interpreter<'_> {
         match signature.filter(is_tuple).map(|signature| self.world.covering_method(signature)) {
             Some(Ok(found)) => Outcome::total(self.lattice.boolean(Some(found.is_some()))),
             Some(Err(_)) => {
-                self.analysis.remark(Remark::UnknownCallee);
+                self.remarks.add(Remark::UnknownCallee);
                 Outcome::new(Elem::BOOL, Effects::UNKNOWN)
             }
             None => Outcome::new(Elem::BOOL, Effects::UNKNOWN),

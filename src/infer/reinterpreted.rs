@@ -5,8 +5,8 @@
 //! engine infers again, and then forgets about as much. Forgetting is always sound.
 
 use super::arguments::Arguments;
+use super::interpreter::Interpreter;
 use super::recursion::Edge;
-use super::stack::Interpreter;
 use super::{Effects, Frame, FrameId, Outcome};
 use crate::ir::Op;
 use crate::lattice::Elem;

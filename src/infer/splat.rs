@@ -5,7 +5,8 @@
 
 use super::arguments::Arguments;
 use super::call::Resolved;
-use super::stack::{Interpreter, Site};
+use super::interpreter::Interpreter;
+use super::stack::Site;
 use super::{Call, Effects, Outcome, Remark, Splat, Spread};
 use crate::lattice::{Elem, Operation};
 use crate::types::{Ty, TypeName, Value};
@@ -230,7 +231,7 @@ impl Interpreter<'_> {
         }
         // The loop stopped early, so `iterate` may meet states that it was not inferred for.
         if item == Ty::ANY
-            && !types.subtype(types.declared_field(types.subtract(step, Ty::NOTHING), 1), state)
+            && !types.subtype(types.declared_field(rules.subtract(step, Ty::NOTHING), 1), state)
         {
             *effects = Effects::UNKNOWN;
         }

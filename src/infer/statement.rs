@@ -2,7 +2,8 @@
 
 use super::arguments::Arguments;
 use super::call::Resolved;
-use super::stack::{Interpreter, Site};
+use super::interpreter::Interpreter;
+use super::stack::Site;
 use super::variables::Variables;
 use super::{Call, Claim, Effects, Outcome, Remark};
 use crate::ir::{Op, Operand, Primitive, Slot, Statement, handled_enter};
@@ -51,7 +52,7 @@ impl Interpreter<'_> {
             _ => {
                 let (mut outcome, call) = self.operate(site, statement, operands);
                 if lattice.nesting(outcome.result) as usize > DEEPEST {
-                    analysis.remark(Remark::NestedTooDeep);
+                    self.remarks.add(Remark::NestedTooDeep);
                     outcome.result = Elem::ANY;
                 }
                 let is_plain = reading.effects == Effects::TOTAL;
@@ -183,7 +184,7 @@ impl Interpreter<'_> {
                     effects: Effects::VARIES,
                 }
             }
-            Op::PreserveBegin(_) if self.rulebook.refines_effects => {
+            Op::PreserveBegin(_) if self.rulebook.preserve_tokens_vary => {
                 Outcome::new(Elem::ANY, MUST_STAY.and(Effects::VARIES))
             }
             Op::PreserveBegin(_) => Outcome::new(Elem::ANY, MUST_STAY),
@@ -196,7 +197,7 @@ impl Interpreter<'_> {
                 Outcome::total(Elem::ANY).or_throws(Ty::TYPE_ERROR)
             }
             Op::Unmodelled(head, _) => {
-                self.analysis.remark(Remark::Unmodelled(format!("`{}`", self.types.text(*head))));
+                self.remarks.add(Remark::Unmodelled(format!("`{}`", self.types.text(*head))));
                 Outcome::UNKNOWN
             }
             _ => Outcome::total(Elem::ANY),

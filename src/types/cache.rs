@@ -5,8 +5,6 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::layout::Layout;
-use super::variables::Usage;
 use super::{Definition, Memo, Sym, Ty, Type, TypeName, Val};
 
 /// Kept beside each type, in the same cache line. Only the free variables and the nesting are found
@@ -58,6 +56,29 @@ impl Derived {
     pub fn free(&self) -> &[Ty] {
         if self.has_free_vars { &self.details().free } else { &[] }
     }
+}
+
+/// How a variable occurs in a type.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    /// The covariant occurrences that every value of the type goes through, counted up to two.
+    pub covariant: u8,
+    pub invariant: bool,
+}
+
+impl Usage {
+    /// Whether the diagonal rule confines the variable to concrete types.
+    pub fn is_diagonal(self) -> bool {
+        self.covariant > 1 && !self.invariant
+    }
+}
+
+/// How the instances of a type lie in memory, in bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Layout {
+    pub size: u64,
+    pub alignment: u64,
+    pub has_pointers: bool,
 }
 
 /// Kept beside each value.

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::variables::Usage;
+use super::cache::Usage;
 use super::{Ty, Type, TypeName, Types};
 
 impl Types {

@@ -1,17 +1,6 @@
 //! What Julia says about a type name.
 
-use super::{Sym, Ty, TypeName, Types};
-
-/// Supplies definitions on first use.
-pub trait Definitions {
-    /// Must build its types with the raw constructors alone, which never ask for a definition.
-    fn definition(&self, types: &Types, name: TypeName) -> Option<Definition>;
-
-    /// The first and the last of Julia's worlds in which a replaced type held its name.
-    fn worlds(&self, _types: &Types, _name: TypeName) -> Option<[u64; 2]> {
-        None
-    }
-}
+use super::{Sym, Ty};
 
 #[derive(Clone, Debug)]
 pub struct Definition {

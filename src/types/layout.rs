@@ -1,13 +1,7 @@
 //! The fields of a type, and what follows from them: size, bits types and singletons.
 
+use super::cache::Layout;
 use super::{Module, Shape, Sym, Ty, Type, TypeName, Types, Val, Value};
-
-#[derive(Clone, Copy)]
-pub(super) struct Layout {
-    size: u64,
-    alignment: u64,
-    has_pointers: bool,
-}
 
 const POINTER: Layout = Layout { size: 8, alignment: 8, has_pointers: true };
 const LARGEST_ALIGNMENT: u64 = 16;
@@ -147,13 +141,17 @@ impl Types {
         }
     }
 
+    /// Before `Memory`, an `Array` had no fields, and its size was that of its elements.
+    pub fn arrays_hold_their_data(&self) -> bool {
+        self.definition(TypeName::ARRAY).fields.is_empty()
+    }
+
     fn layout(&self, ty: Ty) -> Option<Layout> {
         *self.derived(ty).details().layout.get_or_init(|| {
             let name = self.as_data(ty)?.0;
             let varies = matches!(ty, Ty::STRING | Ty::SYMBOL | Ty::SIMPLE_VECTOR | Ty::MODULE);
-            // Before `Memory`, an `Array` had no fields, and its size was that of its data.
             let holds_data = name == TypeName::GENERIC_MEMORY
-                || (name == TypeName::ARRAY && self.definition(name).fields.is_empty());
+                || (name == TypeName::ARRAY && self.arrays_hold_their_data());
             if varies || holds_data || !self.is_concrete(ty) {
                 return None;
             }

@@ -4,20 +4,17 @@ use smallvec::SmallVec;
 
 use super::{Ty, TypeName, Types};
 
-/// The most that splitting a tuple's unions may cost, so as to subtract from it.
-const MAX_SPLIT_COST: usize = 4;
-
 impl Types {
-    /// Julia's price for splitting these unions: the product of their lengths, the longest
-    /// counted as two.
-    pub fn split_cost(&self, tys: impl IntoIterator<Item = Ty>) -> usize {
+    /// Whether there are unions among the types, and splitting them costs at most `limit`. The
+    /// cost is the product of their lengths, with the longest counted as two.
+    pub fn can_split(&self, tys: impl IntoIterator<Item = Ty>, limit: usize) -> bool {
         let (mut cost, mut longest) = (1usize, 2);
         for length in tys.into_iter().map(|ty| self.members(&ty).len()).filter(|&length| length > 1)
         {
             cost = cost.saturating_mul(length.min(longest));
             longest = longest.max(length);
         }
-        cost
+        (2..=limit).contains(&cost)
     }
 
     /// Every way to pick one member of each union, the first changing fastest.
@@ -36,19 +33,14 @@ impl Types {
     }
 
     /// `ty` without the members that lie wholly inside `removed`.
-    pub fn subtract(&self, ty: Ty, removed: Ty) -> Ty {
-        self.subtract_splitting(ty, removed, MAX_SPLIT_COST)
-    }
-
-    fn subtract_splitting(&self, ty: Ty, removed: Ty, split_limit: usize) -> Ty {
+    pub fn subtract(&self, ty: Ty, removed: Ty, split_limit: usize) -> Ty {
         if self.surely_subtype(ty, removed) {
             return Ty::BOTTOM;
         }
         let members = self.alternatives(ty);
         if members.len() > 1 {
-            let left = members
-                .into_iter()
-                .map(|member| self.subtract_splitting(member, removed, split_limit));
+            let left =
+                members.into_iter().map(|member| self.subtract(member, removed, split_limit));
             return self.union(left.filter(|&member| self.may_have_instances(member)));
         }
         let tuples = self
@@ -57,9 +49,9 @@ impl Types {
         let Some((own, other)) = tuples.filter(|(own, other)| own.len() == other.len()) else {
             return ty;
         };
-        if (2..=split_limit).contains(&self.split_cost(own.iter().copied())) {
+        if self.can_split(own.iter().copied(), split_limit) {
             let split = self.union(self.splits(own).iter().map(|elements| self.tuple(elements)));
-            return self.subtract_splitting(split, removed, 0);
+            return self.subtract(split, removed, 0);
         }
         if self.unwrap(removed) != removed
             || own.iter().chain(other).any(|&element| self.vararg_element(element).is_some())
@@ -71,7 +63,7 @@ impl Types {
             (0..own.len()).filter(|&index| !self.surely_subtype(own[index], other[index]));
         let (Some(index), None) = (uncovered.next(), uncovered.next()) else { return ty };
         let mut elements = own.to_vec();
-        elements[index] = self.subtract_splitting(own[index], other[index], split_limit.min(2));
+        elements[index] = self.subtract(own[index], other[index], split_limit.min(2));
         self.tuple(&elements)
     }
 }

@@ -6,23 +6,18 @@ use smallvec::SmallVec;
 
 use super::cache::{Answers, Derived, Named, Traits};
 use super::{
-    Definition, Definitions, Interner, Module, NameParts, Shape, Sym, Ty, Type, TypeName,
-    UnionLimit, Val, Value,
+    Definition, Interner, Module, NameParts, Shape, Sym, Ty, Type, TypeName, TypeRules, Val, Value,
 };
 
-/// What differs in types between Julia's releases.
-#[derive(Debug)]
-pub struct TypeRules {
-    pub unions: UnionLimit,
-    /// The parts of types that Julia declares free of mutation, whatever their fields.
-    pub mutation_free: &'static [Ty],
-}
+/// Supplies definitions on first use.
+pub trait Definitions {
+    /// Must build its types with the raw constructors alone, which never ask for a definition.
+    fn definition(&self, types: &Types, name: TypeName) -> Option<Definition>;
 
-impl TypeRules {
-    pub const SINCE_1_12: TypeRules = TypeRules {
-        unions: UnionLimit::ByName,
-        mutation_free: &[Ty::TYPEOF_VARARG, Ty::TYPE_NAME, Ty::UNION, Ty::UNION_ALL],
-    };
+    /// The first and the last of Julia's worlds in which a replaced type held its name.
+    fn worlds(&self, _types: &Types, _name: TypeName) -> Option<[u64; 2]> {
+        None
+    }
 }
 
 pub struct Types {

@@ -2,22 +2,8 @@
 
 use smallvec::SmallVec;
 
+use super::cache::Usage;
 use super::{Ty, Type, TypeName, Types};
-
-/// How a variable occurs in a type.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Usage {
-    /// The covariant occurrences that every value of the type goes through, counted up to two.
-    covariant: u8,
-    pub invariant: bool,
-}
-
-impl Usage {
-    /// Whether the diagonal rule confines the variable to concrete types.
-    pub fn is_diagonal(self) -> bool {
-        self.covariant > 1 && !self.invariant
-    }
-}
 
 impl Types {
     pub(super) fn collect_free_vars(&self, ty: &Type) -> SmallVec<[Ty; 2]> {

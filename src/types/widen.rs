@@ -1,21 +1,11 @@
 //! The merge of plain types. A union is kept while it is small; past that, members that share a
 //! type name collapse into one. The limits are Julia's, since they decide what users see.
 
-use super::{TupleParts, Ty, Type, TypeName, Types};
+use super::{TupleParts, Ty, Type, TypeName, Types, UnionLimit};
 
 const MAX_UNION_LENGTH: usize = 3;
 const MAX_ABSTRACT_MEMBERS: usize = 2;
 const MAX_UNION_COMPLEXITY: usize = 3;
-
-/// How a union that has grown too large is cut back.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum UnionLimit {
-    /// Members merge with those of an ancestor's name too, and unrelated ones stay, however many.
-    ByName,
-    /// An abstract member counts twice, only members of one name merge, and a union that is still
-    /// too large becomes `Any`.
-    Strict,
-}
 
 struct Member {
     ty: Ty,
@@ -172,7 +162,7 @@ impl Types {
             return wrapper;
         };
         let cover = if name == TypeName::TUPLE {
-            self.rewrap(self.rewrap(self.cover_tuples(left, right), a), b)
+            self.rewrap(self.rewrap(self.join_tuples(left, right), a), b)
         } else {
             let free = &self.definition(name).params;
             let agreed = left
@@ -189,7 +179,7 @@ impl Types {
         if is_sound { cover } else { wrapper }
     }
 
-    fn cover_tuples(&self, a: &[Ty], b: &[Ty]) -> Ty {
+    pub fn join_tuples(&self, a: &[Ty], b: &[Ty]) -> Ty {
         let all = || a.iter().chain(b).copied();
         if a.len() == b.len() && all().all(|element| self.vararg_element(element).is_none()) {
             let elements: Vec<Ty> =

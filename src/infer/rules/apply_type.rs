@@ -3,6 +3,7 @@
 //! A parameter that is not known becomes a variable, bound outside the `Type{...}` of the result.
 
 use super::Rules;
+use crate::infer::arguments::Arguments;
 use crate::infer::{Claim, Effects, Outcome};
 use crate::ir::{Builtin, Primitive};
 use crate::lattice::Elem;
@@ -36,20 +37,14 @@ impl Rules<'_> {
         let Some(head) = self.the_type(head) else {
             return (if head.constant().is_some() { Elem::BOTTOM } else { Elem::ANY }, false);
         };
-        let tys: Vec<Ty> = args.iter().map(|arg| arg.ty()).collect();
+        let rulebook = self.rulebook();
         let result = if head == Ty::UNION {
             self.apply_union(args)
-        } else if self.rulebook().splits_type_parameters
-            && (2..=self.rulebook().limits.union_split)
-                .contains(&types.split_cost(tys.iter().copied()))
+        } else if rulebook.splits_type_parameters
+            && let Some(cases) =
+                Arguments::of(args.iter().copied()).split(types, rulebook.limits.union_split)
         {
-            Elem::of(types.union(types.splits(&tys).into_iter().map(|split| {
-                let case = args
-                    .iter()
-                    .zip(split)
-                    .map(|(&arg, ty)| if arg.ty() == ty { arg } else { Elem::of(ty) });
-                self.apply_head(head, &case.collect::<Vec<Elem>>()).ty()
-            })))
+            Elem::of(types.union(cases.iter().map(|case| self.apply_head(head, &case.items).ty())))
         } else {
             self.apply_head(head, args)
         };

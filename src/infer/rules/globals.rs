@@ -24,10 +24,10 @@ impl Rules<'_> {
     }
 
     fn look_up(self, module: Module, name: Sym) -> Option<Global> {
-        let found = self.analysis.world.global(module, name);
+        let found = self.world.global(module, name);
         if found.is_none() {
             let [module, name] = [module.0, name].map(|part| self.types.text(part));
-            self.analysis.remark(Remark::MissingFact(format!("the global `{module}.{name}`")));
+            self.remarks.add(Remark::MissingFact(format!("the global `{module}.{name}`")));
         }
         found
     }

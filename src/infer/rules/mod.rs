@@ -18,15 +18,17 @@ mod type_queries;
 
 use std::ops::RangeInclusive;
 
-use super::{Analysis, Claim, Effects, Outcome, Remark};
+use super::remark::Remarks;
+use super::{Claim, Effects, Outcome, Remark};
 use crate::ir::{Builtin, Primitive};
 use crate::lattice::{Elem, Lattice};
 use crate::types::{Module, Sym, Ty, Types, Val, Value};
-use crate::world::{Folded, Global, Rulebook};
+use crate::world::{Folded, Global, Rulebook, World};
 
 #[derive(Clone, Copy)]
 pub(super) struct Rules<'a> {
-    analysis: &'a Analysis,
+    world: &'a World,
+    remarks: &'a Remarks,
     lattice: &'a Lattice,
     types: &'a Types,
 }
@@ -34,8 +36,8 @@ pub(super) struct Rules<'a> {
 const MANY: usize = usize::MAX;
 
 impl<'a> Rules<'a> {
-    pub fn new(analysis: &'a Analysis) -> Self {
-        Self { analysis, lattice: &analysis.lattice, types: &analysis.world.types }
+    pub fn new(world: &'a World, lattice: &'a Lattice, remarks: &'a Remarks) -> Self {
+        Self { world, remarks, lattice, types: &world.types }
     }
 
     /// A call on `items`, followed by any number of arguments of type `rest`.
@@ -56,13 +58,13 @@ impl<'a> Rules<'a> {
     }
 
     fn rulebook(self) -> &'a Rulebook {
-        self.analysis.world.release.rules
+        self.world.release.rules
     }
 
     /// It throws only if Julia's own record of the primitive rules the count out.
     #[cold]
     fn miscounted(self, primitive: Primitive, count: usize, has_more: bool) -> Outcome {
-        let facts = &self.analysis.world.facts;
+        let facts = &self.world.facts;
         match self.function(primitive).and_then(|function| facts.arity(self.types, function)) {
             Some(arity) if !allows(&arity, count, has_more) => Outcome::throws(Ty::ARGUMENT_ERROR),
             _ => self.unmodelled(primitive),
@@ -73,7 +75,7 @@ impl<'a> Rules<'a> {
     /// whose throws the language itself defines.
     fn is_sure_of_throws(self, primitive: Primitive) -> bool {
         use Builtin::*;
-        self.analysis.world.release.is_tested()
+        self.world.release.is_tested()
             || matches!(
                 primitive,
                 Primitive::Builtin(
@@ -91,7 +93,7 @@ impl<'a> Rules<'a> {
     #[cold]
     fn unmodelled(self, primitive: Primitive) -> Outcome {
         let name = primitive.name();
-        self.analysis.remark(Remark::Unmodelled(format!("`{name}` with these arguments")));
+        self.remarks.add(Remark::Unmodelled(format!("`{name}` with these arguments")));
         Outcome::UNKNOWN
     }
 
@@ -249,7 +251,7 @@ impl<'a> Rules<'a> {
         let name = self.types.sym(primitive.name());
         match primitive {
             Primitive::Intrinsic(_) => Some(self.types.intern_value(Value::Intrinsic(name))),
-            Primitive::Builtin(_) => match self.analysis.world.global(Module::CORE, name)? {
+            Primitive::Builtin(_) => match self.world.global(Module::CORE, name)? {
                 Global::Constant(function) => Some(function),
                 _ => None,
             },
@@ -259,12 +261,12 @@ impl<'a> Rules<'a> {
     /// Has Julia run a pure primitive on constants. `None` when the facts do not say.
     fn evaluate(self, primitive: Primitive, arguments: &[Val]) -> Option<Elem> {
         let function = self.function(primitive)?;
-        match self.analysis.world.fold(&[&[function], arguments].concat(), None) {
+        match self.world.fold(&[&[function], arguments].concat(), None) {
             Some(Folded::Returned(val)) => Some(self.lattice.constant(val)),
             Some(Folded::Threw) => Some(Elem::BOTTOM),
             None => {
-                self.analysis
-                    .remark(Remark::MissingFact(format!("the value of `{}`", primitive.name())));
+                self.remarks
+                    .add(Remark::MissingFact(format!("the value of `{}`", primitive.name())));
                 None
             }
         }

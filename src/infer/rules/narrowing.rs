@@ -41,6 +41,11 @@ impl Rules<'_> {
         })
     }
 
+    /// What is left of `ty` for a value that is not a `removed`.
+    pub fn subtract(self, ty: Ty, removed: Ty) -> Ty {
+        self.types.subtract(ty, removed, self.rulebook().limits.union_split)
+    }
+
     fn chosen(self, condition: Elem, arms: [(Elem, Option<Place>); 2]) -> Option<Elem> {
         let lattice = self.lattice;
         let test =
@@ -69,7 +74,7 @@ impl Rules<'_> {
             _ if types.is_kind(target) => target,
             both => both,
         };
-        Some(self.lattice.test(place, Elem::of(both), Elem::of(types.subtract(value.ty(), target))))
+        Some(self.lattice.test(place, Elem::of(both), Elem::of(self.subtract(value.ty(), target))))
     }
 
     /// When `x isa T` fails for an `x` of known type, `T` is not that type.
@@ -82,7 +87,7 @@ impl Rules<'_> {
             self.lattice.test(
                 place,
                 ty,
-                Elem::of(types.subtract(ty.ty(), types.type_type(value.ty()))),
+                Elem::of(self.subtract(ty.ty(), types.type_type(value.ty()))),
             )
         })
     }
@@ -94,7 +99,7 @@ impl Rules<'_> {
                 let ty = types.type_of(constant.constant()?);
                 let is_removable = value.is_just_type() && types.singleton(ty).is_some();
                 let rest =
-                    if is_removable { Elem::of(types.subtract(value.ty(), ty)) } else { value };
+                    if is_removable { Elem::of(self.subtract(value.ty(), ty)) } else { value };
                 let same = if self.lattice.only_value(value).is_some() { value } else { constant };
                 Some(self.lattice.test(variable?, same, rest))
             };

@@ -217,12 +217,12 @@ impl Rules<'_> {
         (self.lattice.meet(value, target.ty), surely_passes)
     }
 
-    /// Before `Memory`, the size of an `Array` is that of its data, and a vector's can change.
-    /// Julia 1.10 calls it consistent all the same.
+    /// The size of an array that holds its own data can change, so it is never a constant here,
+    /// although Julia 1.10 calls it consistent.
     pub(super) fn size_of(self, value: Elem) -> Outcome {
         let types = self.types;
         let may_grow = self.lattice.may_be_a(value, types.wrapper(TypeName::ARRAY))
-            && types.definition(TypeName::ARRAY).fields.is_empty();
+            && types.arrays_hold_their_data();
         let (size, nothrow) =
             self.fixed_size_of(if may_grow { Elem::of(value.ty()) } else { value });
         Outcome::new(size, Effects { nothrow, ..if may_grow { LOADS } else { Effects::TOTAL } })

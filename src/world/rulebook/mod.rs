@@ -28,6 +28,8 @@ pub struct Rulebook {
     pub has_ub_effect: bool,
     /// Whether optimized code may prove better effects than inference found.
     pub refines_effects: bool,
+    /// Whether the token that `gc_preserve_begin` returns costs consistency.
+    pub preserve_tokens_vary: bool,
     /// Whether a variable is narrowed by getting through a `typeassert`, a dispatch or a branch on
     /// the test that it holds.
     pub narrows_on_success: bool,
@@ -113,6 +115,7 @@ pub const JULIA_1_10: Rulebook = Rulebook {
     infers_exceptions: false,
     has_ub_effect: false,
     refines_effects: false,
+    preserve_tokens_vary: false,
     keeps_globals_assigned: true,
     infers_depwarn: false,
     compares_recursion_with_ancestor: false,
@@ -167,6 +170,7 @@ pub const JULIA_1_12: Rulebook = Rulebook {
     infers_exceptions: true,
     has_ub_effect: true,
     refines_effects: true,
+    preserve_tokens_vary: true,
     narrows_on_success: true,
     tracks_definedness: true,
     tests_bool_arguments: true,

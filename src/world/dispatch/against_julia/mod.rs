@@ -1,69 +1,16 @@
 //! Types and dispatch, compared with a live Julia. `--nocapture` shows the figures and the misses.
 
-use std::collections::BTreeMap;
-
 use super::{Match, Unmatched};
-use crate::testing;
+use crate::testing::{self, Comparison};
 use crate::types::{Ty, Val, Value};
-use crate::world::{Folded, World};
+use crate::world::Folded;
 
-/// A Julia that has evaluated `question`, and how often we agree with it, by topic.
-struct Comparison {
-    world: World,
-    tallies: std::cell::RefCell<BTreeMap<&'static str, (u32, u32)>>,
-}
+const PROGRAM: &str = concat!(
+    include_str!("../../../../tests/programs/dispatch/sample.jl"),
+    include_str!("../../../../tests/programs/dispatch/harvest.jl"),
+);
 
 impl Comparison {
-    fn new(question: &str) -> (Self, Vec<Val>) {
-        let scripts = [
-            include_str!("../../../../tests/programs/dispatch/sample.jl"),
-            include_str!("../../../../tests/programs/dispatch/harvest.jl"),
-        ]
-        .concat();
-        let world = testing::live(&format!("{scripts}\nconst ANSWERS = {question}"));
-        let answers = testing::svec(&world, "ANSWERS");
-        (Self { world, tallies: Default::default() }, answers)
-    }
-
-    fn items(&self, val: Val) -> &[Val] {
-        match self.world.types.value(val) {
-            Value::Svec(items) => items,
-            other => panic!("{other:?} is no list"),
-        }
-    }
-
-    fn record<const N: usize>(&self, val: Val) -> [Val; N] {
-        self.items(val).try_into().unwrap()
-    }
-
-    fn ty(&self, val: Val) -> Ty {
-        self.world.types.value_param(val)
-    }
-
-    fn check(&self, topic: &'static str, agrees: bool, shown: &[Ty]) {
-        let mut tallies = self.tallies.borrow_mut();
-        let (agreed, total) = tallies.entry(topic).or_default();
-        *agreed += u32::from(agrees);
-        *total += 1;
-        if !agrees && *total - *agreed <= 40 {
-            println!("miss in {topic}:");
-            shown.iter().for_each(|&ty| println!("    {}", self.world.types.show(ty)));
-        }
-    }
-
-    /// Each topic needs at least this many cases, and this percentage of them right.
-    fn require(&self, needs: &[(&str, u32, f64)]) {
-        assert_eq!(self.world.facts.failure(), None);
-        let tallies = self.tallies.borrow();
-        let share = |(agreed, total): (u32, u32)| 100.0 * f64::from(agreed) / f64::from(total);
-        for (topic, &tally) in tallies.iter() {
-            println!("{topic}: {} of {} ({:.2}%)", tally.0, tally.1, share(tally));
-        }
-        for &(topic, cases, percentage) in needs {
-            assert!(tallies[topic].1 >= cases && share(tallies[topic]) >= percentage, "{topic}");
-        }
-    }
-
     fn same_params(&self, ours: &[Ty], theirs: Val) -> bool {
         let types = &self.world.types;
         ours.iter().zip(self.items(theirs)).all(|(&ours, &theirs)| {
@@ -101,7 +48,7 @@ impl Comparison {
 
 #[test]
 fn subtyping_agrees_and_intersections_hold_all_common_subtypes() {
-    let (julia, groups) = Comparison::new("groups(120_000)");
+    let (julia, groups) = Comparison::ask(PROGRAM, "groups(120_000)");
     let types = &julia.world.types;
     for group in groups {
         let [members, relations] = julia.record(group);
@@ -139,7 +86,7 @@ fn subtyping_agrees_and_intersections_hold_all_common_subtypes() {
 
 #[test]
 fn partial_overlaps_meet_as_in_julia() {
-    let (julia, pairs) = Comparison::new("overlapping_pairs(2000)");
+    let (julia, pairs) = Comparison::ask(PROGRAM, "overlapping_pairs(2000)");
     let types = &julia.world.types;
     for pair in pairs {
         let [a, b, met] = julia.record(pair).map(|val| julia.ty(val));
@@ -151,7 +98,7 @@ fn partial_overlaps_meet_as_in_julia() {
 
 #[test]
 fn calls_reach_the_methods_that_julia_finds() {
-    let (julia, calls) = Comparison::new("calls(10_000, 4)");
+    let (julia, calls) = Comparison::ask(PROGRAM, "calls(10_000, 4)");
     let (world, types) = (&julia.world, &julia.world.types);
     for call in calls {
         let [call, theirs, ambiguous] = julia.record(call);
@@ -207,7 +154,7 @@ fn calls_reach_the_methods_that_julia_finds() {
 
 #[test]
 fn properties_agree_and_qualified_names_evaluate() {
-    let (julia, records) = Comparison::new("properties(8000)");
+    let (julia, records) = Comparison::ask(PROGRAM, "properties(8000)");
     let types = &julia.world.types;
     let evaluates_to = testing::constant(&julia.world, "evaluates_to");
     for record in records {
@@ -244,7 +191,7 @@ fn properties_agree_and_qualified_names_evaluate() {
 
 #[test]
 fn the_questions_of_julias_own_suite() {
-    let (julia, answers) = Comparison::new("harvest()");
+    let (julia, answers) = Comparison::ask(PROGRAM, "harvest()");
     let types = &julia.world.types;
     for &question in julia.items(answers[0]) {
         let [a, b, holds] = julia.record(question);

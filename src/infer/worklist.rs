@@ -4,13 +4,13 @@ use smallvec::SmallVec;
 
 const BITS: usize = u64::BITS as usize;
 
-pub struct Pending {
+pub struct Worklist {
     words: SmallVec<[u64; 2]>,
     /// No earlier word has a bit set.
     lowest: usize,
 }
 
-impl Pending {
+impl Worklist {
     /// The first of this many blocks.
     pub fn first_of(count: usize) -> Self {
         let mut pending = Self { words: SmallVec::from_elem(0, count.div_ceil(BITS)), lowest: 0 };

@@ -1,0 +1,27 @@
+//! What differs in types between Julia's releases.
+
+use super::Ty;
+
+#[derive(Debug)]
+pub struct TypeRules {
+    pub unions: UnionLimit,
+    /// The parts of types that Julia declares free of mutation, whatever their fields.
+    pub mutation_free: &'static [Ty],
+}
+
+impl TypeRules {
+    pub const SINCE_1_12: TypeRules = TypeRules {
+        unions: UnionLimit::ByName,
+        mutation_free: &[Ty::TYPEOF_VARARG, Ty::TYPE_NAME, Ty::UNION, Ty::UNION_ALL],
+    };
+}
+
+/// How a union that has grown too large is cut back.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum UnionLimit {
+    /// Members merge with those of an ancestor's name too, and unrelated ones stay, however many.
+    ByName,
+    /// An abstract member counts twice, only members of one name merge, and a union that is still
+    /// too large becomes `Any`.
+    Strict,
+}
