@@ -28,6 +28,14 @@ mod diagnostics;
 
 mod julia;
 
+mod agreement;
+
+mod verify;
+
+mod source;
+
+mod editing;
+
 mod explore;
 
 mod view;

@@ -1,110 +1,14 @@
-//! The command line.
+//! The options that several commands share.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
-use strum::VariantArray;
+use clap::{Args, ValueEnum};
 
 use crate::explore::{Input, Query, Stage, Step};
 use crate::julia;
 use crate::lattice::Layers;
-use crate::opt::Pass;
-use crate::tui::{Keys, Picture, Size};
-
-/// Explore Julia's typed IR. With no arguments, opens a tour that needs no Julia.
-#[derive(Parser)]
-#[command(name = "rlyeh", version, args_conflicts_with_subcommands = true)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Option<Command>,
-    #[command(flatten)]
-    pub subject: Subject,
-    /// dark, light, colour-blind, one of your own, or the path of a .tmTheme file
-    #[arg(long, env = "RLYEH_THEME")]
-    pub theme: Option<String>,
-    /// The file of settings [default: rlyeh/config.toml in your configuration folder]
-    #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Print the IR of each call
-    Show {
-        #[command(flatten)]
-        print: Print,
-        #[arg(long, value_enum, default_value = "typed")]
-        stage: Stage,
-    },
-    /// Print what a pass of the optimizer changes, and why
-    Diff {
-        #[command(flatten)]
-        print: Print,
-        /// In their order; cse and licm (code motion) are rlyeh's, and Julia does not do them
-        #[arg(long, value_parser = passes(), default_value = "cse")]
-        pass: Pass,
-        /// Instead, compare listings of a paste with this one, named as for --call
-        #[arg(long, value_name = "LISTING", conflicts_with = "pass")]
-        against: Option<String>,
-    },
-    /// Report dynamic calls, boxes, missing methods and undefined names, by root cause
-    Check(super::check::Check),
-    /// Run each call, and the optimized IR for it, in Julia, and compare what they do
-    Verify {
-        #[command(flatten)]
-        subject: Subject,
-        #[arg(long, value_enum, default_value = "text")]
-        format: Format,
-    },
-    /// Say which Julia was found, and compare a sample of its own calls with its inference
-    Doctor(super::doctor::Doctor),
-    /// Save all that is needed to explore the calls without Julia, your source lines included
-    Capture {
-        #[command(flatten)]
-        subject: Subject,
-        /// The capture to write
-        #[arg(short, long, value_name = "OUT.jlir")]
-        output: PathBuf,
-        /// Leave your source lines out; the lowered code and the constants stay
-        #[arg(long)]
-        no_source: bool,
-        #[arg(long, value_enum, default_value = "text")]
-        format: Format,
-    },
-    /// Print the explorer's screen after pressing some keys
-    Render {
-        #[command(flatten)]
-        subject: Subject,
-        /// Characters and names such as <Tab>, <Enter>, <Backspace>, <Esc> and <Down>
-        #[arg(long, default_value = "", allow_hyphen_values = true)]
-        keys: Keys,
-        /// Columns by rows
-        #[arg(long, default_value = "120x40")]
-        size: Size,
-        #[arg(long, value_enum, default_value = "text")]
-        format: Picture,
-        /// For ansi and svg: dark, light, colour-blind, or the path of a .tmTheme file
-        #[arg(long)]
-        theme: Option<String>,
-    },
-    /// Write the Julia package that has `@rlyeh f(x)`, and print the line that loads it
-    Setup {
-        /// Where to put it [default: rlyeh/julia in your data folder]
-        #[arg(long, value_name = "DIR")]
-        dir: Option<PathBuf>,
-    },
-    /// Print the script that completes rlyeh's arguments in a shell
-    Completions { shell: clap_complete::Shell },
-    /// Print the man page
-    Man,
-}
-
-fn passes() -> impl TypedValueParser<Value = Pass> {
-    PossibleValuesParser::new(Pass::VARIANTS.iter().map(<&str>::from)).try_map(|name| name.parse())
-}
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {

@@ -6,9 +6,9 @@ use anyhow::{Result, ensure};
 
 use super::args::{Format, Subject, has_extension};
 use super::batch::{open, revive, warn};
-use super::output::{complain, emit, json_line, report_failure};
-use super::{Status, json, progress};
-use crate::explore::{Explorer, Input};
+use super::output::{Status, complain, emit, json_line, report_failure};
+use super::{json, progress};
+use crate::explore::{Explorer, Gather, Input, WriteCapture};
 
 /// A call that has not failed so far.
 struct Wanted<'a> {
@@ -34,11 +34,9 @@ pub fn capture(
     let (mut explorer, _) = open(subject)?;
     let captured = gather(&mut explorer, subject, format)?;
     ensure!(!captured.is_empty(), "no call could be captured, so {name} was not written");
-    if no_source {
-        explorer.forget_source();
-    }
-    progress::during("writing", || explorer.save(&captured, output))?;
     let (count, asked) = (captured.len(), subject.calls.len());
+    let write = WriteCapture { calls: captured, path: output.into(), with_source: !no_source };
+    progress::during("writing", || explorer.ask(write))?;
     let source = match no_source {
         true => "with your lowered code but not your source lines",
         false => "with your source lines; --no-source leaves them out",
@@ -56,7 +54,8 @@ fn gather(explorer: &mut Explorer, subject: &Subject, format: Format) -> Result<
     let mut done = 0;
     while let Some(Wanted { call, with_reference, is_reported }) = wanted.get_mut(done) {
         let layers = subject.common.layers;
-        let outcome = progress::during(call, || explorer.gather(call, layers, *with_reference));
+        let gather = Gather { call: call.to_string(), layers, with_reference: *with_reference };
+        let outcome = progress::during(call, || explorer.ask(gather));
         warn(explorer);
         match outcome {
             Ok(()) => {

@@ -6,12 +6,11 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::args::Subject;
-use super::batch::{open, revive, warn};
+use super::batch::each_call;
 use super::github::{self, annotation, source_folders};
-use super::output::{complain, emit, failure_line, json_line};
-use super::{Status, progress};
+use super::output::{Status, complain, emit, failure_line, json_line};
 use crate::diagnostics::{Finding, Occurrence, Scope, SourceLoc};
-use crate::explore::Entry;
+use crate::explore::{Explorer, ListFindings, Query, Stage};
 use crate::ir::escaped;
 use crate::view;
 
@@ -41,30 +40,23 @@ enum Report {
 pub fn check(Check { subject, format, unions, error_paths }: &Check) -> Result<Status> {
     let scope = Scope { small_unions: *unions, error_paths: *error_paths };
     let folders = source_folders(&subject.input()?);
-    let (mut explorer, entries) = open(subject)?;
-    let mut status = Status::Done;
+    let ask = |explorer: &mut Explorer, call: &str| {
+        explorer.ask(ListFindings(Query::root(call, subject.common.layers, Stage::Typed), scope))
+    };
     let mut reported = FxHashSet::default();
-    for Entry { call, .. } in &entries {
-        revive(&mut explorer, subject)?;
-        let outcome =
-            progress::during(call, || explorer.findings(call, subject.common.layers, scope));
-        warn(&mut explorer);
+    each_call(subject, ask, |call, outcome| {
         let findings: Vec<Finding> = match outcome {
             Ok(found) => found.into_iter().map(|located| located.finding).collect(),
             Err(error) => {
-                status = Status::Failed;
                 let message = format!("{call}: {error:#}");
                 match format {
                     Report::Text => complain("error", &message),
                     Report::Json => emit(&failure_line(call, &error)?)?,
                     Report::Github => emit(&github::failure(&message))?,
                 }
-                continue;
+                return Ok(Status::Failed);
             }
         };
-        if !findings.is_empty() && !matches!(status, Status::Failed) {
-            status = Status::Found;
-        }
         let is_new = |one: &&Finding| !reported.contains(&one.cause.key());
         let new: Vec<_> = findings.iter().filter(is_new).collect();
         emit(&match format {
@@ -75,8 +67,8 @@ pub fn check(Check { subject, format, unions, error_paths }: &Check) -> Result<S
             Report::Github => new.iter().map(|one| annotation(call, one, &folders)).collect(),
         })?;
         reported.extend(findings.iter().map(|finding| finding.cause.key()));
-    }
-    Ok(status)
+        Ok(if findings.is_empty() { Status::Done } else { Status::Found })
+    })
 }
 
 fn text(call: &str, new: &[&Finding], repeated: usize) -> String {

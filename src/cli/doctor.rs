@@ -3,16 +3,17 @@
 use std::collections::BTreeMap;
 use std::env::consts;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::Args;
 use serde::Serialize;
 
 use super::args::{Common, Format};
-use super::output::{emit, json_line};
-use super::{Status, progress};
-use crate::explore::{Aspect, Checkup, Examination, Explorer, Input, Miss, Share};
+use super::output::{Status, emit, json_line};
+use super::progress;
+use crate::agreement::{Aspect, Checkup, Examination, Miss, Share};
+use crate::explore::Program;
 use crate::ir::escaped;
-use crate::julia::{self, Abort};
+use crate::julia::{self, Installation, Launcher, Live};
 use crate::world::{Release, Support};
 
 /// In text, for one call.
@@ -90,29 +91,37 @@ struct Failure {
 
 pub fn doctor(doctor: &Doctor) -> Result<Status> {
     let options = doctor.common.julia(None);
-    let mut explorer = start(&options)?;
-    let mut report = Report::new(doctor, &options, &mut explorer)?;
+    let mut program = start(&options)?;
+    let installed =
+        ask(&mut program, |julia| julia.installation(), "Julia did not say where it is")?;
+    let release = program.trees.world.release;
+    let mut report = Report::new(doctor, &options.launcher(), installed, release);
     let say = |text: &str| if doctor.format == Format::Text { emit(text) } else { Ok(()) };
-    say(&heading(&report, explorer.release()))?;
+    say(&heading(&report, &options.launcher(), release))?;
 
-    let draw = |explorer: &mut Explorer| {
-        progress::during("drawing the sample", || explorer.sample(doctor.sample, doctor.seed))
+    let draw = |program: &mut Program| {
+        let sample =
+            |julia: Live| julia.sample(doctor.sample, doctor.seed).filter(|it| !it.is_empty());
+        let failure = "Julia did not list its compiled calls; RLYEH_LOG=FILE records why";
+        progress::during("drawing the sample", || ask(program, sample, failure))
     };
     let is_wanted = doctor.sample > 0 && !doctor.common.no_reference;
-    let calls = if is_wanted { draw(&mut explorer)? } else { Vec::new() };
+    let calls = if is_wanted { draw(&mut program)? } else { Vec::new() };
     let (bar, mut checkup, mut losses) = (progress::counter(calls.len()), Checkup::default(), 0);
     for call in &calls {
         bar.set_message(escaped(call));
-        if explorer.has_lost_julia() {
+        if program.connection.has_lost_julia() {
             losses += 1;
             if losses == MOST_LOSSES {
                 break;
             }
-            // Drawing the sample is what makes a Julia know each call by its text.
-            explorer = bar.suspend(|| start(&options))?;
-            bar.suspend(|| draw(&mut explorer))?;
+            // A Julia can look up a call of the sample by its text only once it has drawn it.
+            program = bar.suspend(|| start(&options))?;
+            bar.suspend(|| draw(&mut program))?;
         }
-        let outcome = explorer.examine(call, doctor.common.layers);
+        let outcome = program.guarded(|Program { trees, oracle, .. }| {
+            Examination::of(trees, oracle, call, doctor.common.layers)
+        });
         checkup.add(&outcome);
         if let Some(text) = report.add(call, outcome) {
             bar.suspend(|| say(&text))?;
@@ -129,18 +138,28 @@ pub fn doctor(doctor: &Doctor) -> Result<Status> {
     Ok(if checkup.agrees() { Status::Done } else { Status::Found })
 }
 
-fn start(options: &julia::Options) -> Result<Explorer> {
-    progress::during("starting Julia", || {
-        Explorer::open(&Input::Live(options.clone()), &Abort::default(), progress::MONITOR.clone())
-    })
+fn start(options: &julia::Options) -> Result<Program> {
+    progress::during("starting Julia", || Program::start(options, progress::MONITOR.clone()))
+}
+
+fn ask<T>(
+    program: &mut Program,
+    question: impl FnOnce(Live) -> Option<T>,
+    failure: &'static str,
+) -> Result<T> {
+    program.guarded(|program| program.connection.live().and_then(question).context(failure))
 }
 
 impl Report {
-    fn new(doctor: &Doctor, options: &julia::Options, explorer: &mut Explorer) -> Result<Self> {
-        let (installed, release) = (explorer.installation()?, explorer.release());
+    fn new(
+        doctor: &Doctor,
+        launcher: &Launcher,
+        installed: Installation,
+        release: Release,
+    ) -> Self {
         let julia = Found {
-            command: options.launcher().to_string(),
-            launcher: options.launcher().found().map(|file| file.display().to_string()),
+            command: launcher.to_string(),
+            launcher: launcher.found().map(|file| file.display().to_string()),
             path: installed.path,
             version: installed.version,
             platform: installed.platform,
@@ -151,7 +170,7 @@ impl Report {
             },
             rules: release.rules.to_string(),
         };
-        Ok(Self {
+        Self {
             rlyeh: env!("CARGO_PKG_VERSION"),
             platform: format!("{}-{}", consts::ARCH, consts::OS),
             julia,
@@ -162,7 +181,7 @@ impl Report {
             misses: Vec::new(),
             failures: Vec::new(),
             agrees: None,
-        })
+        }
     }
 
     /// Gives the text for a call that is worth telling of.
@@ -216,17 +235,21 @@ fn shares(checkup: &Checkup) -> [(&'static str, &'static str, Share); 5] {
     ]
 }
 
-fn heading(Report { rlyeh, platform, julia, .. }: &Report, release: Release) -> String {
+fn heading(
+    Report { rlyeh, platform, julia, .. }: &Report,
+    launcher: &Launcher,
+    release: Release,
+) -> String {
     let support = match release.support {
         Support::Run => "which rlyeh's tests run on",
         Support::Read => "which rlyeh has never been run on; its rules were read from its source",
         Support::Unknown => "which rlyeh has never been run on, and has no rules for",
     };
-    let launcher = julia.launcher.as_ref().filter(|file| !julia.command.starts_with(*file));
-    let launcher = launcher.map(|file| format!(", which is {file}")).unwrap_or_default();
+    let file = launcher.found().filter(|file| file != launcher.program());
+    let file = file.map(|file| format!(", which is {}", file.display())).unwrap_or_default();
     paragraph(&[
         format!("rlyeh    {rlyeh}, on {platform}"),
-        format!("command  {}{launcher}", julia.command),
+        format!("command  {}{file}", julia.command),
         format!("path     {}", julia.path),
         format!("Julia    {}, on {}", julia.version, julia.platform),
         format!("support  {}.{}, {support}", release.version[0], release.version[1]),

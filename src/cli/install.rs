@@ -4,14 +4,12 @@ use std::env;
 use std::path::{self, PathBuf};
 
 use anyhow::{Context, Result};
-use clap::CommandFactory;
+use clap::Command;
 use clap_complete::Shell;
 use clap_mangen::Man;
 use etcetera::BaseStrategy;
 
-use super::Status;
-use super::args::Cli;
-use super::output::{complain, emit};
+use super::output::{Status, complain, emit};
 use crate::julia;
 
 pub fn setup(folder: Option<PathBuf>) -> Result<Status> {
@@ -28,16 +26,16 @@ pub fn setup(folder: Option<PathBuf>) -> Result<Status> {
     Ok(Status::Done)
 }
 
-pub fn completions(shell: Shell) -> Result<Status> {
+pub fn completions(mut cli: Command, shell: Shell) -> Result<Status> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "rlyeh", &mut script);
+    clap_complete::generate(shell, &mut cli, "rlyeh", &mut script);
     emit(&String::from_utf8(script)?)?;
     Ok(Status::Done)
 }
 
 /// One page, with a section for each command.
-pub fn man() -> Result<Status> {
-    let mut cli = Cli::command().disable_help_subcommand(true);
+pub fn man(cli: Command) -> Result<Status> {
+    let mut cli = cli.disable_help_subcommand(true);
     cli.build();
     let whole = Man::new(cli.clone());
     let mut page = Vec::new();

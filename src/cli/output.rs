@@ -9,6 +9,14 @@ use super::args::Format;
 use super::json;
 use crate::ir::escaped;
 
+/// The exit status, from the best to the worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Done = 0,
+    Found = 1,
+    Failed = 2,
+}
+
 /// A reader may stop early, as `head` does. The work goes on, since the exit status is still read.
 pub fn emit(text: &str) -> io::Result<()> {
     let mut out = io::stdout().lock();
@@ -26,12 +34,12 @@ pub fn failure_line(call: &str, error: &anyhow::Error) -> Result<String> {
     json_line(&json::Outcome { call, error: Some(format!("{error:#}")) })
 }
 
-pub fn report_failure(call: &str, error: &anyhow::Error, format: Format) -> Result<()> {
+pub fn report_failure(call: &str, error: &anyhow::Error, format: Format) -> Result<Status> {
     match format {
         Format::Text => complain("error", &format!("{call}: {error:#}")),
         Format::Json => emit(&failure_line(call, error)?)?,
     }
-    Ok(())
+    Ok(Status::Failed)
 }
 
 /// Writes to standard error, which may be closed: then there is no one left to tell.

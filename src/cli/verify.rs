@@ -4,35 +4,29 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::args::{Format, Subject};
-use super::batch::{open, revive, warn};
-use super::output::{emit, json_line, report_failure};
-use super::{Status, progress};
-use crate::explore::Entry;
+use super::batch::each_call;
+use super::output::{Status, emit, json_line, report_failure};
+use crate::explore::{Explorer, Verify};
 use crate::ir::escaped;
 use crate::world::Verification;
 
 pub fn verify(subject: &Subject, format: Format) -> Result<Status> {
-    let (mut explorer, entries) = open(subject)?;
-    let mut status = Status::Done;
-    for Entry { call, .. } in &entries {
-        revive(&mut explorer, subject)?;
-        let outcome = progress::during(call, || explorer.verify(call, subject.common.layers));
-        warn(&mut explorer);
-        status = status.max(match outcome {
-            Ok(Ok(Verification::Differs(_))) => Status::Found,
-            Ok(Ok(_)) => Status::Done,
-            _ => Status::Failed,
-        });
-        match (
-            outcome.map(|verification| verification.unwrap_or_else(Verification::NotRun)),
-            format,
-        ) {
-            (Ok(verification), Format::Text) => emit(&text(call, &verification))?,
-            (Ok(verification), Format::Json) => emit(&json_line(&json(call, &verification))?)?,
-            (Err(error), _) => report_failure(call, &error, format)?,
+    let ask = |explorer: &mut Explorer, call: &str| {
+        explorer.ask(Verify(call.to_owned(), subject.common.layers))
+    };
+    each_call(subject, ask, |call, outcome| {
+        let (status, verification) = match outcome {
+            Ok(Ok(differs @ Verification::Differs(_))) => (Status::Found, differs),
+            Ok(Ok(verification)) => (Status::Done, verification),
+            Ok(Err(loss)) => (Status::Failed, Verification::NotRun(loss)),
+            Err(error) => return report_failure(call, &error, format),
+        };
+        match format {
+            Format::Text => emit(&text(call, &verification))?,
+            Format::Json => emit(&json_line(&json(call, &verification))?)?,
         }
-    }
-    Ok(status)
+        Ok(status)
+    })
 }
 
 fn text(call: &str, verification: &Verification) -> String {

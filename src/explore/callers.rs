@@ -1,17 +1,18 @@
 //! Who calls a frame, as far as the Julia of a REPL has seen.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 
-use super::{Explorer, Input, Query, Stage, Unavailable};
-use crate::read::Ancestor;
+use super::paste::Paste;
+use super::{Inquiry, Program, Query, Unavailable};
+use crate::julia::{Ancestor, Ancestry};
+use crate::tree::Stage;
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Ancestry {
-    /// The code that Julia has compiled against the frame.
-    BackEdges,
-    /// The stack of the latest error, innermost first.
-    StackTrace,
-}
+const NEEDS_REPL: &str = "Only a Julia that has run your code knows this. Explore from the REPL \
+                          with `@rlyeh f(x)`; `rlyeh setup` tells how.";
+
+/// Its answer is a tree in preorder.
+#[derive(Debug)]
+pub struct ListCallers(pub Query, pub Ancestry);
 
 #[derive(Clone, Debug)]
 pub struct Caller {
@@ -24,28 +25,22 @@ pub struct Caller {
     pub query: Option<Query>,
 }
 
-impl Explorer {
-    /// A tree in preorder.
-    pub fn callers(&mut self, query: &Query, ancestry: Ancestry) -> Result<Vec<Caller>> {
-        let remedy = "Only a Julia that has run your code knows this. Explore from the REPL with \
-                      `@rlyeh f(x)`; `rlyeh setup` tells how.";
-        ensure!(matches!(self.input, Input::Repl(_)), Unavailable(remedy.into()));
-        self.guarded(|explorer| {
-            let place = explorer.place(query, "this")?;
-            let instance = &place.tree.frame(place.frame).instance;
-            let origin = match ancestry {
-                Ancestry::BackEdges => "edges",
-                Ancestry::StackTrace => "trace",
-            };
-            let types = &explorer.world.types;
-            let found =
-                explorer.reader.ancestors(types, origin, instance.method, instance.signature);
-            let caller = |Ancestor { depth, call, is_typed, file, line }| {
-                let query = is_typed.then(|| Query::root(&call, query.layers, Stage::Typed));
-                Caller { depth, label: call, file, line, query }
-            };
-            let found = found.context("Julia could not list the callers")?.map_err(Unavailable)?;
-            Ok(found.into_iter().map(caller).collect())
-        })
+impl Inquiry for ListCallers {
+    type Answer = Vec<Caller>;
+
+    fn of_program(self, Program { connection, trees, .. }: &mut Program) -> Result<Vec<Caller>> {
+        let ListCallers(query, ancestry) = self;
+        let Some(repl) = connection.repl() else { bail!(Unavailable(NEEDS_REPL.into())) };
+        let found = repl.ancestors(ancestry, &query.frame(trees)?.frame().instance);
+        let caller = |Ancestor { depth, call, is_typed, file, line }| {
+            let query = is_typed.then(|| Query::root(&call, query.layers, Stage::Typed));
+            Caller { depth, label: call, file, line, query }
+        };
+        let found = found.context("Julia could not list the callers")?.map_err(Unavailable)?;
+        Ok(found.into_iter().map(caller).collect())
+    }
+
+    fn of_paste(self, _: &Paste) -> Result<Vec<Caller>> {
+        bail!(Unavailable(NEEDS_REPL.into()))
     }
 }

@@ -1,20 +1,79 @@
-//! Asks for every fact that exploring a call without Julia will need.
+//! Asks for every fact that exploring a call without Julia will need, and writes a capture.
 
-use std::path::{Path, PathBuf};
-use std::sync::atomic::Ordering;
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
-use super::{Explorer, Query, Stage};
+use super::{Inquiry, Program, Query, ShowPage};
+use crate::agreement::{Audit, Oracle};
 use crate::lattice::{Layers, Switch};
-use crate::tree::Tree;
+use crate::read::Reader;
+use crate::tree::{Stage, Tree, TreeCache};
 use crate::world::Match;
 
 /// Of the methods that match an abstract call, how many are captured.
 const CAPTURED_METHODS: usize = 8;
 /// A dynamic call's methods are captured if the user wrote them, and no more than these match.
 const CAPTURED_CANDIDATES: usize = 16;
+
+/// Gathers a call's facts under Julia's layers, none, all, each single toggle, and `layers`.
+pub struct Gather {
+    pub call: String,
+    pub layers: Layers,
+    pub with_reference: bool,
+}
+
+impl Inquiry for Gather {
+    type Answer = ();
+
+    fn of_program(self, program: &mut Program) -> Result<()> {
+        let Gather { call, layers, with_reference } = self;
+        ShowPage(Query::root(&call, layers, Stage::Typed)).of_program(program)?;
+        let matches = program.trees.matches(&call)?;
+        let roots = &matches.found[..matches.found.len().min(CAPTURED_METHODS)];
+        let toggles = Switch::all().map(|layer| Layers::julia().toggled(layer));
+        let sets =
+            [Layers::julia(), Layers::NONE, Layers::all(), layers].into_iter().chain(toggles);
+        let mut done = FxHashSet::default();
+        for layers in sets.filter(|&layers| done.insert(layers)) {
+            Gatherer::new(program, with_reference).roots(roots.to_vec(), layers);
+            program.trees.checked(|_| Ok(()))?;
+        }
+        // An rlyeh that is not tested on this Julia will audit the capture, and needs the facts.
+        for root in roots.chunks(1).filter(|_| with_reference) {
+            Audit::run(&mut program.trees, &program.oracle, root)?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes all that has been gathered.
+pub struct WriteCapture {
+    pub calls: Vec<String>,
+    pub path: PathBuf,
+    /// Whether the user's source lines are kept.
+    pub with_source: bool,
+}
+
+impl Inquiry for WriteCapture {
+    type Answer = ();
+
+    fn of_program(self, Program { connection, .. }: &mut Program) -> Result<()> {
+        if !self.with_source {
+            connection.reader.forget_source();
+        }
+        connection.reader.save(&self.calls, &self.path)
+    }
+}
+
+/// Gathers and writes a capture of a query's call, which opens at the end of its path.
+#[derive(Debug)]
+pub struct SaveCapture {
+    pub query: Query,
+    pub path: PathBuf,
+    pub overwrite: bool,
+}
 
 #[derive(Debug)]
 pub enum Saved {
@@ -23,50 +82,13 @@ pub enum Saved {
     Exists(PathBuf),
 }
 
-impl Explorer {
-    /// Covers Julia's layers, none, all, each single toggle, and `chosen`.
-    pub fn gather(&mut self, call: &str, chosen: Layers, with_reference: bool) -> Result<()> {
-        self.page(&Query::root(call, chosen, Stage::Typed))?;
-        let toggles = Switch::all().map(|layer| Layers::julia().toggled(layer));
-        let sets =
-            [Layers::julia(), Layers::NONE, Layers::all(), chosen].into_iter().chain(toggles);
-        let mut done = FxHashSet::default();
-        for layers in sets.filter(|&layers| done.insert(layers)) {
-            self.guarded(|explorer| {
-                let matches = explorer.matches(call)?;
-                let roots = matches.found.iter().take(CAPTURED_METHODS).cloned().collect();
-                explorer.gather_roots(roots, layers, with_reference);
-                Ok(())
-            })?;
-        }
-        // Any rlyeh may open the capture, and one that has not run this Julia audits it.
-        self.guarded(|explorer| {
-            let matches = explorer.matches(call)?;
-            for root in matches.found.chunks(1).take(CAPTURED_METHODS).filter(|_| with_reference) {
-                explorer.audit_roots(root)?;
-            }
-            Ok(())
-        })
-    }
+impl Inquiry for SaveCapture {
+    type Answer = Saved;
+    const WHAT: &str = "a capture";
 
-    /// Leaves the user's source lines out of what has been gathered.
-    pub fn forget_source(&self) {
-        self.reader.forget_source();
-    }
-
-    /// Writes all that has been gathered.
-    pub fn save(&self, calls: &[String], path: &Path) -> Result<()> {
-        self.reader.save(calls, path)
-    }
-
-    /// Writes a capture of a query's call that opens at the end of its path.
-    pub(super) fn save_view(
-        &mut self,
-        query: &Query,
-        path: PathBuf,
-        overwrite: bool,
-    ) -> Result<Saved> {
-        self.place(query, "a capture")?;
+    fn of_program(self, program: &mut Program) -> Result<Saved> {
+        let SaveCapture { query, path, overwrite } = self;
+        query.frame(&mut program.trees)?;
         let path = match path.extension().is_some_and(|it| it.eq_ignore_ascii_case("jlir")) {
             true => path,
             false => path.with_added_extension("jlir"),
@@ -74,82 +96,91 @@ impl Explorer {
         if !overwrite && path.symlink_metadata().is_ok() {
             return Ok(Saved::Exists(path));
         }
-        self.gather(&query.call, query.layers, true)?;
-        for depth in 0..=query.path.len() {
-            let part = Query { path: query.path[..depth].to_vec(), ..query.clone() };
-            let place = self.place(&part, "a capture")?;
-            let instance = place.tree.frame(place.frame).instance.clone();
-            self.guarded(|explorer| {
-                explorer.oracle.gather(instance.method, instance.signature);
-                if place.frame == place.tree.root {
-                    explorer.gather_roots(vec![instance], query.layers, true);
-                }
-                Ok(())
-            })?;
+        let (call, layers) = (query.call.clone(), query.layers);
+        Gather { call: call.clone(), layers, with_reference: true }.of_program(program)?;
+        for at in query.walk(&mut program.trees)?.frames {
+            program.oracle.gather(&at.frame().instance);
+            if at.id == at.tree.root {
+                Gatherer::new(program, true).roots(vec![at.frame().instance.clone()], layers);
+            }
         }
-        let route = self.page(query)?.route;
-        self.reader.set_saved_place(&serde_json::to_string(&route)?);
-        ensure!(!self.monitor.cancelled.load(Ordering::SeqCst), "cancelled");
+        let route = ShowPage(query).of_program(program)?.route;
+        let reader = &program.connection.reader;
+        reader.set_saved_route(&serde_json::to_string(&route)?);
+        program.trees.ensure_wanted()?;
 
-        let calls = std::slice::from_ref(&query.call);
         if overwrite {
-            self.save(calls, &path)?;
+            reader.save(&[call], &path)?;
         } else {
             // Gathering takes a while, in which the file may have appeared.
             let failed = || format!("cannot write {}", path.display());
             let folder = std::path::absolute(&path)?.with_file_name("");
             let draft =
                 tempfile::NamedTempFile::new_in(folder).with_context(failed)?.into_temp_path();
-            self.save(calls, &draft)?;
+            reader.save(&[call], &draft)?;
             draft.persist_noclobber(&path).with_context(failed)?;
         }
         Ok(Saved::Written(path))
     }
+}
 
-    pub(super) fn gather_roots(&self, mut roots: Vec<Match>, layers: Layers, with_reference: bool) {
+/// Asks for facts and drops the answers, which the reader remembers.
+pub(super) struct Gatherer<'a> {
+    reader: &'a Reader,
+    trees: &'a TreeCache,
+    /// `None` if Julia's own inference is left out.
+    oracle: Option<&'a Oracle>,
+}
+
+impl<'a> Gatherer<'a> {
+    pub fn new(Program { connection, trees, oracle }: &'a Program, with_reference: bool) -> Self {
+        Self { reader: &connection.reader, trees, oracle: with_reference.then_some(oracle) }
+    }
+
+    pub fn roots(&self, mut roots: Vec<Match>, layers: Layers) {
         let mut done = FxHashSet::default();
         while let Some(root) = roots.pop() {
             // A root that cannot be inferred live gives the same remark from the capture.
             if done.insert((root.method, root.signature))
-                && let Ok(tree) = Tree::infer(&self.world, &root, layers, &self.monitor)
+                && let Ok(tree) = self.trees.infer(&root, layers)
             {
                 tree.explainer().gather();
-                roots.extend(self.gather_frames(&tree, with_reference));
+                roots.extend(self.frames(&tree));
             }
         }
     }
 
-    /// Visits every frame that can be descended to. Returns the other roots that are one key away
-    /// from the root or from the user's own frames.
-    fn gather_frames(&self, tree: &Tree, with_reference: bool) -> Vec<Match> {
+    /// Visits every frame that can be descended to. Returns the other roots that one step
+    /// leads to, from the root or from the user's own frames.
+    fn frames(&self, tree: &Tree) -> Vec<Match> {
+        let world = &self.trees.world;
         let mut other_roots = Vec::new();
         let mut seen = FxHashSet::from_iter([tree.root]);
         let mut pending = vec![tree.root];
         while let Some(id) = pending.pop() {
             let frame = tree.frame(id);
             let is_near = id == tree.root || frame.method.is_users;
-            let compiled = self.compiled(&frame.instance);
+            let compiled = world.wider_instance(&frame.instance);
             tree.effects(id);
-            self.source(tree, id);
             if frame.method.is_users {
+                world.facts.source(frame.instance.method);
                 self.reader.syntax(frame.instance.method, true);
                 let statements = 0..frame.statements.len();
                 let candidates =
                     statements.flat_map(|at| tree.candidates(id, at, CAPTURED_CANDIDATES));
-                let is_users =
-                    |it: &Match| self.world.method(it.method).is_some_and(|it| it.is_users);
+                let is_users = |it: &Match| world.method(it.method).is_some_and(|it| it.is_users);
                 other_roots.extend(candidates.flatten().map(|edge| edge.matched).filter(is_users));
             }
             if is_near {
                 other_roots.extend(compiled);
-                if with_reference && !frame.is_specialized {
-                    self.oracle.gather(frame.instance.method, frame.instance.signature);
+                if let Some(oracle) = self.oracle.filter(|_| !frame.is_specialized) {
+                    oracle.gather(&frame.instance);
                 }
             }
             let typed = (0..frame.statements.len()).flat_map(|at| tree.typed_edges(id, at));
             let optimized = tree.optimized_edges(&tree.optimizations.gather(&tree.analysis, id));
             for edge in typed.chain(optimized) {
-                self.world.method(edge.matched.method);
+                world.method(edge.matched.method);
                 match edge.frame {
                     Some(callee) if seen.insert(callee) => pending.push(callee),
                     None if is_near => other_roots.push(edge.matched),

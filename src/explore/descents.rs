@@ -2,26 +2,32 @@
 
 use anyhow::{Result, bail};
 
-use super::{Callee, Explorer, Query, Site, Unavailable};
+use super::paste::Paste;
+use super::{Inquiry, Program, Query, Unavailable};
+use crate::listing::Callee;
+use crate::tree::{FrameRef, Site};
 
-impl Explorer {
-    /// For a statement that has no callees.
-    pub fn descents(&mut self, query: &Query, site: Site) -> Result<Vec<Callee>> {
-        if self.paste.is_some() {
-            return Ok(Vec::new());
+#[derive(Debug)]
+pub struct ListDescents(pub Query, pub Site);
+
+impl Inquiry for ListDescents {
+    type Answer = Vec<Callee>;
+
+    fn of_program(self, Program { connection, trees, .. }: &mut Program) -> Result<Vec<Callee>> {
+        let ListDescents(query, site) = self;
+        let FrameRef { tree, id } = query.frame(trees)?;
+        let mut edges = tree.inlined_edges(id, site);
+        if edges.is_empty() {
+            let Ok(candidates) = tree.candidates(id, site.origin, usize::MAX) else {
+                connection.julia("the list of the methods that this call may reach")?;
+                bail!(Unavailable("The methods of this function are not known.".into()));
+            };
+            edges = candidates;
         }
-        self.guarded(|explorer| {
-            let place = explorer.place(query, "this")?;
-            let mut edges = place.tree.inlined_edges(place.frame, site);
-            if edges.is_empty() {
-                let Ok(candidates) = place.tree.candidates(place.frame, site.origin, usize::MAX)
-                else {
-                    explorer.require_julia("the list of the methods that this call may reach")?;
-                    bail!(Unavailable("The methods of this function are not known.".into()));
-                };
-                edges = candidates;
-            }
-            Ok(edges.iter().map(|edge| place.tree.callee(edge)).collect())
-        })
+        Ok(edges.iter().map(|edge| tree.callee(edge)).collect())
+    }
+
+    fn of_paste(self, _: &Paste) -> Result<Vec<Callee>> {
+        Ok(Vec::new())
     }
 }

@@ -3,10 +3,13 @@
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
-use super::{Explorer, Pick, Query, Site, Stage, Step, names};
+use super::paste::Paste;
+use super::{Inquiry, Program, Query, Step};
+use crate::agreement::Audit;
 use crate::diagnostics::{Explainer, Finding, Position, Scope};
-use crate::lattice::Layers;
-use crate::tree::Tree;
+use crate::listing::Pick;
+use crate::tree::{Site, Stage, Tree};
+use crate::world::names;
 
 /// Each method that an abstract call matches is inferred alone, so their number needs a bound.
 const CHECKED_METHODS: usize = 64;
@@ -45,53 +48,47 @@ impl Tree {
     }
 }
 
-impl Explorer {
-    /// The findings under every method that the call matches, each cause once.
-    pub fn findings(&mut self, call: &str, layers: Layers, scope: Scope) -> Result<Vec<Located>> {
-        let mut all = self.own_findings(call, layers, scope)?;
-        if self.needs_audit() {
-            let matches = self.guarded(|explorer| explorer.matches(call))?;
-            let signatures = matches.found.iter().map(|root| root.signature);
-            let names: Vec<_> = signatures.map(|it| names::call(&self.world.types, it)).collect();
-            let mut unchecked = Vec::new();
-            for (method, instance) in matches.found.chunks(1).enumerate() {
-                // The methods that are left go without saying, once Julia is gone.
-                if self.has_lapsed() {
-                    break;
-                }
-                let root = Query { method, ..Query::root(call, layers, Stage::Typed) };
-                let findings = self.audit_roots(instance)?.findings(&names[method]).into_iter();
-                unchecked.extend(findings.map(|finding| Located { root: root.clone(), finding }));
-            }
-            // They come first, since they cast doubt on the rest.
-            all.splice(..0, unchecked);
+/// The findings under every method that the query's call matches, each cause once.
+#[derive(Debug)]
+pub struct ListFindings(pub Query, pub Scope);
+
+impl Inquiry for ListFindings {
+    type Answer = Vec<Located>;
+    const OUTLIVES_JULIA: bool = true;
+
+    fn of_program(self, Program { trees, oracle, .. }: &mut Program) -> Result<Vec<Located>> {
+        let ListFindings(Query { call, layers, .. }, scope) = self;
+        let located = |method, finding| Located {
+            root: Query { method, ..Query::root(&call, layers, Stage::Typed) },
+            finding,
+        };
+        let matches = trees.checked(|trees| trees.matches(&call))?;
+        let count = matches.found.len();
+        ensure!(count <= CHECKED_METHODS, "{count} methods match; name narrower argument types");
+        let (mut own, mut known) = (Vec::new(), FxHashSet::default());
+        for (method, instance) in matches.found.iter().enumerate() {
+            let found = trees.checked(|trees| {
+                Ok(trees.root(instance, layers)?.tree.explainer().findings(scope))
+            })?;
+            let new = found.into_iter().filter(|finding| known.insert(finding.cause.key()));
+            own.extend(new.map(|finding| located(method, finding)));
         }
+
+        // An audit's findings come first, since they cast doubt on the rest.
+        let mut all = Vec::new();
+        for (method, root) in matches.found.chunks(1).enumerate() {
+            if trees.world.release.is_tested() || oracle.lapse().is_some() {
+                break;
+            }
+            let name = names::call(&trees.world.types, root[0].signature);
+            let found = Audit::run(trees, oracle, root)?.findings(&name);
+            all.extend(found.into_iter().map(|finding| located(method, finding)));
+        }
+        all.extend(own);
         Ok(all)
     }
 
-    fn own_findings(&mut self, call: &str, layers: Layers, scope: Scope) -> Result<Vec<Located>> {
-        self.guarded(|explorer| {
-            if let Some(paste) = &explorer.paste {
-                return paste.findings(call, layers, scope);
-            }
-            explorer.turn_to(call);
-            let matches = explorer.matches(call)?;
-            let count = matches.found.len();
-            ensure!(
-                count <= CHECKED_METHODS,
-                "{count} methods match; name narrower argument types"
-            );
-            let (mut all, mut known) = (Vec::new(), FxHashSet::default());
-            for (method, instance) in matches.found.iter().enumerate() {
-                let tree = explorer.root(instance, layers)?.tree;
-                let root = Query { method, ..Query::root(call, layers, Stage::Typed) };
-                for finding in tree.explainer().findings(scope) {
-                    if known.insert(finding.cause.key()) {
-                        all.push(Located { root: root.clone(), finding });
-                    }
-                }
-            }
-            Ok(all)
-        })
+    fn of_paste(self, paste: &Paste) -> Result<Vec<Located>> {
+        paste.findings(&self.0, self.1)
     }
 }

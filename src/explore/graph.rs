@@ -2,22 +2,25 @@
 //! finder and the callers among the explored calls are all views of it.
 
 use std::rc::Rc;
-use std::sync::atomic::Ordering;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::places::Place;
-use super::{Explorer, Query, Site, Stability, Stage, Step, names};
+use super::query::GONE;
+use super::{Inquiry, Program, Query, Step};
 use crate::diagnostics::Running;
 use crate::infer::FrameId;
+use crate::lattice::Layers;
+use crate::listing::Stability;
 use crate::opt::Verdict;
-use crate::tree::Lister;
-use crate::tree::{Edge, Tree};
-use crate::world::MethodId;
+use crate::tree::{Edge, FrameRef, Lister, Site, Stage, Tree, TreeCache};
+use crate::world::{MethodId, names};
 
-/// Tasks and the like each take an inference of their own, and may start ever new ones.
+/// Each task or closure takes an inference of their own, and may start ever new ones.
 const MOST_TREES: usize = 64;
+
+#[derive(Debug)]
+pub struct BuildGraph(pub Query);
 
 #[derive(Debug)]
 pub struct CallGraph {
@@ -88,42 +91,41 @@ impl CallGraph {
 #[derive(Default)]
 struct Builder {
     nodes: Vec<Node>,
-    places: Vec<Place>,
+    frames: Vec<FrameRef>,
     numbers: FxHashMap<(*const Tree, FrameId), usize>,
     other_trees: usize,
 }
 
-impl Explorer {
-    pub fn graph(&mut self, query: &Query) -> Result<CallGraph> {
-        self.guarded(|explorer| {
-            let root = Query { path: Vec::new(), ..query.clone() };
-            let mut builder = Builder::default();
-            builder.number(explorer.place(&root, "the call tree")?);
-            builder.spread(explorer, query, 0)?;
+impl Inquiry for BuildGraph {
+    type Answer = CallGraph;
+    const WHAT: &str = "the call tree";
 
-            // The path may take steps that no call does, as to a method of a dynamic call.
-            let mut current = 0;
-            for &step in &query.path {
-                let (from, known) = (current, builder.nodes.len());
-                let next = explorer.step(&builder.places[from], step, query.layers)?;
-                let (step, place) = next.context("the frame is no longer there")?;
-                current = builder.number(place);
-                if current >= known {
-                    builder.link(from, current, step, false);
-                    builder.spread(explorer, query, known)?;
-                }
+    fn of_program(self, Program { trees, .. }: &mut Program) -> Result<CallGraph> {
+        let (root, layers) = (self.0.prefix(0), self.0.layers);
+        let mut builder = Builder::default();
+        builder.number(root.frame(trees)?);
+        builder.spread(trees, layers, 0)?;
+
+        // The path may take steps that no call does, as to a method of a dynamic call.
+        let mut current = 0;
+        for step in self.0.path {
+            let (from, known) = (current, builder.nodes.len());
+            let (step, next) = step.take(&builder.frames[from], trees, layers)?.context(GONE)?;
+            current = builder.number(next);
+            if current >= known {
+                builder.link(from, current, step, false);
+                builder.spread(trees, layers, known)?;
             }
-            builder.mark_trouble();
-            Ok(CallGraph { nodes: builder.nodes, current, root })
-        })
+        }
+        builder.mark_trouble();
+        Ok(CallGraph { nodes: builder.nodes, current, root })
     }
 }
 
 impl Builder {
-    fn number(&mut self, place: Place) -> usize {
-        *self.numbers.entry((Rc::as_ptr(&place.tree), place.frame)).or_insert_with(|| {
-            let Place { tree, frame: id } = &place;
-            let frame = tree.frame(*id);
+    fn number(&mut self, at: FrameRef) -> usize {
+        *self.numbers.entry((Rc::as_ptr(&at.tree), at.id)).or_insert_with(|| {
+            let (FrameRef { tree, id }, frame) = (&at, at.frame());
             let returns = Lister::new(tree, *id, Stage::Typed).typing(frame.result, true);
             self.nodes.push(Node {
                 label: names::call(&tree.analysis.world.types, frame.instance.signature),
@@ -139,18 +141,18 @@ impl Builder {
                 callers: Vec::new(),
                 method: frame.instance.method,
             });
-            self.places.push(place);
+            self.frames.push(at);
             self.nodes.len() - 1
         })
     }
 
     /// Adds the calls of each node from `first` on, and so of those that they reach.
-    fn spread(&mut self, explorer: &mut Explorer, query: &Query, first: usize) -> Result<()> {
-        let main = self.places[first].tree.clone();
+    fn spread(&mut self, trees: &mut TreeCache, layers: Layers, first: usize) -> Result<()> {
+        let main = self.frames[first].tree.clone();
         let explainer = main.explainer();
         let mut from = first;
-        while let Some(Place { tree, frame: id }) = self.places.get(from).cloned() {
-            ensure!(!explorer.monitor.cancelled.load(Ordering::SeqCst), "cancelled");
+        while let Some(FrameRef { tree, id }) = self.frames.get(from).cloned() {
+            trees.ensure_wanted()?;
             let overview = match Rc::ptr_eq(&main, &tree) {
                 true => explainer.overview(id),
                 false => tree.explainer().overview(id),
@@ -158,11 +160,11 @@ impl Builder {
             for (at, &running) in overview.iter().enumerate() {
                 self.nodes[from].dynamic_calls += usize::from(running == Running::Dynamic);
                 for edge in tree.typed_edges(id, at) {
-                    let Some(place) = self.destination(explorer, &tree, &edge, query) else {
+                    let Some(callee) = self.destination(trees, &tree, &edge, layers) else {
                         continue;
                     };
                     let site = Site::typed(at);
-                    let to = self.number(place);
+                    let to = self.number(callee);
                     self.link(from, to, Step::Call(site, edge.pick()), running != Running::Aside);
                 }
             }
@@ -174,23 +176,23 @@ impl Builder {
     /// Of what inference did not enter, only the user's methods are worth an inference of their own.
     fn destination(
         &mut self,
-        explorer: &mut Explorer,
+        trees: &mut TreeCache,
         tree: &Rc<Tree>,
         edge: &Edge,
-        query: &Query,
-    ) -> Option<Place> {
-        if let Some(frame) = edge.frame {
-            return Some(Place { tree: tree.clone(), frame });
+        layers: Layers,
+    ) -> Option<FrameRef> {
+        if let Some(id) = edge.frame {
+            return Some(FrameRef { tree: tree.clone(), id });
         }
         let is_new = || !tree.frames().iter().any(|&id| tree.frame(id).instance == edge.matched);
-        let is_wanted = explorer.world.method(edge.matched.method)?.is_users && is_new();
+        let is_wanted = trees.world.method(edge.matched.method)?.is_users && is_new();
         self.other_trees += usize::from(is_wanted);
         let has_room = self.other_trees <= MOST_TREES;
-        (is_wanted && has_room).then(|| explorer.root(&edge.matched, query.layers).ok())?
+        (is_wanted && has_room).then(|| trees.root(&edge.matched, layers).ok())?
     }
 
     fn link(&mut self, from: usize, to: usize, step: Step, is_run: bool) {
-        let frame = self.places[from].tree.frame(self.places[from].frame);
+        let frame = self.frames[from].frame();
         let line = match step {
             Step::Call(site, _) => frame.code.body.statements.get(site.origin).map(|it| it.line),
             Step::Compiled => None,

@@ -1,4 +1,4 @@
-//! Where the facts come from, and the calls that an input offers.
+//! Where the facts come from, and the calls that an input holds.
 
 use std::borrow::Cow;
 use std::io;
@@ -9,7 +9,6 @@ use anyhow::{Context, Result};
 
 use super::paste::Paste;
 use crate::julia::{self, Abort};
-use crate::read::paste::core_facts;
 use crate::read::{self, Reader};
 
 const TOUR_PROGRAM: &str = include_str!("../../samples/tour.jl");
@@ -26,6 +25,11 @@ pub enum Input {
     Live(julia::Options),
     /// The Julia that started us.
     Repl(julia::Repl),
+}
+
+pub(super) enum Contents {
+    Facts(Reader),
+    Paste(Paste),
 }
 
 /// A call to explore.
@@ -50,8 +54,7 @@ impl Input {
         Ok(Input::Piped(text))
     }
 
-    /// The facts and, if the input is printed IR, its listings.
-    pub(super) fn open(&self, abort: &Abort) -> Result<(Reader, Option<Paste>)> {
+    pub(super) fn open(&self, abort: &Abort) -> Result<Contents> {
         let reader = match self {
             Input::Tour => Reader::from_bytes(TOUR_CAPTURE).context("cannot open the tour"),
             Input::Capture(path) => Reader::open(path),
@@ -62,7 +65,7 @@ impl Input {
             Input::Live(options) => julia::start(options, abort),
             Input::Repl(repl) => Ok(repl.reader()),
         };
-        Ok((reader?, None))
+        reader.map(Contents::Facts)
     }
 
     pub(super) fn hint(&self, call: &str) -> Option<&'static str> {
@@ -73,10 +76,10 @@ impl Input {
     }
 }
 
-fn open_text(name: &str, text: Cow<str>) -> Result<(Reader, Option<Paste>)> {
+fn open_text(name: &str, text: Cow<str>) -> Result<Contents> {
     let opened = match read::is_capture(&text) {
-        true => Reader::from_text(text.into_owned()).map(|reader| (reader, None)),
-        false => Paste::read(name, &text).and_then(|paste| Ok((core_facts()?, Some(paste)))),
+        true => Reader::from_text(text.into_owned()).map(Contents::Facts),
+        false => Paste::read(name, &text).map(Contents::Paste),
     };
     opened.with_context(|| format!("cannot read {name}"))
 }

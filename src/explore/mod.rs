@@ -1,68 +1,64 @@
-//! Finds frames for the user, caches their analyses, and describes them as plain data that any
-//! thread may hold. Never knows about the screen.
+//! Finds frames for the user, and answers requests about them with plain data that any thread may
+//! hold. Never knows about the screen.
 
-mod agreement;
 mod callers;
 mod capture;
 mod descents;
-mod editor;
+mod edit;
 mod explorer;
+mod failure;
 mod findings;
 mod graph;
 mod input;
 mod jobs;
-mod offers;
+mod layers;
+mod methods;
 mod page;
 mod paste;
-mod places;
+mod program;
 mod query;
-mod request;
-mod requests;
+mod reference;
 mod route;
 mod session;
-mod survey;
+mod show;
 #[cfg(test)]
 mod tests;
 mod text;
-mod verify;
-mod watch;
 mod why;
 mod worker;
 mod wrappers;
 
-pub use agreement::{
-    Agreement, Aspect, Audit, Checkup, Claims, Comparison, Difference, Examination, Listings, Miss,
-    Share,
-};
-pub use callers::{Ancestry, Caller};
-pub use capture::Saved;
-pub use editor::Editor;
-pub use explorer::Explorer;
-pub use findings::{Destination, Located};
-pub use graph::{CallGraph, Link, Node};
+pub use callers::{Caller, ListCallers};
+pub use capture::{Gather, SaveCapture, Saved, WriteCapture};
+pub use descents::ListDescents;
+pub use edit::EditFile;
+pub use explorer::{Explorer, Inquiry};
+use failure::Unavailable;
+pub use failure::{Failure, Outcome};
+pub use findings::{Destination, ListFindings, Located};
+pub use graph::{BuildGraph, CallGraph, Link, Node};
 pub use input::{Entry, Input};
 pub use jobs::{Answer, Job, Offer, Survey};
-pub use offers::MethodEntry;
+pub use layers::{CompareLayers, LayerComparison};
+pub use methods::ListMethods;
 pub use page::{Page, Summary};
+pub use program::Program;
 pub use query::{Query, Step};
-pub use request::{Failure, Outcome, Request};
-pub use requests::{
-    BuildGraph, CompareLayers, CompareWithJulia, EditFile, Enter, Explain, FetchListings, Follow,
-    ListCallers, ListDescents, ListFindings, ListMethods, RunAudit, SaveCapture, ShowPage,
-    ShowText, TryLayers, WithWarnings,
-};
+pub use reference::{CompareWithJulia, FetchListings, RunAudit, Verify};
 pub use route::{Goal, Route};
-pub use session::{Reload, Reloaded};
-pub use survey::LayerComparison;
-pub use text::{Insert, Rendering, Text, TextLine};
-pub use why::{Explanation, Question, Sharpening};
+pub use session::{Reload, Reloaded, Request, WithWarnings};
+pub use show::{Enter, Follow, ShowPage, Versus};
+pub use text::{Rendering, ShowText, Text};
+pub use why::{Explain, Explanation, Question, Sharpening, TryLayers};
 pub use worker::{Ticket, Worker, on_engine_thread};
 
+// The parts of the answers that the modules below define.
+pub use crate::agreement::{Agreement, Aspect, Audit, Claims, Comparison, Difference, Listings};
+pub use crate::editing::Editor;
+pub use crate::julia::{Ancestry, MethodEntry};
 pub use crate::listing::{
     Callee, Diff, Edit, Inlined, Inlining, Lack, Links, Name, Pick, Quoted, Ruling, Stability,
     Statement, Typing,
 };
+pub use crate::source::{Insert, TextLine};
 pub use crate::tree::{Reading, Site, Stage};
-
-use crate::world::names;
-use request::Unavailable;

@@ -1,16 +1,17 @@
 //! One frame at one stage, in the user's words.
 
-use super::{
-    Claims, Diff, Goal, Inlining, Lack, Query, Route, Site, Stage, Statement, Step, Typing,
-};
+use super::{Goal, Query, Route, Step};
+use crate::agreement::Claims;
 use crate::infer::Effects;
+use crate::listing::{Diff, Inlining, Lack, Statement, Typing};
 use crate::opt::Verdict;
+use crate::tree::{Site, Stage};
 
 #[derive(Debug)]
 pub struct Page {
     /// The query as far as it could be followed.
     pub query: Query,
-    /// The same place, in words that outlast a reload.
+    /// The way to the same frame after a reload.
     pub route: Route,
     /// The first step that could not be followed.
     pub lost: Option<Step>,

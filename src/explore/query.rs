@@ -1,10 +1,16 @@
-//! How the user names a frame, in terms that outlast any one analysis.
+//! How the user names a frame, in terms that outlast any one analysis, and how it is found.
 
+use std::rc::Rc;
 use std::str::FromStr;
+
+use anyhow::{Context, Result};
 
 use crate::lattice::Layers;
 use crate::listing::Pick;
-use crate::tree::{Site, Stage};
+use crate::tree::{FrameRef, Site, Stage, TreeCache};
+use crate::world::Matches;
+
+pub(super) const GONE: &str = "the frame is no longer there";
 
 #[derive(Clone, PartialEq, Debug)]
 pub struct Query {
@@ -16,9 +22,63 @@ pub struct Query {
     pub stage: Stage,
 }
 
+/// The frames that a query leads through, as far as its path can be followed.
+pub(super) struct Walk {
+    /// All the methods of its call.
+    pub matches: Rc<Matches>,
+    /// From the root on, so one more than the steps.
+    pub frames: Vec<FrameRef>,
+    /// Each as it stands under the query's layers.
+    pub steps: Vec<Step>,
+    /// The first step whose call is not made.
+    pub lost: Option<Step>,
+}
+
+impl Walk {
+    pub fn end(&self) -> &FrameRef {
+        &self.frames[self.steps.len()]
+    }
+}
+
 impl Query {
     pub fn root(call: &str, layers: Layers, stage: Stage) -> Self {
         Self { call: call.to_owned(), method: 0, path: Vec::new(), layers, stage }
+    }
+
+    /// The query for the frame that is this many steps along the path.
+    pub(super) fn prefix(&self, steps: usize) -> Self {
+        Self { path: self.path[..steps].to_vec(), ..self.clone() }
+    }
+
+    pub(super) fn walk(&self, trees: &mut TreeCache) -> Result<Walk> {
+        let matches = trees.matches(&self.call)?;
+        let root = matches.found.get(self.method).with_context(|| {
+            format!("there is no method {}: {} match", self.method + 1, matches.found.len())
+        })?;
+        let frames = vec![trees.root(root, self.layers)?];
+        let mut walk = Walk { matches, frames, steps: Vec::new(), lost: None };
+        for &step in &self.path {
+            let Some((taken, next)) = step.take(walk.end(), trees, self.layers)? else {
+                return Ok(Walk { lost: Some(step), ..walk });
+            };
+            walk.steps.push(taken);
+            walk.frames.push(next);
+        }
+        Ok(walk)
+    }
+
+    /// The frame at the end of the path. `None` if a call on it is not made under these layers.
+    pub(super) fn frame_under(
+        &self,
+        layers: Layers,
+        trees: &mut TreeCache,
+    ) -> Result<Option<FrameRef>> {
+        let walk = Self { layers, ..self.clone() }.walk(trees)?;
+        Ok(walk.lost.is_none().then(|| walk.end().clone()))
+    }
+
+    pub(super) fn frame(&self, trees: &mut TreeCache) -> Result<FrameRef> {
+        self.frame_under(self.layers, trees)?.context(GONE)
     }
 }
 
@@ -27,6 +87,27 @@ pub enum Step {
     Call(Site, Pick),
     /// To the same method, under the wider signature that Julia compiles it for.
     Compiled,
+}
+
+impl Step {
+    /// Where it leads, with the step as it stands under these layers.
+    pub(super) fn take(
+        self,
+        from: &FrameRef,
+        trees: &mut TreeCache,
+        layers: Layers,
+    ) -> Result<Option<(Step, FrameRef)>> {
+        let Step::Call(site, pick) = self else {
+            let compiled = trees.world.wider_instance(&from.frame().instance);
+            return compiled.map(|wider| Ok((self, trees.root(&wider, layers)?))).transpose();
+        };
+        let Some((site, edge)) = from.tree.follow(from.id, site, pick) else { return Ok(None) };
+        let callee = match edge.frame {
+            Some(id) => FrameRef { tree: from.tree.clone(), id },
+            None => trees.root(&edge.matched, layers)?,
+        };
+        Ok(Some((Step::Call(site, edge.pick()), callee)))
+    }
 }
 
 impl FromStr for Step {

@@ -1,14 +1,17 @@
-//! A place in a call tree in words, which outlast an edit, a new Julia and the run.
+//! The way to a frame, described so that it can be found again after an edit or in a later run.
 
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use super::{Explorer, Page, Pick, Query, Site, Stage, Step, names};
+use super::query::Walk;
+use super::{Query, Step};
 use crate::infer::{Frame, FrameId};
 use crate::ir::{Operand, Printer, Reads};
 use crate::lattice::Layers;
-use crate::tree::{Edge, Tree};
-use crate::world::{Match, World};
+use crate::listing::Pick;
+use crate::read::Reader;
+use crate::tree::{Edge, FrameRef, Site, Stage, Tree, TreeCache};
+use crate::world::{Match, World, names};
 
 /// How deep a statement's operands are spelled out, to tell it from its neighbours.
 const SPELLED_DEPTH: usize = 3;
@@ -32,13 +35,14 @@ pub struct Goal {
 
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Hop {
+enum Hop {
     Compiled,
-    Call(Passage),
+    Call(StoredCall),
 }
 
+/// Bookmarks and captures hold this as JSON, so neither its names nor its spellings may change.
 #[derive(Clone, PartialEq, Debug, Serialize, Deserialize)]
-pub(super) struct Passage {
+struct StoredCall {
     function: String,
     declared: String,
     called: String,
@@ -50,8 +54,22 @@ pub(super) struct Passage {
 }
 
 impl Route {
-    pub(super) fn new(call: &str, method: String, hops: Vec<Hop>) -> Self {
-        Self { call: call.to_owned(), method, hops }
+    pub(super) fn along(query: &Query, walk: &Walk) -> Self {
+        let hop = |(&step, ends): (&Step, &[FrameRef])| match step {
+            Step::Compiled => Hop::Compiled,
+            Step::Call(site, _) => {
+                Hop::Call(Calls::of(&ends[0]).describe(site, &ends[1].frame().instance))
+            }
+        };
+        Self {
+            call: query.call.clone(),
+            method: declared(&walk.end().tree.analysis.world, &walk.matches.found[query.method]),
+            hops: walk.steps.iter().zip(walk.frames.windows(2)).map(hop).collect(),
+        }
+    }
+
+    pub(super) fn to_listing(name: &str) -> Self {
+        Self { call: name.to_owned(), ..Self::default() }
     }
 
     /// A name for a capture of it: `f.jlir`.
@@ -64,60 +82,65 @@ impl Route {
 }
 
 /// The signature that a method is declared with.
-pub(super) fn declared(world: &World, matched: &Match) -> String {
+fn declared(world: &World, matched: &Match) -> String {
     let method = world.method(matched.method);
     names::call(&world.types, method.map_or(matched.signature, |method| method.signature))
 }
 
-impl Explorer {
-    /// The page at the end of a route, or as far along it as the program still goes.
-    pub fn follow(&mut self, goal: &Goal) -> Result<Page> {
-        let Goal { route, layers, stage } = goal;
-        let mut query = Query::root(&route.call, *layers, *stage);
-        if self.paste.is_some() {
-            return self.page(&query);
-        }
-        let lost = self.guarded(|explorer| {
-            explorer.turn_to(&route.call);
-            let matches = explorer.matches(&route.call)?;
-            let is_it = |root: &Match| declared(&explorer.world, root) == route.method;
-            query.method = matches.found.iter().position(is_it).unwrap_or(0);
-            let mut place = explorer.root(&matches.found[query.method], *layers)?;
-            for hop in &route.hops {
-                let step = match hop {
-                    Hop::Compiled => Step::Compiled,
-                    Hop::Call(passage) => place.tree.find(place.frame, passage),
-                };
-                let Some((step, next)) = explorer.step(&place, step, *layers)? else {
-                    return Ok(Some(step));
-                };
-                query.path.push(step);
-                place = next;
-            }
-            Ok(None)
-        })?;
-        Ok(Page { lost, ..self.page(&query)? })
+impl Goal {
+    /// Where a capture was saved, if the query opens that call.
+    pub(super) fn saved(reader: &Reader, query: &Query) -> Option<Self> {
+        let route: Route = serde_json::from_str(&reader.saved_route()?).ok()?;
+        let is_opening = query.path.is_empty() && query.method == 0 && route.call == query.call;
+        is_opening.then_some(Self { route, layers: query.layers, stage: query.stage })
     }
 
-    /// Where the capture was saved, if the query opens that call.
-    pub(super) fn saved_goal(&self, query: &Query) -> Option<Goal> {
-        let route: Route = serde_json::from_str(&self.reader.saved_place()?).ok()?;
-        let is_opening = query.path.is_empty() && query.method == 0 && route.call == query.call;
-        is_opening.then_some(Goal { route, layers: query.layers, stage: query.stage })
+    pub(super) fn root(&self) -> Query {
+        Query::root(&self.route.call, self.layers, self.stage)
+    }
+
+    /// The query for as much of the route as the program still has, and the first step it lacks.
+    pub(super) fn resolve(&self, trees: &mut TreeCache) -> Result<(Query, Option<Step>)> {
+        let (mut query, matches) = (self.root(), trees.matches(&self.route.call)?);
+        let is_it = |root: &Match| declared(&trees.world, root) == self.route.method;
+        query.method = matches.found.iter().position(is_it).unwrap_or(0);
+        let mut at = trees.root(&matches.found[query.method], self.layers)?;
+        for hop in &self.route.hops {
+            let step = match hop {
+                Hop::Compiled => Step::Compiled,
+                Hop::Call(wanted) => Calls::of(&at).find(wanted),
+            };
+            let Some((step, next)) = step.take(&at, trees, self.layers)? else {
+                return Ok((query, Some(step)));
+            };
+            query.path.push(step);
+            at = next;
+        }
+        Ok((query, None))
     }
 }
 
-impl Tree {
-    pub(super) fn hop(&self, id: FrameId, step: Step, callee: &Match) -> Hop {
-        let Step::Call(site, _) = step else { return Hop::Compiled };
-        let spelled = self.spelled(id);
-        Hop::Call(self.passage(&spelled, site, callee))
+/// The calls of one frame.
+struct Calls<'a> {
+    tree: &'a Tree,
+    id: FrameId,
+    /// Each statement with its operands in place of their numbers, which an edit shifts.
+    spelled: Vec<String>,
+}
+
+impl<'a> Calls<'a> {
+    fn of(at: &'a FrameRef) -> Self {
+        let (frame, types) = (at.frame(), &at.tree.analysis.world.types);
+        let printer = Printer::new(types, &frame.code, frame.method.signature, Reads::Named);
+        let spelled =
+            (0..frame.statements.len()).map(|at| spell(frame, &printer, at, SPELLED_DEPTH));
+        Self { tree: &at.tree, id: at.id, spelled: spelled.collect() }
     }
 
-    fn passage(&self, spelled: &[String], site: Site, callee: &Match) -> Passage {
-        let world = &self.analysis.world;
+    fn describe(&self, site: Site, callee: &Match) -> StoredCall {
+        let (world, spelled) = (&self.tree.analysis.world, &self.spelled);
         let statement = spelled.get(site.origin).cloned().unwrap_or_default();
-        Passage {
+        StoredCall {
             function: self.function(callee),
             declared: declared(world, callee),
             called: names::call(&world.types, callee.signature),
@@ -128,36 +151,36 @@ impl Tree {
         }
     }
 
-    /// Closures and the bodies of methods with keywords are numbered anew by each edit.
+    /// The callee's name, without the number that each edit gives anew to a closure or a keyword body.
     fn function(&self, callee: &Match) -> String {
-        let world = &self.analysis.world;
+        let world = &self.tree.analysis.world;
         let name = world.method(callee.method).map_or("", |method| world.types.text(method.name));
         let is_numbered = name.starts_with('#');
         name.trim_end_matches(|it: char| is_numbered && (it == '#' || it.is_ascii_digit())).into()
     }
 
-    /// The step that is most like the passage, among those to a function of its name. If there is
+    /// The step that is most like the stored call, among those to a function of its name. If there is
     /// none, it is a step that leads nowhere from about the same place.
-    fn find(&self, id: FrameId, wanted: &Passage) -> Step {
-        let spelled = self.spelled(id);
+    fn find(&self, wanted: &StoredCall) -> Step {
+        let Self { tree, id, ref spelled } = *self;
         let mut ways: Vec<(Site, Edge)> = Vec::new();
         if wanted.is_optimized {
-            for (index, row) in self.report(id).before.iter().enumerate() {
+            for (index, row) in tree.report(id).before.iter().enumerate() {
                 let site = Site { stage: Stage::Optimized, index, origin: row.origin };
-                let edges = self.optimized_edges(&row.targets).into_iter();
-                ways.extend(edges.chain(self.inlined_edges(id, site)).map(|edge| (site, edge)));
+                let edges = tree.optimized_edges(&row.targets).into_iter();
+                ways.extend(edges.chain(tree.inlined_edges(id, site)).map(|edge| (site, edge)));
             }
         }
         for (at, text) in spelled.iter().enumerate() {
-            let mut edges = self.typed_edges(id, at);
+            let mut edges = tree.typed_edges(id, at);
             if edges.is_empty() && text.contains(&wanted.function) {
-                edges = self.candidates(id, at, usize::MAX).unwrap_or_default();
+                edges = tree.candidates(id, at, usize::MAX).unwrap_or_default();
             }
             ways.extend(edges.into_iter().map(|edge| (Site::typed(at), edge)));
         }
         ways.retain(|(_, edge)| self.function(&edge.matched) == wanted.function);
         let best = ways.iter().min_by_key(|(site, edge)| {
-            let found = self.passage(&spelled, *site, &edge.matched);
+            let found = self.describe(*site, &edge.matched);
             (
                 found.is_optimized != wanted.is_optimized,
                 if found.statement == wanted.statement {
@@ -177,14 +200,6 @@ impl Tree {
                 Step::Call(near, Pick::Nth(usize::MAX))
             }
         }
-    }
-
-    /// Each statement with its operands in place of their numbers, which an edit shifts.
-    fn spelled(&self, id: FrameId) -> Vec<String> {
-        let frame = self.frame(id);
-        let types = &self.analysis.world.types;
-        let printer = Printer::new(types, &frame.code, frame.method.signature, Reads::Named);
-        (0..frame.statements.len()).map(|at| spell(frame, &printer, at, SPELLED_DEPTH)).collect()
     }
 }
 

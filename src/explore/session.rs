@@ -1,24 +1,57 @@
-//! The explorer that answers the screen, and how a reload replaces it.
+//! What the screen may ask of the engine's thread, and how a reload replaces the explorer there.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
-use super::{Explorer, Failure, Goal, Input, Outcome, Page, Request};
+use super::{Explorer, Failure, Follow, Goal, Input, Inquiry, Outcome, Page};
+use crate::infer::Monitor;
 use crate::julia::Abort;
 
-pub struct Session {
-    explorer: Explorer,
-    /// What the latest request loaded, if it was a reload that succeeded. The screen goes on with
-    /// its old queries until it has taken that answer, so the old explorer stays until then too.
-    successor: Option<Explorer>,
-    /// Ends any Julia that the request in hand starts.
-    abort: Abort,
-    /// Whether the latest reload failed only on the call in view.
-    has_broken_call: bool,
-    /// Whether a new Julia has been tried since this one lapsed.
-    has_tried_restart: bool,
+/// One thing to ask of the [`Worker`](super::Worker), with the one type that answers it. Every
+/// [`Inquiry`] is one.
+pub trait Request: Send + 'static {
+    type Answer: Send + 'static;
+
+    /// Whether answering it may run code that includes more files, which are then watched too.
+    const MAY_LOAD_FILES: bool = false;
+
+    fn run(self, session: &mut Session) -> Outcome<Self::Answer>;
+}
+
+impl<I: Inquiry> Request for I {
+    type Answer = I::Answer;
+    const MAY_LOAD_FILES: bool = I::MAY_LOAD_FILES;
+
+    /// Tells the failures that a new Julia would mend from the others.
+    fn run(self, session: &mut Session) -> Outcome<I::Answer> {
+        let outcome = session.explorer.ask(self).map_err(Failure::from);
+        match outcome {
+            _ if !matches!(session.input, Input::Live(_)) => outcome,
+            _ if session.explorer.has_lapsed() && !session.has_tried_restart => {
+                Err(Failure::Lapsed)
+            }
+            Err(Failure::Error(error)) if session.explorer.has_lost_julia() => {
+                Err(anyhow!("{error:#}\nIn the explorer, reloading starts a new Julia.").into())
+            }
+            _ => outcome,
+        }
+    }
+}
+
+/// A request whose answer comes with the warnings that have not been handed out yet.
+#[derive(Debug)]
+pub struct WithWarnings<R>(pub R);
+
+impl<R: Request> Request for WithWarnings<R> {
+    type Answer = (R::Answer, Vec<String>);
+    const MAY_LOAD_FILES: bool = R::MAY_LOAD_FILES;
+
+    fn run(self, session: &mut Session) -> Outcome<Self::Answer> {
+        Ok((self.0.run(session)?, session.explorer.new_warnings()))
+    }
 }
 
 /// Reads the input again, and goes to the goal. If that succeeds, every earlier `Query` is void.
@@ -41,16 +74,46 @@ impl Request for Reload {
     }
 }
 
+pub struct Session {
+    input: Input,
+    wants_reference: bool,
+    monitor: Arc<Monitor>,
+    pub(super) explorer: Explorer,
+    /// What the latest request loaded, if it was a reload that succeeded. The screen goes on with
+    /// its old queries until it has taken that answer, so the old explorer stays until then too.
+    successor: Option<Explorer>,
+    /// Ends any Julia that the request in hand starts.
+    abort: Abort,
+    /// Whether the latest reload failed only on the call in view.
+    has_broken_call: bool,
+    /// Whether a new Julia has been tried since this one lapsed.
+    has_tried_restart: bool,
+}
+
 impl Session {
-    pub(super) fn new(explorer: Explorer) -> Self {
-        let (successor, abort) = Default::default();
-        Self { explorer, successor, abort, has_broken_call: false, has_tried_restart: false }
+    pub(super) fn open(
+        input: Input,
+        wants_reference: bool,
+        abort: Abort,
+        monitor: Arc<Monitor>,
+    ) -> Result<Self> {
+        Ok(Self {
+            explorer: Explorer::open(&input, wants_reference, &abort, monitor.clone())?,
+            input,
+            wants_reference,
+            monitor,
+            abort,
+            successor: None,
+            has_broken_call: false,
+            has_tried_restart: false,
+        })
     }
 
     /// Prepares for the next request. `is_taken` says whether the screen took the last answer.
     pub(super) fn begin(&mut self, is_taken: bool, abort: Abort) {
         if let Some(successor) = self.successor.take().filter(|_| is_taken) {
-            *self = Self::new(successor);
+            (self.explorer, self.has_broken_call, self.has_tried_restart) =
+                (successor, false, false);
         }
         self.abort = abort;
     }
@@ -60,44 +123,31 @@ impl Session {
     }
 
     /// The files whose edits a reload would see.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
-        self.successor.as_ref().unwrap_or(&self.explorer).files()
-    }
-
-    /// Tells the failures that a reload would mend from the others.
-    pub(super) fn ask<T>(&mut self, work: impl FnOnce(&mut Explorer) -> Result<T>) -> Outcome<T> {
-        let outcome = work(&mut self.explorer).map_err(Failure::from);
-        match outcome {
-            _ if !matches!(self.explorer.input, Input::Live(_)) => outcome,
-            _ if self.explorer.has_lapsed() && !self.has_tried_restart => Err(Failure::Lapsed),
-            Err(Failure::Error(error)) if self.explorer.has_lost_julia() => {
-                Err(anyhow!("{error:#}\nIn the explorer, reloading starts a new Julia.").into())
-            }
-            _ => outcome,
-        }
+    pub(super) fn files(&mut self) -> Vec<PathBuf> {
+        let newest = self.successor.as_mut().unwrap_or(&mut self.explorer);
+        newest.program().map(|program| program.connection.files()).unwrap_or_default()
     }
 
     fn reload(&mut self, goal: Option<Goal>) -> Result<Reloaded> {
-        let old = &self.explorer;
-        let is_cancelled = || old.monitor.cancelled.load(Ordering::SeqCst);
-        let mut warnings = Vec::new();
-        if let Input::Repl(_) = old.input {
-            let revised = old.reader.revise().context("the REPL did not answer")?;
-            if !revised.map_err(|error| anyhow!(error))? {
-                warnings.push("Revise is not loaded, so edits to files are not seen".to_owned());
-            }
-        }
+        let is_cancelled = || self.monitor.cancelled.load(Ordering::SeqCst);
+        let old = self.explorer.program().map(|old| &*old);
+        let mut warnings = Vec::from_iter(old.map_or(Ok(None), |old| old.connection.revise())?);
+        let lapse = old.and_then(|old| old.oracle.lapse());
         let had_broken_call = std::mem::take(&mut self.has_broken_call);
-        self.has_tried_restart = old.has_lapsed();
+        self.has_tried_restart = lapse.is_some();
+
         ensure!(!is_cancelled(), "cancelled");
-        let mut new = Explorer::open(&old.input, &self.abort, old.monitor.clone())?;
-        new.oracle.succeed(&old.oracle);
-        warnings.extend(old.oracle.lapse().map(|how| {
-            let how = how.split([';', '\n']).next().unwrap_or_default();
-            format!("{how}, so nothing is compared with it until the next reload")
-        }));
+        let mut new =
+            Explorer::open(&self.input, self.wants_reference, &self.abort, self.monitor.clone())?;
+        if let Some((lapse, program)) = lapse.zip(new.program()) {
+            program.oracle.follows_lapse = true;
+            warnings.push(format!(
+                "{}, so nothing is compared with it until the next reload",
+                lapse.cause
+            ));
+        }
         // An edit that breaks the call may be a slip, so only a second reload gives the call up.
-        let page = match goal.map(|goal| new.follow(&goal)).transpose() {
+        let page = match goal.map(|goal| new.ask(Follow(goal))).transpose() {
             Ok(page) => page,
             Err(_) if had_broken_call => None,
             Err(error) => {

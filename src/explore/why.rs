@@ -2,10 +2,12 @@
 
 use anyhow::{Context, Result};
 
-use super::places::Reached;
-use super::{Explorer, Located, Query};
+use super::paste::Paste;
+use super::query::GONE;
+use super::{Inquiry, ListFindings, Located, Program, Query, Step};
 use crate::diagnostics::{Chain, Scope, Visit};
 use crate::lattice::{Layers, Switch};
+use crate::tree::TreeCache;
 use crate::types::Ty;
 
 /// Statements are counted in the typed code.
@@ -34,47 +36,62 @@ pub struct Sharpening {
     pub outcome: String,
 }
 
-impl Explorer {
-    pub fn explain(&mut self, query: &Query, question: Question) -> Result<Explanation> {
-        if let Some(paste) = self.paste.clone() {
-            return self.guarded(|_| paste.explain(query, question));
-        }
-        let chain = match question {
-            Question::Why(at) | Question::WhereItStarts(at) => {
-                self.guarded(|explorer| explorer.chain(query, at))?
-            }
-            Question::WhichLayers(at) => {
-                return self.guarded(|it| it.sharpenings(query, at)).map(Explanation::Layers);
-            }
-            Question::Findings => None,
-        };
-        match chain {
+/// Why a statement of the typed code is unstable.
+#[derive(Debug)]
+pub struct Explain(pub Query, pub usize);
+
+impl Inquiry for Explain {
+    type Answer = Explanation;
+    const OUTLIVES_JULIA: bool = true;
+
+    fn of_program(self, program: &mut Program) -> Result<Explanation> {
+        match program.trees.checked(|trees| chain(trees, &self.0, self.1))? {
             Some(chain) => Ok(chain),
-            None => self
-                .findings(&query.call, query.layers, Scope::default())
+            None => ListFindings(self.0, Scope::default())
+                .of_program(program)
                 .map(Explanation::Findings),
         }
     }
 
-    fn chain(&mut self, query: &Query, at: usize) -> Result<Option<Explanation>> {
-        let reached = self.reach(query, query.layers)?.context("the frame is no longer there")?;
-        let explainer = reached.place.tree.explainer();
-        let mut calls = reached.calls.iter();
-        let visit =
-            calls.try_fold(Visit::ROOT, |visit, &(at, id)| explainer.reach(visit.at(at), id));
-        let chain = explainer.chain(visit.context("the frame is no longer there")?.at(at));
-        let root = Query { path: query.path[..reached.to_root].to_vec(), ..query.clone() };
-        Ok(chain.map(|chain| Explanation::Chain(Box::new(chain), root)))
+    fn of_paste(self, paste: &Paste) -> Result<Explanation> {
+        match paste.chain(&self.0, self.1)? {
+            Some(chain) => Ok(Explanation::Chain(Box::new(chain), self.0)),
+            None => paste.findings(&self.0, Scope::default()).map(Explanation::Findings),
+        }
     }
+}
 
-    /// Infers the call again under each layer that is off.
-    fn sharpenings(&mut self, query: &Query, at: usize) -> Result<Vec<Sharpening>> {
+fn chain(trees: &mut TreeCache, query: &Query, at: usize) -> Result<Option<Explanation>> {
+    let walk = Some(query.walk(trees)?).filter(|walk| walk.lost.is_none()).context(GONE)?;
+    // The chain is traced within the last tree, which the path enters at its root.
+    let to_root = walk.frames.iter().rposition(|it| it.id == it.tree.root).unwrap_or(0);
+    let explainer = walk.end().tree.explainer();
+    let mut calls = walk.steps.iter().zip(&walk.frames[1..]).skip(to_root);
+    let visit = calls.try_fold(Visit::ROOT, |visit, (step, callee)| {
+        let Step::Call(site, _) = step else { return None };
+        explainer.reach(visit.at(site.origin), callee.id)
+    });
+    let chain = explainer.chain(visit.context(GONE)?.at(at));
+    Ok(chain.map(|chain| Explanation::Chain(Box::new(chain), query.prefix(to_root))))
+}
+
+/// Infers the call again under each layer that is off, to see what it makes of a typed statement.
+#[derive(Debug)]
+pub struct TryLayers(pub Query, pub usize);
+
+impl Inquiry for TryLayers {
+    type Answer = Vec<Sharpening>;
+
+    fn of_program(self, Program { trees, .. }: &mut Program) -> Result<Vec<Sharpening>> {
+        let TryLayers(query, at) = &self;
         let mut found: Vec<Sharpening> = Vec::new();
-        let Some(now) = self.types_at(query, query.layers, at)?.flatten() else { return Ok(found) };
-        let types = self.world.types.clone();
+        let Some(now) = types_at(trees, query, query.layers, *at)?.flatten() else {
+            return Ok(found);
+        };
+        let types = trees.world.types.clone();
         for layer in Switch::all().filter(|&layer| !query.layers.has(layer)) {
             let layers = query.layers.with(layer);
-            let outcome = match self.types_at(query, layers, at)? {
+            let outcome = match types_at(trees, query, layers, *at)? {
                 None => None,
                 Some(None) => Some("shows that it never runs".to_owned()),
                 Some(Some(then)) => {
@@ -100,20 +117,24 @@ impl Explorer {
         Ok(found)
     }
 
-    /// The types of a statement and of its operands. The outer `None` says that the frame is gone,
-    /// and the inner that the statement is not reached.
-    fn types_at(
-        &mut self,
-        query: &Query,
-        layers: Layers,
-        at: usize,
-    ) -> Result<Option<Option<Vec<Ty>>>> {
-        Ok(self.reach(query, layers)?.and_then(|Reached { place, .. }| {
-            let inferred = place.tree.frame(place.frame).statements.iter().nth(at)?;
-            Some(inferred.map(|inferred| {
-                let operands = inferred.operands.iter().map(|operand| operand.ty());
-                [inferred.result.ty()].into_iter().chain(operands).collect()
-            }))
-        }))
+    fn of_paste(self, _: &Paste) -> Result<Vec<Sharpening>> {
+        Ok(Vec::new())
     }
+}
+
+/// The types of a statement and of its operands. The outer `None` says that the frame is gone,
+/// and the inner that the statement is not reached.
+fn types_at(
+    trees: &mut TreeCache,
+    query: &Query,
+    layers: Layers,
+    at: usize,
+) -> Result<Option<Option<Vec<Ty>>>> {
+    Ok(query.frame_under(layers, trees)?.and_then(|it| {
+        let inferred = it.frame().statements.iter().nth(at)?;
+        Some(inferred.map(|inferred| {
+            let operands = inferred.operands.iter().map(|operand| operand.ty());
+            [inferred.result.ty()].into_iter().chain(operands).collect()
+        }))
+    }))
 }

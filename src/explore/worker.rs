@@ -8,8 +8,8 @@ use std::thread::{self, JoinHandle};
 use anyhow::{Context, Result};
 
 use super::session::Session;
-use super::watch::Watch;
-use super::{Entry, Explorer, Failure, Input, Outcome, Request};
+use super::{Entry, Failure, Input, Outcome, Request};
+use crate::editing::Watch;
 use crate::infer::{Monitor, STACK_BYTES};
 use crate::julia::Abort;
 
@@ -47,8 +47,8 @@ struct Control {
 }
 
 impl Worker {
-    /// Opens the input. `then` gets the calls that it offers, of which a program has none unless
-    /// they are given.
+    /// Opens the input. `then` gets the calls to explore, which are none for a program that was
+    /// given no call.
     pub fn start(
         input: Input,
         calls: Vec<String>,
@@ -60,15 +60,12 @@ impl Worker {
         let shared = worker.shared.clone();
         on_engine_thread(move || {
             let abort = shared.control().running.clone();
-            let opened = Explorer::open(&input, &abort, shared.monitor.clone())
-                .and_then(|explorer| Ok((explorer.entries(&calls)?, explorer)));
+            let opened = Session::open(input, wants_reference, abort, shared.monitor.clone())
+                .and_then(|session| Ok((session.explorer.entries(&calls)?, session)));
             match opened {
-                Ok((entries, mut explorer)) => {
-                    if !wants_reference {
-                        explorer.forgo_reference();
-                    }
+                Ok((entries, session)) => {
                     then(Ticket::default(), Ok(entries));
-                    shared.serve(Session::new(explorer), &queue);
+                    shared.serve(session, &queue);
                 }
                 Err(error) => then(Ticket::default(), Err(Failure::Error(error))),
             }

@@ -37,6 +37,10 @@ impl Launcher {
         parsed.unwrap_or_else(|| Self { program: named.into(), channel: None })
     }
 
+    pub fn program(&self) -> &Path {
+        &self.program
+    }
+
     /// The program's file, looked up on `PATH` if it is a bare name.
     pub fn found(&self) -> Option<PathBuf> {
         if self.program.components().count() > 1 {

@@ -7,7 +7,8 @@ use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::read::{likely_after, likely_with};
+use super::prefetch::{likely_after, likely_with};
+use crate::read::Loss;
 
 /// Requests that await their answers must fit in any socket's buffer, or each side could block
 /// writing to the other.
@@ -19,7 +20,7 @@ pub trait Lines {
     fn send(&mut self, requests: &str);
 
     /// The answer to the oldest request that has none, which is this one.
-    fn receive(&mut self, request: &str) -> Result<String, String>;
+    fn receive(&mut self, request: &str) -> Result<String, Loss>;
 }
 
 #[derive(Default)]
@@ -27,12 +28,13 @@ pub struct Pipeline {
     sent: FxHashSet<String>,
     /// Oldest first.
     awaited: VecDeque<String>,
-    early: FxHashMap<String, String>,
+    /// The answers that have come before they were asked for.
+    prefetched: FxHashMap<String, String>,
 }
 
 impl Pipeline {
-    pub fn exchange(&mut self, julia: &mut impl Lines, request: &str) -> Result<String, String> {
-        if let Some(answer) = self.early.remove(request) {
+    pub fn exchange(&mut self, julia: &mut impl Lines, request: &str) -> Result<String, Loss> {
+        if let Some(answer) = self.prefetched.remove(request) {
             return Ok(answer);
         }
         if !self.awaited.iter().any(|awaited| awaited == request) {
@@ -40,34 +42,34 @@ impl Pipeline {
                 self.receive(julia)?;
             }
             let line = self.enqueue(request.to_owned());
-            julia.send(&(line + &self.guess(likely_with(request))));
+            julia.send(&(line + &self.prefetch(likely_with(request))));
         }
         loop {
             self.receive(julia)?;
-            if let Some(answer) = self.early.remove(request) {
+            if let Some(answer) = self.prefetched.remove(request) {
                 return Ok(answer);
             }
         }
     }
 
-    /// For when the user's code has run, which may have changed them.
-    pub fn forget_early_answers(&mut self) {
-        self.early.clear();
+    /// Once the user's code has run, the prefetched answers may be out of date.
+    pub fn forget_prefetched(&mut self) {
+        self.prefetched.clear();
     }
 
-    fn receive(&mut self, julia: &mut impl Lines) -> Result<(), String> {
+    fn receive(&mut self, julia: &mut impl Lines) -> Result<(), Loss> {
         let request = self.awaited.pop_front().expect("an answer is awaited");
         let answer = julia.receive(&request)?;
-        let guesses = self.guess(likely_after(&request, &answer));
-        if !guesses.is_empty() {
-            julia.send(&guesses);
+        let lines = self.prefetch(likely_after(&request, &answer));
+        if !lines.is_empty() {
+            julia.send(&lines);
         }
-        self.early.insert(request, answer);
+        self.prefetched.insert(request, answer);
         Ok(())
     }
 
     /// The lines for those requests that are new and fit.
-    fn guess(&mut self, requests: impl IntoIterator<Item = String>) -> String {
+    fn prefetch(&mut self, requests: impl IntoIterator<Item = String>) -> String {
         let mut lines = String::new();
         for request in requests {
             if !self.sent.contains(&request) && self.has_room(&request) {
@@ -83,7 +85,7 @@ impl Pipeline {
 
     fn enqueue(&mut self, request: String) -> String {
         let line = format!("{request}\n");
-        // A longer one is never guessed.
+        // A longer one is never prefetched.
         if request.len() <= WINDOW_BYTES {
             self.sent.insert(request.clone());
         }
@@ -111,7 +113,7 @@ mod tests {
             assert!(bytes <= WINDOW_BYTES || is_alone && self.unanswered.len() == 1);
         }
 
-        fn receive(&mut self, request: &str) -> Result<String, String> {
+        fn receive(&mut self, request: &str) -> Result<String, Loss> {
             assert_eq!(self.unanswered.pop_front().unwrap(), request);
             Ok(match request {
                 "body 1" => r"&Base.sin (call &Main.M.\2e+ %1) (return &Base.sin)".into(),
@@ -123,7 +125,7 @@ mod tests {
     }
 
     #[test]
-    fn a_guess_is_sent_once_and_its_answer_waits() {
+    fn a_prefetch_is_sent_once_and_its_answer_waits() {
         let (mut pipeline, mut julia) = (Pipeline::default(), Scripted::default());
         for request in ["method 1", "body 1", "global @Main.M :.+", "definition Base.#sin"] {
             let answer = pipeline.exchange(&mut julia, request).unwrap();
@@ -133,7 +135,7 @@ mod tests {
         let globals = "global @Base :sin\nglobal @Main.M :.+\n";
         assert_eq!(julia.writes, ["method 1\nbody 1\n", globals, function]);
 
-        pipeline.forget_early_answers();
+        pipeline.forget_prefetched();
         pipeline.exchange(&mut julia, "global @Base :sin").unwrap();
         assert_eq!(julia.writes[3..], ["global @Base :sin\n"]);
     }

@@ -9,18 +9,11 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{OLDEST_VERSION, Parts, SOURCES, SUPPORTED, literal, named, server};
-use crate::read::{self, FactSource, Reader};
+use super::child::{OLDEST_VERSION, SUPPORTED, named};
+use super::embedded::{ATTACHING, Parts, SOURCES, literal, server};
+use crate::read::{self, FactSource, Loss, Reader};
 use crate::unix::{self, Socket};
 
-/// What a REPL needs beside the server and `SOURCES`.
-pub(super) const ATTACHING: &str = concat!(
-    include_str!("server/repl/attach.jl"),
-    include_str!("server/repl/lines.jl"),
-    include_str!("server/repl/renewal.jl"),
-    include_str!("server/repl/declared.jl"),
-    include_str!("server/repl/stale.jl"),
-);
 const GONE: &str = "the REPL's Julia no longer answers";
 
 #[derive(Clone)]
@@ -57,17 +50,17 @@ impl Repl {
 }
 
 impl Channel {
-    fn exchange(&mut self, request: &str) -> Result<String, String> {
+    fn exchange(&mut self, request: &str) -> Result<String, Loss> {
         let mut line = String::new();
         let sent = self.socket.get_ref().write_all(format!("{request}\n").as_bytes());
         sent.and_then(|()| self.socket.read_line(&mut line)).map_err(|_| GONE)?;
         let line = line.strip_suffix('\n').ok_or(GONE)?;
-        read::last_words(line).map_or_else(|| Ok(line.to_owned()), Err)
+        read::fatal_message(line).map_or_else(|| Ok(line.to_owned()), |message| Err(message.into()))
     }
 }
 
 impl FactSource for Repl {
-    fn answer(&mut self, request: &str) -> Result<Option<String>, String> {
+    fn answer(&mut self, request: &str) -> Result<Option<String>, Loss> {
         let mut channel = self.channel.lock().unwrap_or_else(PoisonError::into_inner);
         for load in channel.parts.loads_before(request) {
             channel.exchange(&load)?;
@@ -78,7 +71,7 @@ impl FactSource for Repl {
 
 /// Writes the package `Rlyeh` into a folder, and gives the line of Julia that loads it.
 ///
-/// The line goes round Julia's loader, which in 1.10 first instantiates the user's environment.
+/// The line avoids Julia's loader, which in 1.10 would first instantiate the user's environment.
 pub fn write_package(folder: &Path, program: &Path) -> Result<String> {
     let text = |path: &Path| {
         path.to_str().map(literal).with_context(|| format!("{} is not Unicode", path.display()))

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use super::body::body;
 use super::reader::Reader;
-use super::spell::Request;
+use super::request::RequestLine;
 use super::syntax::{Items, Node, Parsed, parse_number};
 use super::terms::{Terms, counted};
 use crate::ir::{Assumptions, Body};
@@ -23,7 +23,7 @@ impl Reader {
     fn fetch<T>(
         &self,
         types: &Types,
-        request: &Request,
+        request: &RequestLine,
         read: impl FnOnce(&mut Terms, &mut Items) -> Parsed<T>,
     ) -> Option<T> {
         self.ask(request.text()?, |items| read(&mut Terms::new(types), items))
@@ -32,7 +32,7 @@ impl Reader {
 
 impl Definitions for Reader {
     fn definition(&self, types: &Types, name: TypeName) -> Option<Definition> {
-        let mut request = Request::new(types, "definition");
+        let mut request = RequestLine::new(types, "definition");
         let found = self.fetch(types, request.type_name(name), |terms, items| {
             let found = definition(terms, items)?;
             counted(name, found.params.len()).map(|_| found)
@@ -45,7 +45,7 @@ impl Definitions for Reader {
     }
 
     fn worlds(&self, types: &Types, name: TypeName) -> Option<[u64; 2]> {
-        let mut request = Request::new(types, "worlds");
+        let mut request = RequestLine::new(types, "worlds");
         self.fetch(types, request.type_name(name), |_, items| {
             Ok([items.number()?, items.number()?])
         })
@@ -59,7 +59,7 @@ impl Facts for Reader {
     }
 
     fn signature(&self, types: &Types, call: &str) -> Result<Ty, String> {
-        let mut request = Request::new(types, "signature");
+        let mut request = RequestLine::new(types, "signature");
         let answer = self.fetch(types, request.string(call.as_bytes()), |terms, items| {
             Ok(match items.atom()? {
                 "type" => Ok(terms.ty(items)?),
@@ -79,7 +79,7 @@ impl Facts for Reader {
     }
 
     fn methods(&self, types: &Types, pattern: Ty) -> Option<Vec<TableEntry>> {
-        self.fetch(types, Request::new(types, "methods").ty(pattern), |terms, items| {
+        self.fetch(types, RequestLine::new(types, "methods").ty(pattern), |terms, items| {
             items.all(|items| {
                 Ok(TableEntry { method: method_id(items)?, signature: terms.ty(items)? })
             })
@@ -87,15 +87,15 @@ impl Facts for Reader {
     }
 
     fn method(&self, types: &Types, id: MethodId) -> Option<Method> {
-        self.fetch(types, Request::new(types, "method").method(id), method)
+        self.fetch(types, RequestLine::new(types, "method").method(id), method)
     }
 
     fn body(&self, types: &Types, id: MethodId) -> Option<Body> {
-        self.fetch(types, Request::new(types, "body").method(id), body)
+        self.fetch(types, RequestLine::new(types, "body").method(id), body)
     }
 
     fn expansion(&self, types: &Types, id: MethodId, signature: Ty) -> Option<Expansion> {
-        let mut request = Request::new(types, "expansion");
+        let mut request = RequestLine::new(types, "expansion");
         self.fetch(types, request.method(id).ty(signature), |terms, items| {
             match items.accept("refused") {
                 true => Ok(Expansion::Refused),
@@ -105,7 +105,7 @@ impl Facts for Reader {
     }
 
     fn global(&self, types: &Types, module: Module, name: Sym) -> Option<Global> {
-        let mut request = Request::new(types, "global");
+        let mut request = RequestLine::new(types, "global");
         self.fetch(types, request.module(module).symbol(name), |terms, items| {
             match items.atom()? {
                 "constant" => terms.value(items).map(Global::Constant),
@@ -119,19 +119,19 @@ impl Facts for Reader {
     }
 
     fn max_methods(&self, types: &Types, module: Module) -> Option<usize> {
-        let mut request = Request::new(types, "max_methods");
+        let mut request = RequestLine::new(types, "max_methods");
         self.fetch(types, request.module(module), |_, items| items.number())
     }
 
     fn arity(&self, types: &Types, primitive: Val) -> Option<RangeInclusive<usize>> {
-        let mut request = Request::new(types, "arity");
+        let mut request = RequestLine::new(types, "arity");
         self.fetch(types, request.values(&[primitive]), |_, items| {
             Ok(items.number()?..=items.number()?)
         })
     }
 
     fn fold(&self, types: &Types, call: &[Val], method: Option<MethodId>) -> Option<Folded> {
-        let mut request = Request::new(types, "fold");
+        let mut request = RequestLine::new(types, "fold");
         self.fetch(types, request.method(method).values(call), |terms, items| {
             match items.atom()? {
                 "returned" => terms.value(items).map(Folded::Returned),
@@ -149,7 +149,7 @@ impl Facts for Reader {
         signature: Ty,
         parent: Ty,
     ) -> Option<bool> {
-        let mut request = Request::new(types, "recursion");
+        let mut request = RequestLine::new(types, "recursion");
         request.method(method).method(callee).ty(signature).ty(parent);
         self.fetch(types, &request, |_, items| items.truth())
     }
@@ -169,7 +169,7 @@ impl Facts for Reader {
         name: Sym,
         field: Option<Sym>,
     ) -> Option<Vec<SourceLine>> {
-        let mut request = Request::new(types, "declarations");
+        let mut request = RequestLine::new(types, "declarations");
         request.module(module).symbol(name);
         if let Some(field) = field {
             request.symbol(field);
@@ -186,7 +186,7 @@ impl Facts for Reader {
     }
 
     fn reference(&self, types: &Types, id: MethodId, signature: Ty) -> Option<Reference> {
-        let mut request = Request::new(types, "reference");
+        let mut request = RequestLine::new(types, "reference");
         self.fetch(types, request.method(id).ty(signature), |terms, items| {
             Ok(Reference {
                 returns: terms.ty(items)?,
@@ -198,7 +198,7 @@ impl Facts for Reader {
     }
 
     fn failure(&self) -> Option<String> {
-        self.first_failure()
+        self.loss().map(ToString::to_string)
     }
 }
 

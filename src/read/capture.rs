@@ -9,9 +9,9 @@ use flate2::write::GzEncoder;
 use flate2::{Compression, Crc};
 use rustc_hash::FxHashMap;
 
-use super::ancestry;
 use super::channel::julia_version;
-use super::reader::FactSource;
+use super::reader::{FactSource, Loss};
+use super::supertypes;
 use super::syntax::{escape, unescape_text};
 use crate::unix;
 
@@ -32,7 +32,7 @@ pub struct StoredFacts {
 }
 
 impl FactSource for StoredFacts {
-    fn answer(&mut self, request: &str) -> Result<Option<String>, String> {
+    fn answer(&mut self, request: &str) -> Result<Option<String>, Loss> {
         Ok(self.index.get(request).map(|range| self.text[range.clone()].to_owned()))
     }
 
@@ -42,13 +42,13 @@ impl FactSource for StoredFacts {
 }
 
 impl StoredFacts {
-    fn check_ancestry(&self) -> Result<(), String> {
+    fn check_supertypes(&self) -> Result<(), String> {
         let named = self.index.iter().filter_map(|(request, answer)| {
             Some((request.strip_prefix("definition ")?, &self.text[answer.clone()]))
         });
         let mut definitions: Vec<_> = named.collect();
         definitions.sort_unstable();
-        ancestry::check(&definitions).map_err(|(name, problem)| {
+        supertypes::check(&definitions).map_err(|(name, problem)| {
             let line = self.line_of(&format!("definition {name}")).unwrap_or_default();
             format!("{problem}, at line {line}")
         })
@@ -89,7 +89,7 @@ impl Capture {
         let (version, calls, index) = sections(checked, &mut lines_read)
             .ok_or_else(|| anyhow!(damaged(&format!("its index is wrong by line {lines_read}"))))?;
         let facts = StoredFacts { text, index };
-        facts.check_ancestry().map_err(|problem| anyhow!(damaged(&problem)))?;
+        facts.check_supertypes().map_err(|problem| anyhow!(damaged(&problem)))?;
         Ok(Self { version, calls, facts })
     }
 }

@@ -17,7 +17,7 @@ pub fn julia_version(line: &str) -> Option<[u32; 3]> {
 }
 
 /// The message of a live Julia's `fatal` line, after which it answers no more.
-pub fn last_words(line: &str) -> Option<String> {
+pub fn fatal_message(line: &str) -> Option<String> {
     Some(unescape_text(line.strip_prefix("fatal \"")?).ok()?.into_owned())
 }
 

@@ -1,4 +1,4 @@
-//! Puts questions to a source of text, and remembers the answers so that they can be saved.
+//! Puts requests to a live Julia or a capture, and remembers the answers so that they can be saved.
 
 use std::cell::{OnceCell, RefCell};
 use std::path::Path;
@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::capture::{self, Capture, damaged};
-use super::syntax::{Items, Parsed, parse_line};
+use super::syntax::{Items, Parsed, escape, parse_line};
 use super::text::{decode, load};
 use crate::world::{Facts, Release};
 
@@ -17,11 +17,25 @@ const UNKNOWN: &str = "unknown";
 /// The request and the answer that mark a capture as gathered by its own Julia's rules.
 const OWN_RULES: [&str; 2] = ["rules", "own"];
 
+/// Why no more facts can be had, as a message for the user in two parts.
+#[derive(Clone, PartialEq, Debug, thiserror::Error)]
+#[error("{cause}{details}")]
+pub struct Loss {
+    pub cause: String,
+    /// Advice and Julia's last output, each with the punctuation that joins it on.
+    pub details: String,
+}
+
+impl<S: Into<String>> From<S> for Loss {
+    fn from(cause: S) -> Self {
+        Self { cause: cause.into(), details: String::new() }
+    }
+}
+
 /// A live Julia or a capture.
 pub trait FactSource {
-    /// The line that answers a request, if the source has one. An error is a message for the user,
-    /// and no request follows it.
-    fn answer(&mut self, request: &str) -> Result<Option<String>, String>;
+    /// The line that answers a request, if the source has one. No request follows an error.
+    fn answer(&mut self, request: &str) -> Result<Option<String>, Loss>;
 
     /// The line of a file that holds the answer to a request.
     fn line_of(&self, _request: &str) -> Option<usize> {
@@ -38,7 +52,7 @@ pub struct Reader {
     answers: RefCell<FxHashMap<Rc<str>, Rc<str>>>,
     /// The first answer of a live Julia that could not be read.
     misread: OnceCell<String>,
-    failure: OnceCell<String>,
+    failure: OnceCell<Loss>,
 }
 
 impl Reader {
@@ -102,6 +116,17 @@ impl Reader {
             matches!(request.split_once(' '), Some(("source" | "syntax" | "declarations", _)))
         };
         self.answers.borrow_mut().retain(|request, _| !is_source(request));
+    }
+
+    /// The route to the frame that was in view when the capture was saved.
+    pub fn saved_route(&self) -> Option<String> {
+        (!self.is_live()).then(|| self.ask("place", |items| items.string()))?
+    }
+
+    pub fn set_saved_route(&self, route: &str) {
+        let mut answer = String::from('"');
+        escape(&mut answer, route.as_bytes(), b"");
+        self.remember("place", &answer);
     }
 
     /// Writes a capture of everything asked so far, and of every type that it mentions.
@@ -169,7 +194,7 @@ impl Reader {
     }
 
     /// Asks anew each time, and keeps the answer out of captures.
-    pub(super) fn perform<T>(
+    pub fn perform<T>(
         &self,
         request: &str,
         read: impl FnOnce(&mut Items) -> Parsed<T>,
@@ -180,12 +205,12 @@ impl Reader {
     }
 
     /// Adds an answer of our own to the capture.
-    pub(super) fn remember(&self, request: &str, answer: &str) {
+    fn remember(&self, request: &str, answer: &str) {
         self.answers.borrow_mut().insert(request.into(), answer.into());
     }
 
-    /// A live Julia may say what we do not follow, as when a generator builds odd code. That one
-    /// fact is unknown, in a capture too, so a capture that cannot be read has been damaged.
+    /// A live Julia may give an answer that we cannot read, as when a generator builds odd code.
+    /// It is then stored as unknown. So an unreadable answer in a capture can only be damage.
     fn reject(&self, request: &str, problem: &str) {
         let line = self.source.borrow().line_of(request);
         let place = line.map(|line| format!(" at line {line}")).unwrap_or_default();
@@ -194,20 +219,20 @@ impl Reader {
             self.answers.borrow_mut().insert(request.into(), UNKNOWN.into());
             let _ = self.misread.set(format!("{problem}, so it counts as unknown"));
         } else {
-            let _ = self.failure.set(damaged(&problem));
+            let _ = self.failure.set(damaged(&problem).into());
         }
     }
 
-    /// Fails the reader for want of a fact that cannot be done without.
+    /// Fails the reader, since a fact that the engine must have is missing.
     pub(super) fn require(&self, request: &str) {
         self.failure.get_or_init(|| match self.is_live() {
-            true => format!("Julia could not answer `{request:.60}`; please report this"),
-            false => damaged(&format!("it has no answer to `{request:.60}`")),
+            true => format!("Julia could not answer `{request:.60}`; please report this").into(),
+            false => damaged(&format!("it has no answer to `{request:.60}`")).into(),
         });
     }
 
-    pub(super) fn first_failure(&self) -> Option<String> {
-        self.failure.get().cloned()
+    pub fn loss(&self) -> Option<&Loss> {
+        self.failure.get()
     }
 }
 

@@ -1,7 +1,7 @@
-//! The requests for Julia's own answers. They are no part of `Facts`, so the engine cannot ask them.
+//! Julia's own inference of a method. It is no part of `Facts`, so the engine cannot ask for it.
 
 use super::reader::Reader;
-use super::spell::Request;
+use super::request::RequestLine;
 use super::syntax::{Items, Node, Parsed};
 use super::terms::Terms;
 use crate::types::{Ty, Types, Val};
@@ -16,8 +16,9 @@ pub enum Element {
     Partial(Ty, Vec<Element>),
 }
 
+/// What an inference found for one statement.
 #[derive(Clone, Debug)]
-pub enum Fate {
+pub enum Reach {
     Unreached,
     /// With its value, unless it has none that was worked out.
     Reached(Option<Element>),
@@ -28,63 +29,27 @@ pub enum Fate {
 pub struct Elements {
     pub returns: Element,
     /// One for each lowered statement.
-    pub statements: Vec<Fate>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Verdicts {
-    /// Whether the call is consistent, effect-free, nothrow, and terminates.
-    pub effects: [bool; 4],
-    pub is_inlineable: bool,
-}
-
-#[derive(Debug)]
-pub struct Installation {
-    pub path: String,
-    /// With its suffix, as in `1.13.0-rc1`.
-    pub version: String,
-    pub platform: String,
+    pub statements: Vec<Reach>,
 }
 
 impl Reader {
     pub fn elements(&self, types: &Types, method: MethodId, signature: Ty) -> Option<Elements> {
-        let mut request = Request::new(types, "elements");
+        let mut request = RequestLine::new(types, "elements");
         self.ask(request.method(method).ty(signature).text()?, |items| {
             let terms = &mut Terms::new(types);
             let returns = element(terms, items)?;
-            Ok(Elements { returns, statements: items.all(|items| fate(terms, items))? })
-        })
-    }
-
-    /// For a call of the sample.
-    pub fn verdicts(&self, types: &Types, method: MethodId, signature: Ty) -> Option<Verdicts> {
-        let mut request = Request::new(types, "verdicts");
-        self.perform(request.method(method).ty(signature).text()?, |items| {
-            let effects = [items.truth()?, items.truth()?, items.truth()?, items.truth()?];
-            Ok(Verdicts { effects, is_inlineable: items.truth()? })
-        })
-    }
-
-    /// Calls into Base that Julia has compiled, each of another method.
-    pub fn sample(&self, count: u32, seed: u32) -> Option<Vec<String>> {
-        self.perform(&format!("sample {count} {seed}"), |items| items.all(Items::string))
-    }
-
-    pub fn installation(&self) -> Option<Installation> {
-        self.perform("installation", |items| {
-            let (path, version) = (items.string()?, items.string()?);
-            Ok(Installation { path, version, platform: items.string()? })
+            Ok(Elements { returns, statements: items.all(|items| reach(terms, items))? })
         })
     }
 }
 
-fn fate(terms: &mut Terms, items: &mut Items) -> Parsed<Fate> {
+fn reach(terms: &mut Terms, items: &mut Items) -> Parsed<Reach> {
     Ok(if items.accept("unreached") {
-        Fate::Unreached
+        Reach::Unreached
     } else if items.accept("reached") {
-        Fate::Reached(None)
+        Reach::Reached(None)
     } else {
-        Fate::Reached(Some(element(terms, items)?))
+        Reach::Reached(Some(element(terms, items)?))
     })
 }
 

@@ -6,7 +6,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::Reader;
 use super::capture;
-use super::spell::Request;
+use super::request::RequestLine;
 use super::syntax::{Items, parse_line};
 use super::terms::Terms;
 use crate::ir::{Op, Operand, Slot};
@@ -169,7 +169,7 @@ fn a_term_is_spelled_as_it_was_read_whatever_was_interned_before() {
         let nodes = parse_line(text).unwrap();
         let mut reader = Terms::new(&world.types);
         let values: Vec<_> = Items::new(&nodes).all(|items| reader.value(items)).unwrap();
-        let mut request = Request::new(&world.types, "fold");
+        let mut request = RequestLine::new(&world.types, "fold");
         assert_eq!(request.values(&values).text().unwrap(), format!("fold {text}"));
     }
 }
@@ -178,7 +178,7 @@ fn a_term_is_spelled_as_it_was_read_whatever_was_interned_before() {
 fn a_type_that_is_too_long_as_text_is_not_asked_about() {
     let world = holding(&[]);
     let huge = (0..100).fold(Ty::INT, |part, _| world.types.data(TypeName::TUPLE, &[part, part]));
-    assert_eq!(Request::new(&world.types, "methods").ty(huge).text(), None);
+    assert_eq!(RequestLine::new(&world.types, "methods").ty(huge).text(), None);
 }
 
 fn with_code(code: &str) -> World {

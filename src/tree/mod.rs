@@ -1,11 +1,13 @@
 //! One root call, inferred and optimized, with the ways from one of its frames to another.
 
+mod cache;
 mod descents;
 mod edges;
 mod listing;
 mod site;
 mod verdicts;
 
+pub use cache::{FrameRef, TreeCache};
 pub use edges::{Edge, Tree, Way};
 pub use listing::{Lister, Reading, has_result};
 pub use site::{Site, Stage};

@@ -32,3 +32,11 @@ pub fn method(world: &World, id: MethodId, signature: Option<Ty>) -> String {
     let call = call(&world.types, signature.unwrap_or(method.signature));
     format!("{call} at {}:{}", method.file, method.line)
 }
+
+/// Whether `method` is the name that Julia gives the body of a `function` with keywords.
+pub fn is_keyword_body(method: &str, function: &str) -> bool {
+    let function = function.trim_start_matches('#');
+    let rest = method.trim_start_matches('#').strip_prefix(function);
+    let number = rest.and_then(|rest| rest.strip_prefix('#'));
+    method.starts_with('#') && number.is_some_and(|number| number.parse::<u64>().is_ok())
+}

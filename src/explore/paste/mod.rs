@@ -18,10 +18,8 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustc_hash::FxHashMap;
 
-use super::{
-    Callee, Entry, Explanation, Located, Page, Pick, Query, Question, Reading, Stage, Step,
-};
-use crate::diagnostics::Scope;
+use super::{Callee, Entry, Located, Page, Pick, Query, Reading, Stage, Step};
+use crate::diagnostics::{Chain, Scope};
 use crate::ir::escaped;
 use crate::lattice::Layers;
 use crate::opt::Pass;
@@ -139,24 +137,12 @@ impl Paste {
         Ok(page)
     }
 
-    pub fn findings(&self, call: &str, layers: Layers, scope: Scope) -> Result<Vec<Located>> {
-        self.with(self.position(call)?, |it| {
-            it.findings(&Query::root(call, layers, Stage::Typed), scope)
-        })
+    pub fn findings(&self, query: &Query, scope: Scope) -> Result<Vec<Located>> {
+        self.at_end(query, |subject| subject.findings(query, scope))
     }
 
-    pub fn explain(&self, query: &Query, question: Question) -> Result<Explanation> {
-        self.at_end(query, |subject| {
-            let chain = match question {
-                Question::Why(at) | Question::WhereItStarts(at) => subject.chain(at),
-                Question::WhichLayers(_) => return Ok(Explanation::Layers(Vec::new())),
-                Question::Findings => None,
-            };
-            match chain {
-                Some(chain) => Ok(Explanation::Chain(Box::new(chain), query.clone())),
-                None => subject.findings(query, Scope::default()).map(Explanation::Findings),
-            }
-        })
+    pub fn chain(&self, query: &Query, at: usize) -> Result<Option<Chain>> {
+        self.at_end(query, |subject| Ok(subject.chain(at)))
     }
 
     pub fn readings(&self, query: &Query, layers: Layers) -> Result<Vec<Reading>> {

@@ -10,7 +10,7 @@ use crate::{julia, testing};
 fn start(program: &Path) -> Explorer {
     let timeout = Duration::from_secs(600);
     let options = julia::Options { program: Some(program.into()), timeout, ..Default::default() };
-    Explorer::open(&Input::Live(options), &Abort::default(), Arc::default()).unwrap()
+    Explorer::open(&Input::Live(options), true, &Abort::default(), Arc::default()).unwrap()
 }
 
 /// The captures hold Julia's layers alone, which keeps them small.
@@ -19,15 +19,13 @@ fn the_source_is_the_same_live_as_in_the_captures() {
     for name in ["edited", "cases"] {
         let program = program_path(&format!("{name}.jl"));
         let (mut explorer, text) = (start(&program), fs::read_to_string(&program).unwrap());
+        let live = explorer.program().unwrap();
         for (call, _) in testing::cases(&text) {
-            explorer.gather_roots(
-                explorer.matches(call).unwrap().found.to_vec(),
-                Layers::julia(),
-                false,
-            );
+            let roots = live.trees.matches(call).unwrap().found.to_vec();
+            capture::Gatherer::new(live, false).roots(roots, Layers::julia());
         }
         testing::refresh_capture(
-            &explorer.reader,
+            &live.connection.reader,
             &text,
             &format!("tests/programs/explore/{name}.jlir"),
         );
@@ -51,24 +49,27 @@ fn julia_gives_methods_files_source_and_machine_code() {
     fs::write(&program, main).unwrap();
     fs::write(folder.path().join("part.jl"), part).unwrap();
     let explorer = &mut start(&program);
-    assert_eq!(explorer.files(), [program.clone(), folder.path().join("part.jl")]);
+    assert_eq!(
+        explorer.program().unwrap().connection.files(),
+        [program.clone(), folder.path().join("part.jl")]
+    );
 
-    let offers = explorer.offers().unwrap();
-    let describe = |offer: &MethodEntry| {
-        let needs: Vec<_> = offer.needs.iter().map(|need| &offer.call[need.clone()]).collect();
-        format!("{}:{} {} needs [{}]", offer.file, offer.line, offer.call, needs.join(", "))
+    let methods = explorer.ask(ListMethods).unwrap();
+    let describe = |method: &MethodEntry| {
+        let needs: Vec<_> = method.needs.iter().map(|need| &method.call[need.clone()]).collect();
+        format!("{}:{} {} needs [{}]", method.file, method.line, method.call, needs.join(", "))
     };
-    insta::assert_snapshot!(offers.iter().map(describe).collect::<Vec<_>>().join("\n"), @r"
+    insta::assert_snapshot!(methods.iter().map(describe).collect::<Vec<_>>().join("\n"), @r"
     main.jl:2 scale(x::Any, by::Int64) needs [Any]
     main.jl:3 shift(x::Int64) needs []
     main.jl:7 abs(box::Main.Inner.Box) needs []
     part.jl:5 Main.Inner.open(::Main.Inner.Box, xs::Vector...) needs [Vector...]
     ");
-    offers.iter().for_each(|offer| drop(explorer.page(&root(&offer.call)).unwrap()));
+    methods.iter().for_each(|method| drop(explorer.ask(ShowPage(root(&method.call))).unwrap()));
 
     let query = root("shift(1)");
     for rendering in [Rendering::Llvm { debug: false }, Rendering::Llvm { debug: true }] {
-        let lines = explorer.text(&query, rendering).unwrap().lines;
+        let lines = explorer.ask(ShowText(query.clone(), rendering)).unwrap().lines;
         let line_of = |word| lines.iter().find(|line| line.text.contains(word)).map(|it| it.line);
         assert_eq!((line_of(" add i64"), line_of(" mul i64")), (Some(4), Some(5)));
         assert_eq!(line_of("within `*`").is_some(), rendering == Rendering::Llvm { debug: true });
@@ -78,10 +79,10 @@ fn julia_gives_methods_files_source_and_machine_code() {
     let base = root("isodd(1)");
     let source = written(explorer, &base, Rendering::Source);
     assert!(source.starts_with("isodd(") && source.contains("::Int64"), "{source}");
+    let Program { connection, trees, .. } = explorer.program().unwrap();
     let mut path = |query: &Query, file: &str| {
-        let place = explorer.place(query, "").unwrap();
-        let method = place.tree.frame(place.frame).instance.method;
-        explorer.reader.path(&explorer.world.types, method, file, 2).map(|found| found.0)
+        let method = query.frame(trees).unwrap().frame().instance.method;
+        connection.live().unwrap().path(method, file, 2).map(|found| found.0)
     };
     assert!(path(&base, "int.jl").unwrap().ends_with("share/julia/base/int.jl"));
     assert_eq!(path(&query, "main.jl"), Some(program));

@@ -1,11 +1,9 @@
-//! The explorer's jobs, on a capture of `cases.jl`.
+//! The explorer's requests, on a capture of `cases.jl`.
 
 #[cfg(feature = "julia-tests")]
 mod live;
-#[cfg(feature = "julia-tests")]
-mod primitives;
+mod navigation;
 mod source;
-mod ways;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -19,7 +17,7 @@ fn program_path(file: &str) -> PathBuf {
 }
 
 fn open(capture: &str) -> Explorer {
-    Explorer::open(&Input::Capture(program_path(capture)), &Abort::default(), Arc::default())
+    Explorer::open(&Input::Capture(program_path(capture)), true, &Abort::default(), Arc::default())
         .unwrap()
 }
 
@@ -38,7 +36,7 @@ fn descend(explorer: &mut Explorer, page: &Page, label: &str, nth: usize) -> Pag
 fn step(explorer: &mut Explorer, page: &Page, at: usize, callee: &Callee) -> Page {
     let mut query = page.query.clone();
     query.path.push(Step::Call(page.site(at), callee.pick));
-    let page = explorer.enter(&query).unwrap();
+    let page = explorer.ask(Enter(query.clone())).unwrap();
     assert_eq!(page.lost, None);
     page
 }

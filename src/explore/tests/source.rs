@@ -1,7 +1,7 @@
 use super::*;
 
 pub fn written(explorer: &mut Explorer, query: &Query, rendering: Rendering) -> String {
-    let text = explorer.text(query, rendering).unwrap();
+    let text = explorer.ask(ShowText(query.clone(), rendering)).unwrap();
     let line = |line: &TextLine| {
         let mut text = line.text.clone();
         for insert in line.inserts.iter().rev() {
@@ -14,7 +14,7 @@ pub fn written(explorer: &mut Explorer, query: &Query, rendering: Rendering) -> 
 
 fn source(call: &str) -> String {
     let explorer = &mut open("cases.jlir");
-    let page = explorer.enter(&root(call)).unwrap();
+    let page = explorer.ask(Enter(root(call))).unwrap();
     written(explorer, &page.query, Rendering::Source)
 }
 
@@ -66,7 +66,7 @@ fn a_fused_broadcast_has_a_type_only_as_a_whole() {
 #[test]
 fn a_closure_has_types_in_its_own_frame_alone() {
     let explorer = &mut open("cases.jlir");
-    let page = explorer.page(&root("closures(1)")).unwrap();
+    let page = explorer.ask(ShowPage(root("closures(1)"))).unwrap();
     let mut all = vec![written(explorer, &page.query, Rendering::Source)];
     for nth in 0..3 {
         let closure = descend(explorer, &page, "the closure's body", nth);
@@ -124,16 +124,17 @@ fn the_syntax_tree_has_the_same_types() {
 
 #[test]
 fn the_tour_has_its_source_and_says_what_needs_julia() {
-    let explorer = &mut Explorer::open(&Input::Tour, &Abort::default(), Arc::default()).unwrap();
+    let explorer =
+        &mut Explorer::open(&Input::Tour, true, &Abort::default(), Arc::default()).unwrap();
     let query = root("twice(0.5)");
     insta::assert_snapshot!(written(explorer, &query, Rendering::Source), @r"
     twice(x::Float64)::Float64 = (exp(x::Float64)::Float64 + exp(x::Float64)::Float64)::Float64
     ");
     let errors = [
-        explorer.text(&query, Rendering::Llvm { debug: false }).err(),
-        explorer.text(&root("map(sqrt, (4,))"), Rendering::Source).err(),
-        explorer.editor(&query, "tour.jl", 1).err(),
-        explorer.offers().err(),
+        explorer.ask(ShowText(query.clone(), Rendering::Llvm { debug: false })).err(),
+        explorer.ask(ShowText(root("map(sqrt, (4,))"), Rendering::Source)).err(),
+        explorer.ask(EditFile { query, file: "tour.jl".into(), line: 1 }).err(),
+        explorer.ask(ListMethods).err(),
     ];
     for failure in errors.map(|error| Failure::from(error.unwrap())) {
         assert!(

@@ -1,8 +1,7 @@
 //! Checks written in Julia, for what a request cannot reach.
 
-use super::super::repl::ATTACHING;
-use super::super::{SOURCES, SYNTAX, literal, server};
 use super::*;
+use crate::julia::embedded::{ATTACHING, SOURCES, SYNTAX, WORDS, literal, server};
 
 /// Runs a script in which `S` is the server's `Session`, with these parts loaded.
 fn run_script(parts: &[&str], script: &str) {
@@ -31,7 +30,7 @@ fn the_forms_of_other_versions_become_the_same_facts() {
 #[test]
 fn a_repl_follows_edits_and_finds_what_is_out_of_date() {
     run_script(
-        &[SOURCES, ATTACHING, super::super::WORDS],
+        &[SOURCES, ATTACHING, WORDS],
         include_str!("../../../tests/programs/julia/edits.jl"),
     );
 }

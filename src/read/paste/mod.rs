@@ -27,7 +27,7 @@ mod tests;
 
 pub use body::{AnnotatedBody, Entry, Form, Typed, Variable};
 pub use elision::Elision;
-pub use facts::{PastedFacts, core_facts};
+pub use facts::PastedFacts;
 pub use printed::{LONGEST_NAME, Location, Printed, Side};
 pub use references::{Reference, Target};
 pub use scan::find;

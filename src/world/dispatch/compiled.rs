@@ -13,6 +13,13 @@ impl World {
         (is_compilable || self.types.is_dispatch_tuple(matched.signature)).then_some(widened)
     }
 
+    /// The method under the signature that Julia compiles it for, where that is wider.
+    pub fn wider_instance(&self, instance: &Match) -> Option<Match> {
+        let signature = self.compiled_signature(instance)?;
+        let is_wider = !self.types.subtype(signature, instance.signature);
+        is_wider.then(|| self.specialize(instance.method, signature))?
+    }
+
     /// The signature that inference uses for a `@nospecializeinfer` method.
     pub fn unspecialized_signature(&self, matched: &Match) -> Ty {
         let declared = || self.method(matched.method).map(|method| method.signature);

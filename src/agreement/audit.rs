@@ -1,0 +1,216 @@
+//! On a Julia that the tests have never run on, compares each of the user's frames with it.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+use super::{Agreement, Aspect, Claims, Difference, Oracle};
+use crate::diagnostics::{self, Cause, CauseKind, Finding, Occurrence, Position, SymptomKind};
+use crate::ir::{Printer, Reads};
+use crate::lattice::Layers;
+use crate::tree::{FrameRef, TreeCache};
+use crate::types::Ty;
+use crate::world::{Match, MethodId, Release, World, names};
+
+/// A task takes an inference of its own, and may start ever new ones.
+const MOST_TREES: usize = 256;
+const ONLY_TYPES: &str = "only Julia's types are known, and not its constants";
+
+#[derive(Debug)]
+pub struct Audit {
+    pub release: Release,
+    /// The frames that were compared in full.
+    pub compared: usize,
+    /// One for each frame in which we are narrower than Julia, or unrelated to it.
+    pub doubts: Vec<Occurrence>,
+    /// One for each frame that could not be compared in full, with the reason.
+    pub gaps: Vec<(Occurrence, &'static str)>,
+}
+
+/// A method for some types, and the way to it from the root.
+struct Subject {
+    instance: Match,
+    calls: Vec<(usize, MethodId, Ty)>,
+    /// Its frame as inferred from those types alone, if there is one.
+    plain: Option<FrameRef>,
+    /// Whether its callees have yet to be collected. A frame inside a recursion is inferred alone
+    /// too, but is no root, since its callees would grow without end.
+    is_root: bool,
+}
+
+impl Subject {
+    fn root(instance: Match, calls: Vec<(usize, MethodId, Ty)>) -> Self {
+        Self { instance, calls, plain: None, is_root: true }
+    }
+}
+
+impl Audit {
+    /// Covers these roots and the user's frames below them. It infers under Julia's layers, since
+    /// under others we are narrower by design.
+    pub fn run(trees: &mut TreeCache, oracle: &Oracle, roots: &[Match]) -> Result<Self> {
+        let release = trees.world.release;
+        let mut audit = Audit { release, compared: 0, doubts: Vec::new(), gaps: Vec::new() };
+        for subject in trees.checked(|trees| subjects(trees, roots))? {
+            trees.ensure_wanted()?;
+            let plain = subject.plain.as_ref();
+            let claims =
+                plain.map_or(Err("rlyeh could not infer it alone"), |at| Claims::of(at, false));
+            let gap = match oracle.agreement(&claims)? {
+                Agreement::Unknown(reason) => Some(reason),
+                Agreement::Compared(comparison) => {
+                    let grave = comparison.differences().find(|it| it.1.relation.is_grave());
+                    let describe = |((at, difference), plain)| {
+                        doubt(occurrence(&trees.world, &subject), plain, at, difference)
+                    };
+                    audit.doubts.extend(grave.zip(plain).map(describe));
+                    (comparison.has_only_types && grave.is_none()).then_some(ONLY_TYPES)
+                }
+            };
+            audit.compared += usize::from(gap.is_none());
+            audit.gaps.extend(gap.map(|reason| (occurrence(&trees.world, &subject), reason)));
+        }
+        Ok(audit)
+    }
+
+    /// `root` is the call that the audit started from.
+    pub fn findings(self, root: &str) -> Vec<Finding> {
+        let Audit { release, doubts, gaps, .. } = self;
+        let untested = format!("rlyeh has never been run on Julia {release}");
+        let tested = Release::tested_series();
+        let gap = |(occurrence, reason): (Occurrence, &str)| Occurrence {
+            message: format!("{} was not compared with Julia: {reason}", occurrence.message),
+            ..occurrence
+        };
+        let differing = (
+            doubts,
+            format!("{untested}, and its answer here is not Julia's, so findings may be missing"),
+            format!("Report this with the output of `rlyeh doctor`. The tests run on {tested}."),
+        );
+        let uncompared = (
+            gaps.into_iter().map(gap).collect(),
+            format!("{untested}, so its answers count only where Julia's own inference has them"),
+            format!("Let Julia be asked, allow it more time, or use a tested Julia ({tested})."),
+        );
+        let finding = |(mut occurrences, statement, advice): (Vec<Occurrence>, String, String)| {
+            let mut lines = FxHashSet::default();
+            occurrences.retain(|occurrence| lines.insert(occurrence.place.clone()));
+            for occurrence in &mut occurrences {
+                occurrence.message.insert_str(0, "unchecked: ");
+                occurrence.path.insert(0, Arc::from(root));
+            }
+            let first = occurrences.first()?;
+            let cause = Cause {
+                kind: CauseKind::UntestedJulia,
+                name: release.to_string(),
+                statement,
+                advice,
+                place: first.place.clone(),
+                related: Vec::new(),
+                identity: format!("{root} {}", first.message),
+            };
+            Some(Finding { cause, occurrences })
+        };
+        [differing, uncompared].into_iter().filter_map(finding).collect()
+    }
+}
+
+/// The roots and each frame of the user's below them, nearest first.
+fn subjects(trees: &mut TreeCache, roots: &[Match]) -> Result<Vec<Subject>> {
+    let (mut subjects, mut known) = (Vec::new(), FxHashSet::default());
+    let mut is_new = |it: &Match| known.insert((it.method, it.signature));
+    let roots = roots.iter().filter(|it| is_new(it));
+    subjects.extend(roots.map(|it| Subject::root(it.clone(), Vec::new())));
+    let (mut done, mut inferred) = (0, 0);
+    while let Some(subject) = subjects.get_mut(done).filter(|_| inferred < MOST_TREES) {
+        done += 1;
+        if subject.plain.is_some() {
+            continue;
+        }
+        inferred += 1;
+        subject.plain = trees.root(&subject.instance, Layers::julia()).ok();
+        trees.ensure_wanted()?;
+        let root = subject.plain.as_ref().filter(|_| subject.is_root);
+        let below = root.map(|root| users_callees(root, &subject.calls));
+        subjects.extend(below.into_iter().flatten().filter(|it| is_new(&it.instance)));
+    }
+    Ok(subjects)
+}
+
+/// Points at the first line of a method, and has the call as its message.
+fn occurrence(world: &World, Subject { instance, calls, .. }: &Subject) -> Occurrence {
+    let types = &world.types;
+    let method = world.method(instance.method);
+    let (file, line) = method.map(|it| (it.file.clone(), it.line)).unwrap_or_default();
+    Occurrence {
+        kind: SymptomKind::Unchecked,
+        message: names::call(types, instance.signature),
+        place: diagnostics::SourceLoc { file, line, source: None },
+        position: Position { calls: calls.clone(), at: 0 },
+        is_inside: false,
+        path: calls.iter().map(|call| names::call(types, call.2).into()).collect(),
+    }
+}
+
+fn doubt(
+    mut occurrence: Occurrence,
+    plain: &FrameRef,
+    at: Option<usize>,
+    Difference { aspect, ours, julias, .. }: &Difference,
+) -> Occurrence {
+    let (frame, call) = (plain.frame(), &occurrence.message);
+    let printer = Printer::new(
+        &plain.tree.analysis.world.types,
+        &frame.code,
+        frame.method.signature,
+        Reads::Named,
+    );
+    occurrence.message = match (at.map(|at| printer.statement(at)), aspect) {
+        (None, _) => format!("rlyeh infers {ours} for {call}, and Julia {julias}"),
+        (Some(code), Aspect::Reach) => {
+            format!("rlyeh never reaches {code} in {call}, and Julia does")
+        }
+        (Some(code), _) => {
+            format!("rlyeh infers {ours} for {code} in {call}, and Julia {julias}")
+        }
+    };
+    let line = at.map(|at| frame.code.body.statements[at].line).filter(|&line| line > 0);
+    occurrence.place.line = line.unwrap_or(occurrence.place.line);
+    occurrence.position.at = at.unwrap_or(0);
+    occurrence
+}
+
+/// The user's methods that are called below this frame, to which `calls` lead, and the
+/// closures and tasks that those make.
+fn users_callees(from: &FrameRef, calls: &[(usize, MethodId, Ty)]) -> Vec<Subject> {
+    let tree = &from.tree;
+    let is_users = |it: &Match| tree.analysis.world.method(it.method).is_some_and(|it| it.is_users);
+    let in_tree = |id| FrameRef { tree: tree.clone(), id };
+    let (mut called, mut made) = (Vec::new(), Vec::new());
+    let mut seen = FxHashSet::from_iter([from.id]);
+    let mut pending = VecDeque::from([(from.id, calls.to_vec())]);
+    while let Some((id, calls)) = pending.pop_front() {
+        for at in 0..tree.frame(id).statements.len() {
+            let onward = |it: &Match| [&calls[..], &[(at, it.method, it.signature)]].concat();
+            for target in tree.targets(id, at) {
+                let Some(callee) = target.sharpest_frame().filter(|&it| seen.insert(it)) else {
+                    continue;
+                };
+                let (calls, frame) = (onward(&target.matched), tree.frame(callee));
+                if frame.method.is_users {
+                    let plain = target.frame.filter(|&it| !tree.frame(it).is_provisional);
+                    let instance = plain.map_or(frame, |it| tree.frame(it)).instance.clone();
+                    let (plain, calls) = (plain.map(in_tree), calls.clone());
+                    called.push(Subject { instance, calls, plain, is_root: false });
+                }
+                pending.push_back((callee, calls));
+            }
+            let bodies = tree.frame(id).method.is_users.then(|| tree.body_edges(id, at));
+            let bodies = bodies.into_iter().flatten().map(|edge| edge.matched).filter(is_users);
+            made.extend(bodies.map(|it| Subject::root(it.clone(), onward(&it))));
+        }
+    }
+    // A closure that is also called has its frame already.
+    called.into_iter().chain(made).collect()
+}

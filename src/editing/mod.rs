@@ -1,0 +1,8 @@
+//! The user's edits: opens their editor at a line, and notices when a file is saved. Never knows
+//! what the files hold.
+
+mod editor;
+mod watch;
+
+pub use editor::Editor;
+pub use watch::Watch;

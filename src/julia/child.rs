@@ -1,0 +1,195 @@
+//! A Julia of our own: starts it, exchanges lines with it, and says what went wrong if it is lost.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::Launcher;
+use super::embedded::{BOOTSTRAP, Parts, on_one_thread, on_two_threads};
+use super::pipeline::{Lines, Pipeline};
+use crate::read::{self, FactSource, Loss, Reader};
+use crate::unix::{Abort, Process, Silence};
+
+pub(super) const OLDEST_VERSION: [u32; 3] = [1, 10, 0];
+pub(super) const SUPPORTED: &str = "rlyeh supports Julia 1.10 to 1.13";
+const STOPPED: &str = "Julia was stopped";
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub program: Option<PathBuf>,
+    /// A path, a juliaup channel or both. Without it, `$JULIA`, and then `julia` on `PATH`.
+    pub julia: Option<PathBuf>,
+    pub project: Option<PathBuf>,
+    pub usings: Vec<String>,
+    /// How long Julia may take to load the program, and to give any one answer.
+    pub timeout: Duration,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let timeout = Duration::from_secs(60);
+        Self { program: None, julia: None, project: None, usings: Vec::new(), timeout }
+    }
+}
+
+impl Options {
+    pub fn launcher(&self) -> Launcher {
+        Launcher::chosen(self.julia.as_deref())
+    }
+}
+
+/// Starts Julia and loads the program. Julia ends when the reader is dropped.
+pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
+    let julia = options.launcher();
+    let mut process = Process::spawn(command(&julia, options)?, options.timeout, abort)
+        .map_err(|error| anyhow!("cannot run `{julia}`: {error}; {}", julia.remedy()))?;
+
+    let greeting = process.read_line();
+    let Some(version) = greeting.as_deref().ok().and_then(read::julia_version) else {
+        let problem = match greeting {
+            Err(Silence::Aborted) => bail!(STOPPED),
+            Err(Silence::TimedOut) => "did not answer in time (see --timeout)",
+            _ => "is not Julia, or did not start",
+        };
+        bail!("`{julia}` {problem}; {}{}", julia.remedy(), process.last_output());
+    };
+    ensure!(
+        version >= OLDEST_VERSION,
+        "`{julia}` is {}, and {SUPPORTED}; name a newer one with --julia or $JULIA",
+        named(version)
+    );
+    let mut child = Child { process, version };
+    let mut said = child.answer(Work::Own("loading rlyeh's own code"));
+    if said.as_deref() == Ok("loading") {
+        said = child.answer(Work::Users("loading the program"));
+    }
+    said?;
+    let server = Server { child, pipeline: Pipeline::default(), parts: Parts::default() };
+    Ok(Reader::live(Box::new(server), version))
+}
+
+pub(super) fn named([major, minor, patch]: [u32; 3]) -> String {
+    format!("Julia {major}.{minor}.{patch}")
+}
+
+fn command(julia: &Launcher, options: &Options) -> Result<Command> {
+    let mut command = julia.command();
+    command.args(["--startup-file=no", "--history-file=no", "--color=no"]);
+    if let Some(project) = &options.project {
+        // `@.` and `@name` are Julia's own names for environments.
+        ensure!(
+            project.exists() || project.as_os_str().as_encoded_bytes().starts_with(b"@"),
+            "there is no project at {}; give --project the directory that holds Project.toml",
+            project.display()
+        );
+        command.arg(OsString::from_iter(["--project=".as_ref(), project.as_os_str()]));
+    }
+    let program = options.program.as_deref().map(readable_program).transpose()?;
+    let has_second_core = thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
+    command.env("RLYEH_SERVER", if has_second_core { on_two_threads() } else { on_one_thread() });
+    command.args(["-e", BOOTSTRAP, "--"]);
+    command.arg(program.unwrap_or_default()).args(&options.usings);
+    Ok(command)
+}
+
+fn readable_program(program: &Path) -> Result<PathBuf> {
+    ensure!(!program.is_dir(), "{} is a directory; name a Julia file", program.display());
+    File::open(program)
+        .and_then(|_| path::absolute(program))
+        .with_context(|| format!("cannot read {}", program.display()))
+}
+
+struct Server {
+    child: Child,
+    pipeline: Pipeline,
+    parts: Parts,
+}
+
+impl FactSource for Server {
+    fn answer(&mut self, request: &str) -> Result<Option<String>, Loss> {
+        for load in self.parts.loads_before(request) {
+            self.pipeline.exchange(&mut self.child, &load)?;
+        }
+        let answer = self.pipeline.exchange(&mut self.child, request)?;
+        if matches!(request.split(' ').next(), Some("signature" | "verify")) {
+            self.pipeline.forget_prefetched();
+        }
+        Ok(Some(answer))
+    }
+}
+
+/// What Julia is doing, and whose code is to blame if it never answers.
+#[derive(Clone, Copy)]
+enum Work {
+    Own(&'static str),
+    Users(&'static str),
+}
+
+impl Work {
+    fn of(request: &str) -> Self {
+        let words: Vec<_> = request.splitn(3, ' ').collect();
+        match words[..] {
+            ["signature", ..] | ["verify", "arguments", ..] => {
+                Self::Users("evaluating the call's arguments")
+            }
+            ["expansion", ..] => Self::Users("expanding a generated function"),
+            ["fold", ..] => Self::Users("running a call on constants"),
+            ["reference" | "elements" | "verdicts", ..] => Self::Own("running its own inference"),
+            ["machine", ..] => Self::Own("compiling"),
+            ["verify", "original"] => Self::Users("running the original call"),
+            ["verify", ..] => Self::Own("running the optimized code"),
+            ["load", ..] => Self::Own("loading rlyeh's own code"),
+            _ => Self::Own("answering a question"),
+        }
+    }
+}
+
+struct Child {
+    process: Process,
+    version: [u32; 3],
+}
+
+impl Child {
+    /// The next line, or why there will be no more.
+    fn answer(&mut self, work: Work) -> Result<String, Loss> {
+        let timeout = self.process.timeout();
+        let still = |doing| format!("Julia was still {doing} after {timeout:?} and was stopped");
+        let (cause, advice) = match (self.process.read_line(), work) {
+            (Ok(line), _) => match read::fatal_message(&line) {
+                Some(message) => (message, ""),
+                None => return Ok(line),
+            },
+            (Err(Silence::Aborted), _) => return Err(STOPPED.into()),
+            (Err(Silence::TimedOut), Work::Users(doing)) => {
+                (still(doing), "; look for code that never ends, or allow more time with --timeout")
+            }
+            (Err(Silence::TimedOut), Work::Own(doing)) => {
+                (still(doing), "; allow more time with --timeout")
+            }
+            (Err(Silence::Ended(status)), Work::Users(doing)) => (
+                format!("Julia died while {doing} ({status})"),
+                "; check that the program runs in Julia itself",
+            ),
+            (Err(Silence::Ended(status)), Work::Own(doing)) => (
+                format!("{} died while {doing} ({status})", named(self.version)),
+                &*format!("; {SUPPORTED}. Please report this."),
+            ),
+        };
+        Err(Loss { cause, details: advice.to_owned() + &self.process.last_output() })
+    }
+}
+
+impl Lines for Child {
+    fn send(&mut self, requests: &str) {
+        self.process.write(requests);
+    }
+
+    fn receive(&mut self, request: &str) -> Result<String, Loss> {
+        self.answer(Work::of(request))
+    }
+}

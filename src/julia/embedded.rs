@@ -1,0 +1,133 @@
+//! The source of the server, which is embedded in rlyeh and sent to Julia in parts.
+
+use crate::read::load_request;
+
+/// The server's compiled part, which is the module `Rlyeh`.
+const COMPILED: &str = concat!(
+    include_str!("server/names.jl"),
+    include_str!("server/terms.jl"),
+    include_str!("server/requests.jl"),
+    include_str!("server/bodies.jl"),
+    include_str!("server/facts.jl"),
+    include_str!("server/channel.jl"),
+);
+
+/// Its interpreted part, `Rlyeh.Session`, which follows `SESSION_START`.
+const SESSION: &str = concat!(
+    include_str!("server/session/prelude.jl"),
+    include_str!("server/session/terms.jl"),
+    include_str!("server/session/bodies.jl"),
+    include_str!("server/session/facts.jl"),
+    include_str!("server/session/calls.jl"),
+    include_str!("server/session/serve.jl"),
+);
+const SESSION_START: &str = concat!("module Session\n", include_str!("server/session/options.jl"));
+
+pub const SOURCES: &str = include_str!("server/session/sources.jl");
+const REFERENCE: &str = include_str!("server/session/reference.jl");
+const SAMPLE: &str = include_str!("server/session/sample.jl");
+const FILES: &str = include_str!("server/session/files.jl");
+pub const SYNTAX: &str = concat!(
+    include_str!("server/session/syntax.jl"),
+    include_str!("server/session/syntax_output.jl")
+);
+pub const WORDS: &str = include_str!("server/session/words.jl");
+
+/// For each verb, the code that the server is sent just before its first request. Sending it at
+/// the start would delay the first screen.
+const PARTS: &[(&str, &[&str])] = &[
+    ("source", &[SOURCES]),
+    ("declarations", &[SOURCES, include_str!("server/session/declarations.jl")]),
+    ("elements", &[REFERENCE]),
+    ("reference", &[REFERENCE, include_str!("server/session/listings.jl")]),
+    ("installation", &[SAMPLE]),
+    ("sample", &[WORDS, SAMPLE]),
+    ("verdicts", &[REFERENCE, SAMPLE]),
+    ("syntax", &[SOURCES, SYNTAX]),
+    ("arity", &[include_str!("server/session/builtins.jl")]),
+    ("files", &[FILES]),
+    ("path", &[SOURCES, FILES]),
+    ("machine", &[REFERENCE, include_str!("server/session/machine_code.jl")]),
+    ("defined", &[WORDS, include_str!("server/session/defined.jl")]),
+    ("opening", &[WORDS]),
+    ("stale", &[WORDS]),
+    ("callers", &[WORDS, include_str!("server/session/callers.jl")]),
+    ("verify", &[VERIFIER]),
+];
+
+const VERIFIER: &str = concat!(
+    "module Verifier\n",
+    include_str!("server/verifier/prelude.jl"),
+    include_str!("server/verifier/actions.jl"),
+    include_str!("server/verifier/machine.jl"),
+    include_str!("server/verifier/state.jl"),
+    include_str!("server/verifier/snapshot.jl"),
+    include_str!("server/verifier/wording.jl"),
+    include_str!("server/verifier/compare.jl"),
+    "end\nconst answer_verify = Verifier.answer\n",
+);
+
+/// Sends the version first, with code that any Julia can run, in case the server does not load.
+/// The source travels in the environment, which keeps it off the disk and out of `ps`. Its module
+/// is bound to no name, so the program finds `Main` empty. The first garbage collection takes a
+/// quarter of a second, so the collector is off until the user's code runs or much is allocated.
+pub const BOOTSTRAP: &str = concat!(
+    r#"GC.enable(false); let line = IOBuffer(); write(line, "julia "); "#,
+    r#"print(line, Int(VERSION.major)); write(line, " "); "#,
+    r#"print(line, Int(VERSION.minor)); write(line, " "); "#,
+    r#"print(line, Int(VERSION.patch)); write(line, "\n"); "#,
+    r#"write(stdin, String(take!(line))) end; "#,
+    r#"include_string(identity, Module(:Rlyeh), ENV["RLYEH_SERVER"], "rlyeh")"#,
+);
+
+/// What a REPL needs beside the server and `SOURCES`.
+pub const ATTACHING: &str = concat!(
+    include_str!("server/repl/attach.jl"),
+    include_str!("server/repl/lines.jl"),
+    include_str!("server/repl/renewal.jl"),
+    include_str!("server/repl/declared.jl"),
+    include_str!("server/repl/stale.jl"),
+);
+
+pub fn server() -> String {
+    format!("{COMPILED}{SESSION_START}{SESSION}end\n")
+}
+
+pub fn on_one_thread() -> String {
+    server() + "Session.serve(nothing)"
+}
+
+pub fn on_two_threads() -> String {
+    let source = literal(&[SESSION, include_str!("server/session/compiling.jl")].concat());
+    let lowering = include_str!("server/session/lowering.jl");
+    format!(
+        "{SESSION_START}const SOURCE = {source}\n{lowering}end\n{COMPILED}\
+         Core.eval(Session, fetch(Session.LOWERING))\n\
+         Session.serve(Session.compile_ahead())"
+    )
+}
+
+/// A Julia string on one line.
+pub fn literal(text: &str) -> String {
+    let letter = |letter: char| match letter {
+        '\\' | '"' | '$' => format!("\\{letter}"),
+        _ if letter.is_control() => format!("\\u{:04x}", u32::from(letter)),
+        _ => letter.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(letter).collect::<String>())
+}
+
+/// Those of `PARTS` that a server has been sent.
+#[derive(Default)]
+pub struct Parts(pub Vec<&'static str>);
+
+impl Parts {
+    /// The requests that bring the code which a request needs.
+    pub fn loads_before(&mut self, request: &str) -> Vec<String> {
+        let verb = request.split(' ').next();
+        let needed = PARTS.iter().filter(|parts| Some(parts.0) == verb).flat_map(|parts| parts.1);
+        let new: Vec<_> = needed.copied().filter(|part| !self.0.contains(part)).collect();
+        self.0.extend(&new);
+        new.into_iter().map(load_request).collect()
+    }
+}

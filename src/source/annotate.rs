@@ -1,0 +1,149 @@
+//! Writes out a definition, or its syntax tree, with the inferred types.
+
+use rustc_hash::FxHashMap;
+
+use super::matching::{Matched, match_frame};
+use super::syntax::{Node, Syntax};
+use crate::lattice::Elem;
+use crate::listing::Stability;
+use crate::read::ParsedSource;
+use crate::tree::{FrameRef, Lister, Stage};
+
+#[derive(Clone, Debug)]
+pub struct TextLine {
+    /// As it is in the file, so it may hold control characters.
+    pub text: String,
+    /// The source line that it is or comes from, or 0.
+    pub line: u32,
+    /// In the order of the text.
+    pub inserts: Vec<Insert>,
+}
+
+/// A type to put into a line, or a parenthesis that goes with one.
+#[derive(Clone, Debug)]
+pub struct Insert {
+    /// The byte that it goes before.
+    pub at: usize,
+    /// `::` or `)::` before a type, or else `(` or `)`.
+    pub punctuation: &'static str,
+    pub ty: String,
+    pub stability: Stability,
+}
+
+/// The source of a frame, with the types that could be matched to its expressions.
+pub struct Annotated<'a> {
+    /// Why types are lacking.
+    pub note: Option<&'static str>,
+    lister: Lister<'a>,
+    syntax: Syntax,
+    /// The node of the frame's definition, if it was found.
+    whole: Option<usize>,
+    /// By the id of each node.
+    known: FxHashMap<usize, Elem>,
+}
+
+impl<'a> Annotated<'a> {
+    pub fn new(at: &'a FrameRef, parsed: ParsedSource) -> Self {
+        let syntax = Syntax::new(parsed);
+        let (whole, known) = match match_frame(&at.tree.analysis.world.types, at.frame(), &syntax) {
+            Some(Matched { definition, types }) => (Some(definition.whole.id), types),
+            None => (None, None),
+        };
+        let note = match (whole, &known) {
+            (None, _) => Some("No types: no one definition here is surely this method's."),
+            (_, None) => Some("No types: this is a wrapper that Julia made. Descend to the body."),
+            _ if at.frame().method.is_generated => Some("The typed view has the generated code."),
+            _ => None,
+        };
+        let lister = Lister::new(&at.tree, at.id, Stage::Typed);
+        Self { note, lister, syntax, whole, known: known.unwrap_or_default() }
+    }
+
+    pub fn syntax_tree(&self) -> Vec<TextLine> {
+        let roots = self.whole().map_or_else(|| self.syntax.roots().collect(), |whole| vec![whole]);
+        let mut lines = Vec::new();
+        roots.into_iter().for_each(|root| self.tree(root, 0, &mut lines));
+        lines
+    }
+
+    fn whole(&self) -> Option<Node<'_>> {
+        self.syntax.nodes().nth(self.whole?)
+    }
+
+    /// The type of a node, to go before the byte `at`.
+    fn insert(&self, node: Node, at: usize) -> Option<Insert> {
+        let &elem = self.known.get(&node.id)?;
+        let typing = self.lister.typing(elem, true);
+        // Partial structs and conditionals are too long to show here. The typed view has them.
+        let is_brief = elem.constant().is_some() || !typing.facts.is_empty();
+        let ty = if is_brief {
+            typing.shown
+        } else {
+            self.lister.typing(Elem::of(elem.ty()), true).shown
+        };
+        Some(Insert { at, punctuation: "::", ty, stability: typing.stability })
+    }
+
+    pub fn source(&self) -> Vec<TextLine> {
+        let (whole, mut inserts) = (self.whole(), Vec::new());
+        whole.into_iter().for_each(|whole| self.annotate(whole, &mut inserts));
+        inserts.sort_by_key(|insert| insert.at);
+        let mut inserts = inserts.into_iter().peekable();
+        let wanted = whole.map_or(0..=u32::MAX, |whole| whole.first_line()..=whole.last_line());
+        let line = |(start, text): (usize, &str)| {
+            let here = std::iter::from_fn(|| inserts.next_if(|it| it.at <= start + text.len()));
+            let inserts = here.map(|insert| Insert { at: insert.at - start, ..insert }).collect();
+            TextLine { text: text.to_owned(), line: self.syntax.line_of(start), inserts }
+        };
+        self.syntax.lines().map(line).filter(|line| wanted.contains(&line.line)).collect()
+    }
+
+    /// Where inserts share a byte, outer openings come first and outer types last.
+    fn annotate(&self, node: Node, inserts: &mut Vec<Insert>) {
+        let (bare, bytes) = (node.bare(), node.bytes());
+        let is_object = node.following().starts_with(['.', '[', '(', '\''])
+            && !node.following().starts_with("...");
+        let is_useful = |insert: &Insert| {
+            let declared = bare.last().filter(|_| bare.kind() == "::").map(Node::text);
+            let is_stable = !insert.stability.is_warned_of();
+            !node.following().starts_with("::")
+                && declared.is_none_or(|declared| words(declared) != words(&insert.ty))
+                && insert.ty != format!("Const({})", bare.text())
+                && !(is_object && is_stable)
+        };
+        let Some(insert) = self.insert(bare, bytes.end).filter(is_useful) else {
+            return bare.children().for_each(|child| self.annotate(child, inserts));
+        };
+        let mark =
+            |at, punctuation| Insert { at, punctuation, ty: String::new(), ..insert.clone() };
+        let is_wrapped = node.needs_parentheses();
+        let openings = usize::from(is_wrapped) + usize::from(is_object);
+        inserts.extend(std::iter::repeat_n(mark(bytes.start, "("), openings));
+        bare.children().for_each(|child| self.annotate(child, inserts));
+        inserts
+            .push(Insert { punctuation: if is_wrapped { ")::" } else { "::" }, ..insert.clone() });
+        inserts.extend(is_object.then(|| mark(bytes.end, ")")));
+    }
+
+    fn tree(&self, node: Node, depth: usize, lines: &mut Vec<TextLine>) {
+        let label = match node.text().lines().next() {
+            Some(text) if node.is_leaf() && node.kind() != "block" => text,
+            _ => node.kind(),
+        };
+        let text = "  ".repeat(depth) + label + if node.is_leaf() { "" } else { " " };
+        let inserts = Vec::from_iter(self.insert(node, text.len()));
+        lines.push(TextLine { text, line: node.first_line(), inserts });
+        node.children().for_each(|child| self.tree(child, depth + 1, lines));
+    }
+}
+
+/// What two spellings of one type have in common, whatever its modules and the order of a union.
+fn words(ty: &str) -> Vec<&str> {
+    let words = ty
+        .split([' ', ',', '{', '}'])
+        .flat_map(|word| word.rsplit('.').next())
+        .filter(|word| !word.is_empty());
+    let mut words: Vec<_> = words.map(|word| if word == "Int" { "Int64" } else { word }).collect();
+    words.sort_unstable();
+    words
+}
