@@ -31,7 +31,7 @@ pub const SYNTAX: &str = concat!(
     include_str!("server/session/syntax.jl"),
     include_str!("server/session/syntax_output.jl")
 );
-pub const WORDS: &str = include_str!("server/session/words.jl");
+pub const CALL_TEXT: &str = include_str!("server/session/call_text.jl");
 
 /// For each verb, the code that the server is sent just before its first request. Sending it at
 /// the start would delay the first screen.
@@ -41,17 +41,17 @@ const PARTS: &[(&str, &[&str])] = &[
     ("elements", &[REFERENCE]),
     ("reference", &[REFERENCE, include_str!("server/session/listings.jl")]),
     ("installation", &[SAMPLE]),
-    ("sample", &[WORDS, SAMPLE]),
+    ("sample", &[CALL_TEXT, SAMPLE]),
     ("verdicts", &[REFERENCE, SAMPLE]),
     ("syntax", &[SOURCES, SYNTAX]),
     ("arity", &[include_str!("server/session/builtins.jl")]),
     ("files", &[FILES]),
     ("path", &[SOURCES, FILES]),
     ("machine", &[REFERENCE, include_str!("server/session/machine_code.jl")]),
-    ("defined", &[WORDS, include_str!("server/session/defined.jl")]),
-    ("opening", &[WORDS]),
-    ("stale", &[WORDS]),
-    ("callers", &[WORDS, include_str!("server/session/callers.jl")]),
+    ("defined", &[CALL_TEXT, include_str!("server/session/method_list.jl")]),
+    ("opening", &[CALL_TEXT]),
+    ("stale", &[CALL_TEXT]),
+    ("callers", &[CALL_TEXT, include_str!("server/session/callers.jl")]),
     ("verify", &[VERIFIER]),
 ];
 
@@ -84,7 +84,7 @@ pub const BOOTSTRAP: &str = concat!(
 pub const ATTACHING: &str = concat!(
     include_str!("server/repl/attach.jl"),
     include_str!("server/repl/lines.jl"),
-    include_str!("server/repl/renewal.jl"),
+    include_str!("server/repl/redefined.jl"),
     include_str!("server/repl/declared.jl"),
     include_str!("server/repl/stale.jl"),
 );

@@ -1,4 +1,4 @@
-//! Reads lowered code, and checks every index in it so that the engine can index without fear.
+//! Reads lowered code, and checks every index in it so that the engine never indexes out of bounds.
 
 use super::syntax::{Items, Malformed, Node, Parsed, parse_number};
 use super::terms::Terms;

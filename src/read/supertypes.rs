@@ -1,4 +1,4 @@
-//! Checks that the supertypes in a capture lead to `Any`, since the engine follows them blindly.
+//! Checks that the supertypes in a capture lead to `Any`, since the engine follows them unchecked.
 
 use rustc_hash::FxHashMap;
 

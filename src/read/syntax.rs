@@ -58,7 +58,7 @@ impl<'a> Node<'a> {
     }
 }
 
-/// Every byte of every fact passes through here, where combinators took four times as long.
+/// Written by hand, since every byte of every fact passes here and nom took four times as long.
 pub fn parse_line(line: &str) -> Parsed<Vec<Token<'_>>> {
     let fault = |problem: &str, at: usize| Malformed(format!("{problem} at column {}", at + 1));
     let bytes = line.as_bytes();

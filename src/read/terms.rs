@@ -158,7 +158,7 @@ impl<'t> Terms<'t> {
     }
 }
 
-/// The engine takes the parameters of the types that it knows by their position.
+/// Checks the number of parameters of a type that the engine knows, since it indexes them.
 pub fn counted(name: TypeName, parameters: usize) -> Parsed<TypeName> {
     let wanted = match name {
         TypeName::TYPE | TypeName::PTR | TypeName::REF => 1,
@@ -174,7 +174,7 @@ pub fn counted(name: TypeName, parameters: usize) -> Parsed<TypeName> {
     (parameters == wanted).then_some(name).ok_or_else(problem)
 }
 
-/// A term in whichever table it naturally lives, so that neither fills with wrappers.
+/// A type or a value. Keeping them apart avoids interning each one as the other too.
 enum Term {
     Type(Ty),
     Value(Val),

@@ -46,7 +46,7 @@ pub fn check(body: &Body) -> Checked {
     if is_straight { Ok(()) } else { check_flow(body) }
 }
 
-/// Lowering leaves nonsense in code that cannot be reached, so only the rest is judged.
+/// Lowering leaves malformed code where it cannot be reached, so only reachable code is checked.
 fn check_flow(body: &Body) -> Checked {
     let (code, cfg) = (&body.statements, Cfg::new(body));
     let graph: Vec<_> = cfg.blocks.iter().map(|block| block.successors.clone()).collect();

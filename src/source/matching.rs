@@ -119,7 +119,7 @@ impl<'a> Matcher<'a> {
         let mut candidates: Vec<_> = calls.iter().map(fitting).collect();
         for (call, found) in calls.iter().zip(&candidates) {
             self.matched += usize::from(!found.is_empty());
-            self.unmatched += usize::from(found.is_empty() && !call.is_doubtful);
+            self.unmatched += usize::from(found.is_empty() && !call.is_uncertain);
         }
         // The longest come first, since they settle those inside them.
         let mut order: Vec<_> = (0..calls.len()).collect();
@@ -187,7 +187,7 @@ impl<'a> Matcher<'a> {
                 Some(_) => self.result(at),
                 None => self.operand(Use { at, index: 1 }),
             };
-            let pairs = paired(&writes, &candidates, index).filter(|_| !write.is_doubtful);
+            let pairs = paired(&writes, &candidates, index).filter(|_| !write.is_uncertain);
             match pairs.into_iter().flatten().find(|pair| pair.0.id == write.node.id) {
                 Some((node, at)) => {
                     self.settle(node, stored(at));
@@ -197,7 +197,7 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Lowering adds and reorders reads, so only their agreement counts.
+    /// Lowering adds and reorders reads, so a read gets a type only if all its candidates have it.
     fn read(&mut self, read: &Mention) {
         if self.settled.contains(&read.node.id) {
             return;
@@ -221,7 +221,7 @@ impl<'a> Matcher<'a> {
 
     /// Gives a type if every candidate is reached and has it.
     fn agree(&mut self, mention: &Mention, values: Vec<Option<Elem>>) {
-        let Some(&Some(first)) = values.first().filter(|_| !mention.is_doubtful) else { return };
+        let Some(&Some(first)) = values.first().filter(|_| !mention.is_uncertain) else { return };
         let all = |test: &dyn Fn(Elem) -> bool| values.iter().all(|elem| elem.is_some_and(test));
         if all(&|elem| elem.ty() == first.ty()) {
             let elem =
@@ -262,7 +262,7 @@ fn paired<'n>(
         |&other: &usize| candidates[other].iter().any(|at| own.binary_search(at).is_ok());
     let rivals: Vec<_> = (0..mentions.len()).filter(competes).collect();
     let is_alike = |&other: &usize| {
-        candidates[other] == *own && (own.len() == 1 || !mentions[other].is_doubtful)
+        candidates[other] == *own && (own.len() == 1 || !mentions[other].is_uncertain)
     };
     let is_paired = !own.is_empty() && rivals.len() == own.len() && rivals.iter().all(is_alike);
     is_paired.then(|| rivals.iter().map(|&rival| mentions[rival].node).zip(own.clone()).collect())

@@ -23,20 +23,20 @@ pub struct Mention<'a> {
     /// latest statement of a block to start, or of a macro around it.
     pub lines: Vec<RangeInclusive<u32>>,
     /// Whether a macro may have dropped, changed or moved it.
-    pub is_doubtful: bool,
+    pub is_uncertain: bool,
 }
 
 #[derive(Clone)]
 struct Scope {
     statement_line: u32,
     macro_lines: Vec<RangeInclusive<u32>>,
-    is_doubtful: bool,
+    is_uncertain: bool,
 }
 
 /// In the order of evaluation.
 pub fn mentions<'a>(definition: &Definition<'a>, method_line: u32) -> Vec<Mention<'a>> {
     let statement_line = definition.whole.first_line().min(method_line);
-    let scope = Scope { statement_line, macro_lines: Vec::new(), is_doubtful: false };
+    let scope = Scope { statement_line, macro_lines: Vec::new(), is_uncertain: false };
     let mut found = Found(Vec::new());
     found.value(definition.body, &scope);
     found.0
@@ -47,7 +47,12 @@ struct Found<'a>(Vec<Mention<'a>>);
 impl<'a> Found<'a> {
     fn add(&mut self, node: Node<'a>, role: Role, last_line: u32, scope: &Scope) {
         let lines = [scope.statement_line..=last_line].into_iter().chain(scope.macro_lines.clone());
-        self.0.push(Mention { node, role, lines: lines.collect(), is_doubtful: scope.is_doubtful });
+        self.0.push(Mention {
+            node,
+            role,
+            lines: lines.collect(),
+            is_uncertain: scope.is_uncertain,
+        });
     }
 
     fn values(&mut self, nodes: impl IntoIterator<Item = Node<'a>>, scope: &Scope) {
@@ -94,7 +99,7 @@ impl<'a> Found<'a> {
     fn macro_call(&mut self, node: Node<'a>, scope: &Scope) {
         let name = node.first().and_then(|name| name.text().rsplit(['@', '.']).next());
         let mut inner = scope.clone();
-        inner.is_doubtful |= !name.is_some_and(|name| PLAIN_MACROS.contains(&name));
+        inner.is_uncertain |= !name.is_some_and(|name| PLAIN_MACROS.contains(&name));
         inner.macro_lines.push(scope.statement_line..=node.first_line());
         self.values(node.children().skip(1), &inner);
     }

@@ -1,5 +1,5 @@
-//! The statements that can only lead to a `throw`, as Julia before 1.12 finds them: by one pass
-//! from the end, so that a loop is none, and never inside a `try`.
+//! The statements that can only lead to a `throw`, as Julia before 1.12 finds them. It makes one
+//! pass from the end, so it finds none in a loop, and it skips the inside of a `try`.
 
 use super::{ErrorPaths, Global, World};
 use crate::ir::{Builtin, Code, Op, Operand, Primitive, Statement};

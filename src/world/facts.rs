@@ -6,7 +6,7 @@ use super::Release;
 use crate::ir::{Assumptions, Body};
 use crate::types::{Definitions, Module, Sym, Ty, Types, Val};
 
-/// Meaningful only to the source that gave it out: never print it or order by it.
+/// It has meaning only in the Julia or the capture that gave it out. Never print it or sort by it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 pub struct MethodId(pub u32);
 

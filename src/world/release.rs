@@ -9,7 +9,7 @@ use super::rulebook::{JULIA_1_10, JULIA_1_11, JULIA_1_12, JULIA_1_13, Rulebook};
 pub struct Release {
     pub version: [u32; 3],
     pub support: Support,
-    /// Its own or, for a release that has none, those of the nearest that has.
+    /// The release's own rules or, if it has none, those of the nearest release that has.
     pub rules: &'static Rulebook,
 }
 
@@ -39,8 +39,8 @@ impl Release {
         Self { version, support, rules }
     }
 
-    /// For a capture from before each series had its rules. It holds only the facts that 1.12's
-    /// ask for, which are not enough for an earlier series'.
+    /// For a capture that an older rlyeh made by the rules of 1.12 alone. It lacks facts that the
+    /// rules of an earlier series would ask for.
     pub fn with_rules_since_1_12(self) -> Self {
         let is_earlier = self.rules.series < JULIA_1_12.series;
         Self { rules: if is_earlier { &JULIA_1_12 } else { self.rules }, ..self }

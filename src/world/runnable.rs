@@ -30,10 +30,10 @@ pub enum CommandInput {
     Method(MethodId),
 }
 
-/// What came of running the code beside the original.
+/// The outcome of running the code beside the original.
 #[derive(Clone, PartialEq, Debug)]
 pub enum Verification {
-    /// With what qualifies that.
+    /// With any caveats.
     Same(Vec<String>),
     /// With the first difference.
     Differs(String),

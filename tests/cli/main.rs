@@ -3,6 +3,8 @@
 mod bad_input;
 mod check;
 mod commands;
+#[cfg(feature = "julia-tests")]
+mod editing;
 mod install;
 #[cfg(feature = "julia-tests")]
 mod live;
@@ -14,8 +16,6 @@ mod snapshots;
 mod terminal;
 mod trust;
 mod verify;
-#[cfg(feature = "julia-tests")]
-mod workflow;
 
 use std::process::Command;
 

@@ -4,6 +4,7 @@
 mod live;
 mod navigation;
 mod source;
+mod worker;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -124,6 +124,24 @@ fn a_route_outlasts_an_edit_as_far_as_its_calls_do() {
     assert!(followed.lost.is_some());
 }
 
+/// Bookmarks and captures hold routes, and must open in every later rlyeh.
+#[test]
+fn a_route_is_stored_in_the_same_words_as_ever() {
+    let explorer = &mut open("cases.jlir");
+    let page = explorer.ask(ShowPage(root("calls_keywords(1)"))).unwrap();
+    let route = descend(explorer, &page, "with constants", 0).route;
+    let stored = r##"
+        {"call":"calls_keywords(1)","method":"calls_keywords(::Int64)","hops":[
+        {"call":{"function":"keywords","declared":"kwcall(::NamedTuple, ::typeof(keywords), ::Int64)","called":"kwcall(::@NamedTuple{by::Float64}, ::typeof(keywords), ::Int64)","statement":"(kwcall ((apply_type NamedTuple ((:by,))) (tuple 0.5)) (keywords) x)","nth":0,"at":5,"is_optimized":false}},
+        {"call":{"function":"keywords","declared":"kwcall(::NamedTuple, ::typeof(keywords), ::Int64, ::Int64)","called":"kwcall(::@NamedTuple{by::Float64}, ::typeof(keywords), ::Int64, ::Int64)","statement":"(#s13 @_2 @_3 x 2)","nth":0,"at":0,"is_optimized":false}},
+        {"call":{"function":"#keywords","declared":"#keywords#4(::Real, ::typeof(keywords), ::Int64, ::Int64)","called":"#keywords#4(::Float64, ::typeof(keywords), ::Int64, ::Int64)","statement":"((#keywords#4) (@_7) @_3 x y)","nth":0,"at":24,"is_optimized":false}}]}
+    "##;
+    assert_eq!(
+        serde_json::to_string(&route).unwrap(),
+        String::from_iter(stored.lines().map(str::trim))
+    );
+}
+
 #[test]
 fn a_saved_view_opens_where_it_was_and_replaces_no_file_unasked() {
     let explorer = &mut open("cases.jlir");

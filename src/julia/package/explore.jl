@@ -72,7 +72,7 @@ function explore(command::Cmd, @nospecialize(signature::Type))::Nothing
         end
         serve(channel, signature)
     catch thrown
-        # Ctrl-C, and the explorer closing while an answer is on its way, are ways to leave.
+        # Ctrl-C, and the explorer closing while an answer is on its way, both end the session.
         is_leaving = thrown isa InterruptException ||
             thrown isa SystemError && thrown.prefix == "flush"
         is_leaving || rethrow()

@@ -52,7 +52,7 @@ end
     end
 end
 
-# Where a line of the method's code is by now. Only in a REPL does code outlive an edit.
+# Where a line of the method's code is after the user's edits. Only a REPL's code outlives one.
 line_now(method::Method, line::Int)::Int = line
 
 @noinline function is_enter(x::Any)::Bool
@@ -100,7 +100,7 @@ end
     x isa Core.Argument && return put(" _", x.n)
     x isa GlobalRef && return put(" &", qualified(x.mod, x.name))
     x isa QuoteNode && return put_term(x.value)
-    # A node of optimized code, or of a later Julia, must not pass for a constant.
+    # A node of optimized code, or of a later Julia, must not be mistaken for a constant.
     name = (typeof(x)::DataType).name
     name.module === Core && !isa(x, LineNumberNode) &&
         lazily(endswith)(String(name.name), "Node")::Bool && error("this is no operand")
@@ -115,7 +115,7 @@ end
 @noinline function name_left_handlers(code::Vector{Any})::Vector{Any}
     named = copy(code)
     seen = fill(false, length(code))
-    # A path is where it goes on, and its open handlers as nested pairs, innermost first.
+    # A path is its next statement and its open handlers, as nested pairs with the innermost first.
     paths = Any[Core.svec(1, nothing)]
     while !isempty(paths)
         path = pop!(paths)::Core.SimpleVector

@@ -187,7 +187,7 @@ end
     result = try
         Core._apply_iterate(iterate, Base.invokelatest, call)
     catch thrown
-        # These say nothing of what the call does with more room.
+        # Running out of stack or memory does not show that the call always throws.
         (thrown isa StackOverflowError || thrown isa OutOfMemoryError) && rethrow()
         return put(" threw")
     end

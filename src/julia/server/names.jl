@@ -95,7 +95,7 @@ end
 @noinline qualified(mod::Module, name::Symbol)::String =
     string(module_atom(mod), ".", escape(String(name), true))
 
-# A type name's atom. The plain one belongs to the type that holds the name now.
+# A type name's atom. Of types with one name, only the current one has no serial.
 @noinline function name_atom(name::Core.TypeName)::String
     known = lookup(ATOMS, name)
     known === nothing || return known::String

@@ -86,7 +86,7 @@ end
     return false
 end
 
-# A variable keeps the serial that it came with, unless a visible namesake has it.
+# A variable keeps the serial that it came with, unless another in scope has that name and serial.
 @noinline function choose_serial!(var::TypeVar)::Nothing
     serial = serial_of(var)
     while is_taken(SCOPE, var, serial) || is_taken(FREE, var, serial)

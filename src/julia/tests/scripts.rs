@@ -1,7 +1,7 @@
 //! Checks written in Julia, for what a request cannot reach.
 
 use super::*;
-use crate::julia::embedded::{ATTACHING, SOURCES, SYNTAX, WORDS, literal, server};
+use crate::julia::embedded::{ATTACHING, CALL_TEXT, SOURCES, SYNTAX, literal, server};
 
 /// Runs a script in which `S` is the server's `Session`, with these parts loaded.
 fn run_script(parts: &[&str], script: &str) {
@@ -30,7 +30,7 @@ fn the_forms_of_other_versions_become_the_same_facts() {
 #[test]
 fn a_repl_follows_edits_and_finds_what_is_out_of_date() {
     run_script(
-        &[SOURCES, ATTACHING, WORDS],
+        &[SOURCES, ATTACHING, CALL_TEXT],
         include_str!("../../../tests/programs/julia/edits.jl"),
     );
 }

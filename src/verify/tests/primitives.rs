@@ -77,11 +77,9 @@ fn check_rules(world: &Rc<World>, faults: &mut Vec<String>) {
     let analysis = Analysis::new(world.clone(), Layers::julia(), Default::default());
     let mut refuted = BTreeMap::<_, Vec<String>>::new();
     let mut tried = BTreeMap::<&str, usize>::new();
-    for verification in svec(world, "TRIALS") {
-        let &[function, arguments, has_written, repeats, first, second] =
-            items(types, verification)
-        else {
-            panic!("{}", types.show_value(verification))
+    for case in svec(world, "TRIALS") {
+        let &[function, arguments, has_written, repeats, first, second] = items(types, case) else {
+            panic!("{}", types.show_value(case))
         };
         let primitive = world.primitive(function).unwrap();
         let ends = [first, second].map(|end| match *items(types, end) {

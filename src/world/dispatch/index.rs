@@ -1,6 +1,6 @@
 //! Narrows a method table to the entries that a call may overlap, by the names of its arguments.
 //!
-//! Nothing lies below a type that is not abstract. So such an argument can fit only a parameter that
+//! A type that is not abstract has no subtypes. So such an argument can fit only a parameter that
 //! names it or one of its supertypes, and likewise for the `T` of an argument `Type{T}`. Parameters
 //! that names do not decide are listed as open, and are candidates for every argument.
 
@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::types::{Shape, Ty, Type, TypeName, Types};
 use crate::world::TableEntry;
 
-/// So few entries are tried without narrowing them further.
+/// This many candidates or fewer are tried without narrowing them further.
 const SHORT: usize = 4;
 /// How many arguments after the function are indexed.
 const POSITIONS: usize = 3;
@@ -28,7 +28,7 @@ enum Key {
 pub struct Table {
     /// Most specific first.
     pub entries: Vec<TableEntry>,
-    /// For an argument's position and a key, places in `entries`.
+    /// For an argument's position and a key, indices into `entries`.
     index: FxHashMap<(usize, Key), SmallVec<[u32; 4]>>,
 }
 

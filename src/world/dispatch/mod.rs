@@ -1,8 +1,8 @@
 //! Which methods a call can reach.
 //!
 //! A table lists its methods most specific first. So of two that overlap, the earlier one wins
-//! wherever both apply, unless Julia says that they are ambiguous. Only the entries that the
-//! table's index offers are tried: the others cannot overlap the call, so they hide and rival nothing.
+//! wherever both apply, unless Julia says that they are ambiguous. Only the candidates from the
+//! table's index are tried, since the other entries cannot overlap the call.
 
 #[cfg(all(test, feature = "julia-tests"))]
 mod against_julia;
@@ -20,7 +20,7 @@ use smallvec::SmallVec;
 use super::{MethodId, TableEntry, World};
 use crate::types::{Memo, Ty};
 
-/// Among how many of a function's methods the nearest are sought.
+/// The search for the nearest methods looks at no more than this many.
 const COMPARED_METHODS: usize = 500;
 
 #[derive(Clone, PartialEq, Debug)]

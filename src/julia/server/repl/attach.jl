@@ -1,4 +1,4 @@
-# Serves from inside the user's own Julia, which must come through unharmed and is served from again.
+# Serves from inside the user's own Julia, which must stay unharmed and may be explored many times.
 
 using ..Rlyeh: TYPE_NAMES
 
@@ -10,7 +10,7 @@ quit()::Nothing = error("rlyeh cannot go on")
 
 "Answers requests on a socket until its other end is closed."
 function attach(socket::Cint, signature::Type)::Nothing
-    # Names may have gone to other types and modules since the last time.
+    # Types and modules may have been redefined since the last time.
     forget_names()
     foreach(empty!, Any[HELD, SPELLED, WIDENED, PRIVATE_PATHS, CHANNEL])
     forget_files()
@@ -28,7 +28,7 @@ end
 
 "Drops what was read from the user's files, which may have been edited."
 function forget_files()::Nothing
-    foreach(empty!, Any[LOADED_TEXTS, PLACEMENTS, REACHED, NOTES, CHECKED])
+    foreach(empty!, Any[LOADED_TEXTS, LINE_MAPS, REACHED, NOTES, CHECKED])
     CHECKED_NUMBERS[1] = 0
     declarations = bound(Session, :DECLARATIONS)
     declarations === nothing || empty!(declarations)

@@ -67,7 +67,7 @@ function is_plain_type(x::Any)::Bool
     return true
 end
 
-"Whether `x` may spell `type`, given the assignments to its type parameters."
+"Whether the expression `x` may evaluate to `type`, given the values of its type parameters."
 function may_spell(x::Any, type::Any, mod::Module, parameters::Vector{Any} = Any[])::Bool
     is_plain_type(x) || return true
     try

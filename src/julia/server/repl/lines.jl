@@ -1,23 +1,23 @@
 # Follows a method's lines through edits. Its code keeps the numbers that it was defined with, and
 # Revise leaves alone a method that has only moved, or has only gained a comment.
 
-"A method's file when we first met the method, and the line at which it then stood."
-struct Sighting
+"A method's file as it was when we first saw the method, and the line at which it started."
+struct FirstSeen
     lines::Vector{String}
     start::Int
 end
 
-"Where a method stands now: a line moves by `shift`, unless `moves` says otherwise."
-struct Placement
+"Where a method's lines are now. A line moves by `shift`, unless `moves` says otherwise."
+struct LineMap
     shift::Int
     moves::IdDict{Any,Any}
     "The lines to show, if the file no longer holds the method."
     kept::Union{Vector{String},Nothing}
 end
 
-const SIGHTINGS = IdDict()
+const FIRST_SEEN = IdDict()
 "These two hold only what was asked for since the latest reload."
-const PLACEMENTS = IdDict()
+const LINE_MAPS = IdDict()
 const REACHED = IdDict()
 
 Rlyeh.line_now(method::Method, line::Int)::Int =
@@ -29,19 +29,20 @@ function reach!(method::Method, line::Int)::Int
 end
 
 function current_line(method::Method, line::Int)::Int
-    place = placement(method)
-    (place === nothing || line <= 0) && return line
-    return get(place.moves, line, line + place.shift)
+    mapping = line_map(method)
+    (mapping === nothing || line <= 0) && return line
+    return get(mapping.moves, line, line + mapping.shift)
 end
 
-kept_lines(method::Method)::Any = (place = placement(method)) === nothing ? nothing : place.kept
+kept_lines(method::Method)::Any =
+    (mapping = line_map(method)) === nothing ? nothing : mapping.kept
 
 "`nothing` for a method whose file is not one that the user edits."
-function placement(method::Method)::Any
-    haskey(PLACEMENTS, method) && return PLACEMENTS[method]
+function line_map(method::Method)::Any
+    haskey(LINE_MAPS, method) && return LINE_MAPS[method]
     file = String(method.file)
     is_followed = is_users(method.module) && is_editable(file)
-    return store!(PLACEMENTS, method, is_followed ? place(method, lines_on_disk(file)) : nothing)
+    return store!(LINE_MAPS, method, is_followed ? map_lines(method, lines_on_disk(file)) : nothing)
 end
 
 function is_editable(file::String)::Bool
@@ -57,14 +58,14 @@ function lines_on_disk(file::String)::Vector{String}
     return source_lines(file)
 end
 
-function place(method::Method, lines::Vector{String})::Placement
+function map_lines(method::Method, lines::Vector{String})::LineMap
     defined, revised = Int(method.line), Int(Base.updated_methodloc(method)[2])
-    seen = lookup(SIGHTINGS, method)
-    seen === nothing && (seen = store!(SIGHTINGS, method, Sighting(lines, revised)))
-    unmoved = Placement(seen.start - defined, IdDict(), nothing)
+    seen = lookup(FIRST_SEEN, method)
+    seen === nothing && (seen = store!(FIRST_SEEN, method, FirstSeen(lines, revised)))
+    unmoved = LineMap(seen.start - defined, IdDict(), nothing)
     (seen.lines == lines || !(1 <= seen.start <= length(seen.lines))) && return unmoved
 
-    # The line that Revise names comes first, then those that read as the method's did, by nearness.
+    # Try the line that Revise names, then the nearest lines that equal the method's old heading.
     old, heading = expression_at(seen.lines, seen.start), strip(seen.lines[seen.start])
     for step in 0:2*max(revised, length(lines))
         start = revised + (isodd(step) ? (step + 1) ÷ 2 : -step ÷ 2)
@@ -74,9 +75,9 @@ function place(method::Method, lines::Vector{String})::Placement
         for from in keys(offsets)
             store!(moves, defined + from - 1, start + offsets[from] - 1)
         end
-        return Placement(start - defined, moves, nothing)
+        return LineMap(start - defined, moves, nothing)
     end
-    return Placement(unmoved.shift, unmoved.moves, seen.lines)
+    return LineMap(unmoved.shift, unmoved.moves, seen.lines)
 end
 
 "The expression that starts on a line or, if none does, the line's text."
@@ -85,7 +86,7 @@ function expression_at(lines::Vector{String}, start::Int)::Any
     return is_head(x, :error) || is_head(x, :incomplete) ? String(strip(lines[start])) : x
 end
 
-"Whether two expressions differ only in their lines. `lines` gains those of `b` by those of `a`."
+"Whether two expressions differ only in their lines. Fills `lines` with where those of `a` went."
 function is_same_code(a::Any, b::Any, lines::IdDict{Any,Any} = IdDict())::Bool
     typeof(a) === typeof(b) || return false
     a isa LineNumberNode && (store!(lines, a.line, b.line); return true)

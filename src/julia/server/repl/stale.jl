@@ -1,5 +1,5 @@
-# Finds what the user's files say and Julia does not hold. Revise passes over some edits in silence,
-# and an answer about the code from before them must not pass for a current one.
+# Finds edits to the user's files that Julia has not loaded. Revise ignores some edits without a
+# warning, and the user must be told that an answer is then about the old code.
 
 "What has been found, and what has been looked at, since the latest reload."
 const NOTES = Any[]
@@ -17,7 +17,7 @@ function answer_stale(request::Vector{Any})::Nothing
         method isa Method && is_users(method.module) && check_signature!(method)
     end
     for method in keys(REACHED)
-        is_unchecked!(method) && placement(method) !== nothing && check_method!(method)
+        is_unchecked!(method) && line_map(method) !== nothing && check_method!(method)
     end
     for name in keys(ATOMS)
         name isa Core.TypeName && is_users(name.module) && is_unchecked!(name) || continue
@@ -67,7 +67,7 @@ function has_successor(method::Method, called::Any, old::Core.TypeName)::Bool
 end
 
 function check_method!(method::Method)::Nothing
-    file, seen = String(method.file), SIGHTINGS[method]
+    file, seen = String(method.file), FIRST_SEEN[method]
     name, lines = basename(file), lines_on_disk(file)
     if seen.lines != lines && !is_tracked(file) && is_unchecked!(seen.lines) &&
        !is_same_code(parse_all(seen.lines), parse_all(lines))
@@ -81,7 +81,7 @@ end
 
 parse_all(lines::Vector{String})::Expr = Meta.parseall(join(lines, "\n"))
 
-"A Revise that keeps no such list is taken to track every file."
+"If Revise has no list of the files that it watches, we assume that it tracks them all."
 function is_tracked(file::String)::Bool
     revise = find_revise()
     (revise === nothing || !isdefined(revise, :watched_files)) && return revise !== nothing

@@ -74,7 +74,7 @@ function put_rare_expression(head::Symbol, args::Vector{Any}, statements::Vector
     return nothing
 end
 
-# By a C symbol's name, what running it needs and the engine does not: its call, and its library.
+# For each C symbol's name, its call and its library. Only `verify` needs them.
 const FOREIGN_CALLS = IdDict()
 const LIBRARY_ENTRIES = IdDict()
 

@@ -17,8 +17,8 @@ function compile_the_rest()::Nothing
     return nothing
 end
 
-# A thread that has compiled a batch waits for the other's, so the large ones come first in both.
-# None starts sooner, since defining a method spoils the inference that is under way.
+# A thread that has compiled a batch waits for the other's batch, so both start with the large ones.
+# Compiling cannot start sooner, since defining a method invalidates the inference that is running.
 function compile_ahead()::Task
     helper = in_background(compile_the_rest)
     compile(answer_all)

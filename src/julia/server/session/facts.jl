@@ -54,7 +54,7 @@ function prepare_application!(call::Vector{Any})::Nothing
     return nothing
 end
 
-# Keeps the variables of `type` from capturing free ones that happen to be spelled alike.
+# Keeps the variables of `type` from capturing free ones that have the same name and bounds.
 function with_fresh_variables(type::Any)::Any
     type isa UnionAll || return type
     var = TypeVar(type.var.name, type.var.lb, type.var.ub)

@@ -45,7 +45,7 @@ end
 "The path and the line for a file as the method, or a cause near it, names it."
 function answer_path(request::Vector{Any})::Nothing
     line, method, name = read_int(request[2]), read_method(request[3]), read_text(request[4])
-    path, moved = whereabouts(method)
+    path, moved = file_and_shift(method)
     if portable_file(method.module, String(method.file)) != name
         path, moved = path_of(name), 0
     end

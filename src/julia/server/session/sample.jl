@@ -10,8 +10,8 @@ function answer_installation(::Vector{Any})::Nothing
     return put_string(Sys.MACHINE)
 end
 
-# Each method is ranked by its signature and the seed alone. So a call that this very process has
-# happened to compile moves no other, and a larger sample starts with the smaller.
+# Each method is ranked by its signature and the seed alone. So what this process happens to have
+# compiled does not reorder the others, and a larger sample starts with the smaller.
 function answer_sample(request::Vector{Any})::Nothing
     count, salt = read_int(request[2]), hash(read_int(request[3]))
     candidates = methods_of_base()

@@ -140,7 +140,7 @@ function set_program(program::String)::Nothing
     return nothing
 end
 
-# `arguments` are the program, then the packages to use. They find no task of ours running.
+# `arguments` are the program, then the packages to use. No task of ours may run while they load.
 function load(arguments::Vector{String}, helper::Union{Task,Nothing})::Nothing
     program = arguments[1]
     set_program(program)
@@ -176,7 +176,7 @@ function serve(helper::Union{Task,Nothing})::Nothing
         send()
         answer_all()
     catch thrown
-        # Left to Julia, it would run the exit hook, which blames the program.
+        # If Julia handled this error, it would run our exit hook, which blames the program.
         give_up(string("rlyeh's own code failed in Julia ", VERSION, ": ", describe(thrown),
                        "\nPlease report this."))
     end

@@ -4,7 +4,7 @@
 The path of the method's file, and how many lines further down the method is there than answers
 say. Only Julia's own methods keep their old numbers when Revise has seen them move.
 """
-function whereabouts(method::Method)::Vector{Any}
+function file_and_shift(method::Method)::Vector{Any}
     file, line = Base.updated_methodloc(method)
     is_users(method.module) && return Any[file, 0]
     path = isabspath(file) ? file : something(Base.find_source_file(file), file)
@@ -57,7 +57,7 @@ first_line(method::Method)::Int = current_line(method, Int(method.line))
 "The lines of the method's file, numbered as answers have them."
 function method_lines(method::Method)::Vector{String}
     kept_lines(method) === nothing || return kept_lines(method)
-    file, moved = whereabouts(method)
+    file, moved = file_and_shift(method)
     lines = source_lines(file)
     return moved == 0 ? lines : moved > 0 ? lines[moved+1:end] : vcat(fill("", -moved), lines)
 end

@@ -105,10 +105,10 @@ function run_compiled(key::Core.SimpleVector, expression::Expr, operands::Vector
     return apply(Base.invokelatest, pushfirst!(operands, stub))
 end
 
-"Has the compiler's usual settings, which this module does not."
+"A module with the compiler's usual settings, which this one lacks."
 const STUB_HOME = Module(:Stubs)
 
-"Has them too, but LLVM does not optimize its code."
+"The same, but LLVM does not optimize its code."
 const PLAIN_HOME = Module(:Plain)
 Core.eval(PLAIN_HOME, Expr(:meta, :optlevel, 0))
 

@@ -1,8 +1,8 @@
-# Answers the three requests of a trial: `arguments`, `original` and `optimized`.
+# Answers the three steps of `verify`: `arguments`, `original` and `optimized`.
 
 "The function, then its arguments."
 const CALL = Any[]
-"The state before the call, then the picture of the original's run."
+"The state before the call, then the snapshot of the original's run."
 const BASELINE = Any[]
 
 "How often both are run again before a difference is believed."
@@ -69,7 +69,7 @@ end
     return put_term(signature_of(CALL))
 end
 
-"Runs a machine or a call. Gives a picture, a `Fault` or an `Unverifiable`."
+"Runs a machine or a call. Gives a snapshot, a `Fault` or an `Unverifiable`."
 @noinline function observe(state::State, code::Union{Machine,Vector{Any}})::Any
     restore!(state) ||
         throw(Unverifiable("the call gives away the memory of a value, so it can run only once"))
@@ -94,7 +94,7 @@ end
         push!(roots, Entry(0, "global " * String(name.name), Base.invokelatest(value_of, name)))
     end
     push!(roots, Entry(0, "the state of the random numbers", Core.svec(random_state()...)))
-    return picture(reverse!(roots), state)
+    return snapshot(reverse!(roots), state)
 end
 
 @noinline function run_original()::Nothing

@@ -32,7 +32,7 @@ struct Block
 end
 
 "`waiting` has the roots, last first."
-@noinline function picture(waiting::Vector{Entry}, state::State)::Vector{Entry}
+@noinline function snapshot(waiting::Vector{Entry}, state::State)::Vector{Entry}
     entries, seen = Entry[], IdDict{Any,Any}()
     while !isempty(waiting)
         (; parent, label, value) = pop!(waiting)
@@ -133,8 +133,8 @@ end
 end
 
 """
-The first entry at which two pictures differ, or 0. Two NaNs are alike, since their bits are left
-open; with `is_rough`, so are two floats that are close.
+The first entry at which two snapshots differ, or 0. Two NaNs are alike, since their bits are not
+specified. With `is_rough`, so are two floats that are close.
 """
 @noinline function first_unlike(a::Vector{Entry}, b::Vector{Entry}, is_rough::Bool)::Int
     for at in 1:min(length(a), length(b))

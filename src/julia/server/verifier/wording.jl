@@ -1,4 +1,4 @@
-# Puts values, errors and the difference between two pictures into words.
+# Puts values, errors and the difference between two snapshots into words.
 
 const LONGEST_SHOWN = 200
 

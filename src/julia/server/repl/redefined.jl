@@ -1,11 +1,11 @@
 # A struct that is defined again is a new type. After a reload, names and the open call follow it.
 
-"For each held call, its signature as a fact spelled it before any reload."
+"For each held call, the text of its signature from before any reload."
 const SPELLED = IdDict()
 "The signatures that were concrete until one of their types gained parameters."
 const WIDENED = Any[]
 
-"A signature that has an earlier type in it already was chosen so, and stays."
+"Skips a signature that already names a replaced type, since the user chose that one."
 function spell_held_calls!()::Nothing
     for text in keys(HELD)
         haskey(SPELLED, text) && continue
@@ -16,7 +16,7 @@ function spell_held_calls!()::Nothing
     return nothing
 end
 
-"A plain atom belongs to the type or the module that holds the name now."
+"Whether an atom that we gave out names a type or a module that has since been replaced."
 function has_replaced_names()::Bool
     for atom in keys(TYPE_NAMES)
         holder = Base.unwrap_unionall(Rlyeh.resolve(atom))
@@ -34,7 +34,7 @@ function forget_names()::Nothing
     return name_root_modules()
 end
 
-"Gives each held call the types that have its types' names now, if a method takes them."
+"Moves each held call on to the redefined types, if a method takes them."
 function renew_held_calls!()::Nothing
     for text in keys(SPELLED)
         signature = try

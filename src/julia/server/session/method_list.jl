@@ -25,7 +25,7 @@ function method_tables()::Vector{Any}
     return collect(Any, keys(tables))
 end
 
-function is_offered(method::Method)::Bool
+function is_listed(method::Method)::Bool
     is_users(method.module) && !startswith(String(method.name), r"[#@]") || return false
     nameof(method.module) === :Rlyeh && return false
     file = String(method.file)
@@ -37,7 +37,7 @@ end
 function answer_defined(::Vector{Any})::Nothing
     own, others = Any[], Any[]
     for table in method_tables(), method in Base.MethodList(table).ms
-        is_offered(method) && add!(Base.moduleroot(method.module) === Main ? own : others, method)
+        is_listed(method) && add!(Base.moduleroot(method.module) === Main ? own : others, method)
     end
     for method in (isempty(own) ? others : own)
         is_default_constructor(method) || is_replaced(method) || put_defined(method)

@@ -1,4 +1,4 @@
-# Functions and types in words that Julia can evaluate in `Main`.
+# Functions and types as text that Julia can evaluate in `Main`.
 
 type_text(type::Any)::String = repr(type; context = :module => Main)
 
@@ -19,7 +19,7 @@ argument_types(signature::Any)::Vector{Any} =
 argument_text(type::Any)::String =
     Base.isvarargtype(type) ? type_text(Base.unwrapva(type)) * "..." : type_text(type)
 
-"The text of a call, which from now on stands for the signature."
+"The text of a call for a signature. It is held in `HELD`, so that the text finds it again."
 function hold(signature::Any)::String
     types = argument_types(signature)
     keywords = Any[]
