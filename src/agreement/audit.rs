@@ -1,18 +1,17 @@
 //! On a Julia that the tests have never run on, compares each of the user's frames with it.
 
 use std::collections::VecDeque;
-use std::sync::Arc;
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::{Agreement, Aspect, Claims, Difference, Oracle};
-use crate::diagnostics::{self, Cause, CauseKind, Finding, Occurrence, Position, SymptomKind};
-use crate::ir::{Printer, Reads};
+use crate::diagnostics::untested_julia::{self, Disagreement};
+use crate::diagnostics::{Finding, Occurrence};
 use crate::lattice::Layers;
 use crate::tree::{FrameRef, TreeCache};
 use crate::types::Ty;
-use crate::world::{Match, MethodId, Release, World, names};
+use crate::world::{Match, MethodId, Release};
 
 /// A task takes an inference of its own, and may start ever new ones.
 const MOST_TREES: usize = 256;
@@ -57,62 +56,30 @@ impl Audit {
             let plain = subject.plain.as_ref();
             let claims =
                 plain.map_or(Err("rlyeh could not infer it alone"), |at| Claims::of(at, false));
+            let world = &trees.world;
+            let occurrence =
+                || untested_julia::occurrence(world, &subject.instance, &subject.calls);
             let gap = match oracle.agreement(&claims)? {
                 Agreement::Unknown(reason) => Some(reason),
                 Agreement::Compared(comparison) => {
                     let grave = comparison.differences().find(|it| it.1.relation.is_grave());
-                    let describe = |((at, difference), plain)| {
-                        doubt(occurrence(&trees.world, &subject), plain, at, difference)
+                    let describe = |((at, difference), plain): (_, &FrameRef)| {
+                        let how = disagreement(at, difference);
+                        untested_julia::doubt(occurrence(), &world.types, plain.frame(), how)
                     };
                     audit.doubts.extend(grave.zip(plain).map(describe));
                     (comparison.has_only_types && grave.is_none()).then_some(ONLY_TYPES)
                 }
             };
             audit.compared += usize::from(gap.is_none());
-            audit.gaps.extend(gap.map(|reason| (occurrence(&trees.world, &subject), reason)));
+            audit.gaps.extend(gap.map(|reason| (occurrence(), reason)));
         }
         Ok(audit)
     }
 
     /// `root` is the call that the audit started from.
     pub fn findings(self, root: &str) -> Vec<Finding> {
-        let Audit { release, doubts, gaps, .. } = self;
-        let untested = format!("rlyeh has never been run on Julia {release}");
-        let tested = Release::tested_series();
-        let gap = |(occurrence, reason): (Occurrence, &str)| Occurrence {
-            message: format!("{} was not compared with Julia: {reason}", occurrence.message),
-            ..occurrence
-        };
-        let differing = (
-            doubts,
-            format!("{untested}, and its answer here is not Julia's, so findings may be missing"),
-            format!("Report this with the output of `rlyeh doctor`. The tests run on {tested}."),
-        );
-        let uncompared = (
-            gaps.into_iter().map(gap).collect(),
-            format!("{untested}, so its answers count only where Julia's own inference has them"),
-            format!("Let Julia be asked, allow it more time, or use a tested Julia ({tested})."),
-        );
-        let finding = |(mut occurrences, statement, advice): (Vec<Occurrence>, String, String)| {
-            let mut lines = FxHashSet::default();
-            occurrences.retain(|occurrence| lines.insert(occurrence.place.clone()));
-            for occurrence in &mut occurrences {
-                occurrence.message.insert_str(0, "unchecked: ");
-                occurrence.path.insert(0, Arc::from(root));
-            }
-            let first = occurrences.first()?;
-            let cause = Cause {
-                kind: CauseKind::UntestedJulia,
-                name: release.to_string(),
-                statement,
-                advice,
-                place: first.place.clone(),
-                related: Vec::new(),
-                identity: format!("{root} {}", first.message),
-            };
-            Some(Finding { cause, occurrences })
-        };
-        [differing, uncompared].into_iter().filter_map(finding).collect()
+        untested_julia::findings(self.release, root, self.doubts, self.gaps)
     }
 }
 
@@ -138,47 +105,13 @@ fn subjects(trees: &mut TreeCache, roots: &[Match]) -> Result<Vec<Subject>> {
     Ok(subjects)
 }
 
-/// Points at the first line of a method, and has the call as its message.
-fn occurrence(world: &World, Subject { instance, calls, .. }: &Subject) -> Occurrence {
-    let types = &world.types;
-    let method = world.method(instance.method);
-    let (file, line) = method.map(|it| (it.file.clone(), it.line)).unwrap_or_default();
-    Occurrence {
-        kind: SymptomKind::Unchecked,
-        message: names::call(types, instance.signature),
-        place: diagnostics::SourceLoc { file, line, source: None },
-        position: Position { calls: calls.clone(), at: 0 },
-        is_inside: false,
-        path: calls.iter().map(|call| names::call(types, call.2).into()).collect(),
+fn disagreement(at: Option<usize>, difference: &Difference) -> Disagreement<'_> {
+    let Difference { aspect, ours, julias, .. } = difference;
+    match (at, aspect) {
+        (None, _) => Disagreement::Result { ours, julias },
+        (Some(at), Aspect::Reach) => Disagreement::Reach { at },
+        (Some(at), _) => Disagreement::Value { at, ours, julias },
     }
-}
-
-fn doubt(
-    mut occurrence: Occurrence,
-    plain: &FrameRef,
-    at: Option<usize>,
-    Difference { aspect, ours, julias, .. }: &Difference,
-) -> Occurrence {
-    let (frame, call) = (plain.frame(), &occurrence.message);
-    let printer = Printer::new(
-        &plain.tree.analysis.world.types,
-        &frame.code,
-        frame.method.signature,
-        Reads::Named,
-    );
-    occurrence.message = match (at.map(|at| printer.statement(at)), aspect) {
-        (None, _) => format!("rlyeh infers {ours} for {call}, and Julia {julias}"),
-        (Some(code), Aspect::Reach) => {
-            format!("rlyeh never reaches {code} in {call}, and Julia does")
-        }
-        (Some(code), _) => {
-            format!("rlyeh infers {ours} for {code} in {call}, and Julia {julias}")
-        }
-    };
-    let line = at.map(|at| frame.code.body.statements[at].line).filter(|&line| line > 0);
-    occurrence.place.line = line.unwrap_or(occurrence.place.line);
-    occurrence.position.at = at.unwrap_or(0);
-    occurrence
 }
 
 /// The user's methods that are called below this frame, to which `calls` lead, and the

@@ -139,16 +139,16 @@ fn json(Finding { cause, occurrences }: &Finding) -> JsonFinding<'_> {
         Occurrence { kind, message, place: at, path, .. }: &Occurrence,
     ) -> JsonOccurrence<'_> {
         let path = path.iter().map(|call| &**call).collect();
-        JsonOccurrence { kind: kind.into(), place: place(at), message, path }
+        JsonOccurrence { kind: kind.name, place: place(at), message, path }
     }
     let related = cause.related.iter().map(|(part, at)| JsonRelated { part, place: place(at) });
     JsonFinding {
         first: occurrence(&occurrences[0]),
         cause: JsonCause {
-            kind: cause.kind.into(),
+            kind: cause.kind,
             name: &cause.name,
             place: place(&cause.place),
-            message: &cause.statement,
+            message: &cause.message,
             advice: &cause.advice,
             related: related.collect(),
         },

@@ -18,7 +18,7 @@ pub fn annotation(call: &str, finding: &Finding, folders: &[PathBuf]) -> String 
         "::error file={},line={},title={}::{}\n",
         property(&checkout_path(&place.file, folders)),
         place.line,
-        property(&format!("{} {}", <&str>::from(cause.kind), cause.name)),
+        property(&format!("{} {}", cause.kind, cause.name)),
         data(lines.iter().map(String::as_str)),
     )
 }

@@ -1,7 +1,7 @@
-//! Which assignments can give a variable the value that a statement reads.
+//! Reaching definitions: which assignments can give a variable the value that a statement reads.
 //!
-//! One forward pass to a fixpoint serves a whole frame. A block keeps only the most telling few of
-//! what reaches it, so the work grows with the frame's length and not with its square. The best of
+//! One forward pass to a fixpoint serves a whole frame. A block keeps only the few definitions of
+//! highest priority, so the work grows with the frame's length and not with its square. The best of
 //! a union are among the best of its parts, so the fixpoint holds the best of all that reach.
 
 use std::cmp::Reverse;
@@ -10,53 +10,67 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Explainer, Point, Visit};
+use super::contexts::Context;
+use super::point::Point;
+use crate::infer::FrameId;
 use crate::ir::{Code, Op, Slot};
+use crate::types::Memo;
 
 /// How many of the values that meet in a variable are told apart.
-pub(super) const TELLING: usize = 32;
+pub const MOST_DEFINITIONS: usize = 32;
 
 /// Where a variable's value can come from.
-pub(super) struct Reaching {
+pub struct Reaching<'a> {
     /// In the order of the code.
-    pub assignments: Vec<Point>,
+    pub assignments: Vec<Point<'a>>,
     pub is_argument: bool,
 }
 
-/// A place in `Assignments::givers`.
+/// An index into `Assignments::definitions`.
 type Priority = u32;
 /// Sorted.
 type Best = Rc<[Priority]>;
 
-pub(super) struct Assignments {
-    /// The statements that give a value, the most telling first. `None` is the caller.
-    givers: Vec<Option<usize>>,
+struct Assignments {
+    /// The statements that give a value, by priority. `None` is the caller.
+    definitions: Vec<Option<usize>>,
     /// Every statement that sets or clears a variable, sorted, with what it leaves there.
     changes: Vec<(Slot, usize, Best)>,
     /// For each block's every live variable, what reaches the block.
     entering: Vec<Best>,
 }
 
-impl Explainer<'_> {
-    pub(super) fn reaching(&self, Point { visit, at }: Point, slot: Slot) -> Reaching {
-        let code = &self.frame(visit).code;
-        let all =
-            self.assignments.get(self.frame_id(visit), || Rc::new(self.assignments_of(visit)));
-        let best = all.held(code, code.cfg.block_of(at), at, slot);
-        let givers: BTreeSet<_> = best.iter().map(|&it| all.givers[it as usize]).collect();
-        Reaching {
-            assignments: givers.iter().flatten().map(|&at| visit.at(at)).collect(),
-            is_argument: givers.contains(&None),
-        }
+pub fn reaching(Point { context, at }: Point<'_>, slot: Slot) -> Reaching<'_> {
+    let (code, cache) = (&context.frame().code, context.calls.cache::<Memo<FrameId, _>>());
+    let all = cache.get(context.frame_id(), || Rc::new(Assignments::of(context)));
+    let best = all.held(code, code.cfg.block_of(at), at, slot);
+    let found: BTreeSet<_> = best.iter().map(|&it| all.definitions[it as usize]).collect();
+    Reaching {
+        assignments: found.iter().flatten().map(|&at| context.at(at)).collect(),
+        is_argument: found.contains(&None),
     }
+}
 
-    fn assignments_of(&self, visit: Visit) -> Assignments {
-        let code = &self.frame(visit).code;
-        let givers = self.givers(visit);
-        let given = givers.iter().zip(0..).filter_map(|(&at, priority)| {
+/// The caller, then the least stable values, and among those one of each type before any second.
+fn by_priority(context: Context) -> Vec<Option<usize>> {
+    let mut counts = FxHashMap::default();
+    let keyed = context.reached().filter_map(|(point, inferred)| {
+        let slot = point.statement().assigns?;
+        let count = counts.entry((slot, inferred.result.ty())).or_insert(0_usize);
+        *count += 1;
+        Some((Reverse(point.stability(inferred.result)), *count, point.at))
+    });
+    let sorted: BTreeSet<_> = keyed.collect();
+    std::iter::once(None).chain(sorted.into_iter().map(|(_, _, at)| Some(at))).collect()
+}
+
+impl Assignments {
+    fn of(context: Context) -> Self {
+        let (code, definitions) = (&context.frame().code, by_priority(context));
+        let given = definitions.iter().zip(0..).filter_map(|(&at, priority)| {
             Some((code.body.statements[at?].assigns?, at?, Best::from([priority])))
         });
-        let cleared = self.reached(visit).filter_map(|(point, _)| match self.statement(point).op {
+        let cleared = context.reached().filter_map(|(point, _)| match point.statement().op {
             Op::Undefine(slot) => Some((slot, point.at, Best::default())),
             _ => None,
         });
@@ -69,26 +83,11 @@ impl Explainer<'_> {
                 entering[place] = Best::from([0]);
             }
         }
-        let mut all = Assignments { givers, changes, entering };
-        all.spread(code, |at| !self.result(visit.at(at)).is_bottom());
+        let mut all = Self { definitions, changes, entering };
+        all.spread(code, |at| !context.at(at).result().is_bottom());
         all
     }
 
-    /// The caller, then the widest values, and among those one of each type before any second.
-    fn givers(&self, visit: Visit) -> Vec<Option<usize>> {
-        let mut counts = FxHashMap::default();
-        let keyed = self.reached(visit).filter_map(|(point, inferred)| {
-            let slot = self.statement(point).assigns?;
-            let count = counts.entry((slot, inferred.result.ty())).or_insert(0_usize);
-            *count += 1;
-            Some((Reverse(self.width(inferred.result)), *count, point.at))
-        });
-        let sorted: BTreeSet<_> = keyed.collect();
-        std::iter::once(None).chain(sorted.into_iter().map(|(_, _, at)| Some(at))).collect()
-    }
-}
-
-impl Assignments {
     fn spread(&mut self, code @ Code { body, cfg, .. }: &Code, finishes: impl Fn(usize) -> bool) {
         let mut pending: BTreeSet<_> = (0..cfg.blocks.len()).collect();
         while let Some(from) = pending.pop_first() {
@@ -145,6 +144,6 @@ fn best(one: &Best, other: &Best) -> Best {
     let mut both = [&one[..], &other[..]].concat();
     both.sort();
     both.dedup();
-    both.truncate(TELLING);
+    both.truncate(MOST_DEFINITIONS);
     [one, other].into_iter().find(|old| old[..] == both).map_or_else(|| both.into(), Rc::clone)
 }

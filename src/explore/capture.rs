@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Inquiry, Program, Query, ShowPage};
 use crate::agreement::{Audit, Oracle};
+use crate::diagnostics;
 use crate::lattice::{Layers, Switch};
 use crate::read::Reader;
 use crate::tree::{Stage, Tree, TreeCache};
@@ -144,7 +145,7 @@ impl<'a> Gatherer<'a> {
             if done.insert((root.method, root.signature))
                 && let Ok(tree) = self.trees.infer(&root, layers)
             {
-                tree.explainer().gather();
+                diagnostics::gather(&tree);
                 roots.extend(self.frames(&tree));
             }
         }

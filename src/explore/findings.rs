@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 use super::paste::Paste;
 use super::{Inquiry, Program, Query, Step};
 use crate::agreement::Audit;
-use crate::diagnostics::{Explainer, Finding, Position, Scope};
-use crate::listing::Pick;
-use crate::tree::{Site, Stage, Tree};
+use crate::diagnostics::{self, Finding, Scope};
+use crate::listing::{Pick, Position};
+use crate::tree::{Site, Stage};
 use crate::world::names;
 
 /// Each method that an abstract call matches is inferred alone, so their number needs a bound.
@@ -42,12 +42,6 @@ impl Destination {
     }
 }
 
-impl Tree {
-    pub fn explainer(&self) -> Explainer<'_> {
-        Explainer::new(&self.analysis, &self.optimizations, self.root)
-    }
-}
-
 /// The findings under every method that the query's call matches, each cause once.
 #[derive(Debug)]
 pub struct ListFindings(pub Query, pub Scope);
@@ -68,7 +62,7 @@ impl Inquiry for ListFindings {
         let (mut own, mut known) = (Vec::new(), FxHashSet::default());
         for (method, instance) in matches.found.iter().enumerate() {
             let found = trees.checked(|trees| {
-                Ok(trees.root(instance, layers)?.tree.explainer().findings(scope))
+                Ok(diagnostics::findings(&trees.root(instance, layers)?.tree, scope))
             })?;
             let new = found.into_iter().filter(|finding| known.insert(finding.cause.key()));
             own.extend(new.map(|finding| located(method, finding)));

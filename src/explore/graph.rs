@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::query::GONE;
 use super::{Inquiry, Program, Query, Step};
-use crate::diagnostics::Running;
+use crate::diagnostics::{CallTree, Running, overview};
 use crate::infer::FrameId;
 use crate::lattice::Layers;
 use crate::listing::Stability;
@@ -149,13 +149,13 @@ impl Builder {
     /// Adds the calls of each node from `first` on, and so of those that they reach.
     fn spread(&mut self, trees: &mut TreeCache, layers: Layers, first: usize) -> Result<()> {
         let main = self.frames[first].tree.clone();
-        let explainer = main.explainer();
+        let calls = CallTree::new(&main);
         let mut from = first;
         while let Some(FrameRef { tree, id }) = self.frames.get(from).cloned() {
             trees.ensure_wanted()?;
             let overview = match Rc::ptr_eq(&main, &tree) {
-                true => explainer.overview(id),
-                false => tree.explainer().overview(id),
+                true => overview(&calls, id),
+                false => overview(&CallTree::new(&tree), id),
             };
             for (at, &running) in overview.iter().enumerate() {
                 self.nodes[from].dynamic_calls += usize::from(running == Running::Dynamic);

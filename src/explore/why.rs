@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::paste::Paste;
 use super::query::GONE;
 use super::{Inquiry, ListFindings, Located, Program, Query, Step};
-use crate::diagnostics::{Chain, Scope, Visit};
+use crate::diagnostics::{self, CallTree, Chain, Scope};
 use crate::lattice::{Layers, Switch};
 use crate::tree::TreeCache;
 use crate::types::Ty;
@@ -65,13 +65,13 @@ fn chain(trees: &mut TreeCache, query: &Query, at: usize) -> Result<Option<Expla
     let walk = Some(query.walk(trees)?).filter(|walk| walk.lost.is_none()).context(GONE)?;
     // The chain is traced within the last tree, which the path enters at its root.
     let to_root = walk.frames.iter().rposition(|it| it.id == it.tree.root).unwrap_or(0);
-    let explainer = walk.end().tree.explainer();
-    let mut calls = walk.steps.iter().zip(&walk.frames[1..]).skip(to_root);
-    let visit = calls.try_fold(Visit::ROOT, |visit, (step, callee)| {
-        let Step::Call(site, _) = step else { return None };
-        explainer.reach(visit.at(site.origin), callee.id)
+    let steps = walk.steps.iter().zip(&walk.frames[1..]).skip(to_root);
+    let path = steps.filter_map(|(step, callee)| match step {
+        Step::Call(site, _) => Some((site.origin, callee.id)),
+        Step::Compiled => None,
     });
-    let chain = explainer.chain(visit.context(GONE)?.at(at));
+    let calls = CallTree::new(&walk.end().tree);
+    let chain = diagnostics::why(calls.descend(&Vec::from_iter(path)).context(GONE)?.at(at));
     Ok(chain.map(|chain| Explanation::Chain(Box::new(chain), query.prefix(to_root))))
 }
 

@@ -7,8 +7,8 @@ use super::arrival::Arrival;
 use super::keys::{Action, Direction};
 use super::views::View;
 use super::window::{Choice, Window};
-use crate::diagnostics::Position;
 use crate::explore::{Destination, Page, Query, Stage};
+use crate::listing::Position;
 use crate::opt::Pass;
 use crate::view::{self, Row};
 

@@ -3,6 +3,7 @@
 use super::{Role, Row};
 use crate::diagnostics::{Cause, ChainLink, Finding, Occurrence, SourceLoc};
 use crate::explore::Sharpening;
+use crate::listing::Stability;
 
 /// How many further lines are listed under a cause.
 const LISTED_OCCURRENCES: usize = 5;
@@ -10,9 +11,7 @@ const DEEPEST_INDENT: usize = 8;
 
 /// `abstract-field: Body.mass is declared Real`.
 pub fn cause_heading(cause: &Cause) -> Row {
-    Row::of(Role::Unstable, <&str>::from(cause.kind))
-        .and(Role::Dim, ": ")
-        .and(Role::Title, &cause.statement)
+    Row::of(Role::Unstable, cause.kind).and(Role::Dim, ": ").and(Role::Title, &cause.message)
 }
 
 /// The line to change and the others that play a part, aligned, then the advice.
@@ -67,11 +66,12 @@ pub fn chain(links: &[ChainLink]) -> Vec<Row> {
     let width = links.iter().map(|link| place(link).chars().count()).max().unwrap_or(0);
     let row = |(depth, link): (usize, &ChainLink)| {
         let indent = " ".repeat(depth.saturating_sub(1).min(DEEPEST_INDENT));
+        let is_stable = matches!(link.stability, Some(Stability::Constant | Stability::Concrete));
         Row::of(Role::Dim, format!("{:width$}  {indent}", place(link)))
             .and(Role::Border, if depth == 0 { "" } else { "└ " })
             .and(Role::Code, &link.code)
             .and(Role::Dim, "::")
-            .and(if link.is_exact { Role::Concrete } else { Role::Unstable }, &link.ty)
+            .and(if is_stable { Role::Concrete } else { Role::Unstable }, &link.ty)
     };
     links.iter().enumerate().map(row).collect()
 }

@@ -1,8 +1,8 @@
 //! Missing attributes and inlining verdicts as rows, each with the statement that it speaks of.
 
 use super::{Role, Row, cost, cost_role};
-use crate::diagnostics::Position;
 use crate::explore::{Inlining, Lack, Quoted};
+use crate::listing::Position;
 
 const DEEPEST_INDENT: usize = 8;
 const WIDEST_CULPRIT: usize = 24;

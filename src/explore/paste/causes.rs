@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::{Subject, needs_julia};
 use crate::diagnostics::{
-    Cause, CauseKind, Chain, ChainLink, Finding, Occurrence, Position, Scope, SourceLoc,
-    SymptomKind,
+    Cause, Chain, ChainLink, Finding, Occurrence, Scope, Severity, SourceLoc, SymptomKind,
 };
 use crate::explore::{Located, Query, Stability};
 use crate::ir::{Node, Op, Operand, Slot, escaped};
+use crate::listing::Position;
 use crate::read::paste::Form;
 use crate::types::Ty;
 
@@ -133,7 +133,7 @@ impl Subject<'_> {
                     listing.type_of(Operand::Slot(slot)).map_or("", |ty| &ty.text),
                 );
                 let statement = format!("{name} is {ty} when the listing starts");
-                (CauseKind::AbstractArgument, name, statement, "Look at what the caller passes.")
+                ("abstract-argument", name, statement, "Look at what the caller passes.")
             }
             _ if is_box => {
                 let name = field.unwrap_or(value);
@@ -141,7 +141,7 @@ impl Subject<'_> {
                     "{name} is boxed, since a closure captures it and it is assigned again"
                 );
                 (
-                    CauseKind::CapturedVariable,
+                    "captured-variable",
                     name,
                     statement,
                     "Assign it once, or hold it in a Ref or a `let`.",
@@ -151,7 +151,7 @@ impl Subject<'_> {
                 let name = field.unwrap_or(value);
                 let statement = format!("the field {name} is read as {ty}");
                 (
-                    CauseKind::AbstractField,
+                    "abstract-field",
                     name,
                     statement,
                     "Give the field a concrete type, or its struct a type parameter.",
@@ -160,7 +160,7 @@ impl Subject<'_> {
             (_, "getindex" | "arrayref" | "memoryrefget" | "iterate") => {
                 let statement = format!("the element {value} is {ty}");
                 (
-                    CauseKind::AbstractElement,
+                    "abstract-element",
                     value,
                     statement,
                     "Give the container a concrete element type.",
@@ -169,7 +169,7 @@ impl Subject<'_> {
             _ if let Some(name) = global => {
                 let statement = format!("the global {name} gives {ty}");
                 (
-                    CauseKind::UntypedGlobal,
+                    "untyped-global",
                     name,
                     statement,
                     "Make it const, give it a type, or pass it as an argument.",
@@ -179,13 +179,13 @@ impl Subject<'_> {
                 || matches!(statement.op, Op::Read(Operand::Literal(_))) =>
             {
                 let statement = format!("branches give {value} different types, so it is {ty}");
-                (CauseKind::MergedBranches, value, statement, "Give it one type on every branch.")
+                ("merged-branches", value, statement, "Give it one type on every branch.")
             }
             _ => {
                 let statement = format!("{value} is {ty}, and the paste does not show why");
                 let name = if callee.is_empty() { value } else { callee.to_owned() };
                 (
-                    CauseKind::MissingFact,
+                    "missing-fact",
                     name,
                     statement,
                     "To see further takes Julia and the code: rlyeh check prog.jl --call 'f(1.0)'",
@@ -194,18 +194,12 @@ impl Subject<'_> {
         };
         let identity = match source {
             Some(Source::Variable(_)) => self.index.to_string(),
-            _ if kind == CauseKind::UntypedGlobal => self.index.to_string(),
+            _ if kind == "untyped-global" => self.index.to_string(),
             _ => format!("{} {root}", self.index),
         };
-        Cause {
-            kind,
-            name: escaped(&name),
-            statement: escaped(&statement),
-            advice: advice.to_owned(),
-            place: self.place(root),
-            related: Vec::new(),
-            identity,
-        }
+        Cause::new(kind, &escaped(&name), self.place(root))
+            .saying(escaped(&statement), advice)
+            .identified_by(identity)
     }
 
     fn symptom(self, at: usize, scope: Scope) -> Option<(SymptomKind, String)> {
@@ -224,12 +218,22 @@ impl Subject<'_> {
             || (entry.callee.as_deref() == Some("getfield")
                 && entry.ty.as_ref().is_some_and(|ty| ty.says.bound == Ty::BOX))
         {
-            Some((SymptomKind::Box, "a captured variable is boxed".to_owned()))
+            Some((
+                SymptomKind { severity: Severity::Slow, name: "box" },
+                "a captured variable is boxed".to_owned(),
+            ))
         } else if self.is_dynamic(at) {
-            Some((SymptomKind::DynamicCall, format!("dynamic call of {callee}")))
+            Some((
+                SymptomKind { severity: Severity::Slow, name: "dynamic-call" },
+                format!("dynamic call of {callee}"),
+            ))
         } else {
-            (scope.small_unions && is_split())
-                .then(|| (SymptomKind::SmallUnion, format!("{callee} is called on a small union")))
+            (scope.small_unions && is_split()).then(|| {
+                (
+                    SymptomKind { severity: Severity::Note, name: "small-union" },
+                    format!("{callee} is called on a small union"),
+                )
+            })
         }
     }
 
@@ -311,10 +315,7 @@ impl Subject<'_> {
         ChainLink {
             code: escaped(&self.listing.entries[at].text),
             ty: self.type_text(at),
-            is_exact: matches!(
-                self.stability_of(Operand::Ssa(at as u32)),
-                Some(Stability::Concrete | Stability::Constant)
-            ),
+            stability: self.stability_of(Operand::Ssa(at as u32)),
             function: escaped(self.printed.function().unwrap_or(self.name())),
             place: self.place(at),
             position: Position { calls: Vec::new(), at },

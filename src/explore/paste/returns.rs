@@ -1,7 +1,7 @@
 //! Why a listing's result is not of one type, by the returns that it shows.
 
 use super::Subject;
-use crate::diagnostics::{Cause, CauseKind, Chain, ChainLink};
+use crate::diagnostics::{Cause, Chain, ChainLink};
 use crate::explore::Stability;
 use crate::ir::{Op, Operand, escaped};
 use crate::types::Ty;
@@ -45,14 +45,14 @@ impl Subject<'_> {
         let is_told = exits.iter().all(|exit| exit.ty.is_some());
         let (kind, statement, advice) = match exits.len() {
             count if count < 2 || (is_told && types.len() < 2) => (
-                CauseKind::MissingFact,
+                "missing-fact",
                 format!("the result is {result}, and the paste does not show why"),
                 "To see further takes the whole listing, or Julia and the code.",
             ),
             count => {
                 let given = if is_told { types.join(" or ") } else { result.clone() };
                 (
-                    CauseKind::MergedBranches,
+                    "merged-branches",
                     format!("its {count} returns give {given}, by the branch taken"),
                     "Give every return the same type, as with `zero(x)` in place of `0`.",
                 )
@@ -60,18 +60,13 @@ impl Subject<'_> {
         };
         let shown = |exit: &Exit| exit.ty.clone().unwrap_or_else(|| "not printed".to_owned());
         let related = exits.iter().take(MOST_RETURNS).map(|it| (shown(it), self.place(it.at)));
-        let cause = Cause {
-            kind,
-            name,
-            statement,
-            advice: advice.to_owned(),
-            place: self.place(steps[0].at),
-            related: related.collect(),
-            identity: self.index.to_string(),
-        };
+        let cause = Cause::new(kind, &name, self.place(steps[0].at))
+            .saying(statement, advice)
+            .with_related(related)
+            .identified_by(self.index);
         let link = |exit: &Exit| ChainLink {
             ty: shown(exit),
-            is_exact: exit.is_exact,
+            stability: exit.is_exact.then_some(Stability::Concrete),
             ..self.link(exit.at)
         };
         Some(Chain::new(steps[0].at, format!("the result is {result}"), steps, link, cause))

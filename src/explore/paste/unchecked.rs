@@ -1,7 +1,7 @@
 //! The rows of which nothing can be said, so that "no findings" is never said of them.
 
 use super::Subject;
-use crate::diagnostics::{Cause, CauseKind, Finding, SymptomKind};
+use crate::diagnostics::{Cause, Finding, Severity, SymptomKind};
 use crate::explore::Stability;
 use crate::ir::Op;
 use crate::read::paste::{Elision, Form};
@@ -10,22 +10,20 @@ impl Subject<'_> {
     pub(super) fn unchecked(self) -> Option<Finding> {
         let occurrence = |at| {
             let message = self.obstacle(at)?.to_owned();
-            Some(self.occurrence(at, SymptomKind::Unchecked, message))
+            Some(self.occurrence(
+                at,
+                SymptomKind { severity: Severity::Unknown, name: "unchecked" },
+                message,
+            ))
         };
         let occurrences: Vec<_> = (0..self.printed.rows.len()).filter_map(occurrence).collect();
         let statement = match occurrences.len() {
             1 => "1 statement was not understood, so it was not checked".to_owned(),
             count => format!("{count} statements were not understood, so they were not checked"),
         };
-        let cause = Cause {
-            kind: CauseKind::MissingFact,
-            name: self.name().to_owned(),
-            statement,
-            advice: "Paste the listing as Julia printed it.".to_owned(),
-            place: occurrences.first()?.place.clone(),
-            related: Vec::new(),
-            identity: format!("{} unchecked", self.index),
-        };
+        let cause = Cause::new("missing-fact", self.name(), occurrences.first()?.place.clone())
+            .saying(statement, "Paste the listing as Julia printed it.")
+            .identified_by(format!("{} unchecked", self.index));
         Some(Finding { cause, occurrences })
     }
 

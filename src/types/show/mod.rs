@@ -26,6 +26,14 @@ impl Types {
         if whole.len() > LONGEST_TYPE { Writer::run(self, false, outline) } else { whole }
     }
 
+    /// The name that `show` gives a type, without its parameters: `Vector`.
+    pub fn show_name(&self, ty: Ty) -> String {
+        Writer::run(self, false, |writer| {
+            writer.omits_params = true;
+            writer.ty(self.unwrap(ty));
+        })
+    }
+
     /// So that Julia can evaluate it in `Main`: `Core.Array{Core.Float64, 1}`. One that is too long
     /// for that is shown as for a reader.
     pub fn show_qualified(&self, ty: Ty) -> Arc<str> {
@@ -45,6 +53,7 @@ struct Writer<'a> {
     types: &'a Types,
     /// Whether the text is for Julia to evaluate, and so complete and without aliases.
     exact: bool,
+    omits_params: bool,
     out: String,
     /// How many more levels of types are written.
     levels_left: usize,
@@ -61,7 +70,8 @@ enum Spelling {
 impl<'a> Writer<'a> {
     fn run(types: &'a Types, exact: bool, write: impl FnOnce(&mut Self)) -> String {
         let levels_left = if exact { usize::MAX } else { DEEPEST_TYPE };
-        let mut writer = Self { types, exact, out: String::new(), levels_left, names: Vec::new() };
+        let (omits_params, out, names) = Default::default();
+        let mut writer = Self { types, exact, omits_params, out, levels_left, names };
         write(&mut writer);
         writer.out
     }
@@ -82,9 +92,15 @@ impl<'a> Writer<'a> {
     }
 
     fn braces(&mut self, params: &[Ty]) {
-        self.put("{");
-        self.list(params, Self::ty);
-        self.put("}");
+        self.braced(params, Self::ty);
+    }
+
+    fn braced<Item: Copy>(&mut self, items: &[Item], write: impl FnMut(&mut Self, Item)) {
+        if !self.omits_params {
+            self.put("{");
+            self.list(items, write);
+            self.put("}");
+        }
     }
 
     /// The name of something in `Core`.
@@ -190,14 +206,13 @@ impl<'a> Writer<'a> {
         if parts.repeated.is_some() {
             return false;
         }
-        self.put("@NamedTuple{");
+        self.put("@NamedTuple");
         let fields: Vec<_> = names.iter().zip(parts.leading).collect();
-        self.list(&fields, |writer, (&name, &ty)| {
+        self.braced(&fields, |writer, (&name, &ty)| {
             writer.put(&values::identifier(types.text(name)));
             writer.put("::");
             writer.ty(ty);
         });
-        self.put("}");
         true
     }
 

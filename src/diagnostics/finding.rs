@@ -1,0 +1,155 @@
+//! Findings as owned data in the user's words, and their grouping by cause.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::source::SourceLoc;
+use crate::listing::Position;
+
+/// What is reported beyond the usual.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Scope {
+    pub small_unions: bool,
+    pub error_paths: bool,
+}
+
+/// All that one cause brings about.
+#[derive(Debug)]
+pub struct Finding {
+    pub cause: Cause,
+    /// At least one, and one a line at most. The gravest comes first.
+    pub occurrences: Vec<Occurrence>,
+}
+
+/// A symptom at one line.
+#[derive(Debug)]
+pub struct Occurrence {
+    pub kind: SymptomKind,
+    pub message: String,
+    /// The nearest statement of the user's own.
+    pub place: SourceLoc,
+    pub position: Position,
+    /// Whether it happens inside a library that the statement calls.
+    pub is_inside: bool,
+    /// The calls from the root to the frame where it happens.
+    pub path: Vec<Arc<str>>,
+}
+
+/// A graver kind sorts first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct SymptomKind {
+    pub severity: Severity,
+    pub name: &'static str,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Severity {
+    /// The statement throws.
+    Error,
+    Slow,
+    /// Nothing can be said of the statement.
+    Unknown,
+    /// It costs little.
+    Note,
+}
+
+#[derive(Clone, PartialEq, Debug)]
+pub struct Cause {
+    /// Such as `abstract-field`.
+    pub kind: &'static str,
+    pub name: String,
+    /// What is wrong, as a sentence without its full stop.
+    pub message: String,
+    pub advice: String,
+    /// The line to change.
+    pub place: SourceLoc,
+    /// Other lines that play a part, each with that part.
+    pub related: Vec<(String, SourceLoc)>,
+    /// Tells the cause from others of its kind and name.
+    identity: String,
+}
+
+type CauseKey = (&'static str, String, String);
+
+impl Cause {
+    /// Two causes of one kind and name are the same if they are at the same line.
+    pub fn new(kind: &'static str, name: &str, place: SourceLoc) -> Self {
+        let (message, advice, related) = Default::default();
+        let identity = place.to_string();
+        Self { kind, name: name.to_owned(), message, advice, place, related, identity }
+    }
+
+    pub fn saying(self, message: impl Into<String>, advice: impl Into<String>) -> Self {
+        Self { message: message.into(), advice: advice.into(), ..self }
+    }
+
+    /// Parts that share a quoted line share a row. Methods are not quoted, so each has its own.
+    pub fn with_related(self, related: impl IntoIterator<Item = (String, SourceLoc)>) -> Self {
+        let (mut rows, mut numbers) = (Vec::<(Vec<_>, _)>::new(), FxHashMap::default());
+        for (part, place) in related {
+            let is_quoted = place.source.is_some();
+            let row = if is_quoted {
+                *numbers.entry(place.clone()).or_insert(rows.len())
+            } else {
+                rows.len()
+            };
+            match rows.get_mut(row) {
+                Some((parts, _)) if parts.contains(&part) => {}
+                Some((parts, _)) => parts.push(part),
+                None => rows.push((vec![part], place)),
+            }
+        }
+        let related = rows.into_iter().map(|(parts, place)| (parts.join("; "), place));
+        Self { related: related.collect(), ..self }
+    }
+
+    /// For a cause that is the same at whatever line it is met.
+    pub fn identified_by(self, identity: impl ToString) -> Self {
+        Self { identity: identity.to_string(), ..self }
+    }
+
+    /// Equal for two that are the same cause.
+    pub fn key(&self) -> CauseKey {
+        (self.kind, self.name.clone(), self.identity.clone())
+    }
+}
+
+/// Collects occurrences under their causes.
+#[derive(Default)]
+pub struct Groups {
+    groups: Vec<(Cause, BTreeMap<SourceLoc, Occurrence>)>,
+    numbers: FxHashMap<CauseKey, usize>,
+}
+
+impl Groups {
+    /// The number of the cause's group, which must then be given an occurrence if it is new.
+    pub fn number(&mut self, cause: &Cause) -> usize {
+        *self.numbers.entry(cause.key()).or_insert_with(|| {
+            self.groups.push((cause.clone(), BTreeMap::new()));
+            self.groups.len() - 1
+        })
+    }
+
+    /// A group keeps only the gravest occurrence on each line.
+    pub fn add(&mut self, group: usize, new: Occurrence) {
+        let lines = &mut self.groups[group].1;
+        let is_graver = |old: &Occurrence| (new.kind, new.is_inside) < (old.kind, old.is_inside);
+        if lines.get(&new.place).is_none_or(is_graver) {
+            lines.insert(new.place.clone(), new);
+        }
+    }
+
+    /// In the order of the source.
+    pub fn finish(self) -> Vec<Finding> {
+        let finding = |(cause, lines): (Cause, BTreeMap<SourceLoc, Occurrence>)| {
+            let mut occurrences: Vec<_> = lines.into_values().collect();
+            occurrences.sort_by_key(|occurrence| occurrence.kind);
+            Finding { cause, occurrences }
+        };
+        let mut findings: Vec<_> = self.groups.into_iter().map(finding).collect();
+        findings.sort_by(|a, b| a.occurrences[0].place.cmp(&b.occurrences[0].place));
+        findings
+    }
+}

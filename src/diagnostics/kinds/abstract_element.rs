@@ -1,0 +1,259 @@
+//! A container's elements are not of one concrete type.
+//!
+//! The read happens deep in a library, so the container is first named as the user sees it, and
+//! then followed back to where it was made.
+
+use std::rc::Rc;
+
+use crate::diagnostics::contexts::{Context, type_name};
+use crate::diagnostics::field::{Field, field_index};
+use crate::diagnostics::finding::Cause;
+use crate::diagnostics::kind::{Candidate, Kind};
+use crate::diagnostics::point::{Point, builtin};
+use crate::diagnostics::reaching::reaching;
+use crate::diagnostics::trace::{Rank, Root, Trace};
+use crate::diagnostics::tracer::Search;
+use crate::infer::Passing;
+use crate::ir::{Builtin, Op, Operand, Slot};
+use crate::lattice::Elem;
+use crate::listing::Stability;
+use crate::types::{Module, Sym, Ty, TypeName, Types};
+use crate::world::{Global, World};
+
+pub const KIND: Kind = Kind { root, ..Kind::NONE };
+const NAME: &str = "abstract-element";
+
+/// How deep inside other types a container is looked for.
+const NESTING: usize = 4;
+/// How many statements back a container is followed.
+const DISTANCE: usize = 64;
+
+/// The container's type.
+struct AbstractElement(Ty);
+
+fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
+    let (read, storage, element) = match candidate {
+        Candidate::Value(read) => (read, storage_read(read)?, read.result().ty()),
+        Candidate::Splat { point, collection, item }
+            if Stability::of_type(point.types(), item) == Stability::Unstable =>
+        {
+            (point, collection, item)
+        }
+        // A container may keep its elements where inference cannot look, as an `IdDict` does.
+        Candidate::DeadEnd(read) if matches!(read.statement().op, Op::Foreign(_)) => {
+            (read, holder(read, None)?, read.result().ty())
+        }
+        _ => return None,
+    };
+    let container = holder(read, Some(element)).unwrap_or(storage);
+    let is_macros = |(call, index): (Point, usize)| {
+        let slots = &call.context.frame().code.body.slots;
+        call.operands()[index].ty() == container
+            && matches!(call.written(index), Some(Operand::Slot(slot))
+                if call.types().text(slots[slot.index()].name).contains('#'))
+    };
+    let is_own = passed(read, container).map_or(read.is_own(), |it| !is_macros(it));
+    Some(Trace::new(AbstractElement(container), read, is_own))
+}
+
+/// The type that a builtin reads an element of: an array's memory, a tuple, or a library's struct
+/// whose field has the type of a parameter.
+fn storage_read(read: Point) -> Option<Ty> {
+    let types = read.types();
+    let storage = match (builtin(read.inferred()?)?, read.operands()) {
+        (Builtin::MemoryRefGet, &[_, storage, ..])
+        | (Builtin::ArrayRef | Builtin::ConstArrayRef, &[_, _, storage, ..]) => storage,
+        _ => read.field_access()?.0,
+    };
+    let owner = Some(storage).filter(|&it| !read.stability(it).is_warned_of())?.ty();
+    let Some((_, key)) = read.field_access() else { return Some(owner) };
+    let is_record =
+        matches!(type_name(types, owner), Some(TypeName::TUPLE | TypeName::NAMED_TUPLE));
+    let is_parameter = |index| Field { owner, index }.is_parameter(types);
+    let is_wrapper = || {
+        !read.context.owns_type(owner) && field_index(types, owner, key).is_some_and(is_parameter)
+    };
+    (is_record || is_wrapper()).then_some(owner)
+}
+
+impl Root for AbstractElement {
+    fn describe(&self, read: Point) -> Rc<Cause> {
+        let (types, (container, origin)) = (read.types(), origin(read, self.0));
+        let (subject, place) = match origin {
+            Origin::Statement(point) => (None, Some(point.place())),
+            Origin::Argument(context, slot) => {
+                let name = context.variable_name(slot).map(|it| format!("the argument {it}"));
+                (name, Some(context.place(0)))
+            }
+            Origin::Field(field) => (Some(field.name(types)), field.declaration(read.context)),
+            Origin::Global(module, name) => {
+                let declarations = read.context.calls.sources.declarations(module, name, None);
+                (Some(types.text(name).to_owned()), declarations.first().cloned())
+            }
+        };
+        let name = name_from_main(&read.analysis().world, container);
+        let subject = subject.as_deref().unwrap_or("the container");
+        Cause::new(NAME, &name, place.unwrap_or_else(|| read.nearest_own().place()))
+            .saying(
+                format!(
+                    "{subject} has the type {name}, whose elements are not of one concrete type"
+                ),
+                "Give it a concrete element type, or assert the type of what you take out.",
+            )
+            .into()
+    }
+
+    /// A tuple of mixed types is how one hands `print` or `join` its items.
+    fn is_curable(&self, symptom: Point, rank: Rank) -> Option<bool> {
+        let is_tuple = type_name(symptom.types(), self.0) == Some(TypeName::TUPLE);
+        (is_tuple && rank == Rank::Own).then(|| symptom.is_own())
+    }
+
+    fn lies_in_type(&self) -> bool {
+        true
+    }
+}
+
+/// Julia prints the module of a type that is not visible from `Main`.
+fn name_from_main(world: &World, ty: Ty) -> String {
+    let types = &world.types;
+    let hidden = type_name(types, ty).map(|name| types.name_parts(name)).filter(|parts| {
+        let is_alias = types.show_name(ty) != types.text(parts.name);
+        !is_alias && world.global(Module::MAIN, parts.name) == Some(Global::Undefined)
+    });
+    match hidden {
+        Some(parts) => format!("{}.{}", types.text(parts.module.0), types.show(ty)),
+        None => types.show(ty),
+    }
+}
+
+/// The outermost argument of the library frames round `read` that has `element`, or any unstable
+/// type, for a parameter: the `Dict`, and not the `Memory` inside it.
+fn holder(read: Point, element: Option<Ty>) -> Option<Ty> {
+    let types = read.types();
+    let is_library = |point: &Point| !point.is_own() || point.context.depth() == 0;
+    let frames = read.outwards().take_while(is_library).map(|point| point.context.frame());
+    let mut found = None;
+    for frame in frames.filter(|frame| !frame.method.is_users) {
+        // An iterator such as `values(d)` reads the storage without passing `d` anywhere.
+        let is_storage = found.is_none_or(|ty| {
+            matches!(
+                type_name(types, ty),
+                Some(TypeName::ARRAY | TypeName::GENERIC_MEMORY | TypeName::GENERIC_MEMORY_REF)
+            )
+        });
+        let arguments = frame.arguments.iter().map(|argument| argument.ty());
+        let wrapped = arguments.clone().filter(|&ty| is_storage && types.is_concrete(ty));
+        let wrapped = wrapped.filter_map(|ty| types.as_data(ty)).flat_map(|data| data.1);
+        let mut candidates = arguments.chain(wrapped.copied());
+        found = candidates.find(|&ty| is_container_of(types, ty, element)).or(found);
+    }
+    found
+}
+
+fn is_container_of(types: &Types, ty: Ty, element: Option<Ty>) -> bool {
+    let is_element = |&param: &Ty| match element {
+        Some(element) => param == element,
+        None => Stability::of_type(types, param) == Stability::Unstable,
+    };
+    let params = types.as_data(ty).filter(|_| types.is_concrete(ty));
+    params.is_some_and(|(_, params)| params.iter().any(is_element))
+}
+
+/// The user's call, and the operand of it, that hands a container to the library.
+fn passed(read: Point<'_>, container: Ty) -> Option<(Point<'_>, usize)> {
+    let call = read.nearest_own();
+    let holds = |elem: &Elem| contains(call.context, elem.ty(), |ty| ty == container);
+    Some((call, call.operands().iter().position(holds)?))
+}
+
+/// Whether a value can carry an abstract type of the user's choosing into a library. A closure's
+/// box does not count, since only the closure reads it.
+pub fn holds_unstable(context: Context, ty: Ty) -> bool {
+    contains(context, ty, |ty| {
+        ty != Ty::BOX && Stability::of_type(context.types(), ty).is_warned_of()
+    })
+}
+
+/// Looks through parameters, and through the fields of the user's own types.
+fn contains(context: Context, ty: Ty, is_wanted: impl Fn(Ty) -> bool) -> bool {
+    let types = context.types();
+    let mut level = vec![ty];
+    for _ in 0..NESTING {
+        if level.iter().any(|&ty| is_wanted(ty)) {
+            return true;
+        }
+        let mut next = Vec::new();
+        for ty in level.iter().flat_map(|ty| types.members(ty)).copied() {
+            let params = types.as_data(ty).map_or(&[][..], |data| data.1);
+            let is_open = types.is_concrete(ty) && context.owns_type(ty);
+            for &part in params.iter().chain(if is_open { types.field_types(ty) } else { &[] }) {
+                if !next.contains(&part) {
+                    next.push(part);
+                }
+            }
+        }
+        level = next;
+    }
+    false
+}
+
+/// Where a container gets its type.
+enum Origin<'a> {
+    Statement(Point<'a>),
+    Argument(Context<'a>, Slot),
+    Field(Field),
+    Global(Module, Sym),
+}
+
+/// Follows the container that is read at `read` back to its making. A `Pair` that came out of a
+/// dictionary gives way to the dictionary.
+fn origin(read: Point<'_>, mut container: Ty) -> (Ty, Origin<'_>) {
+    let (types, element) = (read.types(), Some(read.result().ty()));
+    let Some((mut point, mut index)) = passed(read, container) else {
+        return (container, Origin::Statement(read.nearest_own()));
+    };
+    for _ in 0..DISTANCE {
+        point = match point.statement().op.operands()[index] {
+            Operand::Ssa(at) => point.context.at(at as usize),
+            Operand::Global(module, name) => return (container, Origin::Global(module, name)),
+            Operand::Slot(slot) => {
+                let reaching = reaching(point, slot);
+                match (reaching.is_argument, point.context.caller(), reaching.assignments.first()) {
+                    (true, Some((call, Passing::InOrder)), _)
+                        if slot.index() < call.operands().len() =>
+                    {
+                        (point, index) = (call, slot.index());
+                        continue;
+                    }
+                    (true, None, _) => return (container, Origin::Argument(point.context, slot)),
+                    (true, Some((call, _)), _) => call,
+                    (false, _, Some(&first)) => first,
+                    (false, _, None) => break,
+                }
+            }
+            _ => break,
+        };
+        if let Some(field) = Field::read_at(point)
+            && point.context.owns_type(field.owner)
+            && field.declared_type(types).is_some_and(|ty| !types.is_var(ty))
+        {
+            return (container, Origin::Field(field));
+        }
+        let mut tys = point.operands().iter().map(|operand| operand.ty());
+        if type_name(types, container) == Some(TypeName::PAIR) {
+            let source = tys.clone().find(|&ty| is_container_of(types, ty, element));
+            container = source.or_else(|| holder(point, element)).unwrap_or(container);
+        }
+        let carries = |ty: Ty| {
+            types.type_parameter(ty).is_none() && contains(point.context, ty, |ty| ty == container)
+        };
+        let exit = point.callees().find(|it| it.is_own()).and_then(|maker| maker.returns().pop());
+        match (exit, tys.position(carries)) {
+            (Some(exit), _) => (point, index) = (exit, 0),
+            (None, Some(carrier)) => index = carrier,
+            (None, None) => break,
+        }
+    }
+    (container, Origin::Statement(point.nearest_own()))
+}

@@ -1,0 +1,244 @@
+//! A variable that a closure captures is kept in a box, which can hold anything.
+//!
+//! The box's reads, in closures too, are tied to its assignments and captures.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::abstract_field;
+use crate::diagnostics::contexts::{CallTree, Context};
+use crate::diagnostics::field::Field;
+use crate::diagnostics::finding::{Cause, Occurrence, Scope, Severity, SymptomKind};
+use crate::diagnostics::kind::{Candidate, Kind, Symptom};
+use crate::diagnostics::point::{Point, PointId, builtin};
+use crate::diagnostics::trace::{Root, Trace};
+use crate::diagnostics::tracer::{Search, Tracer};
+use crate::infer::{FrameId, Inferred};
+use crate::ir::{Builtin, Op, Operand, Slot};
+use crate::types::{Memo, Sym, Ty};
+use crate::world::MethodId;
+
+pub const KIND: Kind = Kind { symptom, root, ..Kind::NONE };
+const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Slow, name: "box" };
+const NAME: &str = "captured-variable";
+
+/// The statement makes the box of this variable.
+struct Boxed(Sym);
+
+/// The statement makes or reads a box.
+struct CapturedVariable;
+
+fn symptom(_: &Tracer, point: Point, _: Inferred) -> Option<Box<dyn Symptom>> {
+    Some(Box::new(Boxed(boxed_at(point)?)))
+}
+
+fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
+    let Candidate::Value(point) = candidate else { return None };
+    let (object, _) = point.field_access()?;
+    (object.ty() == Ty::BOX).then(|| Trace::new(CapturedVariable, point, point.is_own()))
+}
+
+/// The name of the variable that a statement makes a box for.
+fn boxed_at(point: Point) -> Option<Sym> {
+    let statement = point.statement();
+    let slot = statement.assigns.filter(|_| matches!(statement.op, Op::Call(_)))?;
+    let makes_box = point.types().type_parameter(point.operands().first()?.ty()) == Some(Ty::BOX);
+    makes_box.then(|| point.context.frame().code.body.slots[slot.index()].name)
+}
+
+impl Symptom for Boxed {
+    fn kind(&self) -> SymptomKind {
+        SYMPTOM
+    }
+
+    fn message(&self, point: Point) -> String {
+        format!("{} is kept in a box", point.types().text(self.0))
+    }
+
+    fn traces<'a>(&self, tracer: &Tracer<'a>, point: Point<'a>) -> Vec<Trace<'a>> {
+        tracer.blame(point, |_| Some(Trace::new(CapturedVariable, point, point.is_own())))
+    }
+
+    /// A name with `#` is a macro's.
+    fn is_reported(&self, point: Point, _: Scope) -> bool {
+        point.is_own() && !point.types().text(self.0).contains('#')
+    }
+
+    /// A box is made on entry, so its own line says nothing.
+    fn finish(&self, _: Point, cause: &Cause, occurrence: &mut Occurrence) {
+        occurrence.place = cause.place.clone();
+    }
+}
+
+impl Root for CapturedVariable {
+    fn describe(&self, point: Point) -> Rc<Cause> {
+        let boxes = point.context.calls.cache::<Boxes>();
+        let own = boxed_at(point).map(|name| Variable { name, made: Some(point) });
+        let Some(variable) = own.or_else(|| boxes.variable(point, 1)) else {
+            return Cause::new(abstract_field::NAME, "Box.contents", point.place())
+                .saying("a Core.Box can hold anything", "Use a `Ref` of a concrete type.")
+                .into();
+        };
+        let describe = || {
+            let uses = boxes.uses(point.context.calls).get(&variable.key());
+            Rc::new(cause(variable.name, variable.made.unwrap_or(point), uses))
+        };
+        if variable.made.is_some() {
+            boxes.causes.get(variable.key(), describe)
+        } else {
+            describe()
+        }
+    }
+
+    fn is_accidental(&self) -> bool {
+        true
+    }
+}
+
+/// `made` is the statement that makes the box, or the read if that is not in the call tree.
+fn cause(name: Sym, made: Point, uses: Option<&Uses>) -> Cause {
+    let name = made.types().text(name);
+    let points =
+        |ids: &[PointId]| Vec::from_iter(ids.iter().map(|&id| made.context.calls.point(id)));
+    let (assignments, captures) =
+        uses.map(|uses| (points(&uses.assignments), points(&uses.captures))).unwrap_or_default();
+    let assigned = assignments.iter().map(|it| ("assigned".to_owned(), it.place()));
+    let captured = captures.iter().map(|it| ("captured".to_owned(), it.place()));
+    let mut related: Vec<_> = assigned.chain(captured).collect();
+    related.sort_by(|a, b| a.1.cmp(&b.1));
+    let inside = assignments.iter().find(|&&point| method(point) != method(made));
+    let values = assignments.iter().filter_map(|point| point.operands().last());
+    let stored: FxHashSet<_> = values.map(|value| value.ty()).collect();
+    let (problem, advice) = if captures.iter().any(|it| stored.contains(&it.result().ty())) {
+        ("is a closure that calls itself", "Define it at the top level.".to_owned())
+    } else if inside.is_some() {
+        (
+            "is assigned inside a closure that captures it",
+            format!(
+                "Keep it in a `Ref`, as in `{name} = Ref(0)` and `{name}[]`, or use a plain loop."
+            ),
+        )
+    } else {
+        (
+            "is captured by a closure and assigned more than once, or after the capture",
+            format!(
+                "Wrap the closure in `let {name} = {name}`, or give each value a name of its own."
+            ),
+        )
+    };
+    let maker = &made.context.frame().method;
+    Cause::new(NAME, name, inside.or(captures.first()).unwrap_or(&made).place())
+        .saying(format!("{name} {problem}, so it is boxed"), advice)
+        .with_related(related)
+        .identified_by(format!("{}:{}", maker.file, maker.line))
+}
+
+fn method(point: Point) -> MethodId {
+    point.context.frame().instance.method
+}
+
+struct Variable<'a> {
+    name: Sym,
+    /// The statement that makes its box, if that is in the call tree.
+    made: Option<Point<'a>>,
+}
+
+/// The same for one variable in every context.
+type VariableKey = (Sym, Option<(MethodId, usize)>);
+
+impl Variable<'_> {
+    fn key(&self) -> VariableKey {
+        (self.name, self.made.map(|made| (method(made), made.at)))
+    }
+}
+
+#[derive(Default)]
+struct Uses {
+    assignments: Vec<PointId>,
+    captures: Vec<PointId>,
+}
+
+#[derive(Default)]
+struct Boxes {
+    /// The statement of a frame that first puts a box in each slot.
+    made: Memo<FrameId, Rc<FxHashMap<Slot, usize>>>,
+    /// The statements of the user's frames that make an object of each type.
+    constructions: OnceCell<FxHashMap<Ty, Vec<PointId>>>,
+    uses: OnceCell<FxHashMap<VariableKey, Uses>>,
+    /// A cause lists every assignment, so it is worded once for all the reads.
+    causes: Memo<VariableKey, Rc<Cause>>,
+}
+
+impl Boxes {
+    /// The variable whose box an operand is.
+    fn variable<'a>(&self, point: Point<'a>, index: usize) -> Option<Variable<'a>> {
+        let context = point.context;
+        if let Operand::Slot(slot) = point.written(index)? {
+            let made = context.at(*self.made_in(context).get(&slot)?);
+            return Some(Variable { name: boxed_at(made)?, made: Some(made) });
+        }
+        // A closure keeps each box in a field that is named after the variable.
+        let name = Field::read_at(point.producer(index)?)?.symbol(point.types())?;
+        Some(Variable {
+            name,
+            made: self.maker(context, name, context.calls.users_contexts().len()),
+        })
+    }
+
+    fn made_in(&self, context: Context) -> Rc<FxHashMap<Slot, usize>> {
+        self.made.get(context.frame_id(), || {
+            let last_first = (0..context.frame().statements.len()).rev().map(|at| context.at(at));
+            let made = last_first.filter(|&point| boxed_at(point).is_some());
+            Rc::new(made.filter_map(|it| Some((it.statement().assigns?, it.at))).collect())
+        })
+    }
+
+    /// Where the box that a closure holds is made: in the frame that makes the closure, or in one
+    /// at most `levels` further out.
+    fn maker<'a>(&self, closure: Context<'a>, name: Sym, levels: usize) -> Option<Point<'a>> {
+        let (frame, further) = (closure.frame(), levels.checked_sub(1)?);
+        let (new, index) = frame.arguments.iter().find_map(|argument| {
+            let all = self.constructions(closure.calls).get(&argument.ty())?.iter();
+            let fields = closure.types().field_names(argument.ty());
+            let index = fields.iter().position(|&field| field == name)?;
+            let mut all = all.map(|&id| closure.calls.point(id));
+            Some((all.find(|&new| method(new) != frame.instance.method)?, index))
+        })?;
+        match new.written(index + 1)? {
+            Operand::Slot(_) => self.variable(new, index + 1)?.made,
+            _ => self.maker(new.context, name, further),
+        }
+    }
+
+    fn constructions(&self, calls: &CallTree) -> &FxHashMap<Ty, Vec<PointId>> {
+        self.constructions.get_or_init(|| {
+            let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (point, inferred) in calls.users_contexts().flat_map(Context::reached) {
+                if matches!(point.statement().op, Op::New(_)) {
+                    all.entry(inferred.result.ty()).or_default().push(point.id());
+                }
+            }
+            all
+        })
+    }
+
+    fn uses(&self, calls: &CallTree) -> &FxHashMap<VariableKey, Uses> {
+        self.uses.get_or_init(|| {
+            let mut all: FxHashMap<_, Uses> = FxHashMap::default();
+            for (point, inferred) in calls.users_contexts().flat_map(Context::reached) {
+                let is_store = builtin(inferred) == Some(Builtin::SetField);
+                let is_new = matches!(point.statement().op, Op::New(_));
+                let boxes = inferred.operands.iter().enumerate().filter(|&(index, operand)| {
+                    operand.ty() == Ty::BOX && (is_new || (is_store && index == 1))
+                });
+                for variable in boxes.filter_map(|(index, _)| self.variable(point, index)) {
+                    let Uses { assignments, captures } = all.entry(variable.key()).or_default();
+                    if is_store { assignments } else { captures }.push(point.id());
+                }
+            }
+            all
+        })
+    }
+}

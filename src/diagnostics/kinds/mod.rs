@@ -1,0 +1,48 @@
+//! One file for each kind of finding: its detection, its words and its advice.
+
+mod abstract_argument;
+pub mod abstract_element;
+mod abstract_field;
+mod captured_variable;
+mod caught_exception;
+pub mod dynamic_call;
+mod merged_branches;
+mod missing_fact;
+mod no_method;
+mod opaque_result;
+mod recursion_limit;
+mod runtime_type;
+mod small_union;
+mod too_many_methods;
+mod unchecked;
+mod undefined_name;
+mod unmatched_case;
+mod unnarrowed_field;
+pub mod untested_julia;
+mod untyped_global;
+mod value_in_type;
+
+use super::kind::Kind;
+
+/// Where two kinds would claim the same statement or root, the earlier has it.
+pub const ALL: &[Kind] = &[
+    undefined_name::KIND,
+    captured_variable::KIND,
+    unchecked::KIND,
+    no_method::KIND,
+    dynamic_call::KIND,
+    runtime_type::KIND,
+    unmatched_case::KIND,
+    small_union::KIND,
+    abstract_argument::KIND,
+    abstract_element::KIND,
+    abstract_field::KIND,
+    untyped_global::KIND,
+    value_in_type::KIND,
+    too_many_methods::KIND,
+    recursion_limit::KIND,
+    caught_exception::KIND,
+    merged_branches::KIND,
+    opaque_result::KIND,
+    missing_fact::KIND,
+];

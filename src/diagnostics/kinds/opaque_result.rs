@@ -1,0 +1,33 @@
+//! Inference cannot see into what makes a value, as with `eval` or a `ccall`.
+
+use std::rc::Rc;
+
+use crate::diagnostics::finding::Cause;
+use crate::diagnostics::kind::{Candidate, Kind};
+use crate::diagnostics::point::Point;
+use crate::diagnostics::trace::{Root, Trace};
+use crate::diagnostics::tracer::Search;
+use crate::ir::Op;
+
+pub const KIND: Kind = Kind { root, ..Kind::NONE };
+
+struct OpaqueResult;
+
+fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
+    let Candidate::DeadEnd(point) = candidate else { return None };
+    Some(Trace::new(OpaqueResult, point, false))
+}
+
+impl Root for OpaqueResult {
+    fn describe(&self, point: Point) -> Rc<Cause> {
+        let own = point.nearest_own();
+        let is_call = matches!(own.statement().op, Op::Call(_));
+        let name = if is_call { own.function_name() } else { "ccall".to_owned() };
+        Cause::new("opaque-result", &name, own.place())
+            .saying(
+                format!("what {name} gives is decided at run time"),
+                "Assert the type of the result, as in `value::Int`.",
+            )
+            .into()
+    }
+}

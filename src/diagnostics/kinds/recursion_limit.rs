@@ -1,0 +1,43 @@
+//! A function recurses on types that grow, so inference cuts it short.
+
+use std::rc::Rc;
+
+use crate::diagnostics::finding::Cause;
+use crate::diagnostics::kind::{Candidate, Kind};
+use crate::diagnostics::point::{Point, builtin};
+use crate::diagnostics::trace::{Rank, Root, Trace};
+use crate::diagnostics::tracer::Search;
+use crate::infer::Remark;
+use crate::listing::Stability;
+
+pub const KIND: Kind = Kind { root, ..Kind::NONE };
+
+struct RecursionLimit;
+
+fn root<'a>(search: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
+    match candidate {
+        Candidate::Remark(call, Remark::RecursionLimited) => {
+            Some(Trace::new(RecursionLimit, call, call.context.owns_type(call.function()?)))
+        }
+        // The recursion is not to blame if an operand was unstable already.
+        Candidate::Value(call) if builtin(call.inferred()?).is_none() => {
+            search.remarked(call)?.root_as::<RecursionLimit>()?;
+            call.operands().iter().find(|&&it| call.stability(it) == Stability::Unstable)?;
+            search.operands(call, 0..call.operands().len()).filter(|it| it.rank > Rank::Circular)
+        }
+        _ => None,
+    }
+}
+
+impl Root for RecursionLimit {
+    fn describe(&self, call: Point) -> Rc<Cause> {
+        let name = call.function_name();
+        Cause::new("recursion-limit", &name, call.nearest_own().place())
+            .saying(
+                format!("{name} recurses on types that grow, so inference cut it short"),
+                "Recurse on arguments whose types stay the same or shrink, or assert the type of \
+                 the result.",
+            )
+            .into()
+    }
+}

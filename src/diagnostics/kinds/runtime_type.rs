@@ -1,0 +1,43 @@
+//! The user's code applies a type to parameters at run time.
+
+use crate::diagnostics::finding::{Scope, Severity, SymptomKind};
+use crate::diagnostics::kind::{Kind, Symptom};
+use crate::diagnostics::point::{Point, builtin};
+use crate::diagnostics::trace::{Rank, Trace};
+use crate::diagnostics::tracer::Tracer;
+use crate::infer::Inferred;
+use crate::ir::Builtin;
+use crate::listing::Stability;
+
+pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
+
+struct RuntimeType;
+
+fn symptom(_: &Tracer, point: Point, inferred: Inferred) -> Option<Box<dyn Symptom>> {
+    let is_applied = builtin(inferred) == Some(Builtin::ApplyType);
+    (is_applied && point.stability(inferred.result) == Stability::Unstable)
+        .then(|| Box::new(RuntimeType) as _)
+}
+
+impl Symptom for RuntimeType {
+    fn kind(&self) -> SymptomKind {
+        SymptomKind { severity: Severity::Slow, name: "runtime-type" }
+    }
+
+    fn message(&self, _: Point) -> String {
+        "a type is made at run time".to_owned()
+    }
+
+    fn traces<'a>(&self, tracer: &Tracer<'a>, point: Point<'a>) -> Vec<Trace<'a>> {
+        Vec::from_iter(tracer.search().value(point, None))
+    }
+
+    fn is_reported(&self, point: Point, _: Scope) -> bool {
+        point.is_own()
+    }
+
+    /// It is reported only where it is its own root, and not for a parameter that is unstable.
+    fn is_reported_for<'a>(&self, point: Point<'a>, trace: &Trace<'a>, _: Scope) -> bool {
+        trace.point == point && trace.rank == Rank::Own && trace.is_curable(point)
+    }
+}

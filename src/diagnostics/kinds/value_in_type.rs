@@ -1,0 +1,63 @@
+//! A type is built from a value that is known only at run time, as in `Val(n)`.
+
+use std::rc::Rc;
+
+use super::abstract_field::AbstractField;
+use crate::diagnostics::finding::Cause;
+use crate::diagnostics::kind::{Candidate, Kind};
+use crate::diagnostics::point::{Point, builtin};
+use crate::diagnostics::trace::{Root, Trace};
+use crate::diagnostics::tracer::Search;
+use crate::ir::Builtin;
+use crate::lattice::Elem;
+use crate::types::Ty;
+
+pub const KIND: Kind = Kind { root, ..Kind::NONE };
+
+/// The type that is given parameters.
+struct ValueInType(Ty);
+
+fn root<'a>(search: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
+    let point = match candidate {
+        Candidate::Splat { point, .. } => return Some(trace(point, Ty::TUPLE)),
+        Candidate::Value(point) if builtin(point.inferred()?) == Some(Builtin::ApplyType) => point,
+        _ => return None,
+    };
+    let is_stable = |elem: &Elem| !point.stability(*elem).is_warned_of();
+    let (head, params) = point.operands()[1..].split_first().filter(|it| is_stable(it.0))?;
+    let (types, head) = (point.types(), head.ty());
+    let built = trace(point, types.type_parameter(head).unwrap_or(head));
+    if params.iter().all(is_stable) {
+        return Some(built);
+    }
+    // A type that is kept in a field is a value like any other.
+    let found = search.operands(point, 1..point.operands().len())?;
+    let is_field = found.root_as::<AbstractField>().is_some();
+    Some(if is_field && types.is_kind(found.point.result().ty()) { built } else { found })
+}
+
+/// It is the user's doing if they wrote it, or called something small that did.
+fn trace(point: Point<'_>, built: Ty) -> Trace<'_> {
+    Trace::new(ValueInType(built), point, point.outwards().take(2).any(Point::is_own))
+}
+
+impl Root for ValueInType {
+    fn describe(&self, point: Point) -> Rc<Cause> {
+        let name = point.types().show_name(self.0);
+        Cause::new("value-in-type", &name, point.nearest_own().place())
+            .saying(
+                format!("the type {name} is built from a value that is known only at run time"),
+                "Make the value a constant or a type parameter, or hand the result to a function \
+                 that does the rest of the work.",
+            )
+            .into()
+    }
+
+    fn is_accidental(&self) -> bool {
+        true
+    }
+
+    fn lies_in_type(&self) -> bool {
+        true
+    }
+}
