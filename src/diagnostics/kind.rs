@@ -3,6 +3,7 @@
 use super::contexts::Context;
 use super::finding::{Cause, Occurrence, Scope, SymptomKind};
 use super::point::Point;
+use super::printed::{PrintedRow, TrailEnd};
 use super::trace::{Definition, Trace};
 use super::tracer::{Search, Tracer};
 use crate::infer::{Inferred, Remark};
@@ -16,10 +17,19 @@ pub struct Kind {
     pub symptom: for<'a> fn(&Tracer<'a>, Point<'a>, Inferred<'a>) -> Option<Box<dyn Symptom>>,
     /// Claims a candidate as the root of an unstable value.
     pub root: for<'a> fn(&mut Search<'_, 'a>, Candidate<'_, 'a>) -> Option<Trace<'a>>,
+    /// Finds what is wrong with a row of a paste, and words it.
+    pub printed_symptom: fn(PrintedRow, Scope) -> Option<(SymptomKind, String)>,
+    /// Claims the row where a trail through a paste ends, and words the cause.
+    pub printed_root: fn(TrailEnd) -> Option<Cause>,
 }
 
 impl Kind {
-    pub const NONE: Kind = Kind { symptom: |_, _, _| None, root: |_, _| None };
+    pub const NONE: Kind = Kind {
+        symptom: |_, _, _| None,
+        root: |_, _| None,
+        printed_symptom: |_, _| None,
+        printed_root: |_| None,
+    };
 }
 
 /// Where a search for a root has come to.

@@ -2,8 +2,8 @@
 //!
 //! A *symptom* is what is wrong with one statement, such as a dynamic call. Its *cause* is the root
 //! that an unstable value is traced back to, such as an untyped global. A *finding* is one cause
-//! with all of its symptoms. Each kind of symptom or cause is a file in `kinds/`, and nothing
-//! outside that folder tells one kind from another.
+//! with all of its symptoms. Each kind of symptom or cause is a file in `kinds/`, which detects
+//! it in inferred code and, where the text can show it, in a pasted listing.
 
 mod chain;
 mod check;
@@ -13,7 +13,9 @@ mod finding;
 mod follow;
 mod kind;
 mod kinds;
+pub mod paste;
 mod point;
+mod printed;
 mod reaching;
 mod runs;
 mod source;
@@ -24,7 +26,8 @@ mod why;
 pub use chain::{Chain, ChainLink};
 pub use check::{Running, findings, gather, overview};
 pub use contexts::CallTree;
-pub use finding::{Cause, Finding, Occurrence, Scope, Severity, SymptomKind};
-pub use kinds::untested_julia;
+pub use finding::{Cause, Finding, Occurrence, Scope};
+pub use kinds::{dynamic_call, untested_julia};
+pub use printed::PrintedCode;
 pub use source::SourceLoc;
 pub use why::why;

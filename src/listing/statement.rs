@@ -76,6 +76,8 @@ pub enum Pick {
     Nth(usize),
     /// This method, under this signature if it is still among them.
     Method(MethodId, Ty),
+    /// Another listing of the same paste.
+    Listing(usize),
 }
 
 /// An attribute that a frame lacks.

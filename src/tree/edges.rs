@@ -150,6 +150,7 @@ impl Tree {
         let is_picked = |(here, edge): &(Site, Edge)| match pick {
             Pick::Nth(_) => here.index == site.index,
             Pick::Method(method, _) => edge.matched.method == method && here.origin == site.origin,
+            Pick::Listing(_) => false,
         };
         if !candidates.iter().any(is_picked) {
             candidates.extend(self.inlined_edges(id, site).into_iter().map(|edge| (site, edge)));
@@ -160,6 +161,7 @@ impl Tree {
         }
         let candidates = candidates.into_iter();
         match pick {
+            Pick::Listing(_) => None,
             Pick::Nth(nth) => candidates.filter(|(here, _)| here.index == site.index).nth(nth),
             Pick::Method(method, signature) => candidates
                 .filter(|(_, edge)| edge.matched.method == method)

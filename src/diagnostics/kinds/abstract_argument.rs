@@ -1,15 +1,9 @@
 //! A method is inferred for an abstract argument.
 
-use std::rc::Rc;
+use super::prelude::*;
+use crate::ir::{Operand, Slot, escaped};
 
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::Point;
-use crate::diagnostics::trace::{Root, Trace};
-use crate::diagnostics::tracer::Search;
-use crate::ir::Slot;
-
-pub const KIND: Kind = Kind { root, ..Kind::NONE };
+pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 const NAME: &str = "abstract-argument";
 
 struct AbstractArgument(Slot);
@@ -34,4 +28,11 @@ impl Root for AbstractArgument {
             .saying(format!("the argument {name} is only known to be {ty}"), advice)
             .into()
     }
+}
+
+fn printed_root(end: TrailEnd) -> Option<Cause> {
+    let (slot, code) = (end.argument?, end.row.code);
+    let (name, ty) = (code.variable_name(slot), code.listing.type_of(Operand::Slot(slot))?);
+    let message = format!("{name} is {} when the listing starts", escaped(&ty.text));
+    Some(end.cause(NAME, &name).saying(message, "Look at what the caller passes."))
 }

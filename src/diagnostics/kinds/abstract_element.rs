@@ -3,16 +3,10 @@
 //! The read happens deep in a library, so the container is first named as the user sees it, and
 //! then followed back to where it was made.
 
-use std::rc::Rc;
-
+use super::prelude::*;
 use crate::diagnostics::contexts::{Context, type_name};
 use crate::diagnostics::field::{Field, field_index};
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::{Point, builtin};
 use crate::diagnostics::reaching::reaching;
-use crate::diagnostics::trace::{Rank, Root, Trace};
-use crate::diagnostics::tracer::Search;
 use crate::infer::Passing;
 use crate::ir::{Builtin, Op, Operand, Slot};
 use crate::lattice::Elem;
@@ -20,7 +14,7 @@ use crate::listing::Stability;
 use crate::types::{Module, Sym, Ty, TypeName, Types};
 use crate::world::{Global, World};
 
-pub const KIND: Kind = Kind { root, ..Kind::NONE };
+pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 const NAME: &str = "abstract-element";
 
 /// How deep inside other types a container is looked for.
@@ -112,6 +106,14 @@ impl Root for AbstractElement {
     fn lies_in_type(&self) -> bool {
         true
     }
+}
+
+fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
+    row.calls_any(&["getindex", "arrayref", "memoryrefget", "iterate"]).then(|| {
+        let name = row.value_name();
+        let message = format!("the element {name} is {}", row.type_text());
+        end.cause(NAME, &name).saying(message, "Give the container a concrete element type.")
+    })
 }
 
 /// Julia prints the module of a type that is not visible from `Main`.

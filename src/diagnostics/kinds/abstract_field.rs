@@ -1,18 +1,12 @@
 //! A field of a struct has no concrete type.
 
-use std::rc::Rc;
-
+use super::prelude::*;
 use super::unnarrowed_field;
 use crate::diagnostics::contexts::type_name;
 use crate::diagnostics::field::{Field, field_index};
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::Point;
-use crate::diagnostics::trace::{Root, Trace};
-use crate::diagnostics::tracer::Search;
 use crate::listing::Stability;
 
-pub const KIND: Kind = Kind { root, ..Kind::NONE };
+pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 pub const NAME: &str = "abstract-field";
 
 pub struct AbstractField(pub Field);
@@ -56,4 +50,14 @@ impl Root for AbstractField {
     fn lies_in_type(&self) -> bool {
         true
     }
+}
+
+fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
+    row.calls_any(&["getfield", "getproperty"]).then(|| {
+        let name = row.field_name();
+        end.cause(NAME, &name).saying(
+            format!("the field {name} is read as {}", row.type_text()),
+            "Give the field a concrete type, or its struct a type parameter.",
+        )
+    })
 }

@@ -3,24 +3,20 @@
 //! The box's reads, in closures too, are tied to its assignments and captures.
 
 use std::cell::OnceCell;
-use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::abstract_field;
+use super::prelude::*;
 use crate::diagnostics::contexts::{CallTree, Context};
 use crate::diagnostics::field::Field;
-use crate::diagnostics::finding::{Cause, Occurrence, Scope, Severity, SymptomKind};
-use crate::diagnostics::kind::{Candidate, Kind, Symptom};
-use crate::diagnostics::point::{Point, PointId, builtin};
-use crate::diagnostics::trace::{Root, Trace};
-use crate::diagnostics::tracer::{Search, Tracer};
+use crate::diagnostics::point::PointId;
 use crate::infer::{FrameId, Inferred};
 use crate::ir::{Builtin, Op, Operand, Slot};
 use crate::types::{Memo, Sym, Ty};
 use crate::world::MethodId;
 
-pub const KIND: Kind = Kind { symptom, root, ..Kind::NONE };
+pub const KIND: Kind = Kind { symptom, root, printed_symptom, printed_root };
 const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Slow, name: "box" };
 const NAME: &str = "captured-variable";
 
@@ -133,6 +129,22 @@ fn cause(name: Sym, made: Point, uses: Option<&Uses>) -> Cause {
         .saying(format!("{name} {problem}, so it is boxed"), advice)
         .with_related(related)
         .identified_by(format!("{}:{}", maker.file, maker.line))
+}
+
+fn printed_symptom(row: PrintedRow, _: Scope) -> Option<(SymptomKind, String)> {
+    (row.makes_box() || (row.calls_any(&["getfield"]) && row.has_type(Ty::BOX)))
+        .then(|| (SYMPTOM, "a captured variable is boxed".to_owned()))
+}
+
+/// A listing shows either the closure or its maker, so it cannot tell which advice above applies.
+fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
+    (row.makes_box() || row.has_type(Ty::BOX)).then(|| {
+        let name = row.field_name();
+        end.cause(NAME, &name).saying(
+            format!("{name} is boxed, since a closure captures it and it is assigned again"),
+            "Assign it once, or hold it in a Ref or a `let`.",
+        )
+    })
 }
 
 fn method(point: Point) -> MethodId {

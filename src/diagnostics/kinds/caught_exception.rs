@@ -1,12 +1,6 @@
 //! The exception that a `catch` receives can be of any type.
 
-use std::rc::Rc;
-
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::Point;
-use crate::diagnostics::trace::{Rank, Root, Trace};
-use crate::diagnostics::tracer::Search;
+use super::prelude::*;
 use crate::ir::Op;
 
 pub const KIND: Kind = Kind { root, ..Kind::NONE };

@@ -1,13 +1,11 @@
 //! The compiler can neither inline a call nor call compiled code directly.
 
-use crate::diagnostics::finding::{Scope, Severity, SymptomKind};
-use crate::diagnostics::kind::{Kind, Symptom};
-use crate::diagnostics::point::Point;
-use crate::diagnostics::trace::Trace;
-use crate::diagnostics::tracer::Tracer;
+use super::prelude::*;
 use crate::infer::{Call, Inferred, Passing};
+use crate::listing::Stability;
+use crate::read::paste::Form;
 
-pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
+pub const KIND: Kind = Kind { symptom, printed_symptom, ..Kind::NONE };
 pub const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Slow, name: "dynamic-call" };
 
 struct DynamicCall;
@@ -36,4 +34,19 @@ impl Symptom for DynamicCall {
     fn is_reported_for<'a>(&self, point: Point<'a>, trace: &Trace<'a>, _: Scope) -> bool {
         trace.is_curable(point)
     }
+}
+
+fn printed_symptom(row: PrintedRow, _: Scope) -> Option<(SymptomKind, String)> {
+    is_printed_at(row).then(|| (SYMPTOM, format!("dynamic call of {}", row.function_name())))
+}
+
+/// Only optimized code shows dispatch. Before that, a call is taken to be dynamic if it has an
+/// unstable operand and an unstable result.
+pub fn is_printed_at(row: PrintedRow) -> bool {
+    row.is_generic_call()
+        && match row.code.listing.form {
+            Form::Lowered => false,
+            Form::Unoptimized => row.has_operand(Stability::Unstable) && row.may_be_unstable(),
+            Form::Optimized => true,
+        }
 }

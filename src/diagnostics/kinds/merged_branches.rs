@@ -1,19 +1,14 @@
 //! Branches give a variable or a result different types.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashSet;
 
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::Point;
+use super::prelude::*;
+use crate::diagnostics::printed::PrintedResult;
 use crate::diagnostics::reaching::MOST_DEFINITIONS;
-use crate::diagnostics::trace::{Rank, Root, Trace};
-use crate::diagnostics::tracer::Search;
-use crate::ir::Slot;
+use crate::ir::{Node, Op, Operand, Slot};
 use crate::types::Ty;
 
-pub const KIND: Kind = Kind { root, ..Kind::NONE };
+pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 const NAME: &str = "merged-branches";
 
 struct MergedBranches {
@@ -67,4 +62,31 @@ impl Root for MergedBranches {
 fn alternatives<'t>(tys: impl Iterator<Item = &'t str>) -> String {
     let mut seen = FxHashSet::default();
     tys.filter(|&ty| seen.insert(ty)).collect::<Vec<_>>().join(" or ")
+}
+
+fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
+    let is_merge = match &row.statement().op {
+        Op::Optimized(node, _) => matches!(**node, Node::Phi(_) | Node::PhiC),
+        op => matches!(op, Op::Read(Operand::Literal(_))),
+    };
+    is_merge.then(|| {
+        let name = row.value_name();
+        end.cause(NAME, &name).saying(
+            format!("branches give {name} different types, so it is {}", row.type_text()),
+            "Give it one type on every branch.",
+        )
+    })
+}
+
+/// `None` unless the listing has several returns, which may differ in type.
+pub fn of_printed_result(result: &PrintedResult) -> Option<Cause> {
+    let (count, are_typed) =
+        (result.returns.len(), result.returns.iter().all(|it| it.ty.is_some()));
+    let given = if are_typed { result.types.join(" or ") } else { result.ty.clone() };
+    (count > 1 && (!are_typed || result.types.len() > 1)).then(|| {
+        result.cause(NAME).saying(
+            format!("its {count} returns give {given}, by the branch taken"),
+            "Give every return the same type, as with `zero(x)` in place of `0`.",
+        )
+    })
 }

@@ -1,13 +1,9 @@
 //! rlyeh lacks a fact or has spent a budget, so it cannot say where a type was lost.
 
-use std::rc::Rc;
-
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::Point;
-use crate::diagnostics::trace::{Root, Trace};
-use crate::diagnostics::tracer::Search;
+use super::prelude::*;
+use crate::diagnostics::printed::PrintedResult;
 use crate::infer::Remark;
+use crate::ir::escaped;
 
 pub const KIND: Kind = Kind { root, ..Kind::NONE };
 pub const NAME: &str = "missing-fact";
@@ -55,4 +51,20 @@ impl Root for MissingFact {
             ),
         })
     }
+}
+
+/// The cause of a pasted value that no other kind claims.
+pub fn of_printed_value(end @ TrailEnd { row, .. }: TrailEnd) -> Cause {
+    let (value, callee) = (row.value_name(), row.entry().callee.as_deref());
+    end.cause(NAME, &escaped(callee.filter(|it| !it.is_empty()).unwrap_or(&value))).saying(
+        format!("{value} is {}, and the paste does not show why", row.type_text()),
+        "To see further takes Julia and the code: rlyeh check prog.jl --call 'f(1.0)'",
+    )
+}
+
+pub fn of_printed_result(result: &PrintedResult) -> Cause {
+    result.cause(NAME).saying(
+        format!("the result is {}, and the paste does not show why", result.ty),
+        "To see further takes the whole listing, or Julia and the code.",
+    )
 }

@@ -6,21 +6,33 @@ mod abstract_field;
 mod captured_variable;
 mod caught_exception;
 pub mod dynamic_call;
-mod merged_branches;
-mod missing_fact;
+pub mod merged_branches;
+pub mod missing_fact;
 mod no_method;
 mod opaque_result;
 mod recursion_limit;
 mod runtime_type;
 mod small_union;
 mod too_many_methods;
-mod unchecked;
+pub mod unchecked;
 mod undefined_name;
 mod unmatched_case;
 mod unnarrowed_field;
 pub mod untested_julia;
 mod untyped_global;
 mod value_in_type;
+
+/// What every kind is made of.
+mod prelude {
+    pub use std::rc::Rc;
+
+    pub use crate::diagnostics::finding::{Cause, Occurrence, Scope, Severity, SymptomKind};
+    pub use crate::diagnostics::kind::{Candidate, Kind, Symptom};
+    pub use crate::diagnostics::point::{Point, builtin};
+    pub use crate::diagnostics::printed::{PrintedRow, TrailEnd};
+    pub use crate::diagnostics::trace::{Rank, Root, Trace};
+    pub use crate::diagnostics::tracer::{Search, Tracer};
+}
 
 use super::kind::Kind;
 

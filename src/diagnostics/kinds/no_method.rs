@@ -1,12 +1,6 @@
 //! A call that no method matches, whatever its arguments hold.
 
-use std::rc::Rc;
-
-use crate::diagnostics::finding::{Cause, Scope, Severity, SymptomKind};
-use crate::diagnostics::kind::{Kind, Symptom};
-use crate::diagnostics::point::Point;
-use crate::diagnostics::trace::{Root, Trace};
-use crate::diagnostics::tracer::Tracer;
+use super::prelude::*;
 use crate::infer::{Inferred, Remark};
 
 pub const KIND: Kind = Kind { symptom, ..Kind::NONE };

@@ -1,12 +1,6 @@
 //! Inference cannot see into what makes a value, as with `eval` or a `ccall`.
 
-use std::rc::Rc;
-
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::Point;
-use crate::diagnostics::trace::{Root, Trace};
-use crate::diagnostics::tracer::Search;
+use super::prelude::*;
 use crate::ir::Op;
 
 pub const KIND: Kind = Kind { root, ..Kind::NONE };

@@ -1,12 +1,6 @@
 //! A function recurses on types that grow, so inference cuts it short.
 
-use std::rc::Rc;
-
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::{Point, builtin};
-use crate::diagnostics::trace::{Rank, Root, Trace};
-use crate::diagnostics::tracer::Search;
+use super::prelude::*;
 use crate::infer::Remark;
 use crate::listing::Stability;
 

@@ -1,10 +1,6 @@
 //! The user's code applies a type to parameters at run time.
 
-use crate::diagnostics::finding::{Scope, Severity, SymptomKind};
-use crate::diagnostics::kind::{Kind, Symptom};
-use crate::diagnostics::point::{Point, builtin};
-use crate::diagnostics::trace::{Rank, Trace};
-use crate::diagnostics::tracer::Tracer;
+use super::prelude::*;
 use crate::infer::Inferred;
 use crate::ir::Builtin;
 use crate::listing::Stability;

@@ -1,14 +1,10 @@
 //! A call is split over a small union, which costs only a branch.
 
-use crate::diagnostics::finding::{Scope, Severity, SymptomKind};
-use crate::diagnostics::kind::{Kind, Symptom};
-use crate::diagnostics::point::Point;
-use crate::diagnostics::trace::Trace;
-use crate::diagnostics::tracer::Tracer;
+use super::prelude::*;
 use crate::infer::{Call, Inferred};
 use crate::listing::Stability;
 
-pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
+pub const KIND: Kind = Kind { symptom, printed_symptom, ..Kind::NONE };
 const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Note, name: "small-union" };
 
 struct UnionSplit;
@@ -35,4 +31,9 @@ impl Symptom for UnionSplit {
     fn is_reported_for<'a>(&self, point: Point<'a>, trace: &Trace<'a>, _: Scope) -> bool {
         trace.is_curable(point)
     }
+}
+
+fn printed_symptom(row: PrintedRow, scope: Scope) -> Option<(SymptomKind, String)> {
+    (scope.small_unions && row.is_generic_call() && row.has_operand(Stability::SmallUnion))
+        .then(|| (SYMPTOM, format!("{} is called on a small union", row.function_name())))
 }

@@ -1,13 +1,7 @@
 //! So many of the user's methods match a call that inference gives up on it.
 
-use std::rc::Rc;
-
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::Point;
+use super::prelude::*;
 use crate::diagnostics::source::SourceLoc;
-use crate::diagnostics::trace::{Rank, Root, Trace};
-use crate::diagnostics::tracer::Search;
 use crate::infer::Remark;
 use crate::listing::Stability;
 use crate::types::{Memo, Ty};

@@ -1,11 +1,11 @@
 //! Nothing can be said of a statement, so "no findings" must not be said of it either.
 
-use crate::diagnostics::finding::{Severity, SymptomKind};
-use crate::diagnostics::kind::{Kind, Symptom};
-use crate::diagnostics::point::Point;
-use crate::diagnostics::trace::Trace;
-use crate::diagnostics::tracer::Tracer;
+use super::prelude::*;
+use super::{dynamic_call, missing_fact};
+use crate::diagnostics::finding::Finding;
+use crate::diagnostics::printed::PrintedCode;
 use crate::infer::{Call, Inferred, Remark};
+use crate::read::paste::{Elision, Form};
 
 pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
 pub const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Unknown, name: "unchecked" };
@@ -39,5 +39,35 @@ impl Symptom for Unchecked {
 
     fn traces<'a>(&self, tracer: &Tracer<'a>, point: Point<'a>) -> Vec<Trace<'a>> {
         tracer.blame(point, |search| search.remarked(point))
+    }
+}
+
+/// One finding for all the rows of a pasted listing that cannot be checked.
+pub fn printed_finding(code: PrintedCode) -> Option<Finding> {
+    let occurrence = |row: PrintedRow| Some(row.occurrence(SYMPTOM, obstacle(row)?.to_owned()));
+    let occurrences: Vec<_> = code.rows().filter_map(occurrence).collect();
+    let message = match occurrences.len() {
+        1 => "1 statement was not understood, so it was not checked".to_owned(),
+        count => format!("{count} statements were not understood, so they were not checked"),
+    };
+    let cause = Cause::new(missing_fact::NAME, code.name, occurrences.first()?.place.clone())
+        .saying(message, "Paste the listing as Julia printed it.")
+        .identified_by(format!("{} unchecked", code.name));
+    Some(Finding { cause, occurrences })
+}
+
+fn obstacle(row: PrintedRow) -> Option<&'static str> {
+    // Before optimization, only its arguments tell whether a call is dynamic.
+    let may_be_dynamic = || {
+        row.code.listing.form == Form::Unoptimized
+            && row.is_generic_call()
+            && row.may_be_unstable()
+            && !dynamic_call::is_printed_at(row)
+    };
+    match row.entry().elision {
+        _ if row.entry().is_opaque => Some("this statement was not understood"),
+        Elision::Operation => Some("the call is left out"),
+        Elision::Operands if may_be_dynamic() => Some("the call's arguments are left out"),
+        _ => None,
     }
 }

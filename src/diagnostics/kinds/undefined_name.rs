@@ -1,15 +1,9 @@
 //! A global or a variable is read, and nothing gives it a value.
 
-use std::rc::Rc;
-
 use rustc_hash::FxHashMap;
 
-use crate::diagnostics::finding::{Cause, Occurrence, Scope, Severity, SymptomKind};
-use crate::diagnostics::kind::{Candidate, Kind, Symptom};
-use crate::diagnostics::point::Point;
+use super::prelude::*;
 use crate::diagnostics::runs::is_empty_box_error;
-use crate::diagnostics::trace::{Rank, Root, Trace};
-use crate::diagnostics::tracer::{Search, Tracer};
 use crate::infer::{FrameId, Inferred};
 use crate::ir::{Op, Operand};
 use crate::types::{Memo, Module, Sym};

@@ -3,10 +3,9 @@
 //! It is a case of an abstract field, which asks here only once it is reported, since the search
 //! for a test is long.
 
+use super::prelude::*;
 use crate::diagnostics::contexts::Context;
 use crate::diagnostics::field::Field;
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::point::{Point, builtin};
 use crate::ir::{Builtin, Op, Operand, Slot};
 use crate::types::Ty;
 

@@ -1,17 +1,13 @@
 //! A global variable has no concrete type.
 
-use std::rc::Rc;
-
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::Point;
+use super::prelude::*;
 use crate::diagnostics::source::SourceLoc;
-use crate::diagnostics::trace::{Rank, Root, Trace};
-use crate::diagnostics::tracer::Search;
+use crate::ir::{Op, Operand, escaped};
+use crate::read::paste::Form;
 use crate::types::{Memo, Module, Sym, Ty};
 use crate::world::Global;
 
-pub const KIND: Kind = Kind { root, ..Kind::NONE };
+pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 const NAME: &str = "untyped-global";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -77,4 +73,21 @@ impl UntypedGlobal {
             .identified_by(types.text(self.0.0))
             .into()
     }
+}
+
+/// In optimized code, a global that is an operand of a call is a constant.
+fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
+    let values = match &row.statement().op {
+        op @ Op::Read(_) => op.operands(),
+        _ if row.code.listing.form == Form::Optimized => return None,
+        op => op.operands().get(1..)?,
+    };
+    let name = values.iter().find_map(|operand| match *operand {
+        Operand::Global(_, name) => Some(escaped(row.code.world.types.text(name))),
+        _ => None,
+    })?;
+    Some(end.cause(NAME, &name).identified_by(row.code.name).saying(
+        format!("the global {name} gives {}", row.type_text()),
+        "Make it const, give it a type, or pass it as an argument.",
+    ))
 }

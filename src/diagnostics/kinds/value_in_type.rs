@@ -1,13 +1,7 @@
 //! A type is built from a value that is known only at run time, as in `Val(n)`.
 
-use std::rc::Rc;
-
 use super::abstract_field::AbstractField;
-use crate::diagnostics::finding::Cause;
-use crate::diagnostics::kind::{Candidate, Kind};
-use crate::diagnostics::point::{Point, builtin};
-use crate::diagnostics::trace::{Root, Trace};
-use crate::diagnostics::tracer::Search;
+use super::prelude::*;
 use crate::ir::Builtin;
 use crate::lattice::Elem;
 use crate::types::Ty;

@@ -53,7 +53,8 @@ impl Subject<'_> {
         // Where unused types are not printed, the `unreachable` after a call tells as much.
         let is_last =
             entry.ty.is_none() && listing.entries.get(at + 1).is_some_and(|it| it.is_unreachable);
-        let result = if is_last || self.never_returns(at) { Elem::BOTTOM } else { Elem::ANY };
+        let result =
+            if is_last || self.code().row(at).never_returns() { Elem::BOTTOM } else { Elem::ANY };
         Some(printed_cost(analysis, (at, op), primitive, known.iter().map(elem).collect(), result))
     }
 

@@ -29,7 +29,7 @@ impl<'a> Inference<'a> {
             let (op, entry) = (&listing.body.statements[at].op, &listing.entries[at]);
             let may_end = !op.falls_through()
                 || entry.callee.as_deref() == Some("throw")
-                || subject.never_returns(at);
+                || subject.code().row(at).never_returns();
             inference.found(at).is_none_or(|it| may_end || inference.fits(at, it.result))
         };
         inference.knows_flow = program.follows_flow && (0..listing.entries.len()).all(agrees);

@@ -1,17 +1,14 @@
 //! Pasted listings as pages. Types and statements are shown as they were printed; what the engine
 //! adds is always marked as its own.
 
-mod causes;
 mod comparison;
 mod costs;
 mod inference;
 mod program;
 mod repeats;
-mod returns;
 mod slots;
 mod statements;
 mod summary;
-mod unchecked;
 
 use std::rc::Rc;
 
@@ -19,13 +16,13 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustc_hash::FxHashMap;
 
 use super::{Callee, Entry, Located, Page, Pick, Query, Reading, Stage, Step};
-use crate::diagnostics::{Chain, Scope};
+use crate::diagnostics::{self, Chain, PrintedCode, Scope};
 use crate::ir::escaped;
 use crate::lattice::Layers;
 use crate::opt::Pass;
 use crate::read::paste::{AnnotatedBody, Form, LONGEST_NAME, PastedFacts, Printed, Side, find};
-use crate::types::{Memo, Ty};
-use crate::world::{MethodId, World};
+use crate::types::Memo;
+use crate::world::World;
 use inference::Inference;
 use program::Program;
 
@@ -138,11 +135,16 @@ impl Paste {
     }
 
     pub fn findings(&self, query: &Query, scope: Scope) -> Result<Vec<Located>> {
-        self.at_end(query, |subject| subject.findings(query, scope))
+        let found = self.at_end(query, |subject| {
+            diagnostics::paste::findings(subject.code(), scope).ok_or_else(|| {
+                needs_julia("lowered code has no types, so finding its dynamic calls")
+            })
+        })?;
+        Ok(found.into_iter().map(|finding| Located { root: query.clone(), finding }).collect())
     }
 
     pub fn chain(&self, query: &Query, at: usize) -> Result<Option<Chain>> {
-        self.at_end(query, |subject| Ok(subject.chain(at)))
+        self.at_end(query, |subject| Ok(diagnostics::paste::why(subject.code(), at)))
     }
 
     pub fn readings(&self, query: &Query, layers: Layers) -> Result<Vec<Reading>> {
@@ -181,9 +183,7 @@ impl Paste {
                 _ => None,
             };
             match pick {
-                Some(Pick::Method(MethodId(index), _)) if (index as usize) < self.names.len() => {
-                    trail.push(index as usize)
-                }
+                Some(Pick::Listing(index)) if index < self.names.len() => trail.push(index),
                 _ => break,
             }
         }
@@ -191,7 +191,13 @@ impl Paste {
     }
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    fn code(self) -> PrintedCode<'a> {
+        let Subject { paste, index, printed, listing, program } = self;
+        let (file, name, world) = (&paste.name, &paste.names[index], &paste.world);
+        PrintedCode { file, name, printed, listing, world, slot_types: &program.slot_types }
+    }
+
     fn name(&self) -> &str {
         &self.paste.names[self.index]
     }
@@ -280,7 +286,7 @@ impl Subject<'_> {
         let exact: Vec<_> = found.iter().copied().filter(is_exact).collect();
         let callee = |&index: &usize| Callee {
             label: paste.names[index].clone(),
-            pick: Pick::Method(MethodId(index as u32), Ty::ANY),
+            pick: Pick::Listing(index),
         };
         if exact.is_empty() || entry.invoked.is_empty() { found } else { &exact }
             .iter()

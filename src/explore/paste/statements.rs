@@ -6,11 +6,11 @@ use anyhow::Result;
 
 use super::Subject;
 use super::inference::{Inference, typing};
+use crate::diagnostics::dynamic_call;
 use crate::explore::{Inlined, Stability, Statement, Typing};
-use crate::ir::{Node, Op, Operand, escaped};
+use crate::ir::{Op, Operand, escaped};
 use crate::lattice::{Elem, Layers};
-use crate::read::paste::{Form, Location, Typed};
-use crate::types::Ty;
+use crate::read::paste::{Location, Typed};
 
 /// How many of the innermost calls that a row was inlined through are kept.
 const DEEPEST_INLINING: usize = 32;
@@ -50,7 +50,7 @@ impl Subject<'_> {
                 let name = self.paste.world.types.text(listing.body.slots[slot.index()].name);
                 remarks.push(escaped(&format!("the variable {name} is {}", ty.text)));
             }
-            if self.makes_box(at) {
+            if self.code().row(at).makes_box() {
                 remarks.push("boxes a captured variable".to_owned());
             }
             let elems =
@@ -74,7 +74,7 @@ impl Subject<'_> {
                 line: if is_in_paste { row.line } else { row.source_line },
                 text: escaped(&entry.text),
                 is_unreached: entry.is_dead,
-                is_dynamic: self.is_dynamic(at),
+                is_dynamic: dynamic_call::is_printed_at(self.code().row(at)),
                 is_return: matches!(code.op, Op::Return(_)),
                 is_lookup: matches!(code.op, Op::Read(Operand::Global(..)))
                     && code.assigns.is_none()
@@ -139,39 +139,7 @@ impl Subject<'_> {
     }
 
     pub(super) fn stability(self, ty: &Typed) -> Stability {
-        Stability::of_printed(&self.paste.world.types, &ty.says)
-    }
-
-    /// Only optimized code says so. Before that, a call on an abstract value that gives one is.
-    pub(super) fn is_dynamic(self, at: usize) -> bool {
-        let listing = self.listing;
-        let Op::Call(operands) = &listing.body.statements[at].op else { return false };
-        listing.primitive(&self.paste.world, at).is_none()
-            && match listing.form {
-                Form::Lowered => false,
-                Form::Optimized => true,
-                Form::Unoptimized => {
-                    operands
-                        .iter()
-                        .any(|&operand| self.stability_of(operand) == Some(Stability::Unstable))
-                        && listing
-                            .type_at(at)
-                            .is_none_or(|ty| self.stability(ty) == Stability::Unstable)
-                }
-            }
-    }
-
-    pub(super) fn makes_box(self, at: usize) -> bool {
-        let (Op::Call(operands) | Op::New(operands)) = &self.listing.body.statements[at].op else {
-            return false;
-        };
-        matches!(self.listing.source(operands[0]), Operand::Literal(val) if self.paste.world.types.as_type(val) == Some(Ty::BOX))
-    }
-
-    /// Whether a row ends the run, as `throw` does.
-    pub(super) fn never_returns(self, at: usize) -> bool {
-        matches!(&self.listing.body.statements[at].op, Op::Optimized(node, _) if **node == Node::Unreachable)
-            || self.listing.entries[at].ty.as_ref().is_some_and(|ty| ty.says.bound == Ty::BOTTOM)
+        self.code().stability(ty)
     }
 }
 
