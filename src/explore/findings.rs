@@ -83,6 +83,7 @@ impl Inquiry for ListFindings {
     }
 
     fn of_paste(self, paste: &Paste) -> Result<Vec<Located>> {
-        paste.findings(&self.0, self.1)
+        let found = paste.findings(&self.0, self.1)?.into_iter();
+        Ok(found.map(|finding| Located { root: self.0.clone(), finding }).collect())
     }
 }

@@ -17,6 +17,8 @@ pub struct Page {
     pub lost: Option<Step>,
     /// The calls that lead here, from the root to this frame.
     pub trail: Vec<String>,
+    /// Each of those calls without its arguments.
+    pub short_trail: Vec<String>,
     /// Every method that matches the root call.
     pub methods: Vec<String>,
     pub summary: Summary,

@@ -27,7 +27,7 @@ impl Inquiry for ShowPage {
         ensure!(!matches!(query.stage, Stage::Versus(_)), ONLY_PASTES);
         let walk = query.walk(trees)?;
         let (at, matches) = (walk.end(), &walk.matches);
-        let call = |it: &FrameRef| names::call(&world.types, it.frame().instance.signature);
+        let signatures = walk.frames.iter().map(|it| it.frame().instance.signature);
         let method = at.frame().instance.method;
         let callers = walk.frames.iter().rev().skip(1);
         let mut in_tree = callers.take_while(|caller| Rc::ptr_eq(&caller.tree, &at.tree));
@@ -44,7 +44,8 @@ impl Inquiry for ShowPage {
             route: Route::along(&query, &walk),
             lost: walk.lost,
             query: Query { path: walk.steps.clone(), ..query },
-            trail: walk.frames.iter().map(call).collect(),
+            trail: signatures.clone().map(|it| names::call(&world.types, it)).collect(),
+            short_trail: signatures.map(|it| names::short_call(&world.types, it)).collect(),
             methods: matches
                 .found
                 .iter()

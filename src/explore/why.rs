@@ -56,7 +56,9 @@ impl Inquiry for Explain {
     fn of_paste(self, paste: &Paste) -> Result<Explanation> {
         match paste.chain(&self.0, self.1)? {
             Some(chain) => Ok(Explanation::Chain(Box::new(chain), self.0)),
-            None => paste.findings(&self.0, Scope::default()).map(Explanation::Findings),
+            None => {
+                ListFindings(self.0, Scope::default()).of_paste(paste).map(Explanation::Findings)
+            }
         }
     }
 }

@@ -51,20 +51,21 @@ pub fn effects(summary: &Summary) -> String {
 /// are left out.
 pub fn trail(page: &Page, width: usize) -> Row {
     let Some((here, callers)) = page.trail.split_last() else { return Row::default() };
-    let bare = |call: &'_ str| call.split_once("(::").map_or(call, |parts| parts.0).to_owned();
+    let (short_callers, short_here) =
+        (&page.short_trail[..callers.len()], &page.short_trail[callers.len()]);
     let layout = |callers: Vec<String>, here: &str| {
         let callers = callers.into_iter().map(|caller| Row::of(Role::Plain, caller));
         Row::joined(callers.chain([Row::of(Role::Title, here)]), " › ")
     };
     let shortened = |dropped: usize, here: &str| {
         let ellipsis = (dropped > 0).then(|| "…".to_owned());
-        let rest = callers[dropped..].iter().map(|caller| bare(caller));
+        let rest = short_callers[dropped..].iter().cloned();
         layout(ellipsis.into_iter().chain(rest).collect(), here)
     };
-    let barest = (0..=callers.len()).map(|dropped| shortened(dropped, &bare(here)));
+    let barest = (0..=callers.len()).map(|dropped| shortened(dropped, short_here));
     [layout(callers.to_vec(), here), shortened(0, here)]
         .into_iter()
         .chain(barest)
         .find(|row| row.width() <= width)
-        .unwrap_or_else(|| Row::of(Role::Title, bare(here)))
+        .unwrap_or_else(|| Row::of(Role::Title, short_here))
 }

@@ -11,9 +11,28 @@ pub fn call(types: &Types, signature: Ty) -> String {
         return types.show(signature);
     };
     let arguments: Vec<_> = arguments.iter().map(|&ty| format!("::{}", types.show(ty))).collect();
-    let whole = types.show(signature);
-    let wheres = whole.strip_prefix(&types.show(tuple)).unwrap_or_default();
-    format!("{}({}){wheres}", callable(types, *function), arguments.join(", "))
+    format!("{}({}){}", callable(types, *function), arguments.join(", "), wheres(types, signature))
+}
+
+/// A variable with bounds shows them wherever it stands, as in `f(::T<:Real)`, and then the
+/// signature has no `where`.
+fn wheres(types: &Types, signature: Ty) -> String {
+    let vars = types.where_vars(signature);
+    let names: Vec<_> = vars.iter().map(|&var| types.show(var)).collect();
+    match &names[..] {
+        _ if vars.iter().any(|&var| types.bounds(var) != (Ty::BOTTOM, Ty::ANY)) => String::new(),
+        [] => String::new(),
+        [only] => format!(" where {only}"),
+        all => format!(" where {{{}}}", all.join(", ")),
+    }
+}
+
+/// `f` for `f(::Int64)`. A call without arguments is short already.
+pub fn short_call(types: &Types, signature: Ty) -> String {
+    match types.params_of(types.unwrap(signature), TypeName::TUPLE) {
+        Some(&[function, _, ..]) => callable(types, function),
+        _ => call(types, signature),
+    }
 }
 
 /// What stands before the arguments when a value of this type is called.
@@ -39,4 +58,36 @@ pub fn is_keyword_body(method: &str, function: &str) -> bool {
     let rest = method.trim_start_matches('#').strip_prefix(function);
     let number = rest.and_then(|rest| rest.strip_prefix('#'));
     method.starts_with('#') && number.is_some_and(|number| number.parse::<u64>().is_ok())
+}
+
+#[cfg(all(test, feature = "julia-tests"))]
+mod tests {
+    use super::*;
+    use crate::testing::{live, svec};
+
+    #[test]
+    fn a_call_is_named_in_full_and_without_its_arguments() {
+        let world = live(
+            "function f end
+            struct Scale end
+            const SIGNATURES = Core.svec(
+                Tuple{typeof(f)},
+                Tuple{typeof(f), T, T} where T,
+                Tuple{typeof(f), Vector{T}, S, S} where {T, S},
+                Tuple{typeof(f), T, T} where T<:Real,
+                Tuple{Scale, Int},
+            )",
+        );
+        let (types, signatures) = (&world.types, svec(&world, "SIGNATURES"));
+        let signatures = signatures.into_iter().map(|it| types.as_type(it).unwrap());
+        let names = signatures.map(|it| [call(types, it), short_call(types, it)]);
+        let expected = [
+            ["f()", "f()"],
+            ["f(::T, ::T) where T", "f"],
+            ["f(::Vector{T}, ::S, ::S) where {T, S}", "f"],
+            ["f(::T<:Real, ::T<:Real)", "f"],
+            ["(::Scale)(::Int64)", "(::Scale)"],
+        ];
+        assert_eq!(names.collect::<Vec<_>>(), expected);
+    }
 }

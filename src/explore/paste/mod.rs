@@ -15,8 +15,8 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustc_hash::FxHashMap;
 
-use super::{Callee, Entry, Located, Page, Pick, Query, Reading, Stage, Step};
-use crate::diagnostics::{self, Chain, PrintedCode, Scope};
+use super::{Callee, Entry, Page, Pick, Query, Reading, Stage, Step};
+use crate::diagnostics::{self, Chain, Finding, PrintedCode, Scope};
 use crate::ir::escaped;
 use crate::lattice::Layers;
 use crate::opt::Pass;
@@ -129,18 +129,18 @@ impl Paste {
         let followed = trail.len() - 1;
         let mut page = self.with(trail[followed], |subject| subject.page(query))?;
         page.trail.splice(0..0, trail[..followed].iter().map(|&index| self.names[index].clone()));
+        page.short_trail.splice(0..0, trail[..followed].iter().map(|&it| self.short_name(it)));
         page.lost = query.path.get(followed).copied();
         page.query.path.truncate(followed);
         Ok(page)
     }
 
-    pub fn findings(&self, query: &Query, scope: Scope) -> Result<Vec<Located>> {
-        let found = self.at_end(query, |subject| {
+    pub fn findings(&self, query: &Query, scope: Scope) -> Result<Vec<Finding>> {
+        self.at_end(query, |subject| {
             diagnostics::paste::findings(subject.code(), scope).ok_or_else(|| {
                 needs_julia("lowered code has no types, so finding its dynamic calls")
             })
-        })?;
-        Ok(found.into_iter().map(|finding| Located { root: query.clone(), finding }).collect())
+        })
     }
 
     pub fn chain(&self, query: &Query, at: usize) -> Result<Option<Chain>> {
@@ -149,6 +149,14 @@ impl Paste {
 
     pub fn readings(&self, query: &Query, layers: Layers) -> Result<Vec<Reading>> {
         self.at_end(query, |subject| Ok(Inference::new(subject, layers)?.readings()))
+    }
+
+    /// The function's name, for a listing that is named by its signature.
+    fn short_name(&self, index: usize) -> String {
+        let printed = &self.printed[index];
+        let function = printed.signature.as_ref().and(printed.function());
+        let fitting = function.filter(|it| (1..=LONGEST_NAME).contains(&it.len()));
+        fitting.map_or_else(|| self.names[index].clone(), escaped)
     }
 
     fn at_end<T>(&self, query: &Query, work: impl FnOnce(Subject) -> Result<T>) -> Result<T> {
@@ -250,6 +258,7 @@ impl<'a> Subject<'a> {
             query: Query { stage, ..query.clone() },
             lost: None,
             trail: vec![name],
+            short_trail: vec![self.paste.short_name(self.index)],
             methods: vec![self.name().to_owned()],
             summary,
             statements,

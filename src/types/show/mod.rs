@@ -55,6 +55,8 @@ struct Writer<'a> {
     exact: bool,
     omits_params: bool,
     out: String,
+    /// How many `where` clauses have been written.
+    clauses: usize,
     /// How many more levels of types are written.
     levels_left: usize,
     /// The bound variables in scope, and what each is written as.
@@ -70,8 +72,8 @@ enum Spelling {
 impl<'a> Writer<'a> {
     fn run(types: &'a Types, exact: bool, write: impl FnOnce(&mut Self)) -> String {
         let levels_left = if exact { usize::MAX } else { DEEPEST_TYPE };
-        let (omits_params, out, names) = Default::default();
-        let mut writer = Self { types, exact, omits_params, out, levels_left, names };
+        let (omits_params, out, clauses, names) = Default::default();
+        let mut writer = Self { types, exact, omits_params, out, clauses, levels_left, names };
         write(&mut writer);
         writer.out
     }
@@ -289,6 +291,7 @@ impl<'a> Writer<'a> {
             (None, None) => self.ty(body),
         }
         self.names.truncate(outside);
+        self.clauses += usize::from(!declared.is_empty());
         match &declared[..] {
             [] => {}
             [only] if !self.exact => self.put(&format!(" where {only}")),
@@ -353,10 +356,9 @@ impl<'a> Writer<'a> {
     }
 
     fn bound(&mut self, ty: Ty) {
-        let start = self.out.len();
+        let (start, clauses) = (self.out.len(), self.clauses);
         self.ty(ty);
-        if matches!(self.types.get(ty), Type::Where { .. }) && self.out[start..].contains(" where ")
-        {
+        if matches!(self.types.get(ty), Type::Where { .. }) && self.clauses > clauses {
             self.out.insert(start, '(');
             self.put(")");
         }
