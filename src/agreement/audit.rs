@@ -1,13 +1,11 @@
 //! On a Julia that the tests have never run on, compares each of the user's frames with it.
 
-use std::collections::VecDeque;
-
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::{Agreement, Aspect, Claims, Difference, Oracle};
 use crate::diagnostics::untested_julia::{self, Disagreement};
-use crate::diagnostics::{Finding, Occurrence};
+use crate::diagnostics::{CallTree, Finding, Occurrence};
 use crate::lattice::Layers;
 use crate::tree::{FrameRef, TreeCache};
 use crate::types::Ty;
@@ -114,34 +112,24 @@ fn disagreement(at: Option<usize>, difference: &Difference) -> Disagreement<'_> 
     }
 }
 
-/// The user's methods that are called below this frame, to which `calls` lead, and the
+/// The user's methods that are called below this root, to which `calls` lead, and the
 /// closures and tasks that those make.
 fn users_callees(from: &FrameRef, calls: &[(usize, MethodId, Ty)]) -> Vec<Subject> {
-    let tree = &from.tree;
+    let (tree, call_tree) = (&from.tree, CallTree::new(&from.tree));
     let is_users = |it: &Match| tree.analysis.world.method(it.method).is_some_and(|it| it.is_users);
-    let in_tree = |id| FrameRef { tree: tree.clone(), id };
     let (mut called, mut made) = (Vec::new(), Vec::new());
-    let mut seen = FxHashSet::from_iter([from.id]);
-    let mut pending = VecDeque::from([(from.id, calls.to_vec())]);
-    while let Some((id, calls)) = pending.pop_front() {
-        for at in 0..tree.frame(id).statements.len() {
+    for context in call_tree.users_contexts().filter(|it| it.frame().method.is_users) {
+        let calls = [calls, &context.at(0).position().calls].concat();
+        for at in 0..context.frame().statements.len() {
             let onward = |it: &Match| [&calls[..], &[(at, it.method, it.signature)]].concat();
-            for target in tree.targets(id, at) {
-                let Some(callee) = target.sharpest_frame().filter(|&it| seen.insert(it)) else {
-                    continue;
-                };
-                let (calls, frame) = (onward(&target.matched), tree.frame(callee));
-                if frame.method.is_users {
-                    let plain = target.frame.filter(|&it| !tree.frame(it).is_provisional);
-                    let instance = plain.map_or(frame, |it| tree.frame(it)).instance.clone();
-                    let (plain, calls) = (plain.map(in_tree), calls.clone());
-                    called.push(Subject { instance, calls, plain, is_root: false });
-                }
-                pending.push_back((callee, calls));
-            }
-            let bodies = tree.frame(id).method.is_users.then(|| tree.body_edges(id, at));
-            let bodies = bodies.into_iter().flatten().map(|edge| edge.matched).filter(is_users);
-            made.extend(bodies.map(|it| Subject::root(it.clone(), onward(&it))));
+            let bodies = tree.body_edges(context.frame_id(), at).into_iter().map(|it| it.matched);
+            made.extend(bodies.filter(is_users).map(|it| Subject::root(it.clone(), onward(&it))));
+        }
+        if let Some(entry) = context.entry() {
+            let plain = entry.plain_frame.filter(|&it| !tree.frame(it).is_provisional);
+            let instance = plain.map_or(context.frame(), |it| tree.frame(it)).instance.clone();
+            let plain = plain.map(|id| FrameRef { tree: tree.clone(), id });
+            called.push(Subject { instance, calls, plain, is_root: false });
         }
     }
     // A closure that is also called has its frame already.

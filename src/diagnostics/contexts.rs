@@ -49,6 +49,8 @@ pub struct Entry {
     pub passing: Passing,
     pub method: MethodId,
     pub signature: Ty,
+    /// The callee as inferred from the types alone, without constants.
+    pub plain_frame: Option<FrameId>,
 }
 
 /// A frame, together with the calls that lead to it from the root.
@@ -99,7 +101,7 @@ impl<'a> CallTree<'a> {
         self.users.get_or_init(find).iter().map(|&id| self.context(id))
     }
 
-    /// State that lives as long as the call tree. Whoever needs some declares a type for it.
+    /// A cache that lives as long as the call tree. Each user declares a type of its own for it.
     pub fn cache<T: Default + 'static>(&self) -> &T {
         let key = TypeId::of::<T>();
         let create = || self.caches.insert(key, Box::<T>::default());
@@ -168,7 +170,8 @@ impl<'a> Context<'a> {
     pub fn enter(self, at: usize, callee: Callee) -> Option<Context<'a>> {
         let (call, frame, matched) = (self.at(at).id(), callee.frame()?, &callee.target.matched);
         let (method, signature) = (matched.method, matched.signature);
-        let entry = Entry { call, passing: callee.passing, method, signature };
+        let (passing, plain_frame) = (callee.passing, callee.target.frame);
+        let entry = Entry { call, passing, method, signature, plain_frame };
         let id = self.calls.entered.get((call, frame), || self.calls.add(frame, Some(entry)));
         Some(self.calls.context(id))
     }
