@@ -34,7 +34,7 @@ pub fn findings(tree: &Tree, scope: Scope) -> Vec<Finding> {
 }
 
 /// Asks for the facts that findings and the chains of the user's own frames need.
-pub fn gather(tree: &Tree) {
+pub fn request_facts(tree: &Tree) {
     let calls = CallTree::new(tree);
     let tracer = Tracer::new(kinds::ALL);
     for scope in [Scope { small_unions: true, error_paths: true }, Scope::default()] {
@@ -45,27 +45,28 @@ pub fn gather(tree: &Tree) {
     }
 }
 
-/// What a statement comes to at run time.
+/// How a statement runs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Running {
+pub enum Execution {
     /// It is never reached, is folded away, or only builds an error.
-    Aside,
+    NotRun,
     Direct,
     Dynamic,
 }
 
-/// What each statement of a frame comes to, whoever calls it.
-pub fn overview(calls: &CallTree, frame: FrameId) -> Vec<Running> {
+/// How each statement of a frame runs, whoever calls it.
+pub fn executions(calls: &CallTree, frame: FrameId) -> Vec<Execution> {
     let context = calls.detached(frame);
     let tracer = Tracer::new(kinds::ALL);
-    let mut all = vec![Running::Aside; context.frame().statements.len()];
+    let mut all = vec![Execution::NotRun; context.frame().statements.len()];
     for (point, _) in runs::statements(context, false) {
         let is_dynamic = tracer.symptom(point).is_some_and(|it| it.kind() == dynamic_call::SYMPTOM);
-        all[point.at] = if is_dynamic { Running::Dynamic } else { Running::Direct };
+        all[point.at] = if is_dynamic { Execution::Dynamic } else { Execution::Direct };
     }
     all
 }
 
+/// Reports each symptom of what runs below `root`, once for each of its roots, nearest first.
 fn walk<'a>(
     tracer: &Tracer<'a>,
     root: Context<'a>,
@@ -118,7 +119,7 @@ fn context_key(inner: Context, call: Point) -> impl Eq + Hash + use<> {
     (inner.frame_id(), container, is_abstract.then(|| site(call)))
 }
 
-/// `texts` keeps each signature as a call, since many paths share it.
+/// `texts` caches the text of each signature, since many paths share it.
 fn occurrence(
     point: Point,
     symptom: &dyn Symptom,
@@ -139,6 +140,6 @@ fn occurrence(
         is_inside: own != point,
         path,
     };
-    symptom.finish(point, cause, &mut occurrence);
+    symptom.adjust(point, cause, &mut occurrence);
     occurrence
 }

@@ -145,8 +145,8 @@ fn call<'a>(
     let all = 0..inferred.operands.len();
     let worst = inferred.operands.iter().map(|&elem| point.stability(elem)).max()?;
     let has_unstable_operand = worst == Stability::Unstable;
-    // What a library does with an abstract argument is beside the point, unless it only takes a
-    // tuple apart.
+    // A library is not to blame for an abstract argument, so the argument is followed. A call that
+    // takes a tuple apart is entered, to learn which part is meant.
     let is_tuple = |elem: &Elem| type_name(point.types(), elem.ty()) == Some(TypeName::TUPLE);
     let unpacks = part.is_some() && inferred.operands.iter().any(is_tuple);
     if has_unstable_operand && !unpacks && !point.callees().any(Context::is_own) {
@@ -189,7 +189,7 @@ fn builtin_call<'a>(
         return global(search, point, module, name);
     }
     let all = 1..point.operands().len();
-    let is_stable = |elem: &Elem| !point.stability(*elem).is_warned_of();
+    let is_stable = |&elem: &Elem| point.is_stable(elem);
     match (builtin, &point.operands()[1..]) {
         (Builtin::GetField, &[object, key, ..]) if !is_stable(&object) => {
             operand(search, point, 1, field_index(point.types(), object.ty(), key))
@@ -216,9 +216,8 @@ fn construction<'a>(
     part: Part,
     otherwise: Range<usize>,
 ) -> Option<Trace<'a>> {
-    let is_suspect = |&index: &usize| {
-        point.operands().get(index).is_some_and(|&elem| point.stability(elem).is_warned_of())
-    };
+    let is_suspect =
+        |&index: &usize| point.operands().get(index).is_some_and(|&elem| !point.is_stable(elem));
     match part.map(|part| part + 1).filter(is_suspect) {
         Some(index) => operand(search, point, index, None),
         None => search.operands(point, otherwise),

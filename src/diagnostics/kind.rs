@@ -32,7 +32,7 @@ impl Kind {
     };
 }
 
-/// Where a search for a root has come to.
+/// A place where a search may have found its root.
 #[derive(Clone, Copy)]
 pub enum Candidate<'c, 'a> {
     /// A statement whose value is unstable. If no kind claims it, the search follows its inputs.
@@ -60,7 +60,7 @@ pub enum Candidate<'c, 'a> {
     Remark(Point<'a>, &'a Remark),
     /// A statement whose value is unstable, with no input to follow.
     DeadEnd(Point<'a>),
-    /// The search has spent its budget.
+    /// The search is out of budget.
     OutOfBudget(Point<'a>),
 }
 
@@ -90,8 +90,8 @@ pub trait Symptom {
         false
     }
 
-    /// Puts the last touch to its report, which stands at the nearest line of the user's own.
-    fn finish(&self, point: Point, _cause: &Cause, occurrence: &mut Occurrence) {
+    /// Adjusts its report, which stands at the nearest line of the user's own.
+    fn adjust(&self, point: Point, _cause: &Cause, occurrence: &mut Occurrence) {
         if occurrence.is_inside {
             occurrence.message += &format!(", inside {}", point.nearest_own().function_name());
         }

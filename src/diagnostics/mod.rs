@@ -24,7 +24,7 @@ mod tracer;
 mod why;
 
 pub use chain::{Chain, ChainLink};
-pub use check::{Running, findings, gather, overview};
+pub use check::{Execution, executions, findings, request_facts};
 pub use contexts::CallTree;
 pub use finding::{Cause, Finding, Occurrence, Scope};
 pub use kinds::{dynamic_call, untested_julia};

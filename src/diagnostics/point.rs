@@ -64,6 +64,10 @@ impl<'a> Point<'a> {
         Stability::of(self.types(), elem).max(Stability::Concrete)
     }
 
+    pub fn is_stable(self, elem: Elem) -> bool {
+        !self.stability(elem).is_warned_of()
+    }
+
     pub fn is_own(self) -> bool {
         self.context.is_own()
     }

@@ -14,23 +14,30 @@ pub trait Root: Any {
     /// `point` is where it was found.
     fn describe(&self, point: Point) -> Rc<Cause>;
 
-    /// Whether the user can cure a symptom that has this root, if the usual rule will not do.
+    /// Whether the user can cure a symptom with this root. `None` leaves it to `Trace::is_curable`.
     fn is_curable(&self, _symptom: Point, _rank: Rank) -> Option<bool> {
         None
     }
 
-    /// Whether nobody means a value to be abstract for this reason.
+    /// Whether it is always a mistake, as an untyped global is. An abstract field may be meant.
     fn is_accidental(&self) -> bool {
         false
     }
 
-    /// Whether the fault lies in a type, so that the library code that meets it is of no interest.
+    /// Whether the fault lies in a type, so that a chain leaves out the library code that meets it.
     fn lies_in_type(&self) -> bool {
         false
     }
 }
 
-/// How good an answer a root is.
+/// A root that needs none of the other methods is just the function that words it.
+impl<F: Fn(Point) -> Cause + 'static> Root for F {
+    fn describe(&self, point: Point) -> Rc<Cause> {
+        Rc::new(self(point))
+    }
+}
+
+/// How useful a root is to the user, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Rank {
     /// A merge with an unstable input that only led back to itself.
@@ -41,7 +48,7 @@ pub enum Rank {
     Own,
 }
 
-/// What gives a value.
+/// A statement or an argument that defines a value.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Definition<'a> {
     Statement(Point<'a>),

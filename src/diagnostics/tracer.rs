@@ -1,9 +1,9 @@
 //! Runs searches for roots within a budget, and shares their answers with the searches after them.
 //!
-//! No question is examined twice in a search, so a way round a loop comes to nothing and the next
-//! way is tried. An answer is kept for good if it cannot be bettered, or if it met no question
-//! that was opened before its own: then it is the same wherever the search began. A function's
-//! statements thus take one step each, and not one for every statement before them.
+//! A question asks why one statement's value is unstable. A search examines each question once, so
+//! it goes round no loop twice. An answer is cached if it has the best rank, or if it depends on no
+//! question that was opened before its own: then it is the same wherever the search began. So a
+//! function takes time in proportion to its length.
 
 use std::cell::RefCell;
 use std::cmp::Reverse;
@@ -26,15 +26,15 @@ use crate::types::{Module, Ty};
 /// How often one search may examine statements that were met before, by another path of calls.
 /// Such paths can be exponentially many.
 const REPEATS: usize = 4000;
-/// How many more each new statement earns it, so that a long function can be followed to its start.
+/// Each new statement adds this many repeats, so that a long function can be followed to its start.
 const REPEATS_EARNED: usize = 16;
-/// How many questions may be open at once, so that the stack holds.
+/// How many questions may be open at once, so that the stack does not overflow.
 const DEPTH: usize = 20_000;
 
 /// The field of the value that the question is about, if it is about just one.
 pub type Part = Option<usize>;
 
-/// What all the searches of a call tree have come to.
+/// The answers and paths that all the searches of a call tree share.
 pub struct Tracer<'a> {
     kinds: &'static [Kind],
     /// By the question, and whether small unions were suspected.
@@ -50,7 +50,7 @@ impl<'a> Tracer<'a> {
         Self { kinds, answers, examined, steps }
     }
 
-    /// What the first kind that finds fault with a statement finds.
+    /// The symptom of a statement, by the first kind that finds one.
     pub fn symptom(&self, point: Point<'a>) -> Option<Box<dyn Symptom>> {
         let inferred = point.inferred().filter(|&inferred| !is_folded(point, inferred))?;
         self.kinds.iter().find_map(|kind| (kind.symptom)(self, point, inferred))
@@ -62,8 +62,8 @@ impl<'a> Tracer<'a> {
         Search { tracer: self, suspects_unions, opened, earliest_met, depth, repeats_left }
     }
 
-    /// An unstable value that leads only back to itself grew in a loop, out of unions too many to
-    /// split. So then a second search suspects small unions too.
+    /// A value that leads only back to itself became unstable in a loop, when small unions merged
+    /// into one too large to split. A second search then follows small unions too.
     pub fn trace(
         &self,
         ask: impl Fn(&mut Search<'_, 'a>) -> Option<Trace<'a>>,
@@ -140,7 +140,7 @@ impl<'a> Tracer<'a> {
 }
 
 /// What the user writes is looked up in their own module, and what lowering adds in Base or Core.
-/// Any other module gives away a library's macro, such as `@info`.
+/// Any other module comes from a library's macro, such as `@info`.
 fn is_from_macro(point: Point) -> bool {
     let usual = [point.context.frame().method.module, Module::BASE, Module::CORE];
     matches!(point.written(0), Some(Operand::Global(module, _))
@@ -154,7 +154,7 @@ pub struct Search<'t, 'a> {
     suspects_unions: bool,
     /// The questions so far, numbered in the order of their opening.
     opened: FxHashMap<(PointId, Part), usize>,
-    /// The first of those that the question at hand has led back to.
+    /// The first of those that the current question has led back to.
     earliest_met: usize,
     depth: usize,
     repeats_left: usize,
@@ -204,7 +204,7 @@ impl<'a> Search<'_, 'a> {
         self.best(suspects, |search, index| follow::operand(search, point, index, None))
     }
 
-    /// What the first kind that claims the candidate makes of it.
+    /// The root, by the first kind that claims the candidate.
     pub fn root(&mut self, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
         self.tracer.kinds.iter().find_map(|kind| (kind.root)(self, candidate))
     }
@@ -220,7 +220,7 @@ impl<'a> Search<'_, 'a> {
         self.root(Candidate::Splat { point, collection, item })
     }
 
-    /// The unstable values, or else the small unions. A box is none: it is its contents that count.
+    /// The unstable values, or else the small unions. A box is left out, since its contents count.
     pub fn suspects<T>(&self, point: Point, values: impl Iterator<Item = (T, Elem)>) -> Vec<T> {
         let values = values.filter(|(_, elem)| elem.ty() != Ty::BOX);
         let mut all: Vec<_> = values.map(|(item, elem)| (item, point.stability(elem))).collect();
@@ -238,7 +238,7 @@ impl<'a> Search<'_, 'a> {
         choices.into_iter().fold(None, step)
     }
 
-    /// The better of two, where the second is not sought if the first cannot be bettered.
+    /// The root of higher rank. The second is not sought if the first has the best rank.
     pub fn or(
         &mut self,
         first: Option<Trace<'a>>,

@@ -50,7 +50,7 @@ pub fn problem<'a>(tracer: &Tracer<'a>, point: Point<'a>) -> Option<(Problem, Tr
 }
 
 /// The value that a statement gives or returns, if it is worth explaining. The state of a `for`
-/// loop is always a union, and nobody wonders why. A box is explained where it is made or read.
+/// loop is always a union, so it is left out. A box is explained where it is made or read.
 fn unstable_value(point: Point) -> Option<(Ty, Stability)> {
     let statement = point.statement();
     let value = match statement.op {

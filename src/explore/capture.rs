@@ -145,7 +145,7 @@ impl<'a> Gatherer<'a> {
             if done.insert((root.method, root.signature))
                 && let Ok(tree) = self.trees.infer(&root, layers)
             {
-                diagnostics::gather(&tree);
+                diagnostics::request_facts(&tree);
                 roots.extend(self.frames(&tree));
             }
         }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::query::GONE;
 use super::{Inquiry, Program, Query, Step};
-use crate::diagnostics::{CallTree, Running, overview};
+use crate::diagnostics::{CallTree, Execution, executions};
 use crate::infer::FrameId;
 use crate::lattice::Layers;
 use crate::listing::Stability;
@@ -16,7 +16,7 @@ use crate::opt::Verdict;
 use crate::tree::{Edge, FrameRef, Lister, Site, Stage, Tree, TreeCache};
 use crate::world::{MethodId, names};
 
-/// Each task or closure takes an inference of their own, and may start ever new ones.
+/// Each task or closure takes an inference of its own, and may start ever new ones.
 const MOST_TREES: usize = 64;
 
 #[derive(Debug)]
@@ -153,19 +153,24 @@ impl Builder {
         let mut from = first;
         while let Some(FrameRef { tree, id }) = self.frames.get(from).cloned() {
             trees.ensure_wanted()?;
-            let overview = match Rc::ptr_eq(&main, &tree) {
-                true => overview(&calls, id),
-                false => overview(&CallTree::new(&tree), id),
+            let executions = match Rc::ptr_eq(&main, &tree) {
+                true => executions(&calls, id),
+                false => executions(&CallTree::new(&tree), id),
             };
-            for (at, &running) in overview.iter().enumerate() {
-                self.nodes[from].dynamic_calls += usize::from(running == Running::Dynamic);
+            for (at, &execution) in executions.iter().enumerate() {
+                self.nodes[from].dynamic_calls += usize::from(execution == Execution::Dynamic);
                 for edge in tree.typed_edges(id, at) {
                     let Some(callee) = self.destination(trees, &tree, &edge, layers) else {
                         continue;
                     };
                     let site = Site::typed(at);
                     let to = self.number(callee);
-                    self.link(from, to, Step::Call(site, edge.pick()), running != Running::Aside);
+                    self.link(
+                        from,
+                        to,
+                        Step::Call(site, edge.pick()),
+                        execution != Execution::NotRun,
+                    );
                 }
             }
             from += 1;

@@ -176,6 +176,26 @@ fn check_finds_boxes_and_dynamic_calls() {
 }
 
 #[test]
+fn a_finding_starts_with_its_gravest_symptom() {
+    let text = "MethodInstance for f(::Body)
+Arguments
+  #self#::Core.Const(Main.f)
+  b::Body
+Body::Any
+1 ─ %1 = Base.getproperty(b, :mass)::Real
+│   %2 = Core.typeassert(%1, Main.Small)::Union{Float64, Int64}
+│   %3 = Main.g(%2)::Float64
+│   %4 = Main.h(%1)::Any
+└──      return %4
+";
+    let ran = piped(&["check", "--unions", "--format=json"], text);
+    let findings = &ran.objects()[0]["findings"];
+    assert_eq!(column(findings, "kind"), json!(["dynamic-call"]));
+    assert_eq!(findings[0]["cause"]["name"], "mass");
+    assert_eq!(column(&findings[0]["also"], "kind"), json!(["small-union"]));
+}
+
+#[test]
 fn what_needs_julia_says_how_to_get_it() {
     let needs =
         |arguments: &[&str]| run(arguments).refusal(&["needs Julia", "--call", "julialang.org"]);

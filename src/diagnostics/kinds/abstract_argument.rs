@@ -6,28 +6,23 @@ use crate::ir::{Operand, Slot, escaped};
 pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 const NAME: &str = "abstract-argument";
 
-struct AbstractArgument(Slot);
-
 fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let Candidate::Argument(context, slot) = candidate else { return None };
-    Some(Trace::new(AbstractArgument(slot), context.at(0), context.is_own()))
+    Some(Trace::new(move |point: Point| describe(point, slot), context.at(0), context.is_own()))
 }
 
-impl Root for AbstractArgument {
-    fn describe(&self, Point { context, .. }: Point) -> Rc<Cause> {
-        let name = context.printer().slot(self.0);
-        let name = context.variable_name(self.0).unwrap_or(&name);
-        let ty = context.types().show(context.frame().arguments[self.0.index()].ty());
-        let advice = match context.caller() {
-            None => "Name concrete types in the call: Julia compiles a method for those it gets.",
-            Some(_) => {
-                "The method is not inferred for the types that it gets: see its `@nospecialize`."
-            }
-        };
-        Cause::new(NAME, name, context.place(0))
-            .saying(format!("the argument {name} is only known to be {ty}"), advice)
-            .into()
-    }
+fn describe(Point { context, .. }: Point, slot: Slot) -> Cause {
+    let name = context.printer().slot(slot);
+    let name = context.variable_name(slot).unwrap_or(&name);
+    let ty = context.types().show(context.frame().arguments[slot.index()].ty());
+    let advice = match context.caller() {
+        None => "Name concrete types in the call: Julia compiles a method for those it gets.",
+        Some(_) => {
+            "The method is not inferred for the types that it gets: see its `@nospecialize`."
+        }
+    };
+    Cause::new(NAME, name, context.place(0))
+        .saying(format!("the argument {name} is only known to be {ty}"), advice)
 }
 
 fn printed_root(end: TrailEnd) -> Option<Cause> {

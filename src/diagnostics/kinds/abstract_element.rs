@@ -59,7 +59,7 @@ fn storage_read(read: Point) -> Option<Ty> {
         | (Builtin::ArrayRef | Builtin::ConstArrayRef, &[_, _, storage, ..]) => storage,
         _ => read.field_access()?.0,
     };
-    let owner = Some(storage).filter(|&it| !read.stability(it).is_warned_of())?.ty();
+    let owner = Some(storage).filter(|&it| read.is_stable(it))?.ty();
     let Some((_, key)) = read.field_access() else { return Some(owner) };
     let is_record =
         matches!(type_name(types, owner), Some(TypeName::TUPLE | TypeName::NAMED_TUPLE));
@@ -97,7 +97,7 @@ impl Root for AbstractElement {
             .into()
     }
 
-    /// A tuple of mixed types is how one hands `print` or `join` its items.
+    /// `print` and `join` take a tuple of mixed types on purpose, so only the user's calls count.
     fn is_curable(&self, symptom: Point, rank: Rank) -> Option<bool> {
         let is_tuple = type_name(symptom.types(), self.0) == Some(TypeName::TUPLE);
         (is_tuple && rank == Rank::Own).then(|| symptom.is_own())
@@ -208,8 +208,8 @@ enum Origin<'a> {
     Global(Module, Sym),
 }
 
-/// Follows the container that is read at `read` back to its making. A `Pair` that came out of a
-/// dictionary gives way to the dictionary.
+/// Follows the container that is read at `read` back to where it is made. A `Pair` that came out of a
+/// dictionary is replaced by the dictionary.
 fn origin(read: Point<'_>, mut container: Ty) -> (Ty, Origin<'_>) {
     let (types, element) = (read.types(), Some(read.result().ty()));
     let Some((mut point, mut index)) = passed(read, container) else {

@@ -13,7 +13,7 @@ pub struct AbstractField(pub Field);
 
 fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let Candidate::Value(point) = candidate else { return None };
-    let (object, key) = point.field_access().filter(|it| !point.stability(it.0).is_warned_of())?;
+    let (object, key) = point.field_access().filter(|it| point.is_stable(it.0))?;
     let (types, owner) = (point.types(), object.ty());
     let field = Field { owner, index: field_index(types, owner, key)? };
     field.declared_type(types)?;

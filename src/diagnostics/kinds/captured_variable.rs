@@ -63,7 +63,7 @@ impl Symptom for Boxed {
     }
 
     /// A box is made on entry, so its own line says nothing.
-    fn finish(&self, _: Point, cause: &Cause, occurrence: &mut Occurrence) {
+    fn adjust(&self, _: Point, cause: &Cause, occurrence: &mut Occurrence) {
         occurrence.place = cause.place.clone();
     }
 }

@@ -11,19 +11,14 @@ use crate::types::Ty;
 pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 const NAME: &str = "merged-branches";
 
-struct MergedBranches {
-    variable: Option<Slot>,
-    /// The line and the type of each branch.
-    branches: Vec<(u32, Ty)>,
-}
-
 fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let Candidate::Merge { point, variable, inputs, is_circular } = candidate else { return None };
     let mut tys = FxHashSet::default();
     let all = inputs.iter().map(|&(definition, elem)| (definition.line(), elem.ty()));
     // Of too many branches, one of each type is kept.
     let kept = all.filter(|branch| tys.insert(branch.1) || inputs.len() <= MOST_DEFINITIONS);
-    let root = MergedBranches { variable, branches: kept.take(MOST_DEFINITIONS).collect() };
+    let branches: Vec<_> = kept.take(MOST_DEFINITIONS).collect();
+    let root = move |point: Point| describe(point, variable, &branches);
     let trace = Trace::new(root, point, point.is_own());
     Some(match (is_circular, point.is_own()) {
         (true, _) => trace.ranked(Rank::Circular),
@@ -32,30 +27,28 @@ fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trac
     })
 }
 
-impl Root for MergedBranches {
-    fn describe(&self, point: Point) -> Rc<Cause> {
-        let (context, own) = (point.context, point.nearest_own());
-        let shown: Vec<_> = self.branches.iter().map(|it| point.types().show(it.1)).collect();
-        let tys = alternatives(shown.iter().map(String::as_str));
-        if own != point {
-            let name = own.function_name();
-            let message = format!("branches inside {name} give {tys}");
-            let advice = "Test or assert the type of the result.";
-            return Cause::new(NAME, &name, own.place()).saying(message, advice).into();
-        }
-        let variable = self.variable.and_then(|slot| context.variable_name(slot));
-        let name = variable.map_or_else(|| context.name(), str::to_owned);
-        let message = match (variable, self.variable) {
-            (Some(_), _) => format!("{name} is assigned {tys}"),
-            (None, None) => format!("{name} gives {tys}, by the branch taken"),
-            (None, Some(_)) => format!("the branches of an expression in {name} give {tys}"),
-        };
-        let places = self.branches.iter().map(|branch| context.place(branch.0));
-        Cause::new(NAME, &name, context.place(self.branches[0].0))
-            .saying(message, "Give every branch the same type, as with `zero(x)` in place of `0`.")
-            .with_related(shown.into_iter().zip(places))
-            .into()
+/// A branch is a line and a type.
+fn describe(point: Point, slot: Option<Slot>, branches: &[(u32, Ty)]) -> Cause {
+    let (context, own) = (point.context, point.nearest_own());
+    let shown: Vec<_> = branches.iter().map(|it| point.types().show(it.1)).collect();
+    let tys = alternatives(shown.iter().map(String::as_str));
+    if own != point {
+        let name = own.function_name();
+        let message = format!("branches inside {name} give {tys}");
+        let advice = "Test or assert the type of the result.";
+        return Cause::new(NAME, &name, own.place()).saying(message, advice);
     }
+    let variable = slot.and_then(|slot| context.variable_name(slot));
+    let name = variable.map_or_else(|| context.name(), str::to_owned);
+    let message = match (variable, slot) {
+        (Some(_), _) => format!("{name} is assigned {tys}"),
+        (None, None) => format!("{name} gives {tys}, by the branch taken"),
+        (None, Some(_)) => format!("the branches of an expression in {name} give {tys}"),
+    };
+    let places = branches.iter().map(|branch| context.place(branch.0));
+    Cause::new(NAME, &name, context.place(branches[0].0))
+        .saying(message, "Give every branch the same type, as with `zero(x)` in place of `0`.")
+        .with_related(shown.into_iter().zip(places))
 }
 
 /// `Int64 or Float64`, each once.

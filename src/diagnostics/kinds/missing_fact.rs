@@ -8,20 +8,15 @@ use crate::ir::escaped;
 pub const KIND: Kind = Kind { root, ..Kind::NONE };
 pub const NAME: &str = "missing-fact";
 
-enum MissingFact {
-    Inference(Remark),
-    Search,
-}
-
 fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     match candidate {
         Candidate::Remark(point, remark) if is_gap(remark) => {
             // If inference entered every callee, the search goes on inside them.
-            let callees = point.inferred()?.callees();
+            let (callees, remark) = (point.inferred()?.callees(), remark.clone());
             (callees.is_empty() || callees.iter().any(|callee| callee.frame().is_none()))
-                .then(|| Trace::new(MissingFact::Inference(remark.clone()), point, false))
+                .then(|| Trace::new(move |at: Point| of_remark(at, &remark), point, false))
         }
-        Candidate::OutOfBudget(point) => Some(Trace::new(MissingFact::Search, point, false)),
+        Candidate::OutOfBudget(point) => Some(Trace::new(of_long_trail, point, false)),
         _ => None,
     }
 }
@@ -37,20 +32,18 @@ fn is_gap(remark: &Remark) -> bool {
     )
 }
 
-impl Root for MissingFact {
-    fn describe(&self, point: Point) -> Rc<Cause> {
-        let place = point.nearest_own().place();
-        Rc::new(match self {
-            MissingFact::Inference(remark) => Cause::new(NAME, &remark.to_string(), place).saying(
-                format!("rlyeh could not tell ({remark})"),
-                "Julia may know more. If this is a capture, run on the program itself.",
-            ),
-            MissingFact::Search => Cause::new(NAME, "the root", place).saying(
-                "the trail is too long to follow past here",
-                "Assert the type of the value, as in `value::Int`.",
-            ),
-        })
-    }
+fn of_remark(point: Point, remark: &Remark) -> Cause {
+    Cause::new(NAME, &remark.to_string(), point.nearest_own().place()).saying(
+        format!("rlyeh could not tell ({remark})"),
+        "Julia may know more. If this is a capture, run on the program itself.",
+    )
+}
+
+fn of_long_trail(point: Point) -> Cause {
+    Cause::new(NAME, "the root", point.nearest_own().place()).saying(
+        "the trail is too long to follow past here",
+        "Assert the type of the value, as in `value::Int`.",
+    )
 }
 
 /// The cause of a pasted value that no other kind claims.

@@ -10,6 +10,7 @@ pub mod merged_branches;
 pub mod missing_fact;
 mod no_method;
 mod opaque_result;
+mod prelude;
 mod recursion_limit;
 mod runtime_type;
 mod small_union;
@@ -21,18 +22,6 @@ mod unnarrowed_field;
 pub mod untested_julia;
 mod untyped_global;
 mod value_in_type;
-
-/// What every kind is made of.
-mod prelude {
-    pub use std::rc::Rc;
-
-    pub use crate::diagnostics::finding::{Cause, Occurrence, Scope, Severity, SymptomKind};
-    pub use crate::diagnostics::kind::{Candidate, Kind, Symptom};
-    pub use crate::diagnostics::point::{Point, builtin};
-    pub use crate::diagnostics::printed::{PrintedRow, TrailEnd};
-    pub use crate::diagnostics::trace::{Rank, Root, Trace};
-    pub use crate::diagnostics::tracer::{Search, Tracer};
-}
 
 use super::kind::Kind;
 

@@ -5,23 +5,17 @@ use crate::ir::Op;
 
 pub const KIND: Kind = Kind { root, ..Kind::NONE };
 
-struct OpaqueResult;
-
 fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let Candidate::DeadEnd(point) = candidate else { return None };
-    Some(Trace::new(OpaqueResult, point, false))
+    Some(Trace::new(describe, point, false))
 }
 
-impl Root for OpaqueResult {
-    fn describe(&self, point: Point) -> Rc<Cause> {
-        let own = point.nearest_own();
-        let is_call = matches!(own.statement().op, Op::Call(_));
-        let name = if is_call { own.function_name() } else { "ccall".to_owned() };
-        Cause::new("opaque-result", &name, own.place())
-            .saying(
-                format!("what {name} gives is decided at run time"),
-                "Assert the type of the result, as in `value::Int`.",
-            )
-            .into()
-    }
+fn describe(point: Point) -> Cause {
+    let own = point.nearest_own();
+    let is_call = matches!(own.statement().op, Op::Call(_));
+    let name = if is_call { own.function_name() } else { "ccall".to_owned() };
+    Cause::new("opaque-result", &name, own.place()).saying(
+        format!("what {name} gives is decided at run time"),
+        "Assert the type of the result, as in `value::Int`.",
+    )
 }

@@ -10,15 +10,11 @@ pub const KIND: Kind = Kind { root, ..Kind::NONE };
 
 const LISTED_METHODS: usize = 8;
 
-struct TooManyMethods {
-    limit: usize,
-}
-
 /// The methods that match each signature, in the order of their lines.
 #[derive(Default)]
 struct Matches(Memo<Ty, Rc<[(String, SourceLoc)]>>);
 
-/// The methods are not to blame for an argument that is abstract by accident.
+/// If an argument is abstract by mistake, that mistake is the root, and not the number of methods.
 fn root<'a>(search: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let (Candidate::Value(call) | Candidate::Call(call)) = candidate else { return None };
     let limit = call.inferred()?.remarks.iter().find_map(|remark| match *remark {
@@ -29,32 +25,29 @@ fn root<'a>(search: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option
     call.function().filter(|&ty| is_known(ty) && call.context.owns_type(ty))?;
     let passed = search.operands(call, 0..call.operands().len());
     let accident = passed.filter(|trace| trace.rank == Rank::Own && trace.root().is_accidental());
-    accident.or_else(|| Some(Trace::new(TooManyMethods { limit }, call, true)))
+    accident.or_else(|| Some(Trace::new(move |call: Point| describe(call, limit), call, true)))
 }
 
-impl Root for TooManyMethods {
-    fn describe(&self, call: Point) -> Rc<Cause> {
-        let (calls, signature, limit) = (call.context.calls, call.signature(), self.limit);
-        let methods = calls.cache::<Matches>().0.get(signature, || {
-            let matches = call.analysis().world.matches(signature, usize::MAX).ok();
-            let found = matches.iter().flat_map(|matches| &matches.found);
-            let mut methods = calls.sources.methods(found.map(|matched| matched.method));
-            methods.sort_by(|a, b| a.1.cmp(&b.1));
-            methods.into()
-        });
-        let count = match methods.len() {
-            count if count > limit => count.to_string(),
-            _ => format!("more than {limit}"),
-        };
-        let text = call.call_text();
-        Cause::new("too-many-methods", &call.function_name(), call.nearest_own().place())
-            .saying(
-                format!("{count} methods match {text}, and inference gives up above {limit}"),
-                "Narrow the argument to a concrete type or a small union, or assert the type of \
-                 the result.",
-            )
-            .with_related(methods.iter().take(LISTED_METHODS).cloned())
-            .identified_by(call.types().show_qualified(call.function().unwrap_or(Ty::ANY)))
-            .into()
-    }
+fn describe(call: Point, limit: usize) -> Cause {
+    let (calls, signature) = (call.context.calls, call.signature());
+    let methods = calls.cache::<Matches>().0.get(signature, || {
+        let matches = call.analysis().world.matches(signature, usize::MAX).ok();
+        let found = matches.iter().flat_map(|matches| &matches.found);
+        let mut methods = calls.sources.methods(found.map(|matched| matched.method));
+        methods.sort_by(|a, b| a.1.cmp(&b.1));
+        methods.into()
+    });
+    let count = match methods.len() {
+        count if count > limit => count.to_string(),
+        _ => format!("more than {limit}"),
+    };
+    let text = call.call_text();
+    Cause::new("too-many-methods", &call.function_name(), call.nearest_own().place())
+        .saying(
+            format!("{count} methods match {text}, and inference gives up above {limit}"),
+            "Narrow the argument to a concrete type or a small union, or assert the type of \
+             the result.",
+        )
+        .with_related(methods.iter().take(LISTED_METHODS).cloned())
+        .identified_by(call.types().show_qualified(call.function().unwrap_or(Ty::ANY)))
 }

@@ -90,7 +90,7 @@ impl Symptom for UndefinedName {
     }
 
     /// That the read happens inside `getproperty` is not worth saying.
-    fn finish(&self, _: Point, _: &Cause, _: &mut Occurrence) {}
+    fn adjust(&self, _: Point, _: &Cause, _: &mut Occurrence) {}
 }
 
 impl Root for UndefinedName {

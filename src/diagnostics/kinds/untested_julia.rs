@@ -1,4 +1,4 @@
-//! The tests have never run on this Julia, and its own inference does not bear ours out.
+//! The tests have never run on this Julia, and its own inference does not confirm ours.
 //!
 //! Comparing the two takes a running Julia, so `agreement` does that and has it worded here.
 

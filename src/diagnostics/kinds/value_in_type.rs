@@ -17,7 +17,7 @@ fn root<'a>(search: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option
         Candidate::Value(point) if builtin(point.inferred()?) == Some(Builtin::ApplyType) => point,
         _ => return None,
     };
-    let is_stable = |elem: &Elem| !point.stability(*elem).is_warned_of();
+    let is_stable = |&elem: &Elem| point.is_stable(elem);
     let (head, params) = point.operands()[1..].split_first().filter(|it| is_stable(it.0))?;
     let (types, head) = (point.types(), head.ty());
     let built = trace(point, types.type_parameter(head).unwrap_or(head));

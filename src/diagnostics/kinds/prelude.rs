@@ -1,0 +1,10 @@
+//! The imports that every kind needs.
+
+pub use std::rc::Rc;
+
+pub use crate::diagnostics::finding::{Cause, Occurrence, Scope, Severity, SymptomKind};
+pub use crate::diagnostics::kind::{Candidate, Kind, Symptom};
+pub use crate::diagnostics::point::{Point, builtin};
+pub use crate::diagnostics::printed::{PrintedRow, TrailEnd};
+pub use crate::diagnostics::trace::{Rank, Root, Trace};
+pub use crate::diagnostics::tracer::{Search, Tracer};
