@@ -1,15 +1,58 @@
-//! The brackets and quotes of printed Julia. Constants print as any text at all, so a statement is
-//! taken apart from the outside in, and what is inside a bracket need not be understood.
+//! The brackets and quotes of printed Julia, and parsers that pass over them. Brackets are counted
+//! rather than parsed, so their depth costs no stack and their kinds need not match.
 
 use nom::branch::alt;
-use nom::bytes::complete::{is_not, take_while_m_n};
-use nom::character::complete::{anychar, char, none_of};
-use nom::combinator::{opt, recognize};
-use nom::multi::many0_count;
+use nom::bytes::complete::{is_not, take_while, take_while_m_n};
+use nom::character::complete::{anychar, char, none_of, satisfy};
+use nom::combinator::{eof, not, opt, peek, recognize, verify};
+use nom::multi::{many0, many0_count};
+use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
+/// A failure carries no reason, since what is not understood is only kept as text.
+pub type Parsed<'a, T> = IResult<&'a str, T, ()>;
+
+/// A parser of text that gives a `T`.
+pub trait Production<'a, T>: Parser<&'a str, Output = T, Error = ()> {}
+impl<'a, T, P: Parser<&'a str, Output = T, Error = ()>> Production<'a, T> for P {}
+
+/// A production that must reach the end of its input.
+pub fn whole<'a, T>(production: impl Production<'a, T>) -> impl Production<'a, T> {
+    terminated(production, eof)
+}
+
+/// A bracket with its contents, a string, a word, or else one character. A bracket that is not
+/// closed runs to the end.
+pub fn piece(input: &str) -> Parsed<'_, &str> {
+    let is_in_word = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let length = match input.chars().next().ok_or(nom::Err::Error(()))? {
+        '(' | '[' | '{' => outermost(input).nth(1).map_or(input.len(), |(close, _)| close + 1),
+        '"' | '\'' => quoted_length(input).unwrap_or(1),
+        first => input.bytes().take_while(is_in_word).count().max(first.len_utf8()),
+    };
+    Ok((&input[length..], &input[..length]))
+}
+
+/// The text before the first `end` that is in no brackets or quotes, or else all of it.
+pub fn until<'a, T>(end: impl Production<'a, T>) -> impl Production<'a, &'a str> {
+    recognize(many0_count((not(end), piece)))
+}
+
+/// What is inside a pair of parentheses.
+pub fn parenthesized(input: &str) -> Parsed<'_, &str> {
+    let group = preceded(peek(char('(')), piece);
+    group.map_opt(|group| group[1..].strip_suffix(')')).parse(input)
+}
+
+/// The items between commas, up to the bracket `close`. Empty ones are skipped.
+pub fn list<'a, T>(close: char, item: impl Production<'a, T>) -> impl Production<'a, Vec<T>> {
+    let commas = || take_while(|c: char| c == ',' || c.is_whitespace());
+    let text = verify(until(satisfy(move |c| c == ',' || c == close)), |it: &str| !it.is_empty());
+    preceded(commas(), many0(terminated(text.map(str::trim_end).and_then(item), commas())))
+}
+
 /// A string or a character. A string that is not closed runs to the end.
-pub fn quoted(input: &str) -> IResult<&str, &str> {
+pub fn quoted(input: &str) -> Parsed<'_, &str> {
     let escape = || recognize((char('\\'), anychar));
     let string = (char('"'), many0_count(alt((is_not("\\\""), escape()))), opt(char('"')));
     let code = recognize((escape(), take_while_m_n(0, 8, |c: char| c.is_ascii_hexdigit())));
@@ -95,9 +138,4 @@ pub fn enclosed(text: &str, open: char) -> Option<(&str, &str)> {
     let [(start, first), (end, _)] =
         outermost(text).fold([(0, b' '); 2], |[_, last], next| [last, next]);
     (char::from(first) == open && end == inner.len()).then(|| (&text[..start], &inner[start + 1..]))
-}
-
-/// What is inside, if the whole text is in parentheses.
-pub fn parenthesized(text: &str) -> Option<&str> {
-    text.starts_with('(').then(|| enclosed(text, '('))?.filter(|it| it.0.is_empty()).map(|it| it.1)
 }

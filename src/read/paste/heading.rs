@@ -9,8 +9,8 @@ use nom::{IResult, Parser};
 
 use super::brackets::{enclosed, matches, parts, split_once};
 use super::elision::{DOTS, says_omitted};
-use super::parts::leading_type;
-use super::printed::Location;
+use super::grammar::printed_type;
+use super::printed::{Location, Section};
 
 #[derive(Debug)]
 pub enum Heading<'a> {
@@ -33,15 +33,6 @@ pub enum Heading<'a> {
     Menu,
     /// `...` or `[snip]`.
     Gap,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Section {
-    Parameters,
-    Arguments,
-    Locals,
-    /// Arguments and locals together, before Julia 1.7.
-    Variables,
 }
 
 pub fn heading(text: &str) -> Option<Heading<'_>> {
@@ -77,8 +68,9 @@ pub fn cthulhu(text: &str) -> Option<Heading<'_>> {
 
 /// Whether it is a type, rather than a sentence that starts with one.
 fn is_type(text: &str) -> bool {
-    let (ty, after) = leading_type(text);
-    !ty.is_empty() && !after.starts_with(char::is_alphabetic)
+    printed_type(text).is_ok_and(|(after, ty)| {
+        !ty.is_empty() && !after.trim_start().starts_with(char::is_alphabetic)
+    })
 }
 
 fn result(input: &str) -> IResult<&str, &str> {

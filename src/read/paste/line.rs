@@ -13,20 +13,7 @@ use nom::{IResult, Parser};
 
 use super::brackets::unquoted;
 use super::heading::heading;
-use super::margin::STROKES;
-use super::printed::Side;
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub enum Gutter {
-    #[default]
-    Absent,
-    /// `│`, which tables and log messages have too.
-    Bar,
-    /// `3 ─`, or `3 ┄` for a block with several ways in.
-    Start { block: u32, is_join: bool },
-    /// `└──`.
-    End,
-}
+use super::printed::{Gutter, STROKES, Side};
 
 #[derive(Default, Debug)]
 pub struct Line<'a> {

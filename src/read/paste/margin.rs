@@ -6,11 +6,10 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashSet;
 
 use super::brackets::outermost;
-use super::printed::{LONGEST_NAME, Printed, Row};
-use super::terms::{is_exported, is_listed};
-
-/// What the margin draws the inlined calls with.
-pub const STROKES: [char; 4] = ['│', '╻', '╷', '┃'];
+use super::grammar;
+use super::names::is_listed;
+use super::printed::{LONGEST_NAME, Printed, Row, WIDEST_NAME};
+use super::terms::is_exported;
 
 /// The functions that are inlined most often.
 const COMMON_CALLS: &str = "getindex setindex! getproperty setproperty! iterate indexed_iterate \
@@ -24,37 +23,9 @@ const BASE_TYPES: &str = "ComplexF16 ComplexF32 ComplexF64 BigInt BigFloat BitVe
 const UNMISTAKABLE: &str = "Any Bool Nothing";
 /// So many letters of a function's name do not end a type's by chance.
 const TELLING_END: usize = 5;
-/// How many of a margin's names are kept, and how long one may be.
-const MOST_NAMES: usize = 64;
-const WIDEST_NAME: usize = 40;
-
-/// What the rows that are not printed over it show of a listing's margin.
-#[derive(Default, Debug)]
-pub struct Margin {
-    names: Vec<String>,
-    /// How many characters of a line come before the strokes, and before the name.
-    start: usize,
-    column: usize,
-}
-
-impl Margin {
-    /// Takes in the margin of a line of this width.
-    pub fn note(&mut self, text: &str, width: usize) {
-        let name = text.trim_start_matches(|c| c == ' ' || STROKES.contains(&c));
-        self.start = self.start.max(width.saturating_sub(text.chars().count()));
-        self.column = self.column.max(width.saturating_sub(name.chars().count()));
-        if (1..=WIDEST_NAME).contains(&name.len())
-            && self.names.len() < MOST_NAMES
-            && !self.names.iter().any(|known| known == name)
-        {
-            self.names.push(name.to_owned());
-        }
-    }
-}
 
 /// Where a type ends.
-#[derive(PartialEq, Debug)]
-pub enum Ending {
+enum Ending {
     Clean,
     /// The margin is stuck to it, from this offset on.
     Stuck(usize),
@@ -76,13 +47,37 @@ impl<'a> Overprint<'a> {
         Self { printed, words: OnceCell::new() }
     }
 
+    /// Cuts what is left of the margin off a row, and gives a remark if its type is in doubt.
+    pub fn trim(&self, row: &Row, syntax: &mut grammar::Row) -> Option<String> {
+        let comment = syntax.comment;
+        let is_one_name = !comment.trim_end_matches(" expansion").contains(' ')
+            && (!comment.starts_with(['[', '(', '#', '<']) || comment.len() <= 2);
+        if self.covers(row) && is_one_name {
+            syntax.comment = "";
+        }
+        if syntax.ty.is_none() && comment.is_empty() {
+            syntax.code = self.code(row, syntax.code);
+        }
+        let ty = syntax.ty.filter(|_| matches!(comment, "" | "expansion"))?;
+        match self.ending(row, ty) {
+            Ending::Clean => None,
+            Ending::Stuck(at) => {
+                syntax.ty = Some(&ty[..at]);
+                Some(format!("`{}` is read as the rest of the right margin", &ty[at..]))
+            }
+            Ending::Unclear => {
+                Some("its type is unclear: the right margin may be stuck to it".to_owned())
+            }
+        }
+    }
+
     /// Whether the listing has a margin, and the row was printed over it.
-    pub fn covers(&self, row: &Row) -> bool {
+    fn covers(&self, row: &Row) -> bool {
         self.printed.margin.is_some() && !row.has_margin
     }
 
     /// The code of a row without a type, less a name that follows its last bracket.
-    pub fn code<'t>(&self, row: &Row, code: &'t str) -> &'t str {
+    fn code<'t>(&self, row: &Row, code: &'t str) -> &'t str {
         let close = || outermost(code).filter(|it| it.1 == b')').last();
         match self.covers(row).then(close).flatten() {
             Some((at, _)) if !code[at + 1..].trim_start().contains([' ', '.', '"']) => &code[..=at],
@@ -91,7 +86,7 @@ impl<'a> Overprint<'a> {
     }
 
     /// `ty` is the last thing on the row.
-    pub fn ending(&self, row: &Row, ty: &str) -> Ending {
+    fn ending(&self, row: &Row, ty: &str) -> Ending {
         if row.has_margin || ty.ends_with(['}', ')', '"']) {
             return Ending::Clean;
         }

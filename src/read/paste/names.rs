@@ -1,75 +1,62 @@
-//! Printed names, and which of them surely are Julia's builtins and intrinsics.
+//! The names and operators of printed Julia.
+//!
+//! ```text
+//! identifier = letter {letter | digit} | 'var"' text '"'
+//! name       = identifier ["..." ["@_" number]]
+//! operator   = "isa" | "in" | symbol {symbol}
+//! global     = identifier "." {identifier "."} ([":"] identifier | operator | ":(" text ")")
+//! ```
 
-use super::brackets::{matches, parenthesized, parts, split_once};
-use super::terms::is_listed;
-use crate::ir::{Builtin, Intrinsic, Primitive};
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till, take_while, take_while1};
+use nom::character::complete::{char, digit1, satisfy};
+use nom::combinator::{not, opt, peek, recognize};
+use nom::multi::many0_count;
+use nom::sequence::separated_pair;
 
-/// The builtins that every module sees. Under `Main`, any other name may be the user's own.
-const EXPORTED: &str = "=== <: isa typeof typeassert throw tuple getfield setfield! swapfield! \
-    modifyfield! replacefield! fieldtype nfields isdefined applicable getglobal setglobal!";
+use super::brackets::{Parsed, matches, parenthesized, whole};
 
-/// The builtins for which Base has, or has had, an ordinary function of the same name.
-const SHADOWED: &str = "sizeof ifelse finalizer invokelatest invoke_in_world";
-
-/// Primitives of other Julias, or for definitions, of which the engine knows nothing.
-pub const UNMODELLED: &str = "rem_float rem_float_fast fpislt _apply_pure _structtype _abstracttype \
-    _primitivetype _setsuper! _typebody! _equiv_typedef set_binding_type! _defaultctors _import _using \
-    declare_const declare_global";
-
-/// What Julia 1.12 prints before a call.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Label {
-    Absent,
-    Primitive,
-    Dynamic,
+fn identifier(input: &str) -> Parsed<'_, &str> {
+    let is_letter = |c: char| match c.is_ascii() {
+        true => c.is_ascii_alphanumeric() || matches!(c, '_' | '!' | '#' | '@'),
+        false => !c.is_whitespace() && !c.is_control(),
+    };
+    let quoted = (tag("var\""), take_till(|c| c == '"'), char('"'));
+    let plain =
+        (not(satisfy(|c| matches!(c, '0'..='9' | '!' | '√' | '∛' | '¬'))), take_while1(is_letter));
+    alt((recognize(quoted), recognize(plain))).parse(input)
 }
 
-pub fn is_operator(word: &str) -> bool {
-    let is_symbolic =
+/// The variable that gathers keywords keeps its dots: `options...`, or `options...@_3`.
+pub fn name(input: &str) -> Parsed<'_, &str> {
+    recognize((identifier, opt((tag("..."), opt((tag("@_"), digit1)))))).parse(input)
+}
+
+pub fn operator(input: &str) -> Parsed<'_, &str> {
+    let is_symbol =
         |c: char| "+-*/\\^%<>=!&|~:$".contains(c) || !(c.is_ascii() || c.is_alphanumeric());
-    let first = word.chars().next();
-    matches!(word, "isa" | "in")
-        || (first.is_some_and(is_symbolic) && word.chars().all(|c| is_symbolic(c) || !c.is_ascii()))
+    let symbols = (satisfy(is_symbol), take_while(|c| is_symbol(c) || !c.is_ascii()));
+    alt((tag("isa"), tag("in"), recognize(symbols))).parse(input)
+}
+
+/// All of `Base.Math.sin`, as its module and its member.
+pub fn global(input: &str) -> Parsed<'_, (&str, &str)> {
+    let module = recognize((identifier, many0_count((char('.'), identifier, peek(char('.'))))));
+    let member = alt((
+        recognize(whole((opt(char(':')), identifier))),
+        whole(operator),
+        recognize(whole((char(':'), parenthesized))),
+    ));
+    separated_pair(module, char('.'), member).parse(input)
 }
 
 pub fn is_name(text: &str) -> bool {
-    // The variable that gathers keywords keeps its dots: `options...`, or `options...@_3`.
-    let text = match text.split_once("...") {
-        Some((name, place)) if place.is_empty() || place.starts_with("@_") => name,
-        _ => text,
-    };
-    let is_letter = |c: char| {
-        c.is_alphanumeric()
-            || "_!#@".contains(c)
-            || !(c.is_ascii() || c.is_whitespace() || c.is_control())
-    };
-    let is_quoted =
-        text.strip_prefix("var\"").is_some_and(|it| it.find('"') == Some(it.len().wrapping_sub(1)));
-    is_quoted
-        || (!text.is_empty()
-            && !text.starts_with(|c: char| c.is_ascii_digit() || "!√∛¬".contains(c))
-            && text.chars().all(is_letter))
+    whole(name).parse(text).is_ok()
 }
 
-/// Whether two words or values follow each other outside brackets, as in hardly any constant.
-pub fn is_phrase(text: &str) -> bool {
-    let is_word = |it: &str| {
-        it != "where" && it.strip_prefix('%').unwrap_or(it).starts_with(char::is_alphanumeric)
-    };
-    let words = || parts(text, " ").map(is_word);
-    words().zip(words().skip(1)).any(|(first, second)| first && second)
-}
-
-/// Whether a line starts as only a printed call does, so that it is a statement without a number.
-pub fn is_call(text: &str) -> bool {
-    let starts = ["invoke ", "dynamic ", "builtin ", "intrinsic "];
-    let code =
-        starts.into_iter().fold(text, |text, label| text.trim_start_matches(label).trim_start());
-    let is_julias = ["Base.", "Core.", "Main.", "%", "$(Expr("]
-        .iter()
-        .any(|it| code.trim_start_matches('(').starts_with(it));
-    let code = split_once(code, "::").map_or(code, |it| it.0);
-    is_julias && code.contains('(') && matches(code, " ").next().is_none()
+pub fn is_operator(text: &str) -> bool {
+    whole(operator).parse(text).is_ok()
 }
 
 /// `f` for `Main.f`, `Main.:(var"f")` and `(f)`.
@@ -84,42 +71,7 @@ pub fn bare_name(mut name: &str) -> &str {
     name.strip_prefix("var\"").and_then(|it| it.strip_suffix('"')).unwrap_or(name)
 }
 
-/// `Base.Math.sin` as its module and its bare name.
-pub fn qualified(text: &str) -> Option<(&str, &str)> {
-    let at = matches(text, ".").last()?;
-    let (module, name) = (&text[..at], &text[at + 1..]);
-    let is_plain = is_name(name)
-        || is_operator(name)
-        || name.strip_prefix(':').is_some_and(|it| is_name(it) || parenthesized(it).is_some());
-    (is_plain && module.split('.').all(is_name)).then(|| (module, bare_name(name)))
-}
-
-/// The builtin or intrinsic that a name surely is.
-pub fn primitive(module: &str, name: &str, label: Label) -> Option<Primitive> {
-    let root = module.split('.').next().unwrap_or_default();
-    let is_julias = matches!(root, "" | "Core" | "Base");
-    let found = match name {
-        "_apply" => Primitive::Builtin(Builtin::ApplyIterate),
-        "_call_latest" | "_apply_latest" => Primitive::Builtin(Builtin::InvokeLatest),
-        "_call_in_world" => Primitive::Builtin(Builtin::InvokeInWorld),
-        "memoryref" if label != Label::Dynamic && root == "Core" => {
-            Primitive::Builtin(Builtin::MemoryRefNew)
-        }
-        _ => name
-            .parse()
-            .map(Primitive::Intrinsic)
-            .or_else(|_| name.parse().map(Primitive::Builtin))
-            .ok()?,
-    };
-    let is_sure = match label {
-        Label::Primitive => true,
-        Label::Dynamic => false,
-        Label::Absent => {
-            root == "Core"
-                || (is_julias && !is_listed(SHADOWED, name))
-                || is_listed(EXPORTED, name)
-                || (root != "Main" && found == Primitive::Intrinsic(Intrinsic::Llvmcall))
-        }
-    };
-    is_sure.then_some(found)
+/// Whether a name is one of the words of `list`.
+pub fn is_listed(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed == name)
 }

@@ -1,13 +1,15 @@
 //! A listing as it was printed: cut out of the paste and into rows, but still text.
 
 use super::brackets::enclosed;
-use super::heading::Section;
-use super::line::Gutter;
-use super::margin::Margin;
 use super::names::bare_name;
 
 /// A name is repeated wherever it is referred to, so no more of it than this is kept.
 pub const LONGEST_NAME: usize = 200;
+/// What the margin draws the inlined calls with.
+pub const STROKES: [char; 4] = ['│', '╻', '╷', '┃'];
+/// How many of a margin's names are kept, and how long one may be.
+const MOST_NAMES: usize = 64;
+pub const WIDEST_NAME: usize = 40;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Side {
@@ -52,6 +54,51 @@ pub(super) struct Declaration {
     /// `x::Int64`.
     pub text: String,
     pub is_red: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Section {
+    Parameters,
+    Arguments,
+    Locals,
+    /// Arguments and locals together, before Julia 1.7.
+    Variables,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Gutter {
+    #[default]
+    Absent,
+    /// `│`, which tables and log messages have too.
+    Bar,
+    /// `3 ─`, or `3 ┄` for a block with several ways in.
+    Start { block: u32, is_join: bool },
+    /// `└──`.
+    End,
+}
+
+/// What the rows that are not printed over it show of a listing's margin.
+#[derive(Default, Debug)]
+pub(super) struct Margin {
+    pub names: Vec<String>,
+    /// How many characters of a line come before the strokes, and before the name.
+    pub start: usize,
+    pub column: usize,
+}
+
+impl Margin {
+    /// Takes in the margin of a line of this width.
+    pub fn note(&mut self, text: &str, width: usize) {
+        let name = text.trim_start_matches(|c| c == ' ' || STROKES.contains(&c));
+        self.start = self.start.max(width.saturating_sub(text.chars().count()));
+        self.column = self.column.max(width.saturating_sub(name.chars().count()));
+        if (1..=WIDEST_NAME).contains(&name.len())
+            && self.names.len() < MOST_NAMES
+            && !self.names.iter().any(|known| known == name)
+        {
+            self.names.push(name.to_owned());
+        }
+    }
 }
 
 #[derive(Default, Debug)]
@@ -146,14 +193,14 @@ impl Printed {
             }
         }
         let mut last = 0u32;
-        for stretch in self.rows.chunk_by_mut(|_, next| !next.follows_gap) {
-            let is_entry = matches!(stretch[0].gutter, Gutter::Start { block: 1, .. });
-            let mut numbered = stretch.iter().zip(1..).filter(|(row, _)| row.is_numbered);
+        for run in self.rows.chunk_by_mut(|_, next| !next.follows_gap) {
+            let is_entry = matches!(run[0].gutter, Gutter::Start { block: 1, .. });
+            let mut numbered = run.iter().zip(1..).filter(|(row, _)| row.is_numbered);
             let start = numbered.next().map(|(row, nth)| row.number.saturating_sub(nth));
             let before = last;
             last = start.filter(|_| !is_entry).unwrap_or(0).max(last);
-            stretch[0].follows_gap = last > before || (stretch[0].follows_gap && !is_entry);
-            for row in stretch {
+            run[0].follows_gap = last > before || (run[0].follows_gap && !is_entry);
+            for row in run {
                 let next = last.saturating_add(1);
                 row.follows_gap |= row.is_numbered && row.number > next;
                 last = if row.is_numbered { row.number } else { next };
@@ -171,13 +218,13 @@ impl Printed {
     /// A row after a gap lies in the block before the next one that starts.
     fn count_blocks(&mut self) {
         let mut last = 0;
-        for stretch in self.rows.chunk_by_mut(|_, next| !next.follows_gap) {
+        for run in self.rows.chunk_by_mut(|_, next| !next.follows_gap) {
             let start = |row: &Row| match row.gutter {
                 Gutter::Start { block, .. } => Some(block),
                 _ => None,
             };
-            last = stretch.iter().find_map(start).map_or(last, |next| next.saturating_sub(1));
-            for row in stretch {
+            last = run.iter().find_map(start).map_or(last, |next| next.saturating_sub(1));
+            for row in run {
                 last = start(row).unwrap_or(last);
                 row.block = last;
             }

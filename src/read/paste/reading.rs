@@ -5,16 +5,15 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::body::{AnnotatedBody, Entry, Form, Typed, Variable};
-use super::brackets::{enclosed, parts, split_once};
+use super::brackets::{enclosed, parts};
 use super::elision::{Elision, is_placeholder};
-use super::heading::Section;
+use super::grammar::{self, Expr, Label, assignment, expression, operand, printed_type};
 use super::margin::Overprint;
-use super::names::{Label, bare_name};
-use super::operation::Operations;
-use super::parts::{Parts, leading_type, take_apart};
-use super::printed::{LONGEST_NAME, Printed, Row};
+use super::names::bare_name;
+use super::printed::{LONGEST_NAME, Printed, Row, Section};
 use super::references::references;
-use super::terms::{Terms, is_shouted};
+use super::resolve::{Details, Resolver};
+use super::terms::is_in_capitals;
 use crate::ir::{Body, Builtin, Node, Op, Operand, Primitive, Statement};
 use crate::types::Ty;
 use crate::world::World;
@@ -25,38 +24,35 @@ const NAMED_MISSING: usize = 4;
 struct Reader<'a> {
     printed: &'a Printed,
     world: &'a World,
-    operations: Operations<'a>,
+    resolver: Resolver<'a>,
     known: FxHashMap<(&'a str, bool), Rc<Typed>>,
     variables: Vec<Variable>,
 }
 
+/// A row without the margin, and with its assignment taken apart.
+struct Parts<'a> {
+    syntax: grammar::Row<'a>,
+    assigns: Option<&'a str>,
+    expression: &'a str,
+    margin_remark: Option<String>,
+}
+
+impl<'a> Parts<'a> {
+    fn new(row: &'a Row, overprint: &Overprint) -> Self {
+        let mut syntax = grammar::row(&row.text).map(|it| it.1).unwrap_or_default();
+        let margin_remark = overprint.trim(row, &mut syntax);
+        let (mut assigns, mut expression) = (None, syntax.code);
+        if let Ok((_, (code, (variable, value)))) = assignment(syntax.code) {
+            (syntax.code, assigns, expression) = (code, Some(variable), value);
+        }
+        Self { syntax, assigns, expression, margin_remark }
+    }
+}
+
 impl AnnotatedBody {
     pub fn read(printed: &Printed, world: &World) -> Self {
-        let rows = &printed.rows;
-        let indexed = || rows.iter().zip(0..);
-        let operations = Operations {
-            terms: Terms::new(world),
-            types: &world.types,
-            values: indexed()
-                .filter(|it| it.0.is_numbered)
-                .map(|(row, at)| (row.number, at))
-                .collect(),
-            numbers: indexed().map(|(row, at)| (row.number, at)).collect(),
-            starts: indexed()
-                .filter(|it| it.0.starts_block())
-                .map(|(row, at)| (row.block, at))
-                .collect(),
-            ends: indexed().map(|(row, at)| (row.block, at)).collect(),
-            nowhere: rows.len() as u32,
-            slots: Vec::new(),
-            names: FxHashMap::default(),
-            missing: Vec::new(),
-            callee: None,
-            invoked: Vec::new(),
-            elision: Elision::Nothing,
-            objects: 0,
-        };
-        Reader { printed, world, operations, known: FxHashMap::default(), variables: Vec::new() }
+        let resolver = Resolver::new(&printed.rows, world);
+        Reader { printed, world, resolver, known: FxHashMap::default(), variables: Vec::new() }
             .read()
     }
 
@@ -109,7 +105,7 @@ impl<'a> Reader<'a> {
         let printed = self.printed;
         self.declare();
         let overprint = Overprint::new(printed);
-        let parts: Vec<_> = printed.rows.iter().map(|row| take_apart(row, &overprint)).collect();
+        let parts: Vec<_> = printed.rows.iter().map(|row| Parts::new(row, &overprint)).collect();
         for name in parts.iter().filter_map(|it| it.assigns) {
             self.variable(name).is_assigned = true;
         }
@@ -117,7 +113,7 @@ impl<'a> Reader<'a> {
         let (mut statements, mut entries) =
             (Vec::with_capacity(parts.len()), Vec::<Entry>::with_capacity(parts.len()));
         for (at, (row, parts)) in printed.rows.iter().zip(&parts).enumerate() {
-            let (op, mut entry) = self.statement(row, parts);
+            let (op, mut entry, missing) = self.statement(row, parts);
             if let Some(&Operand::Ssa(read)) = op.operands().first()
                 && matches!(op, Op::Call(_))
                 && let Some(Statement { op: Op::Read(_), .. }) = statements.get(read as usize)
@@ -127,15 +123,14 @@ impl<'a> Reader<'a> {
                 entry.callee =
                     Some(bare_name(name).to_owned()).filter(|it| !it.starts_with(['%', '$']));
             }
-            let missing = std::mem::take(&mut self.operations.missing);
             is_fragment |= row.follows_gap || !missing.is_empty();
             entry.remarks.splice(0..0, omissions(&printed.rows, at, missing, &op));
-            let assigns = parts.assigns.map(|name| self.operations.slot(name));
+            let assigns = parts.assigns.map(|name| self.resolver.slot(name));
             statements.push(Statement { assigns, line: row.source_line, ..Statement::of(op) });
             entries.push(entry);
         }
         for (entry, parts) in entries.iter_mut().zip(&parts) {
-            let variable = |name: &str| self.operations.names.get(name).copied();
+            let variable = |name: &str| self.resolver.names.get(name).copied();
             entry.references = references(&entry.text, parts.assigns, variable);
         }
         if let (Some(statement), Some(entry)) = (statements.last(), entries.last_mut()) {
@@ -151,12 +146,9 @@ impl<'a> Reader<'a> {
         let returns = printed
             .returns
             .as_deref()
-            .map(|text| self.typed(leading_type(text).0, printed.returns_red));
+            .map(|text| self.typed(leading_type(text), printed.returns_red));
         let Reader {
-            world,
-            operations: Operations { slots, terms, objects, .. },
-            mut variables,
-            ..
+            world, resolver: Resolver { slots, terms, objects, .. }, mut variables, ..
         } = self;
         variables.resize(slots.len(), Variable::default());
         for (variable, slot) in variables.iter_mut().zip(&slots) {
@@ -180,8 +172,8 @@ impl<'a> Reader<'a> {
     }
 
     fn variable(&mut self, name: &str) -> &mut Variable {
-        let slot = self.operations.slot(name).index();
-        self.variables.resize(self.operations.slots.len(), Variable::default());
+        let slot = self.resolver.slot(name).index();
+        self.variables.resize(self.resolver.slots.len(), Variable::default());
         &mut self.variables[slot]
     }
 
@@ -194,7 +186,7 @@ impl<'a> Reader<'a> {
         let mut declared = Vec::new();
         for it in &printed.variables {
             let (name, ty) = it.text.split_once("::").unwrap_or((&it.text, ""));
-            declared.push((name, leading_type(ty).0, it.section, it.is_red));
+            declared.push((name, leading_type(ty), it.section, it.is_red));
         }
         let method = printed.method.as_ref().map(|method| &*method.function);
         if declared.is_empty()
@@ -213,7 +205,7 @@ impl<'a> Reader<'a> {
         }
         for ((name, ty, section, is_red), position) in declared.into_iter().zip(1..) {
             let alias = format!("_{position}");
-            let name = if name.is_empty() || self.operations.names.contains_key(name) {
+            let name = if name.is_empty() || self.resolver.names.contains_key(name) {
                 &alias
             } else {
                 name
@@ -222,75 +214,89 @@ impl<'a> Reader<'a> {
             let (is_argument, is_local) =
                 (section == Section::Arguments, section == Section::Locals);
             *self.variable(name) = Variable { ty, is_argument, is_local, ..Variable::default() };
-            let slot = self.operations.slot(name);
-            self.operations.names.entry(alias).or_insert(slot);
+            let slot = self.resolver.slot(name);
+            self.resolver.names.entry(alias).or_insert(slot);
         }
     }
 
     fn typed(&mut self, text: &'a str, is_red: bool) -> Rc<Typed> {
-        let terms = self.operations.terms;
+        let terms = self.resolver.terms;
         let read = || {
             Rc::new(Typed {
                 text: text.to_owned(),
-                says: terms.annotation(text, is_red || is_shouted(text)),
+                says: terms.annotation(text, is_red || is_in_capitals(text)),
             })
         };
         self.known.entry((text, is_red)).or_insert_with(read).clone()
     }
 
-    fn statement(&mut self, row: &Row, parts: &Parts<'a>) -> (Op, Entry) {
-        let mut entry = Entry { text: parts.shown.to_owned(), ..Entry::default() };
-        let lacks_type = parts.ty.is_some_and(is_placeholder);
-        entry.ty = parts.ty.filter(|_| !lacks_type).map(|ty| self.typed(ty, row.is_red));
-        entry.is_dead =
-            ["Core.Const(", "Core.Compiler.Const("].iter().any(|it| parts.code.starts_with(it))
-                && parts.ty.is_none_or(|ty| ty.eq_ignore_ascii_case("Union{}"));
-        let is_bare = !row.is_numbered
-            && parts.label == Label::Absent
-            && parts.ty.or(parts.assigns).is_none();
-        let op = match entry.is_dead {
-            true => Some(Op::Optimized(Box::new(Node::Unreachable), Vec::new())),
-            false => self.operations.op(parts.code, parts.label, is_bare),
-        };
-        entry.is_unreachable = !entry.is_dead
-            && matches!(&op, Some(Op::Optimized(node, _)) if **node == Node::Unreachable);
-        entry.callee = self.operations.callee.take().map(str::to_owned);
-        let invoked = std::mem::take(&mut self.operations.invoked);
-        entry.invoked = invoked.into_iter().map(|ty| self.typed(ty, false)).collect();
-        if let (Some(Op::Optimized(node, _)), None) = (&op, &entry.ty)
-            && let Node::Pi(_) = **node
-        {
-            let inside = enclosed(parts.code, '(').and_then(|it| split_once(it.1, ","));
-            entry.ty = inside.map(|(_, ty)| self.typed(ty.trim(), false));
+    /// Parses a row's expression. A variable's name comes first, since it may be any text.
+    fn parse(&self, row: &Row, parts: &Parts<'a>) -> Option<Expr<'a>> {
+        if self.resolver.names.contains_key(parts.expression) {
+            return Some(Expr::Read(operand(parts.expression).ok()?.1));
         }
-        entry
-            .remarks
-            .extend(row.note.iter().map(|note| format!("above this, the paste has: {note}")));
-        entry.elision = std::mem::take(&mut self.operations.elision);
-        let left_out = match entry.elision {
+        let is_surely_code = row.is_numbered
+            || parts.syntax.label != Label::Absent
+            || parts.syntax.ty.or(parts.assigns).is_some();
+        let (_, expr) = expression(parts.expression).ok()?;
+        (is_surely_code || !self.resolver.is_prose(&expr)).then_some(expr)
+    }
+
+    /// Also gives the values and blocks that the row names, and that are not shown.
+    fn statement(&mut self, row: &Row, parts: &Parts<'a>) -> (Op, Entry, Vec<String>) {
+        let grammar::Row { label, code, ty, comment } = parts.syntax;
+        let is_dead = ["Core.Const(", "Core.Compiler.Const("]
+            .iter()
+            .any(|it| parts.expression.starts_with(it))
+            && ty.is_none_or(|ty| ty.eq_ignore_ascii_case("Union{}"));
+        let expr = if is_dead { Some(Expr::Unreachable) } else { self.parse(row, parts) };
+        let op = expr.as_ref().and_then(|expr| self.resolver.op(expr, parts.expression, label));
+        let Details { missing, callee, elision } = std::mem::take(&mut self.resolver.details);
+        let note = row.note.iter().map(|note| format!("above this, the paste has: {note}"));
+        let mut remarks: Vec<_> = note.collect();
+        let Some((expr, op)) = expr.zip(op) else {
+            remarks.push(format!("not understood, so kept as text (line {})", row.line));
+            let entry =
+                Entry { text: row.text.clone(), is_opaque: true, remarks, ..Entry::default() };
+            return (self.resolver.unmodelled("opaque", &row.text), entry, missing);
+        };
+        let lacks_type = ty.is_some_and(is_placeholder);
+        let left_out = match elision {
             Elision::Nothing => lacks_type.then_some("its type is left out"),
             Elision::Operands => Some("some of its operands are left out"),
             Elision::Operation => Some("its call is left out"),
         };
-        if op.is_some() {
-            entry
-                .remarks
-                .extend(left_out.map(str::to_owned).into_iter().chain(parts.doubt.clone()));
+        let comment = Some(comment.trim_start_matches(['#', ' '])).filter(|it| !it.is_empty());
+        remarks.extend(
+            [left_out, parts.margin_remark.as_deref(), comment]
+                .into_iter()
+                .flatten()
+                .map(str::to_owned),
+        );
+        let mut entry = Entry {
+            text: code.to_owned(),
+            ty: ty.filter(|_| !lacks_type).map(|ty| self.typed(ty, row.is_red)),
+            callee: callee.map(str::to_owned),
+            remarks,
+            elision,
+            is_dead,
+            is_unreachable: expr == Expr::Unreachable && !is_dead,
+            ..Entry::default()
+        };
+        match expr {
+            Expr::Pi(_, ty) if entry.ty.is_none() => entry.ty = Some(self.typed(ty, false)),
+            Expr::Invoke(_, arguments) => {
+                entry.invoked = arguments.iter().map(|it| self.typed(it.ty, false)).collect()
+            }
+            _ => {}
         }
-        let op = op.unwrap_or_else(|| {
-            entry = Entry {
-                text: row.text.clone(),
-                is_opaque: true,
-                remarks: std::mem::take(&mut entry.remarks),
-                ..Entry::default()
-            };
-            entry.remarks.push(format!("not understood, so kept as text (line {})", row.line));
-            Op::Unmodelled(self.world.types.sym("opaque"), self.operations.mentioned(&row.text))
-        });
-        let trailer = parts.trailer.trim_start_matches(['#', ' ']);
-        entry.remarks.extend((!trailer.is_empty() && !entry.is_opaque).then(|| trailer.to_owned()));
-        (op, entry)
+        (op, entry, missing)
     }
+}
+
+/// The type that a text starts with.
+fn leading_type(text: &str) -> &str {
+    printed_type(text).map_or(text, |(_, ty)| ty)
 }
 
 /// Remarks on what is left out before a row, and on what it names that is not there.

@@ -8,19 +8,20 @@
 //! edge   = ("#" | "%") number, before " =>"
 //! value  = "%" number
 //! member = ("." | ":") word
-//! target = "#" number | "%" number | number
 //! ```
 
 use std::ops::Range;
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while1};
-use nom::character::complete::{anychar, char, one_of, u32 as number};
-use nom::combinator::{consumed, opt, peek, verify};
+use nom::character::complete::{anychar, char, satisfy, u32 as number};
+use nom::combinator::{consumed, peek, verify};
 use nom::sequence::{preceded, terminated};
-use nom::{IResult, Offset, Parser};
+use nom::{Offset, Parser};
 
-use super::brackets::quoted;
+use super::brackets::{Parsed, quoted};
+pub use super::grammar::Target;
+use super::grammar::target;
 use crate::ir::Slot;
 
 /// Something that a statement names. Numbers are as printed, and need not be in the listing.
@@ -34,19 +35,9 @@ pub enum Reference {
     Edge(Target),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Target {
-    Statement(u32),
-    Block(u32),
-}
-
-pub fn target(input: &str) -> IResult<&str, Target> {
-    let block = preceded(char('#'), number).map(Target::Block);
-    alt((block, preceded(opt(char('%')), number).map(Target::Statement))).parse(input)
-}
-
-fn word(input: &str) -> IResult<&str, &str> {
-    take_while1(|c: char| c.is_ascii_alphanumeric() || !c.is_ascii() || "_!@#".contains(c))(input)
+fn word(input: &str) -> Parsed<'_, &str> {
+    let is_mark = |c| matches!(c, '_' | '!' | '@' | '#');
+    take_while1(|c: char| c.is_ascii_alphanumeric() || !c.is_ascii() || is_mark(c))(input)
 }
 
 /// The references in a text, in order. `assigned` is the name before its `=`, which may be several
@@ -73,8 +64,10 @@ pub fn references(
     let jump = preceded(keyword, consumed(target.map(Reference::Jump)));
     let edge = terminated(verify(consumed(target.map(Reference::Edge)), is_edge), peek(tag(" =>")));
     let value = consumed(preceded(char('%'), number).map(Reference::Value));
-    let member = (one_of(".:%"), word);
+    let member = (satisfy(|c| matches!(c, '.' | ':' | '%')), word);
+    let separators = take_while1(|c| matches!(c, ' ' | ',' | '(' | ')'));
     let mut token = alt((
+        separators.map(|_| None),
         quoted.map(|_| None),
         alt((jump, edge, value)).map(Some),
         member.map(|_| None),

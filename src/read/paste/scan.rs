@@ -7,10 +7,10 @@ use anyhow::{Result, ensure};
 use super::brackets::{nesting, split_once};
 use super::elision::is_placeholder;
 use super::fences;
-use super::heading::{self, Heading, Section};
-use super::line::{Gutter, Line, after_numbering, uncoloured};
-use super::names::is_call;
-use super::printed::{Declaration, LONGEST_NAME, Location, Printed, Row, Side};
+use super::grammar::is_call;
+use super::heading::{self, Heading};
+use super::line::{Line, after_numbering, uncoloured};
+use super::printed::{Declaration, Gutter, LONGEST_NAME, Location, Printed, Row, Section, Side};
 use super::refusal::{is_llvm, refusal};
 use crate::types::DEEPEST;
 
@@ -59,7 +59,7 @@ fn scan(text: &str, side: Side) -> Result<(Vec<Printed>, bool)> {
                 continue;
             }
             let width = piece.trim_end().chars().count();
-            scanner.take(&line, Spot { number, is_red, width })?;
+            scanner.take(&line, LineInfo { number, is_red, width })?;
         }
     }
     scanner.finish_all();
@@ -68,7 +68,7 @@ fn scan(text: &str, side: Side) -> Result<(Vec<Printed>, bool)> {
 
 /// What is known of a line besides its parts.
 #[derive(Clone, Copy)]
-struct Spot {
+struct LineInfo {
     number: u32,
     is_red: bool,
     width: usize,
@@ -137,7 +137,7 @@ impl Scanner {
             && self.open.tail.is_some_and(|tail| tail.is_block && tail.unclosed > 0)
     }
 
-    fn take(&mut self, line: &Line, spot: Spot) -> Result<()> {
+    fn take(&mut self, line: &Line, info: LineInfo) -> Result<()> {
         let text = line.text;
         let is_statement =
             line.number.is_some() || !matches!(line.gutter, Gutter::Absent | Gutter::Bar);
@@ -166,22 +166,22 @@ impl Scanner {
                     && line.number.is_none()
                     && self.continues(line) =>
             {
-                self.extend(line, spot)
+                self.extend(line, info)
             }
-            Some(Heading::CodeInfo) if is_nesting => self.row(line, spot),
-            Some(heading) => self.head(heading, line, spot),
+            Some(Heading::CodeInfo) if is_nesting => self.row(line, info),
+            Some(heading) => self.head(heading, line, info),
             None if !is_statement
                 && let Some(section) = self.open.section
                 && (section == Section::Parameters || text.contains("::")) =>
             {
                 if section != Section::Parameters {
-                    let declared = Declaration { section, text: text.into(), is_red: spot.is_red };
+                    let declared = Declaration { section, text: text.into(), is_red: info.is_red };
                     self.open.listing.variables.push(declared);
-                    self.mark(Part::Variable, line, spot)?;
+                    self.mark(Part::Variable, line, info)?;
                 }
                 Ok(())
             }
-            None if self.is_row(line) => self.row(line, spot),
+            None if self.is_row(line) => self.row(line, info),
             None => {
                 self.prose(text);
                 Ok(())
@@ -230,7 +230,7 @@ impl Scanner {
         })
     }
 
-    fn extend(&mut self, line: &Line, spot: Spot) -> Result<()> {
+    fn extend(&mut self, line: &Line, info: LineInfo) -> Result<()> {
         let Some(tail) = self.open.tail else { return Ok(()) };
         let listing = &mut self.open.listing;
         let text = match tail.part {
@@ -254,47 +254,47 @@ impl Scanner {
             );
             text.push_str(line.text);
         }
-        self.open.tail = Some(self.measure(tail, line, spot)?);
+        self.open.tail = Some(self.measure(tail, line, info)?);
         Ok(())
     }
 
     /// Notes that this line began a part of the listing, which the next line may continue.
-    fn mark(&mut self, part: Part, line: &Line, spot: Spot) -> Result<()> {
+    fn mark(&mut self, part: Part, line: &Line, info: LineInfo) -> Result<()> {
         let unclosed = isize::from(part == Part::Result && line.text.starts_with(')'));
         let indent = line.indent;
         let tail = Tail { part, unclosed, is_block: false, indent, is_full: false };
-        self.open.tail = Some(self.measure(tail, line, spot)?);
+        self.open.tail = Some(self.measure(tail, line, info)?);
         if part != Part::Result {
             self.open.listing.side = self.open.listing.side.or(line.side);
         }
         Ok(())
     }
 
-    fn measure(&mut self, tail: Tail, line: &Line, spot: Spot) -> Result<Tail> {
+    fn measure(&mut self, tail: Tail, line: &Line, info: LineInfo) -> Result<Tail> {
         let (opened, most) = nesting(line.text);
         ensure!(
             tail.unclosed + most <= DEEPEST as isize,
             "line {}: brackets nest more than {DEEPEST} levels deep, which is the limit",
-            spot.number
+            info.number
         );
         if tail.part == Part::Row {
-            self.open.widest = self.open.widest.max(spot.width);
+            self.open.widest = self.open.widest.max(info.width);
         }
         Ok(Tail {
             unclosed: tail.unclosed + opened,
             is_block: tail.is_block || line.text.ends_with("quote") || line.text.ends_with("begin"),
             is_full: line.margin.is_none()
-                && spot.width + 1 >= self.open.widest.max(NARROWEST_WRAP),
+                && info.width + 1 >= self.open.widest.max(NARROWEST_WRAP),
             ..tail
         })
     }
 
-    fn head(&mut self, heading: Heading, line: &Line, spot: Spot) -> Result<()> {
+    fn head(&mut self, heading: Heading, line: &Line, info: LineInfo) -> Result<()> {
         self.open.tail = None;
         self.open.resumes &= matches!(heading, Heading::Gap);
         match heading {
             Heading::Gap => self.open.has_gap = true,
-            Heading::End(returns) => return self.end(returns, line, spot),
+            Heading::End(returns) => return self.end(returns, line, info),
             // The head of a listing may be quoted apart from its statements.
             Heading::Fence if self.open.listing.rows.is_empty() => self.open.section = None,
             Heading::Fence | Heading::Menu | Heading::Prompt(_) | Heading::Instance(_) => {
@@ -320,7 +320,7 @@ impl Scanner {
             }
             Heading::Body(returns) => {
                 (open.listing.returns, open.listing.returns_red) =
-                    (Some(returns.into()), spot.is_red);
+                    (Some(returns.into()), info.is_red);
                 Part::Returns
             }
             other => {
@@ -335,10 +335,10 @@ impl Scanner {
             }
         };
         (open.is_certain, open.section) = (true, None);
-        self.mark(part, line, spot)
+        self.mark(part, line, info)
     }
 
-    fn end(&mut self, returns: Option<&str>, line: &Line, spot: Spot) -> Result<()> {
+    fn end(&mut self, returns: Option<&str>, line: &Line, info: LineInfo) -> Result<()> {
         if let Some(returns) = returns {
             self.open.listing.returns = Some(returns.into());
             self.open.listing.side = self.open.listing.side.or(line.side);
@@ -351,9 +351,9 @@ impl Scanner {
         match self.around.pop() {
             Some(outer) => {
                 self.open = outer;
-                self.extend(line, spot)
+                self.extend(line, info)
             }
-            None if is_kept && returns.is_some() => self.mark(Part::Result, line, spot),
+            None if is_kept && returns.is_some() => self.mark(Part::Result, line, info),
             None => {
                 self.open.resumes = is_nested;
                 Ok(())
@@ -387,7 +387,7 @@ impl Scanner {
         scopes.push((place, parent));
     }
 
-    fn row(&mut self, line: &Line, spot: Spot) -> Result<()> {
+    fn row(&mut self, line: &Line, info: LineInfo) -> Result<()> {
         let block = match line.gutter {
             Gutter::Start { block, .. } => Some(block),
             _ => None,
@@ -412,7 +412,8 @@ impl Scanner {
         open.last_number = line.number.unwrap_or(open.last_number);
         let resumes = take(&mut open.resumes) && block != Some(1);
         open.has_gap |= resumes || (starts_within && !restarts);
-        open.is_certain |= line.text.starts_with("goto #")
+        open.is_certain = open.is_certain
+            || line.text.starts_with("goto #")
             || resumes
             || (is_call(line.text) && (line.text.contains("(%") || line.text.contains("$(Expr(")))
             || (line.number.is_some()
@@ -420,11 +421,11 @@ impl Scanner {
             || (line.gutter != Gutter::Bar && line.text.starts_with("return"));
         open.section = None;
         if let Some(margin) = line.margin {
-            open.listing.margin.get_or_insert_default().note(margin, spot.width);
+            open.listing.margin.get_or_insert_default().note(margin, info.width);
         }
         let note = take(&mut open.aside).join(" ");
         open.listing.rows.push(Row {
-            line: spot.number,
+            line: info.number,
             number: line.number.unwrap_or(0),
             is_numbered: line.number.is_some(),
             gutter: line.gutter,
@@ -435,17 +436,17 @@ impl Scanner {
             scope: open.scope,
             text: line.text.into(),
             has_margin: line.margin.is_some(),
-            width: spot.width as u32,
-            is_red: spot.is_red,
+            width: info.width as u32,
+            is_red: info.is_red,
             note: (!note.is_empty()).then(|| note.into()),
             block: 0,
         });
-        self.mark(Part::Row, line, spot)?;
+        self.mark(Part::Row, line, info)?;
         if line.text.ends_with("CodeInfo(") {
             ensure!(
                 self.around.len() < DEEPEST,
                 "line {}: listings nest more than {DEEPEST} levels deep, which is the limit",
-                spot.number
+                info.number
             );
             self.open.listing.rows.last_mut().into_iter().for_each(|row| row.text.push('…'));
             self.open.is_certain = true;

@@ -3,16 +3,11 @@
 
 use std::rc::Rc;
 
-use nom::branch::alt;
-use nom::bytes::complete::tag;
-use nom::character::complete::{char, digit1, hex_digit1, one_of};
-use nom::combinator::{all_consuming, opt};
-use nom::sequence::preceded;
-use nom::{IResult, Parser};
-
-use super::brackets::{enclosed, parenthesized, parts, split_once};
+use super::brackets::{enclosed, parts, split_once};
 use super::elision::is_placeholder;
 use super::facts::BUILTINS;
+use super::grammar::{Literal, literal};
+use super::names::is_listed;
 use crate::ir::Primitive;
 use crate::types::{Module, Ty, Types, Val, Value};
 use crate::world::World;
@@ -85,17 +80,13 @@ impl Annotation {
 }
 
 /// Whether colourless `@code_warntype` has put the type in capitals, to call it unstable.
-pub fn is_shouted(text: &str) -> bool {
+pub fn is_in_capitals(text: &str) -> bool {
     !text.contains(char::is_lowercase)
         && (text == "ANY" || text.matches(char::is_uppercase).nth(3).is_some())
 }
 
 pub fn is_exported(name: &str) -> bool {
     is_listed(EXPORTED, name)
-}
-
-pub fn is_listed(list: &str, name: &str) -> bool {
-    list.split(' ').any(|listed| listed == name)
 }
 
 #[derive(Clone, Copy)]
@@ -117,7 +108,7 @@ impl<'a> Terms<'a> {
 
     /// `is_warned` says that Julia printed it in red or in capitals.
     pub fn annotation(self, text: &str, is_warned: bool) -> Annotation {
-        let found = Self { ignores_case: is_warned && is_shouted(text), ..self }.element(text);
+        let found = Self { ignores_case: is_warned && is_in_capitals(text), ..self }.element(text);
         match is_warned && found.is_concrete {
             true => Annotation { is_concrete: false, outline: Outline::Abstract, ..found },
             false => found,
@@ -300,61 +291,39 @@ impl<'a> Terms<'a> {
     /// The value that a text stands for, if it can stand for only one.
     pub fn constant(self, text: &'a str) -> Option<Val> {
         let types = self.types;
-        let symbol = |name| Some(types.intern_value(Value::Symbol(types.sym(name))));
-        let plain = |text: &'a str| {
-            let inside = text.strip_prefix('"')?.strip_suffix('"')?;
-            (!inside.contains(['\\', '"', '⋯', '…'])).then_some(inside)
+        if text.len() > LONGEST_TERM {
+            return None;
+        }
+        let Ok((_, literal)) = literal(text) else {
+            let ty = text.starts_with(|c: char| c.is_ascii_uppercase()).then(|| self.ty(text))?;
+            return ty.is_exact.then(|| types.param_value(ty.bound));
         };
-        match text {
-            _ if text.len() > LONGEST_TERM => None,
-            "true" | "false" => Some(Val::of_bool(text == "true")),
-            "nothing" | "Main.nothing" | "Base.nothing" | "Core.nothing" => Some(Val::NOTHING),
-            _ if text.starts_with(|c: char| c.is_ascii_digit() || c == '-') => self.number(text),
-            _ if text.starts_with('"') => {
-                Some(types.intern_value(Value::String(plain(text)?.as_bytes().into())))
+        Some(match literal {
+            Literal::Bool(value) => Val::of_bool(value),
+            Literal::Nothing => Val::NOTHING,
+            Literal::Integer(digits) => types.int(digits.parse().ok()?),
+            Literal::Unsigned(digits) => {
+                let sizes = [Ty::UINT8, Ty::UINT16, Ty::UINT32, Ty::UINT64, Ty::UINT128];
+                let ty = sizes.into_iter().zip(1..).find(|size| digits.len() == 1 << size.1)?.0;
+                types.bits(ty, u128::from_str_radix(digits, 16).ok()?)
             }
-            _ if let Some(name) = text.strip_prefix(':') => {
-                symbol(Some(name).filter(|it| !it.is_empty() && !it.contains(['(', ' ']))?)
+            Literal::Float(text) if text.contains('f') => {
+                let value: f32 = text.replace('f', "e").parse().ok()?;
+                types.bits(Ty::FLOAT32, value.to_bits().into())
             }
-            _ if let Some(name) = text.strip_prefix("Symbol(") => {
-                symbol(plain(name.strip_suffix(')')?)?)
+            Literal::Float(text) => {
+                types.bits(Ty::FLOAT64, text.parse::<f64>().ok()?.to_bits().into())
             }
-            _ if let Some(inside) = parenthesized(text) => {
-                let is_tuple = inside.is_empty() || split_once(inside, ",").is_some();
-                let items = parts(inside, ",").map(|it| self.inner().constant(it));
-                let is_small =
-                    self.depth < DEEPEST_TERM && parts(inside, ",").nth(WIDEST_TERM).is_none();
-                let fields: Vec<_> =
-                    (is_tuple && is_small).then(|| items.collect::<Option<_>>())??;
+            Literal::String(text) => types.intern_value(Value::String(text.as_bytes().into())),
+            Literal::Symbol(name) => types.intern_value(Value::Symbol(types.sym(name))),
+            Literal::Tuple(items) if self.depth < DEEPEST_TERM && items.len() <= WIDEST_TERM => {
+                let fields = items.iter().map(|item| self.inner().constant(item));
+                let fields: Vec<_> = fields.collect::<Option<_>>()?;
                 let params: Vec<_> = fields.iter().map(|&val| types.type_of(val)).collect();
-                Some(types.intern_value(Value::Struct {
-                    ty: types.tuple(&params),
-                    fields: fields.into(),
-                }))
+                types
+                    .intern_value(Value::Struct { ty: types.tuple(&params), fields: fields.into() })
             }
-            _ if text.starts_with(|c: char| c.is_ascii_uppercase()) => {
-                Some(self.ty(text)).filter(|it| it.is_exact).map(|it| types.param_value(it.bound))
-            }
-            _ => None,
-        }
-    }
-
-    fn number(self, text: &str) -> Option<Val> {
-        let types = self.types;
-        let hexadecimal: IResult<_, _> = all_consuming(preceded(tag("0x"), hex_digit1)).parse(text);
-        if let Ok((_, digits)) = hexadecimal {
-            let sizes = [Ty::UINT8, Ty::UINT16, Ty::UINT32, Ty::UINT64, Ty::UINT128];
-            let ty = sizes.into_iter().zip(1..).find(|size| digits.len() == 1 << size.1)?.0;
-            return Some(types.bits(ty, u128::from_str_radix(digits, 16).ok()?));
-        }
-        let exponent = (one_of("ef"), opt(alt((char('-'), char('+')))), digit1);
-        let float = (opt(char('-')), digit1, char('.'), digit1, opt(exponent));
-        let float: IResult<_, _> = all_consuming(float).parse(text);
-        Some(match float {
-            Ok((_, (.., Some(('f', ..))))) => types
-                .bits(Ty::FLOAT32, text.replace('f', "e").parse::<f32>().ok()?.to_bits().into()),
-            Ok(_) => types.bits(Ty::FLOAT64, text.parse::<f64>().ok()?.to_bits().into()),
-            Err(_) => types.int(text.parse().ok()?),
+            Literal::Tuple(_) => return None,
         })
     }
 

@@ -249,25 +249,64 @@ fn a_statement_stays_one_when_its_call_is_left_out() {
 fn an_entry_says_where_its_text_names_something() {
     use Reference::{Edge, Jump, Value, Variable};
     use Target::{Block, Statement};
-    let (α, odd) = (Variable(Slot(0)), Variable(Slot(1)));
+    let (alpha, odd) = (Variable(Slot(0)), Variable(Slot(1)));
     for (row, expected) in [
-        ("(α = Main.h(α, %1))::Any", &[("α", α), ("α", α), ("%1", Value(1))][..]),
-        ("odd name = α", &[("odd name", odd), ("α", α)]),
+        ("(α = Main.h(α, %1))::Any", &[("α", alpha), ("α", alpha), ("%1", Value(1))][..]),
+        ("odd name = α", &[("odd name", odd), ("α", alpha)]),
         (r#"Main.g("α \" %1", '"', :α, Main.α, %10)"#, &[("%10", Value(10))]),
         ("goto #3 if not %1", &[("#3", Jump(Block(3))), ("%1", Value(1))]),
         ("goto 2", &[("2", Jump(Statement(2)))]),
         ("enter catch %5", &[("%5", Jump(Statement(5)))]),
         ("$(Expr(:enter, #3))", &[("#3", Jump(Block(3)))]),
-        ("φ (#1 => 1, %2 => α)", &[("#1", Edge(Block(1))), ("%2", Edge(Statement(2))), ("α", α)]),
+        (
+            "φ (#1 => 1, %2 => α)",
+            &[("#1", Edge(Block(1))), ("%2", Edge(Statement(2))), ("α", alpha)],
+        ),
         ("(%1 => 2)::Any", &[("%1", Value(1))]),
-        ("Core.Const(:(goto %4 if not α))", &[("%4", Jump(Statement(4))), ("α", α)]),
-        ("α = what is %1 here", &[("α", α), ("%1", Value(1))]),
+        ("Core.Const(:(goto %4 if not α))", &[("%4", Jump(Statement(4))), ("α", alpha)]),
+        ("α = what is %1 here", &[("α", alpha), ("%1", Value(1))]),
     ] {
         let entry = &first(&format!("1 ─ %1 = (α = 1)\n│        {row}")).entries[1];
         let found: Vec<_> =
             entry.references.iter().map(|(range, it)| (&entry.text[range.clone()], *it)).collect();
         assert_eq!(found, expected, "{row}");
     }
+}
+
+#[test]
+fn the_last_label_says_whether_a_call_is_of_a_builtin() {
+    let world = world();
+    for (labels, is_builtin) in [("builtin", true), ("dynamic builtin", true), ("dynamic", false)] {
+        let text = format!("1 ─ %1 = {labels} Main._apply_iterate(Base.iterate, f, xs)::Any");
+        let listing = AnnotatedBody::read(&find(&text).unwrap()[0], &world);
+        assert_eq!(listing.entries[0].text, "Main._apply_iterate(Base.iterate, f, xs)");
+        assert_eq!(listing.primitive(&world, 0).is_some(), is_builtin, "{labels}");
+    }
+}
+
+/// A production that recursed would overflow the test's stack here, and a quadratic one would
+/// take minutes.
+#[test]
+fn a_long_statement_takes_linear_time_and_constant_stack() {
+    const COUNT: usize = 50_000;
+    for (before, unit, after, operands) in [
+        ("f(", "x, ", "x)", COUNT + 2),
+        ("", "x + ", "x", COUNT + 2),
+        ("", "1:", "1", COUNT + 2),
+        ("φ (", "#1 => x, ", ")", COUNT),
+        ("f", "(x)", "", 2),
+        ("", "Base.", "f(x)", 2),
+        ("", "-", "x", 2),
+        ("x", "::T", "", 1),
+        ("x::T", " where T", "", 1),
+        ("", "a ", "= x", 1),
+    ] {
+        let listing = first(&format!("1 ─ %1 = {before}{}{after}", unit.repeat(COUNT)));
+        assert_eq!(listing.body.statements[0].op.operands().len(), operands, "{unit}");
+    }
+    // Stray closing brackets hide this depth from the limit on nesting.
+    let hidden = [")", "("].map(|bracket| bracket.repeat(COUNT)).concat();
+    assert!(first(&format!("1 ─ %1 = x {hidden}")).entries[0].is_opaque);
 }
 
 #[test]
