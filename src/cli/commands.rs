@@ -108,10 +108,10 @@ fn passes() -> impl TypedValueParser<Value = Pass> {
 
 pub fn run(cli: Cli) -> Result<Status> {
     match cli.command {
-        None => tui::explore(session(cli.subject)?, cli.config.as_deref(), cli.theme.as_deref())
+        None => tui::explore(launch(cli.subject)?, cli.config.as_deref(), cli.theme.as_deref())
             .map(|()| Status::Done),
         Some(Command::Render { subject, keys, size, format, theme }) => {
-            emit(&tui::render(session(subject)?, &keys, size, format, theme.as_deref())?)?;
+            emit(&tui::render(launch(subject)?, &keys, size, format, theme.as_deref())?)?;
             Ok(Status::Done)
         }
         Some(Command::Show { print: options, stage }) => {
@@ -134,8 +134,8 @@ pub fn run(cli: Cli) -> Result<Status> {
     }
 }
 
-fn session(subject: Subject) -> Result<tui::Session> {
-    Ok(tui::Session {
+fn launch(subject: Subject) -> Result<tui::Launch> {
+    Ok(tui::Launch {
         input: subject.input()?,
         calls: subject.calls,
         layers: subject.common.layers,

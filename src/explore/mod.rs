@@ -10,7 +10,6 @@ mod failure;
 mod findings;
 mod graph;
 mod input;
-mod jobs;
 mod layers;
 mod methods;
 mod page;
@@ -38,7 +37,6 @@ pub use failure::{Failure, Outcome};
 pub use findings::{Destination, ListFindings, Located};
 pub use graph::{BuildGraph, CallGraph, Link, Node};
 pub use input::{Entry, Input};
-pub use jobs::{Answer, Job, Offer, Survey};
 pub use layers::{CompareLayers, LayerComparison};
 pub use methods::ListMethods;
 pub use page::{Page, Summary};
@@ -49,11 +47,11 @@ pub use route::{Goal, Route};
 pub use session::{Reload, Reloaded, Request, WithWarnings};
 pub use show::{Enter, Follow, ShowPage, Versus};
 pub use text::{Rendering, ShowText, Text};
-pub use why::{Explain, Explanation, Question, Sharpening, TryLayers};
+pub use why::{Explain, Explanation, Sharpening, TryLayers};
 pub use worker::{Ticket, Worker, on_engine_thread};
 
 // The parts of the answers that the modules below define.
-pub use crate::agreement::{Agreement, Aspect, Audit, Claims, Comparison, Difference, Listings};
+pub use crate::agreement::{Agreement, Aspect, Audit, Comparison, Difference, Listings};
 pub use crate::editing::Editor;
 pub use crate::julia::{Ancestry, MethodEntry};
 pub use crate::listing::{

@@ -10,22 +10,12 @@ use crate::lattice::{Layers, Switch};
 use crate::tree::TreeCache;
 use crate::types::Ty;
 
-/// Statements are counted in the typed code.
-#[derive(Clone, Copy, Debug)]
-pub enum Question {
-    Why(usize),
-    WhereItStarts(usize),
-    WhichLayers(usize),
-    Findings,
-}
-
 #[derive(Debug)]
 pub enum Explanation {
     /// With the query of the frame that its positions start from.
     Chain(Box<Chain>, Query),
-    /// Also the answer about a frame in which nothing is unstable.
+    /// The answer about a frame in which nothing is unstable.
     Findings(Vec<Located>),
-    Layers(Vec<Sharpening>),
 }
 
 /// What a layer that is off would make of a statement.

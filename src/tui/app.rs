@@ -1,214 +1,277 @@
-//! The explorer's state, and the one function that changes it.
+//! Routes each event to the part of the screen that it is for, and carries out the commands.
 
-use anyhow::{Error, Result};
-use ratatui::layout::{Margin, Position};
+use anyhow::Result;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Position;
 
-use super::Session;
-use super::bookmarks::Bookmarks;
-use super::history::History;
-use super::keys::{Action, Key};
-use super::layout::{Areas, Size};
-use super::mouse::Gesture;
-use super::navigation::Calls;
-use super::prompt::Prompt;
-use super::settings::Settings;
-use super::shown::Shown;
-use super::window::Window;
+use super::bars::Bars;
+use super::command::{Command, Footer, Io, Overlay, Reason};
+use super::control::Context;
+use super::draw::{Canvas, Painter, indented, line};
+use super::keys::{Action, Gesture, Key, Press};
+use super::layout::Size;
+use super::navigation::{self, Navigator};
+use super::panes::Panes;
+use super::state::{Launch, State};
+use super::task::{Reply, reply};
+use super::windows::{calls, notice, prompt};
 use super::work::Work;
-use crate::explore::{Answer, Editor, Job};
-use crate::view::{Role, Row, Toggle, Toggles};
+use super::{reload, table};
+use crate::explore::{Outcome, Stage, Ticket, Worker};
+use crate::view::{Role, Row, Toggle};
 
 pub struct App {
-    pub session: Session,
-    pub settings: Settings,
-    pub size: Size,
-    pub calls: Calls,
-    pub shown: Option<Shown>,
+    pub state: State,
     pub work: Work,
-    pub overlay: Option<Overlay>,
-    pub history: History,
-    pub bookmarks: Bookmarks,
+    pub panes: Panes,
+    pub overlay: Option<Box<dyn Overlay>>,
     /// Stands in place of the hints until the next key.
     pub message: Option<Row>,
-    pub search: String,
-    pub aside: Aside,
-}
-
-pub enum Overlay {
-    Window(Box<Window>),
-    Prompt(Prompt),
-}
-
-/// What the panes beside or under the listing are doing.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Aside {
-    /// The source and the details follow the listing's cursor.
-    Following,
-    /// The keys move through the source, and the listing follows.
-    Leading,
-    /// The value under each layer stands in place of both.
-    Survey,
-}
-
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub enum Press {
-    Key(Key),
-    Mouse(Gesture, Position),
+    navigator: Navigator,
+    /// What the event in hand has asked of the driver so far.
+    io: Vec<Io>,
 }
 
 pub enum Event {
     Press(Press),
     Resize(Size),
     /// The outcome of the latest job.
-    Answer(Result<Answer>),
+    Answer(Outcome<Reply>),
     /// Time has passed while work goes on.
     Tick {
         frames_inferred: usize,
     },
     /// The program, or a file that it includes, was saved.
     Saved,
-    /// What became of a command that reaches outside the explorer.
-    Outcome(Result<String>),
-}
-
-/// What the driver must do next.
-pub enum Command {
-    /// Displaces any earlier job.
-    Submit(Job),
-    Cancel,
-    Edit(Editor),
-    Copy(String),
-    Quit,
-    Fail(Error),
+    /// The driver has something to tell the user.
+    Report(Command),
 }
 
 impl App {
-    pub fn new(session: Session, settings: Settings, bookmarks: Bookmarks, size: Size) -> Self {
-        Self {
-            calls: Calls::default(),
-            session,
-            settings,
-            size,
-            shown: None,
-            work: Work::opening(),
-            overlay: None,
-            history: History::default(),
-            bookmarks,
-            message: None,
-            search: String::new(),
-            aside: Aside::Following,
-        }
+    pub fn new(state: State) -> Self {
+        let (work, navigator) = (Work::opening(), Navigator::new());
+        let panes = Panes::new(table::controls());
+        Self { state, work, panes, navigator, overlay: None, message: None, io: Vec::new() }
     }
 
-    pub fn update(&mut self, event: Event) -> Vec<Command> {
-        let command = match event {
-            Event::Press(press) => self.press(press),
-            Event::Answer(outcome) => self.receive(outcome),
-            Event::Saved => self.hear_of_save(),
-            Event::Outcome(Ok(news)) => self.say(&news),
-            Event::Outcome(Err(error)) => self.complain(&error),
-            Event::Resize(size) => {
-                self.size = size;
-                None
-            }
-            Event::Tick { frames_inferred } => {
-                self.work.tick(frames_inferred);
-                None
-            }
-        };
-        let mut commands = Vec::from_iter(command);
+    /// Opens the input. `post` gets the first answer, which the app is already waiting for.
+    pub fn start_worker(
+        &self,
+        post: impl FnOnce(Ticket, Outcome<Reply>) + Send + 'static,
+    ) -> Result<Worker> {
+        let Launch { input, calls, wants_reference, .. } = self.state.launch.clone();
+        Worker::start(input, calls, wants_reference, |ticket, entries| {
+            post(ticket, reply(entries, calls::begin))
+        })
+    }
+
+    pub fn update(&mut self, event: Event) -> Vec<Io> {
+        let mut command = None;
+        match event {
+            Event::Press(press) => command = self.press(press),
+            Event::Answer(outcome) => command = self.work.receive(outcome, &mut self.state),
+            Event::Saved => command = self.work.note_save(),
+            Event::Report(report) => command = Some(report),
+            Event::Resize(size) => self.state.size = size,
+            Event::Tick { frames_inferred } => self.work.tick(frames_inferred),
+        }
         loop {
-            commands.extend(self.fetch_view());
-            self.settle();
-            let Some(press) = self.work.next_typed_ahead() else { break };
-            commands.extend(self.press(press));
+            self.run(command);
+            self.layout();
+            let Some(key) = self.work.next_typed_ahead() else { break };
+            command = self.press(Press::Key(key));
         }
-        commands.extend(self.resume());
-        commands
-    }
-
-    pub fn toggles(&self) -> Toggles {
-        self.settings.toggles
-    }
-
-    pub fn has(&self, toggle: Toggle) -> bool {
-        self.toggles().has(toggle)
-    }
-
-    pub fn window(&self) -> Option<&Window> {
-        match self.overlay.as_ref()? {
-            Overlay::Window(window) => Some(window),
-            Overlay::Prompt(_) => None,
+        if !self.work.is_waiting() {
+            let task = self.overlay.as_ref().and_then(|overlay| overlay.prefetch(&self.state));
+            let command = self.work.prefetch(task.or_else(|| self.panes.prefetch(&self.state)));
+            self.run(command);
         }
+        std::mem::take(&mut self.io)
     }
 
-    pub fn show(&mut self, window: Window) -> Option<Command> {
-        self.overlay = Some(Overlay::Window(Box::new(window)));
-        None
-    }
-
-    pub fn say(&mut self, text: &str) -> Option<Command> {
-        self.message = Some(Row::of(Role::Remark, text));
-        None
-    }
-
-    /// Opens a window for what the last line cannot hold.
-    pub fn explain(&mut self, title: &str, text: &str) -> Option<Command> {
-        let row = Row::of(Role::Remark, text);
-        match row.width() < self.size.columns.into() && !text.contains('\n') {
-            true => self.say(text),
-            false => self.show(Window::prose(title, text)),
+    pub fn draw(&self, painter: &mut Painter, buffer: &mut Buffer) {
+        let (state, areas) = (&self.state, self.panes.areas(&self.state));
+        painter.start_screen(state.settings.theme(), state.has(Toggle::Highlighting));
+        let canvas = &mut Canvas { search: &state.search, painter, buffer };
+        canvas.clear(canvas.buffer.area);
+        if let Some(cx) = Context::of(state) {
+            self.panes.draw(canvas, self.docked_at(), cx);
+        } else {
+            canvas.put(areas.header, &Row::of(Role::Title, " rlyeh"));
+            let notice = match self.has_prompt() {
+                true => Row::of(Role::Remark, prompt::CALL_ADVICE),
+                false => self.work.progress(state).unwrap_or_default(),
+            };
+            let middle = line(areas.body, usize::from(areas.body.height / 2));
+            let indent = usize::from(middle.width).saturating_sub(notice.width()) / 2;
+            canvas.put(indented(middle, indent), &notice);
         }
-    }
-
-    pub fn complain(&mut self, error: &Error) -> Option<Command> {
-        self.show(Window::prose("Error", &format!("{error:#}")))
-    }
-
-    pub fn key(&self, action: Action) -> String {
-        self.settings.keymap.name(action)
-    }
-
-    /// `y why`.
-    pub fn hint(&self, action: Action, text: &str) -> Row {
-        Row::of(Role::Key, self.key(action)).and(Role::Dim, format!(" {text}"))
+        self.bars().draw(&areas, canvas);
+        if let Some(overlay) = &self.overlay {
+            overlay.draw(canvas, state);
+        }
     }
 
     fn press(&mut self, press: Press) -> Option<Command> {
         self.message = None;
-        let key = match press {
-            Press::Key(key) if self.work.waiting.is_some() => return self.press_while_waiting(key),
-            Press::Mouse(..) if self.work.waiting.is_some() => return None,
-            Press::Mouse(gesture, position) => return self.point(gesture, position),
-            Press::Key(key) => key,
-        };
-        match self.overlay.take() {
-            Some(Overlay::Prompt(prompt)) => self.press_in_prompt(prompt, key),
-            Some(Overlay::Window(window)) => self.press_in_window(*window, key),
-            None => self.act(self.settings.keymap.action(key)?),
+        match (press, &mut self.overlay) {
+            (Press::Key(key), _) if self.work.is_waiting() => self.press_while_waiting(key),
+            (Press::Mouse(..), _) if self.work.is_waiting() => None,
+            (Press::Mouse(gesture, position), _) => self.point(gesture, position),
+            (Press::Key(key), Some(overlay)) => overlay.press(key, &self.state),
+            (Press::Key(key), None) => self.state.settings.keymap.action(key).map(Command::Act),
         }
     }
 
-    /// Brings every pane into line with its cursor and the screen's size.
-    fn settle(&mut self) {
-        if self.shown.is_none() && self.overlay.is_none() && self.work.waiting.is_none() {
-            self.list_calls();
-        }
-        if self.aside == Aside::Leading && Areas::of(self).source.is_empty() {
-            self.aside = Aside::Following;
-        }
-        let (areas, toggles, view) = (Areas::of(self), self.listing_toggles(), self.rendering());
-        if let Some(shown) = &mut self.shown {
-            shown.settle(&areas, toggles, view);
-        }
-        let beside = self.shown.as_ref().and_then(|shown| shown.sheet(None));
-        for (sheet, pane) in [(self.main_sheet(), areas.main), (beside, areas.source)] {
-            if let Some(sheet) = sheet {
-                self.reveal_folded(sheet, pane.inner(Margin::new(1, 1)));
+    fn press_while_waiting(&mut self, key: Key) -> Option<Command> {
+        let keymap = &self.state.settings.keymap;
+        match (keymap.action(key), self.work.page()) {
+            (Some(Action::Quit), _) if !self.work.expects_text(keymap) => {
+                Some(Command::Io(Io::Quit))
+            }
+            (Some(Action::Cancel), _) => self.work.cancel(&mut self.state),
+            // A second layer joins the switch that is under way, instead of waiting for it.
+            (Some(Action::Layer(layer)), Some((query, Reason::LayerSwitch(site))))
+                if !self.work.has_typed_ahead() =>
+            {
+                self.navigator.switch_layer(layer, query.clone(), site)
+            }
+            _ => {
+                self.work.type_ahead(key);
+                None
             }
         }
-        if let Some(Overlay::Window(window)) = &mut self.overlay {
-            window.settle(self.size, &self.settings.keymap);
+    }
+
+    fn point(&mut self, gesture: Gesture, position: Position) -> Option<Command> {
+        let button = self.bars().action_at(&self.panes.areas(&self.state), position);
+        let action = gesture.action().or(button);
+        match &mut self.overlay {
+            Some(overlay) => overlay.point(action, position, &self.state),
+            None => self.panes.point(action, position, &self.state),
         }
+    }
+
+    fn act(&mut self, action: Action) -> Option<Command> {
+        let state = &mut self.state;
+        if let Some(run) = table::controls().find(|it| it.action() == action).and_then(|it| it.run)
+        {
+            return run(state);
+        }
+        match action {
+            Action::Quit => Some(Command::Io(Io::Quit)),
+            Action::Cancel => {
+                state.search.clear();
+                state.doc.as_mut()?.changes = Default::default();
+                self.panes.focus_main();
+                self.work.cancel(state)
+            }
+            Action::Toggle(toggle) => {
+                state.settings.set_toggle(toggle, !state.has(toggle));
+                None
+            }
+            Action::Theme => {
+                state.settings.themes.rotate_left(1);
+                let (name, key) = (&state.settings.theme().name, state.key(Action::SaveDefaults));
+                Some(Command::say(format!("Theme: {name}. {key} saves it as the default.")))
+            }
+            Action::SaveDefaults => Some(self.save_defaults()),
+            _ => self.navigator.act(action, state).or_else(|| self.panes.act(action, state)),
+        }
+    }
+
+    fn save_defaults(&mut self) -> Command {
+        let is_optimized = match &self.state.doc {
+            Some(doc) if self.state.has_program() => doc.page.stage() == Stage::Optimized,
+            _ => self.state.settings.is_optimized,
+        };
+        match self.state.settings.save(is_optimized) {
+            Ok(file) => {
+                let news = format!("Saved as defaults in {}", file.display());
+                self.state.settings.is_optimized = is_optimized;
+                Command::Notify("Saved", news)
+            }
+            Err(error) => Command::error(&error),
+        }
+    }
+
+    /// Carries out a command, and those that it leads to.
+    fn run(&mut self, mut next: Option<Command>) {
+        while let Some(command) = next {
+            next = self.step(command);
+        }
+    }
+
+    fn step(&mut self, command: Command) -> Option<Command> {
+        match command {
+            Command::All(all) => all.into_iter().for_each(|command| self.run(Some(command))),
+            Command::Act(action) => return self.act(action),
+            Command::Say(row) => self.message = Some(row),
+            Command::Notify(title, text) => {
+                return Some(notice::notify(title, text, self.state.size));
+            }
+            Command::Alert(title, text) => return Some(notice::open(title, &text)),
+            Command::Open(overlay) => self.overlay = Some(overlay),
+            Command::CloseWindow if self.has_prompt() => {}
+            Command::Close | Command::CloseWindow => self.overlay = None,
+            Command::ClosePane => self.panes.close_lower(),
+            Command::SetView(view) => self.state.settings.view = view,
+            Command::SetSearch(text) => self.state.search = text,
+            Command::SetBookmarks(own) => self.state.bookmarks.own = own,
+            Command::Remember => self.state.history.leave(self.state.doc.as_ref()?),
+            Command::Select(index) => self.state.doc.as_mut()?.select(index),
+            Command::Reveal(index) => {
+                return Some(self.panes.reveal(index, Context::of(&self.state)?));
+            }
+            Command::SelectUse(index) => self.state.doc.as_mut()?.select_use(index),
+            Command::SelectLine(leader) => self.state.doc.as_mut()?.select_line(leader),
+            Command::Go(target) => return navigation::go(target, &mut self.state),
+            Command::Show(page, asked, reason) => {
+                let next = self.navigator.show(*page, asked, reason, &mut self.state);
+                self.panes.reset(Context::of(&self.state)?);
+                return Some(next);
+            }
+            Command::Reload(then) => return reload::task(&self.state, then).wait(),
+            Command::Resume(reply) => return reply(&mut self.state),
+            Command::Wait(task) => return Some(self.work.wait(task)),
+            Command::Io(io) => self.io.push(io),
+        }
+        None
+    }
+
+    /// Fetches what the screen cannot do without, and fits every part to its cursor and its area.
+    fn layout(&mut self) {
+        if !self.work.is_waiting() {
+            self.run(match self.state.doc {
+                Some(_) => self.panes.fetch_view(&self.state).map(Command::Wait),
+                None => self.overlay.is_none().then(|| calls::list(&self.state)),
+            });
+        }
+        self.panes.layout(self.docked_at(), &mut self.state);
+        if let Some(overlay) = &mut self.overlay {
+            overlay.layout(&self.state);
+        }
+    }
+
+    fn bars(&self) -> Bars<'_> {
+        let (state, overlay) = (&self.state, self.overlay.as_deref());
+        // With nothing else on the screen, progress is shown in its middle.
+        let progress =
+            self.work.progress(state).filter(|_| state.doc.is_some() || overlay.is_some());
+        Bars {
+            state,
+            overlay,
+            layers: self.work.page().map_or(state.layers(), |(query, _)| query.layers),
+            view: self.panes.view(state),
+            news: progress.or_else(|| self.message.clone()),
+        }
+    }
+
+    fn docked_at(&self) -> Option<u16> {
+        self.overlay.as_ref()?.docked_at(&self.state)
+    }
+
+    fn has_prompt(&self) -> bool {
+        self.overlay.as_ref().is_some_and(|it| matches!(it.footer(0), Footer::Prompt(_)))
     }
 }

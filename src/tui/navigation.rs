@@ -1,253 +1,322 @@
-//! Moving between frames: the list of calls, descending and ascending, and switching layers.
+//! Going from one page to another: which page a key asks for, and where its cursor goes.
 
-use super::app::{App, Command};
-use super::arrival::Arrival;
-use super::keys::{Action, Direction};
-use super::prompt::Topic;
-use super::widgets::Field;
-use super::window::{Choice, Window};
-use super::work::Purpose;
-use crate::explore::{Callee, Entry, Job, Offer, Query, Site, Stage, Step};
+use strum::VariantArray;
+
+use super::command::{Command, Reason, Target};
+use super::keys::{Action, Direction, TYPED_VIEW};
+use super::state::{Document, State};
+use super::task::{NoAnswer, Purpose, Task};
+use super::windows::calls;
+use crate::explore::{
+    Destination, Edit, Enter, Entry, Follow, Goal, Page, Query, Request, ShowPage, Site, Stage,
+    Step, WithWarnings,
+};
 use crate::lattice::{Layers, Switch};
-use crate::view::{self, Role, Row};
+use crate::opt::Pass;
+use crate::view::{Changes, Role, Row};
 
-/// What can be opened.
-#[derive(Default)]
-pub struct Calls {
-    pub entries: Vec<Entry>,
-    /// The program's methods, when no call was named.
-    offers: Option<Vec<Offer>>,
-    /// The call that was last opened or typed.
-    pub latest: String,
-    /// The latest switch of a layer, with the layers before it.
+const LOST_CALL: &str = "that call is no longer made; this is its caller";
+
+pub struct Navigator {
+    /// The stage that leaving a diff returns to.
+    before_diff: Stage,
+    /// Where the user was when a switch of layers removed that call, to return to once it is back.
+    lost_place: Option<(Vec<Step>, Site)>,
+    /// The layer that was switched last, with the layers before that.
     latest_switch: Option<(Switch, Layers)>,
 }
 
-impl Calls {
-    pub fn is_empty(&self) -> bool {
-        self.entries.is_empty() && self.offers.is_none()
+impl Navigator {
+    pub fn new() -> Self {
+        Self { before_diff: Stage::Typed, lost_place: None, latest_switch: None }
     }
 
-    /// Whether there is a list to go back to.
-    pub fn has_choice(&self) -> bool {
-        self.entries.len() > 1 || self.offers.is_some()
+    /// `None` for an action that leads to no other page.
+    pub fn act(&mut self, action: Action, state: &mut State) -> Option<Command> {
+        if let Action::History(direction) = action {
+            return step_in_history(direction, state);
+        }
+        let doc = state.doc.as_ref()?;
+        let (page, mut query) = (&doc.page, doc.page.query.clone());
+        let target = match action {
+            Action::Ascend => {
+                return match query.path.pop() {
+                    Some(Step::Call(site, _)) => {
+                        request(Query { stage: site.stage, ..query }, Reason::Jump(site))
+                    }
+                    Some(Step::Compiled) => request(query, Reason::Jump(doc.site())),
+                    None if page.methods.len() > 1 => Some(calls::list_matches(page)),
+                    None if state.calls.has_choice() => Some(calls::list(state)),
+                    None => Some(Command::say("This is the outermost call.")),
+                };
+            }
+            Action::Layer(layer) => {
+                let (path, site) = self.lost_place.clone().unwrap_or((query.path, doc.site()));
+                return self.switch_layer(layer, Query { path, ..query }, site);
+            }
+            Action::Compiled if page.summary.compiled_for.is_none() => {
+                return Some(Command::say("Julia compiles this method for no wider signature."));
+            }
+            Action::Compiled => Target::Step(Step::Compiled),
+            Action::Call(direction) => {
+                Target::Entry(direction.round(state.entry()?, state.calls.entries.len()).next()?)
+            }
+            Action::Pass(direction) => Target::Stage(
+                next_pass(page.stage(), direction).map_or(self.before_diff, Stage::Diff),
+            ),
+            // The key of a stage also leads back from it.
+            Action::Stage(stage) if stage != page.stage() => Target::Stage(stage),
+            Action::Stage(_) if page.listed_diff().is_some() => Target::Stage(self.before_diff),
+            Action::Stage(_) if state.is_paste() => {
+                return Some(Command::unavailable(
+                    "A paste has only the stage that was printed. The others need Julia and the \
+                     code: rlyeh prog.jl --call 'f(1.0)'",
+                ));
+            }
+            Action::Stage(_) => Target::Stage(Stage::Typed),
+            _ => return None,
+        };
+        Some(Command::Go(target))
     }
 
-    pub fn lists_methods(&self) -> bool {
-        self.offers.is_some()
+    /// Pressing a layer's key twice changes nothing, even if the first press took other layers along.
+    pub fn switch_layer(&mut self, layer: Switch, query: Query, site: Site) -> Option<Command> {
+        let now = query.layers;
+        let layers = match self.latest_switch.replace((layer, now)) {
+            Some((latest, before)) if latest == layer && before.toggled(layer) == now => before,
+            _ => now.toggled(layer),
+        };
+        request(Query { layers, ..query }, Reason::LayerSwitch(site))
     }
 
-    /// A call that has opened joins the list.
-    pub fn remember(&mut self, call: &str) {
-        call.clone_into(&mut self.latest);
-        if self.entries.iter().all(|entry| entry.call != call) {
-            self.entries.push(Entry { call: call.to_owned(), hint: None });
+    /// Makes a page the one in view. `asked` is the query that led to it, if one did.
+    pub fn show(
+        &mut self,
+        page: Page,
+        asked: Option<Query>,
+        reason: Reason,
+        state: &mut State,
+    ) -> Command {
+        let (old, mut new) = (state.doc.take(), Document::new(page));
+        let had_lost_place = self.lost_place.take().is_some();
+        let mut news = place_cursor(&mut new, reason);
+        if asked.as_ref().is_some_and(|asked| asked.path.len() < new.page.query.path.len()) {
+            let key = state.key(Action::Ascend);
+            let text = format!("Stepped on to the code that does the work; {key} goes back up.");
+            news = Some(Command::say(text));
+        }
+        let say = |title, outcome| {
+            Some(Command::Say(Row::of(Role::Title, title).and(Role::Changed, outcome)))
+        };
+        let is_lost = new.page.lost.is_some();
+        match (reason, &old) {
+            (Reason::Reload, Some(old)) => {
+                let outcome =
+                    if is_lost { LOST_CALL.to_owned() } else { compare_edit(old, &mut new) };
+                news = say("Reloaded: ".to_owned(), outcome);
+            }
+            (Reason::LayerSwitch(site), Some(old)) => {
+                let outcome = if is_lost {
+                    self.lost_place = asked.map(|asked| (asked.path, site));
+                    LOST_CALL.to_owned()
+                } else if had_lost_place {
+                    "back in the frame that you were in".to_owned()
+                } else {
+                    let changes = Changes::between(&old.page, &new.page);
+                    note_changes(&old.page, &mut new, changes)
+                };
+                news = say(switched_layers(old.page.query.layers, new.page.query.layers), outcome);
+            }
+            (Reason::History(direction, _), Some(old)) => state.history.step(direction, old),
+            (_, Some(old)) if !is_same_frame(&old.page.query, &new.page.query) => {
+                state.history.leave(old);
+            }
+            _ => {}
+        }
+        match old {
+            Some(_) if matches!(reason, Reason::Reload) && !is_lost => {}
+            Some(old) if !matches!(reason, Reason::Reload) => {
+                if old.page.listed_diff().is_none() {
+                    self.before_diff = old.page.stage();
+                }
+                let (was, now) = (&old.page.query, &new.page.query);
+                new.audit =
+                    old.audit.filter(|_| (&was.call, was.method) == (&now.call, now.method));
+                new.reload_error = old.reload_error;
+            }
+            _ => self.before_diff = Stage::Typed,
+        }
+        if !matches!(reason, Reason::Reload) {
+            state.calls.remember(&new.page.query.call);
+        }
+        let has_choice = matches!(reason, Reason::NewRoot) && new.page.methods.len() > 1;
+        let matches = has_choice.then(|| calls::list_matches(&new.page));
+        state.doc = Some(new);
+        Command::DONE.and(news).and(matches)
+    }
+}
+
+/// Asks for the page of a target.
+pub fn go(target: Target, state: &mut State) -> Option<Command> {
+    let is_optimized = state.settings.is_optimized && !state.launch.is_text();
+    let stage = if is_optimized { Stage::Optimized } else { Stage::Typed };
+    let open = |call: &str, layers| request(Query::root(call, layers, stage), Reason::NewRoot);
+    let here = state.doc.as_ref().map(|doc| (doc.page.query.clone(), doc.site()));
+    match target {
+        Target::Entry(at) => {
+            // Each sample of the tour starts from the layers that the explorer began with.
+            let Entry { call, hint } = &state.calls.entries[at];
+            open(call, if hint.is_some() { state.launch.layers } else { state.layers() })
+        }
+        Target::Call(call) => {
+            state.calls.latest.clone_from(&call);
+            open(&call, state.layers())
+        }
+        Target::Method(method) => {
+            request(Query { method, path: Vec::new(), ..here?.0 }, Reason::Descent)
+        }
+        Target::Step(step) => {
+            let mut query = here?.0;
+            query.path.push(step);
+            // Each listing of a paste has a stage of its own.
+            let stage = if state.is_paste() { Stage::Typed } else { query.stage };
+            request(Query { stage, ..query }, Reason::Descent)
+        }
+        Target::Stage(stage) => {
+            let (query, site) = here?;
+            state.settings.view = TYPED_VIEW;
+            request(Query { stage, ..query }, Reason::Jump(site))
+        }
+        Target::Statement(Destination { query, site }) => request(query, Reason::Jump(site)),
+        Target::Bookmark(goal, site) => {
+            page_task(WithWarnings(Follow(goal)), None, Reason::Jump(site))
         }
     }
 }
 
-impl App {
-    /// The place in the list of the call in view.
-    pub fn entry(&self) -> Option<usize> {
-        let call = &self.shown.as_ref()?.page.query.call;
-        self.calls.entries.iter().position(|entry| entry.call == *call)
+fn step_in_history(direction: Direction, state: &mut State) -> Option<Command> {
+    let Some(visit) = state.history.nearest(direction).cloned() else {
+        return Some(Command::say(match direction {
+            Direction::Previous => "There is no earlier place to go back to.",
+            Direction::Next => "There is no later place to go forward to.",
+        }));
+    };
+    let (doc, reason) = (state.doc.as_ref()?, Reason::History(direction, visit.site));
+    if visit.is_stale {
+        let goal =
+            Goal { route: visit.route, layers: visit.query.layers, stage: visit.query.stage };
+        page_task(WithWarnings(Follow(goal)), None, reason)
+    } else if visit.query == doc.page.query {
+        state.history.step(direction, doc);
+        Some(Command::Reveal(visit.site.index))
+    } else {
+        request(visit.query, reason)
     }
+}
 
-    pub fn begin(&mut self, entries: Vec<Entry>) -> Option<Command> {
-        self.calls.entries = entries;
-        match &self.calls.entries[..] {
-            [] => self.ask_for_offers(),
-            [_] | [Entry { hint: Some(_), .. }, ..] => self.open(0),
-            _ => self.list_calls(),
+/// Opening a call and descending both step on past any wrappers.
+fn request(query: Query, reason: Reason) -> Option<Command> {
+    let asked = Some(query.clone());
+    match reason {
+        Reason::NewRoot | Reason::Descent => page_task(WithWarnings(Enter(query)), asked, reason),
+        _ => page_task(WithWarnings(ShowPage(query)), asked, reason),
+    }
+}
+
+fn page_task(
+    request: impl Request<Answer = (Page, Vec<String>)>,
+    asked: Option<Query>,
+    reason: Reason,
+) -> Option<Command> {
+    let (doing, purpose) = match &asked {
+        Some(query) => (format!("inferring {}", query.call), Purpose::Page(query.clone(), reason)),
+        None => ("inferring".to_owned(), Purpose::Other),
+    };
+    let task = Task::new(request, doing, move |(page, warnings), _| {
+        Some(Command::Show(Box::new(page), asked, reason).and(Command::warn(&warnings)))
+    });
+    let task = task.on_failure(move |why, state| {
+        // A place that cannot be reached would block the way to those beyond it.
+        if let (Reason::History(direction, _), false) = (reason, matches!(why, NoAnswer::Cancelled))
+        {
+            state.history.forget_nearest(direction);
         }
-    }
+        why.report()
+    });
+    task.purpose(purpose).wait()
+}
 
-    pub fn ask_for_offers(&mut self) -> Option<Command> {
-        self.work.wait(Job::Methods, Purpose::Other, "listing the program's methods")
-    }
+/// From code that is no diff, forwards starts at the first pass and backwards at the last.
+fn next_pass(stage: Stage, direction: Direction) -> Option<Pass> {
+    let pass = match (stage, direction) {
+        (Stage::Diff(pass), Direction::Next) => Pass::VARIANTS.get(pass as usize + 1),
+        (Stage::Diff(pass), Direction::Previous) => Pass::VARIANTS[..pass as usize].last(),
+        (_, Direction::Next) => Pass::VARIANTS.first(),
+        (_, Direction::Previous) => Pass::VARIANTS.last(),
+    };
+    pass.copied()
+}
 
-    pub fn receive_offers(&mut self, offers: Vec<Offer>) -> Option<Command> {
-        self.calls.offers = Some(offers);
-        self.list_calls()
+/// Says so if the page is only the caller of the frame that was asked for.
+fn place_cursor(new: &mut Document, reason: Reason) -> Option<Command> {
+    if let Reason::Jump(site) | Reason::LayerSwitch(site) | Reason::History(_, site) = reason {
+        new.select_site(site);
     }
+    let mut news = None;
+    if let Some(Step::Call(site, _)) = new.page.lost {
+        new.select_site(site);
+        news = Some(Command::say("That call is no longer made; this is its caller."));
+    }
+    let is_new_code = match reason {
+        Reason::NewRoot | Reason::Descent => true,
+        Reason::Jump(site) => site.stage != new.page.stage(),
+        Reason::LayerSwitch(_) | Reason::History(..) | Reason::Reload => false,
+    };
+    // A diff opens on the next statement that its pass has something to say about.
+    if is_new_code && new.page.listed_diff().is_some() {
+        let onward = || (new.cursor..new.page.statements.len()).chain(0..new.cursor);
+        let ruled = onward().find(|&at| new.page.statements[at].ruling.is_some());
+        let edited = || onward().find(|&at| new.page.statements[at].edit != Edit::Same);
+        new.select(ruled.or_else(edited).unwrap_or(new.cursor));
+    }
+    news
+}
 
-    pub fn take_offer(&mut self, offer: &Offer) -> Option<Command> {
-        match offer.needs[..] {
-            [] => self.open_typed_call(&offer.call),
-            _ => self.prompt(Topic::Call, Field::new(&offer.call, &offer.needs)),
-        }
-    }
+fn is_same_frame(one: &Query, other: &Query) -> bool {
+    (&one.call, one.method, &one.path) == (&other.call, other.method, &other.path)
+}
 
-    /// The calls that were given or have been opened, and then the program's methods.
-    pub fn list_calls(&mut self) -> Option<Command> {
-        let offers = self.calls.offers.iter().flatten();
-        let widest = offers.clone().map(|it| Row::of(Role::Code, &it.call).width()).max();
-        let offer = |offer: &Offer| {
-            let call = Row::of(Role::Code, &offer.call);
-            let width =
-                call.width().max(widest.unwrap_or(0).min(usize::from(self.size.columns) / 2));
-            let place = format!("  {}", view::place(&offer.file, offer.line));
-            (call.fitted(width).and(Role::Dim, place), Choice::Offer(offer.clone()))
-        };
-        let calls = self.entry_rows().map(|(at, row)| (row, Choice::Call(at)));
-        let title = match self.calls.offers {
-            Some(_) => "Methods of the program",
-            None if self.session.is_text() => "Listings",
-            None => "Calls",
-        };
-        let choices = calls.chain(offers.map(offer));
-        let window = Window::choices(title, choices, self.entry().unwrap_or(0));
-        self.show(window.opened_by(Action::Calls))
-    }
+/// `const, partial off: `.
+fn switched_layers(old: Layers, new: Layers) -> String {
+    let group = |(from, to, state): (Layers, Layers, &str)| {
+        let only = Switch::all().filter(|&layer| from.has(layer) && !to.has(layer));
+        let names: Vec<_> = only.map(|layer| layer.name()).collect();
+        (!names.is_empty()).then(|| format!("{} {state}: ", names.join(", ")))
+    };
+    [(old, new, "off"), (new, old, "on")].into_iter().filter_map(group).collect()
+}
 
-    pub fn list_methods(&mut self) -> Option<Command> {
-        let page = &self.shown.as_ref()?.page;
-        let methods = page.methods.iter().enumerate();
-        let choices =
-            methods.map(|(at, method)| (Row::of(Role::Plain, method), Choice::Method(at)));
-        let window = Window::choices("Methods that match", choices, page.query.method);
-        self.show(window.opened_by(Action::Methods))
-    }
+/// Keeps the cursor on its statement across an edit, and says what the edit changed.
+fn compare_edit(old: &Document, new: &mut Document) -> String {
+    let (changes, places) = Changes::after_edit(&old.page, &new.page);
+    new.select(places.get(old.cursor).copied().unwrap_or(0));
+    let fewer = old.page.statements.len().saturating_sub(new.page.statements.len());
+    let fewer = (fewer > 0).then(|| format!("{fewer} fewer statements; "));
+    fewer.unwrap_or_default() + &note_changes(&old.page, new, changes)
+}
 
-    pub fn entry_rows(&self) -> impl Iterator<Item = (usize, Row)> {
-        let row = |entry: &Entry| {
-            let topic = entry.hint.and_then(|hint| hint.split_once(':'));
-            let topic = topic.map(|(topic, _)| format!("{topic:13}")).unwrap_or_default();
-            Row::of(Role::Title, topic).and(Role::Code, &entry.call)
-        };
-        self.calls.entries.iter().map(row).enumerate()
+/// Marks how a frame has changed since its last page, and says so in words.
+fn note_changes(old: &Page, new: &mut Document, changes: Changes) -> String {
+    let mut words = match changes.count() {
+        0 => "no statement changed here".to_owned(),
+        count => format!("{count} changed (*)"),
+    };
+    (new.changes, new.keeps_scroll) = (changes, true);
+    let (was, now) = (&old.summary, &new.page.summary);
+    if was.returns.shown != now.returns.shown {
+        words += &format!("; result was {}", was.returns.shown);
+    } else if was.effects != now.effects {
+        words += &format!("; effects {} → {}", was.effects, now.effects);
     }
-
-    /// Each sample of the tour starts from the layers that the session began with.
-    pub fn open(&mut self, entry: usize) -> Option<Command> {
-        let Entry { call, hint } = self.calls.entries[entry].clone();
-        self.open_call(
-            &call,
-            if hint.is_some() { self.session.layers } else { self.wanted_layers() },
-        )
-    }
-
-    pub fn open_typed_call(&mut self, call: &str) -> Option<Command> {
-        call.clone_into(&mut self.calls.latest);
-        self.open_call(call, self.wanted_layers())
-    }
-
-    pub fn open_neighbour(&mut self, direction: Direction) -> Option<Command> {
-        self.open(direction.round(self.entry()?, self.calls.entries.len()).next()?)
-    }
-
-    pub fn descend(&mut self) -> Option<Command> {
-        let shown = self.shown.as_ref()?;
-        let statements: Vec<_> = match shown.leader {
-            Some(_) => shown.outline.on_line(shown.line()).collect(),
-            None => vec![shown.cursor],
-        };
-        let callees = statements.iter().flat_map(|&at| {
-            let callees = shown.page.statements.get(at).into_iter().flat_map(|it| &it.callees);
-            callees.map(move |callee| (shown.page.site(at), callee.clone()))
-        });
-        let (callees, statement): (Vec<_>, _) = (callees.collect(), shown.statement()?);
-        if statements.is_empty() {
-            self.say("No statement comes from this line.")
-        } else if !callees.is_empty() {
-            self.pick_callee("Descend into", callees)
-        } else if self.is_paste() || !statement.is_dynamic && statement.inlined.is_empty() {
-            self.receive_descents(Vec::new())
-        } else {
-            let job = Job::Descents(shown.page.query.clone(), shown.site());
-            self.work.wait(job, Purpose::Other, "looking for the methods")
-        }
-    }
-
-    pub fn receive_descents(&mut self, callees: Vec<Callee>) -> Option<Command> {
-        let shown = self.shown.as_ref()?;
-        let (site, statement) = (shown.site(), shown.statement()?);
-        let is_call = statement.is_dynamic || statement.text.starts_with("invoke ");
-        match &statement.function {
-            _ if !callees.is_empty() => {
-                let title =
-                    if statement.is_dynamic { "Methods that it may call" } else { "Inlined from" };
-                self.pick_callee(title, callees.into_iter().map(|callee| (site, callee)).collect())
-            }
-            _ if statement.is_unreached => self.say("This statement is never reached."),
-            _ if self.is_paste() && is_call => self.explain(
-                "Not available",
-                "The paste has no listing of this callee. Descending needs Julia and the code: \
-                 rlyeh prog.jl --call 'f(1.0)'",
-            ),
-            _ if statement.is_dynamic => self.say("The method is not known until run time."),
-            Some(name) if statement.remarks.is_empty() && !self.is_paste() => {
-                self.say(&format!("{name} has no Julia code to descend into."))
-            }
-            _ => {
-                let key = self.key(Action::CallSite(Direction::Next));
-                self.say(&format!("Nothing to descend into here; {key} finds the next call."))
-            }
-        }
-    }
-
-    pub fn take_step(&mut self, step: Step) -> Option<Command> {
-        let mut query = self.shown.as_ref()?.page.query.clone();
-        query.path.push(step);
-        // Each listing of a paste has a stage of its own.
-        let stage = if self.is_paste() { Stage::Typed } else { query.stage };
-        self.request(Query { stage, ..query }, Arrival::Entered)
-    }
-
-    pub fn ascend(&mut self) -> Option<Command> {
-        let shown = self.shown.as_ref()?;
-        let mut query = shown.page.query.clone();
-        match query.path.pop() {
-            Some(Step::Call(site, _)) => {
-                self.request(Query { stage: site.stage, ..query }, Arrival::At(site))
-            }
-            Some(Step::Compiled) => self.request(query, Arrival::At(shown.site())),
-            None if self.offers(Action::Methods) => self.list_methods(),
-            None if self.offers(Action::Calls) => self.list_calls(),
-            None => self.say("This is the outermost call."),
-        }
-    }
-
-    pub fn enter_compiled(&mut self) -> Option<Command> {
-        match self.shown.as_ref()?.page.summary.compiled_for {
-            Some(_) => self.take_step(Step::Compiled),
-            None => self.say("Julia compiles this method for no wider signature."),
-        }
-    }
-
-    pub fn switch_layer(&mut self, layer: Switch) -> Option<Command> {
-        let layers = self.switch(layer);
-        let shown = self.shown.as_ref()?;
-        let here = || (shown.page.query.path.clone(), shown.site());
-        let (path, site) = shown.exile.clone().unwrap_or_else(here);
-        self.request(Query { path, layers, ..shown.page.query.clone() }, Arrival::Switched(site))
-    }
-
-    /// The layers after a layer's key. Pressing it twice changes nothing, though the first press
-    /// took other layers with it.
-    pub fn switch(&mut self, layer: Switch) -> Layers {
-        let now = self.wanted_layers();
-        match self.calls.latest_switch.replace((layer, now)) {
-            Some((latest, before)) if latest == layer && before.toggled(layer) == now => before,
-            _ => now.toggled(layer),
-        }
-    }
-
-    fn open_call(&mut self, call: &str, layers: Layers) -> Option<Command> {
-        let is_optimized = self.settings.is_optimized && !self.session.is_text();
-        let stage = if is_optimized { Stage::Optimized } else { Stage::Typed };
-        self.request(Query::root(call, layers, stage), Arrival::Opened)
-    }
-
-    fn pick_callee(&mut self, title: &str, callees: Vec<(Site, Callee)>) -> Option<Command> {
-        if let [(site, only)] = &callees[..] {
-            return self.take_step(Step::Call(*site, only.pick));
-        }
-        let cursor = self.shown.as_ref()?.cursor;
-        let at = callees.iter().position(|(site, _)| site.index == cursor).unwrap_or(0);
-        let choice = |(site, callee): (Site, Callee)| {
-            (Row::of(Role::Plain, callee.label), Choice::Callee(site, callee.pick))
-        };
-        self.show(Window::choices(title, callees.into_iter().map(choice), at))
-    }
+    words
 }

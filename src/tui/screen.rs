@@ -7,7 +7,7 @@ use crossterm::event::{DisableMouseCapture, EnableMouseCapture};
 use crossterm::terminal::{self, EnterAlternateScreen, LeaveAlternateScreen};
 use crossterm::{cursor, execute};
 
-use super::colours::with_basic_codes;
+use super::draw::colours::with_basic_codes;
 
 /// The terminal in raw mode and on its alternate screen.
 pub struct Screen {

@@ -15,17 +15,17 @@ use crossterm::{execute, terminal};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
-use super::app::{App, Command, Event, Press};
-use super::bookmarks::Bookmarks;
-use super::draw::{Painter, draw};
-use super::highlight::{self, Coloured};
-use super::keys::Key;
+use super::app::{App, Event};
+use super::command::{Command, Io};
+use super::draw::Painter;
+use super::draw::highlight::{self, Coloured};
+use super::keys::{Gesture, Key, Press};
 use super::layout::Size;
-use super::mouse::Gesture;
 use super::screen::{Output, Screen, restore};
-use super::settings::Settings;
-use super::{Session, files};
-use crate::explore::{Answer, Editor, Ticket, Worker};
+use super::state::{Bookmarks, Launch, Settings, State, files};
+use super::table;
+use super::task::Reply;
+use crate::explore::{Editor, Outcome, Ticket, Worker};
 use crate::unix::Signal;
 
 const TICK: Duration = Duration::from_millis(80);
@@ -34,7 +34,7 @@ enum Message {
     Press(Press),
     Resized,
     Unreadable(io::Error),
-    Answer(Ticket, Result<Answer>),
+    Answer(Ticket, Outcome<Reply>),
     Coloured(Coloured),
     Saved,
     Signal(Signal),
@@ -47,8 +47,8 @@ enum End {
 }
 
 /// `settings` is a file to use in place of the usual one, and `theme` overrules it.
-pub fn explore(session: Session, settings: Option<&Path>, theme: Option<&str>) -> Result<()> {
-    let settings = Settings::load(settings, theme)?;
+pub fn explore(launch: Launch, settings: Option<&Path>, theme: Option<&str>) -> Result<()> {
+    let settings = Settings::load(table::keymap(), settings, theme)?;
     ensure!(
         io::stdout().is_terminal(),
         "the explorer needs a terminal, and standard output is not one; \
@@ -58,20 +58,14 @@ pub fn explore(session: Session, settings: Option<&Path>, theme: Option<&str>) -
     let send = sender(&post);
     Signal::catch(move |signal| send(Message::Signal(signal)))?;
     let send = sender(&post);
-    let deliver =
-        move |job, outcome| send(Message::Answer(job, Answer::of(outcome, Answer::Opened)));
-    let worker = Worker::start(
-        session.input.clone(),
-        session.calls.clone(),
-        session.wants_reference,
-        deliver,
-    )?;
+    let bookmarks = Bookmarks::open(files::bookmarks(), &launch.input);
+    let app = App::new(State::new(launch, settings, bookmarks, Size { columns: 0, rows: 0 }));
+    let worker = app.start_worker(move |ticket, outcome| send(Message::Answer(ticket, outcome)))?;
     let send = sender(&post);
     worker.watch(move || send(Message::Saved));
 
-    let screen = Screen::take(settings.wants_mouse).context("cannot take over the terminal")?;
-    let bookmarks = Bookmarks::open(files::bookmarks(), &session.input);
-    let app = App::new(session, settings, bookmarks, Size { columns: 0, rows: 0 });
+    let screen =
+        Screen::take(app.state.settings.wants_mouse).context("cannot take over the terminal")?;
     let terminal = Terminal::new(CrosstermBackend::new(Output::default()))?;
     let reader = Some(Reader::start(&post));
     let end = Driver { app, worker, terminal, screen, reader, post, inbox }.run()?;
@@ -102,17 +96,17 @@ impl Driver {
     fn run(mut self) -> Result<End> {
         let send = sender(&self.post);
         let highlighter = highlight::start(move |coloured| send(Message::Coloured(coloured)));
-        let mut painter = Painter::new(self.app.settings.theme());
+        let mut painter = Painter::new(self.app.state.settings.theme());
         let mut last_tick = Instant::now();
         loop {
             let size = self.terminal.size()?;
             let size = Size { columns: size.width, rows: size.height };
-            if size != self.app.size
+            if size != self.app.state.size
                 && let Some(end) = self.apply(Event::Resize(size))?
             {
                 return Ok(end);
             }
-            self.terminal.draw(|frame| draw(&self.app, &mut painter, frame.buffer_mut()))?;
+            self.terminal.draw(|frame| self.app.draw(&mut painter, frame.buffer_mut()))?;
             // Should the highlighter be gone, code stays plain.
             let _ = painter.request().map(|request| highlighter.send(request));
 
@@ -136,8 +130,8 @@ impl Driver {
                     Message::Press(press) => Some(Event::Press(press)),
                     Message::Saved => Some(Event::Saved),
                     Message::Resized => None,
-                    Message::Answer(job, outcome) => {
-                        self.worker.wants(job).then_some(Event::Answer(outcome))
+                    Message::Answer(ticket, outcome) => {
+                        self.worker.wants(ticket).then_some(Event::Answer(outcome))
                     }
                     Message::Coloured(coloured) => {
                         painter.learn(coloured);
@@ -153,29 +147,30 @@ impl Driver {
     }
 
     fn apply(&mut self, event: Event) -> Result<Option<End>> {
-        let mut outcomes = Vec::new();
-        for command in self.app.update(event) {
-            match command {
-                Command::Submit(job) => {
+        let mut report = None;
+        for io in self.app.update(event) {
+            match io {
+                Io::Submit(job) => {
                     let send = sender(&self.post);
-                    job.submit(&self.worker, move |job, outcome| {
-                        send(Message::Answer(job, outcome))
-                    });
+                    job.submit(
+                        &self.worker,
+                        Box::new(move |ticket, it| send(Message::Answer(ticket, it))),
+                    );
                 }
-                Command::Cancel => self.worker.cancel(),
-                Command::Edit(editor) => outcomes.extend(self.edit(&editor)?.err().map(Err)),
-                Command::Copy(text) => {
+                Io::Cancel => self.worker.cancel(),
+                Io::Edit(editor) => report = self.edit(&editor)?.err().as_ref().map(Command::error),
+                Io::Copy(text) => {
                     execute!(io::stdout(), CopyToClipboard::to_clipboard_from(&text))?;
                     let count = text.lines().count();
                     let news =
                         format!("Sent {count} lines of Markdown to the terminal's clipboard.");
-                    outcomes.push(Ok(news));
+                    report = Some(Command::say(news));
                 }
-                Command::Quit => return Ok(Some(End::Quit)),
-                Command::Fail(error) => return Err(error),
+                Io::Quit => return Ok(Some(End::Quit)),
+                Io::Fail(error) => return Err(error),
             }
         }
-        outcomes.pop().map_or(Ok(None), |outcome| self.apply(Event::Outcome(outcome)))
+        report.map_or(Ok(None), |report| self.apply(Event::Report(report)))
     }
 
     /// Lends the terminal to the editor. The inner result is the editor's.

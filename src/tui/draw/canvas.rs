@@ -1,19 +1,19 @@
-//! The strokes that every pane is drawn with.
+//! The borders, captions and rows that panes and windows are drawn from.
 
 use std::ops::Range;
 
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Margin, Rect};
+use ratatui::layout::{Margin, Position, Rect};
 use ratatui::style::{Modifier, Style};
 use ratatui::widgets::{Block, BorderType, Clear, Widget};
 use unicode_width::UnicodeWidthStr;
 
 use super::paint::Painter;
-use crate::tui::app::App;
 use crate::view::{Role, Row};
 
 pub struct Canvas<'a> {
-    pub app: &'a App,
+    /// The text whose matches are marked.
+    pub search: &'a str,
     pub painter: &'a mut Painter,
     pub buffer: &'a mut Buffer,
 }
@@ -61,7 +61,7 @@ impl Canvas<'_> {
         }
     }
 
-    /// Lights a line that a cursor is on. `has_focus` is `None` for any other line.
+    /// Highlights the line of a cursor. `has_focus` is `None` for any other line.
     pub fn pointer(&mut self, area: Rect, has_focus: Option<bool>) {
         if let Some(has_focus) = has_focus {
             self.buffer.set_style(area, self.painter.theme.cursor);
@@ -72,7 +72,7 @@ impl Canvas<'_> {
     /// Paints text that scrolls sideways, with the matches of the search marked.
     pub fn scrolled(&mut self, area: Rect, row: &Row, left: usize) {
         self.painter.paint(self.buffer, area, row, left);
-        let search = self.app.search.to_ascii_lowercase();
+        let search = self.search.to_ascii_lowercase();
         if !search.is_empty() {
             let text = row.to_string().to_ascii_lowercase();
             let matches = text.match_indices(&search).map(|(at, found)| at..at + found.len());
@@ -80,7 +80,7 @@ impl Canvas<'_> {
         }
     }
 
-    /// Adds to the look of some bytes, in order, of a text that has been painted.
+    /// Adds a modifier to ranges of bytes, given in order, of a text that has been painted.
     pub fn mark(
         &mut self,
         area: Rect,
@@ -100,6 +100,16 @@ impl Canvas<'_> {
     }
 }
 
+/// An area without its border.
+pub fn inside(area: Rect) -> Rect {
+    area.inner(Margin::new(1, 1))
+}
+
+/// An area without its first line.
+pub fn below(area: Rect) -> Rect {
+    Rect { y: area.y + 1, ..area }.intersection(area)
+}
+
 pub fn line(area: Rect, nth: usize) -> Rect {
     area.rows().nth(nth).unwrap_or_default()
 }
@@ -111,4 +121,9 @@ pub fn last_line(area: Rect) -> Rect {
 pub fn indented(area: Rect, columns: usize) -> Rect {
     let columns = columns.min(area.width.into()) as u16;
     Rect { x: area.x + columns, width: area.width - columns, ..area }
+}
+
+/// The line of an area that a position is on.
+pub fn row_in(area: Rect, position: Position) -> Option<usize> {
+    area.contains(position).then(|| (position.y - area.y).into())
 }

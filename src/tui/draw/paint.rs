@@ -9,16 +9,15 @@ use rustc_hash::FxHashMap;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use crate::tui::colours::Depth;
-use crate::tui::highlight::{Code, Coloured, Colouring, LONGEST_LINE, Request};
-use crate::tui::settings::Settings;
-use crate::tui::theme::Theme;
-use crate::view::{Role, Row, Toggle};
+use super::colours::Depth;
+use super::highlight::{Code, Coloured, Colouring, LONGEST_LINE, Request};
+use super::theme::Theme;
+use crate::view::{Role, Row};
 
 /// The colours of this many lines are remembered, and then forgotten together.
 const REMEMBERED_LINES: usize = 5000;
 
-/// Draws code plain until it has learnt its colours.
+/// Draws code plain until the highlighter has sent its colours.
 pub struct Painter {
     pub theme: Arc<Theme>,
     is_highlighting: bool,
@@ -39,16 +38,15 @@ impl Painter {
         }
     }
 
-    pub(super) fn start_screen(&mut self, settings: &Settings) {
-        if !Arc::ptr_eq(&self.theme, settings.theme()) {
-            *self = Self::new(settings.theme());
+    pub fn start_screen(&mut self, theme: &Arc<Theme>, wants_highlighting: bool) {
+        if !Arc::ptr_eq(&self.theme, theme) {
+            *self = Self::new(theme);
         }
-        self.is_highlighting =
-            settings.toggles.has(Toggle::Highlighting) && self.theme.depth != Depth::None;
+        self.is_highlighting = wants_highlighting && theme.depth != Depth::None;
         self.uncoloured.clear();
     }
 
-    /// What the last screen lacked, unless it has been asked for.
+    /// The code that the last screen drew plain, unless its colours have been asked for already.
     pub fn request(&mut self) -> Option<Request> {
         let is_new = !self.uncoloured.is_empty() && self.uncoloured != self.requested;
         self.requested.clone_from(&self.uncoloured);
@@ -65,7 +63,7 @@ impl Painter {
     }
 
     /// Paints on the first line of `area`, leaving out the first `skipped` columns of the row.
-    pub(super) fn paint(&mut self, buffer: &mut Buffer, area: Rect, row: &Row, skipped: usize) {
+    pub fn paint(&mut self, buffer: &mut Buffer, area: Rect, row: &Row, skipped: usize) {
         let area = area.intersection(buffer.area);
         if area.is_empty() {
             return;

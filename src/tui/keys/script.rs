@@ -4,9 +4,7 @@ use std::str::FromStr;
 
 use crossterm::event::KeyCode;
 
-use super::Key;
-use crate::tui::app::Press;
-use crate::tui::mouse::Gesture;
+use super::{Gesture, Key, Press};
 
 #[derive(Clone, Debug)]
 pub struct Keys(pub(in crate::tui) Vec<Press>);

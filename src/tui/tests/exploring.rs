@@ -3,14 +3,14 @@
 use crossterm::event::KeyCode;
 
 use super::*;
-use crate::explore::{Edit, Job, Stage};
+use crate::explore::{Edit, LayerComparison, Stage};
 use crate::lattice::Switch;
 use crate::opt::Pass;
-use crate::tui::app::{Command, Press};
-use crate::tui::keys::Key;
+use crate::tui::command::Io;
+use crate::tui::keys::{Key, Press};
 
 /// Presses a key and leaves the work that it starts undone.
-fn tap(app: &mut App, key: KeyCode) -> Option<Command> {
+fn tap(app: &mut App, key: KeyCode) -> Option<Io> {
     app.update(Event::Press(Press::Key(Key::plain(key)))).pop()
 }
 
@@ -18,7 +18,7 @@ fn tap(app: &mut App, key: KeyCode) -> Option<Command> {
 fn each_layers_sample_changes_when_its_key_is_pressed() {
     let mut tour = open(Input::Tour, &[]);
     for layer in Switch::all() {
-        let hint = tour.app.calls.entries[tour.app.entry().unwrap()].hint.unwrap();
+        let hint = tour.app.state.calls.entries[tour.app.state.entry().unwrap()].hint.unwrap();
         assert!(hint.starts_with(layer.name()) && hint.contains(layer.key()), "{hint}");
         let key = layer.key().to_string();
         assert!(press(&mut tour, &key).changes.count() > 0, "{}", layer.name());
@@ -31,11 +31,11 @@ fn the_cursor_keeps_its_statement_across_layers_stages_and_calls() {
     let mut tour = open(Input::Tour, &["twice(0.5)"]);
     let second_exp = press(&mut tour, "<Tab><Tab>").cursor;
     for keys in ["1", "1", "oo", "WW", "<Enter>jj<Backspace>", "<Enter>o<Backspace>"] {
-        let shown = press(&mut tour, keys);
-        assert_eq!((shown.cursor, shown.page.stage()), (second_exp, Stage::Typed), "{keys}");
+        let doc = press(&mut tour, keys);
+        assert_eq!((doc.cursor, doc.page.stage()), (second_exp, Stage::Typed), "{keys}");
     }
-    let shown = press(&mut tour, "o<Enter>6");
-    assert_eq!(shown.page.trail, ["twice(::Float64)", "exp(::Float64)"]);
+    let doc = press(&mut tour, "o<Enter>6");
+    assert_eq!(doc.page.trail, ["twice(::Float64)", "exp(::Float64)"]);
     assert_eq!(press(&mut tour, "<Backspace>").statement().unwrap().origin, second_exp);
 }
 
@@ -43,8 +43,8 @@ fn the_cursor_keeps_its_statement_across_layers_stages_and_calls() {
 fn a_path_that_a_layer_takes_away_comes_back_with_it() {
     let mut explorer = awkward(&["quiet(::Int)"]);
     assert_eq!(press(&mut explorer, "1<Tab><Enter>").page.trail[1], "label(::Int64)");
-    let shown = press(&mut explorer, "1");
-    assert_eq!((shown.page.trail.len(), &*shown.statement().unwrap().text), (1, "label(x)"));
+    let doc = press(&mut explorer, "1");
+    assert_eq!((doc.page.trail.len(), &*doc.statement().unwrap().text), (1, "label(x)"));
     assert!(explorer.screen().contains("no longer made"));
     assert_eq!(press(&mut explorer, "1").page.trail[1], "label(::Int64)");
 }
@@ -90,8 +90,8 @@ fn a_call_that_a_pass_inlines_can_be_entered_and_left() {
     let mut explorer = passes(&["distance2(::Float64, ::Float64)"]);
     let call = press(&mut explorer, "../norm2(<Enter>").cursor;
     assert_eq!(press(&mut explorer, "<Enter>").page.trail[1], "norm2(::Point)");
-    let shown = press(&mut explorer, "<Backspace>");
-    assert_eq!((shown.cursor, shown.page.stage()), (call, Stage::Diff(Pass::Inlining)));
+    let doc = press(&mut explorer, "<Backspace>");
+    assert_eq!((doc.cursor, doc.page.stage()), (call, Stage::Diff(Pass::Inlining)));
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_rewritten_statement_is_one_line_when_wide_and_two_when_narrow() {
     let old = statements.iter().position(|statement| statement.edit == Edit::Old).unwrap();
     for (columns, step) in [(80, 1), (160, 2)] {
         assert!(explorer.settle(Event::Resize(Size { columns, ..SIZE })).unwrap().is_continue());
-        explorer.app.shown.as_mut().unwrap().put_cursor(old);
+        explorer.app.state.doc.as_mut().unwrap().select(old);
         assert_eq!(press(&mut explorer, "j").cursor, old + step);
         assert_eq!(press(&mut explorer, "k").cursor, old);
     }
@@ -114,13 +114,10 @@ fn each_step_of_a_missing_attribute_can_be_reached() {
     let rows = crate::view::lacks(lacks);
     assert!(rows.iter().any(|row| row.1.calls.len() >= 2));
     for (nth, (row, position)) in rows.iter().enumerate() {
-        let shown = press(&mut explorer, &format!("a{}<Enter>", "j".repeat(nth)));
-        assert_eq!(
-            (shown.page.query.path.len(), shown.cursor),
-            (position.calls.len(), position.at)
-        );
+        let doc = press(&mut explorer, &format!("a{}<Enter>", "j".repeat(nth)));
+        assert_eq!((doc.page.query.path.len(), doc.cursor), (position.calls.len(), position.at));
         let row = row.to_string();
-        assert!(row.starts_with("not") || row.contains(&shown.statement().unwrap().text), "{row}");
+        assert!(row.starts_with("not") || row.contains(&doc.statement().unwrap().text), "{row}");
         press(&mut explorer, &"<Backspace>".repeat(position.calls.len()));
     }
 }
@@ -131,12 +128,11 @@ fn the_pane_of_layers_foretells_what_each_key_does() {
         let mut tour = open(Input::Tour, &[]);
         press(&mut tour, &"]".repeat(sample));
         let layer = Switch::all().nth(sample).unwrap();
-        let is_on = tour.app.wanted_layers().has(layer);
-        press(&mut tour, "v");
-        let survey = tour.app.shown.as_mut().unwrap().survey.take().unwrap();
-        let shown = press(&mut tour, &layer.key().to_string());
-        for (at, statement) in shown.page.statements.iter().enumerate() {
-            let told = if is_on { survey.without(layer, at) } else { survey.with(layer, at) };
+        let is_on = tour.app.state.layers().has(layer);
+        let readings = press(&mut tour, "v").cached::<LayerComparison>().next().unwrap();
+        let doc = press(&mut tour, &layer.key().to_string());
+        for (at, statement) in doc.page.statements.iter().enumerate() {
+            let told = if is_on { readings.without(layer, at) } else { readings.with(layer, at) };
             assert_eq!(told.unwrap().is_reached, !statement.is_unreached);
             if let (Some(told), Some(typing)) = (&told.unwrap().typing, &statement.typing) {
                 assert_eq!(told.shown, typing.shown);
@@ -149,17 +145,16 @@ fn the_pane_of_layers_foretells_what_each_key_does() {
 fn work_can_be_amended_and_cancelled() {
     let mut tour = open(Input::Tour, &[]);
     tap(&mut tour.app, KeyCode::Char('5'));
-    let Some(Command::Submit(Job::Page(query))) = tap(&mut tour.app, KeyCode::Char('6')) else {
-        panic!("the second switch did not displace the first");
-    };
-    assert_eq!(query.layers, "-limited,-undef".parse().unwrap());
+    let second = tap(&mut tour.app, KeyCode::Char('6'));
+    assert!(matches!(second, Some(Io::Submit(_))), "the second switch did not displace the first");
+    assert_eq!(tour.app.work.page().unwrap().0.layers, "-limited,-undef".parse().unwrap());
     tour.app.update(Event::Tick { frames_inferred: 42 });
     assert!(tour.screen().contains("inferring greeting(1): 42 frames"));
 
     assert!(tap(&mut tour.app, KeyCode::Down).is_none());
-    assert!(matches!(tap(&mut tour.app, KeyCode::Esc), Some(Command::Cancel)));
+    assert!(matches!(tap(&mut tour.app, KeyCode::Esc), Some(Io::Cancel)));
     assert!(!tour.app.work.is_busy());
-    assert_eq!(tour.app.wanted_layers(), Layers::julia());
+    assert_eq!(tour.app.state.layers(), Layers::julia());
     assert_eq!(press(&mut tour, "").cursor, 0);
 }
 
@@ -193,9 +188,9 @@ fn each_step_of_a_chain_can_be_jumped_to() {
 fn one_key_goes_to_where_the_instability_starts() {
     for keys in ["Y", "yY", "oY", "<Tab><Enter>Y", "GY"] {
         let mut explorer = causes("momentum(::Cart)");
-        let shown = press(&mut explorer, keys);
-        assert_eq!(shown.page.trail.last().unwrap(), "load_of(::Cart)", "{keys}");
-        assert_eq!(shown.statement().unwrap().text, "getproperty(cart, :load)", "{keys}");
+        let doc = press(&mut explorer, keys);
+        assert_eq!(doc.page.trail.last().unwrap(), "load_of(::Cart)", "{keys}");
+        assert_eq!(doc.statement().unwrap().text, "getproperty(cart, :load)", "{keys}");
         assert_eq!(press(&mut explorer, "<Backspace>").page.trail.len(), 3);
     }
 }

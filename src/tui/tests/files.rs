@@ -17,13 +17,13 @@ fn file_with(name: &str, text: impl AsRef<[u8]>) -> (TempDir, PathBuf) {
 }
 
 fn tour_with_settings(file: &Path) -> Headless {
-    let settings = Settings::load(Some(file), None).unwrap();
-    Headless::start(App { settings, ..app(Input::Tour, &[]) }).unwrap()
+    let settings = Settings::load(table::keymap(), Some(file), None).unwrap();
+    Headless::start(App::new(State { settings, ..state(Input::Tour, &[]) })).unwrap()
 }
 
 fn tour_with_bookmarks(file: &Path) -> Headless {
     let bookmarks = Bookmarks::open(Some(file.to_owned()), &Input::Tour);
-    Headless::start(App { bookmarks, ..app(Input::Tour, &[]) }).unwrap()
+    Headless::start(App::new(State { bookmarks, ..state(Input::Tour, &[]) })).unwrap()
 }
 
 #[test]
@@ -34,8 +34,8 @@ fn the_manuals_example_sets_the_theme_the_defaults_and_the_keys() {
     for text in [example, &as_notepad_saves_it] {
         let (_folder, file) = file_with("config.toml", text);
         let mut tour = tour_with_settings(&file);
-        assert_eq!(tour.app.settings.theme().name, "light");
-        assert!(tour.app.has(Toggle::Costs));
+        assert_eq!(tour.app.state.settings.theme().name, "light");
+        assert!(tour.app.state.has(Toggle::Costs));
         assert_eq!(press(&mut tour, "[<Tab>l").page.trail.len(), 2);
         expect(&mut tour, "", "l in");
         expect(&mut tour, "<F2>", "map(sqrt, (4,))");
@@ -62,7 +62,7 @@ fn a_mistake_names_its_line() {
         ("[keys]\nwhy.x = 'y'", "line 2: give a key in quotes"),
     ] {
         let (_folder, file) = file_with("config.toml", text);
-        let error = Settings::load(Some(&file), None).err().unwrap().to_string();
+        let error = Settings::load(table::keymap(), Some(&file), None).err().unwrap().to_string();
         assert!(error.contains("config.toml") && error.contains(words), "{error}");
     }
 }
@@ -72,7 +72,7 @@ fn a_theme_of_the_users_own_is_found_by_its_name() {
     let (folder, file) = file_with("config.toml", "theme = 'mine'");
     fs::create_dir(folder.path().join("themes")).unwrap();
     fs::copy("themes/light.tmTheme", folder.path().join("themes/mine.tmTheme")).unwrap();
-    let settings = Settings::load(Some(&file), None).unwrap();
+    let settings = Settings::load(table::keymap(), Some(&file), None).unwrap();
     assert_eq!(settings.theme().colours.name.as_deref(), Some("rlyeh light"));
 }
 
@@ -87,7 +87,7 @@ fn saving_defaults_keeps_all_else_in_the_file() {
     assert!(kept.iter().chain(&["costs = true # for now"]).all(|it| text.contains(it)), "{text}");
 
     let mut again = tour_with_settings(&link);
-    assert!(again.app.has(Toggle::Costs) && again.app.settings.theme().name == "light");
+    assert!(again.app.state.has(Toggle::Costs) && again.app.state.settings.theme().name == "light");
     assert_eq!(press(&mut again, "").page.stage(), Stage::Optimized);
 
     fs::write(&file, "costs = [").unwrap();
@@ -104,7 +104,7 @@ fn bookmarks_outlast_the_run_and_two_runs_keep_each_others() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("new/bookmarks.json");
     let (mut first, mut second) = (tour_with_bookmarks(&file), tour_with_bookmarks(&file));
-    let place = |shown: &Shown| (shown.page.trail.clone(), shown.page.stage(), shown.cursor);
+    let place = |doc: &Document| (doc.page.trail.clone(), doc.page.stage(), doc.cursor);
     let deep = place(press(&mut first, "[<Tab><Enter>ojjb"));
     let shallow = place(press(&mut second, "]Gb"));
 
@@ -131,8 +131,7 @@ fn bookmarks_that_cannot_be_read_are_left_alone() {
         let (_folder, file) = file_with("bookmarks.json", text);
         let mut tour = tour_with_bookmarks(&file);
         send(&mut tour, "b");
-        let rows = tour.app.window().unwrap().list.in_view();
-        assert!(rows.map(|(_, row)| row.to_string()).collect::<String>().contains(words));
+        assert!(tour.notice().contains(words));
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
 }

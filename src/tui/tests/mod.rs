@@ -7,28 +7,35 @@ mod reading;
 mod snapshots;
 mod terminal;
 
+use std::any::Any;
+
 use super::app::{App, Event};
-use super::bookmarks::Bookmarks;
-use super::colours::Depth;
+use super::draw::colours::Depth;
 use super::headless::Headless;
-use super::settings::Settings;
-use super::shown::Shown;
-use super::{Keys, Picture, Session, Size};
+use super::state::{Bookmarks, Document, Settings, State};
+use super::windows::list::ListWindow;
+use super::windows::notice::Notice;
+use super::{Keys, Launch, Picture, Size, table};
 use crate::explore::Input;
 use crate::lattice::Layers;
 
 const SIZE: Size = Size { columns: 100, rows: 30 };
 const LOOP: &str = "repeated(::Float64, ::Int)";
 
-fn app(input: Input, calls: &[&str]) -> App {
+fn state(input: Input, calls: &[&str]) -> State {
     let calls = calls.iter().map(|&call| call.to_owned()).collect();
     let bookmarks = Bookmarks::open(None, &input);
-    let session = Session { input, calls, layers: Layers::julia(), wants_reference: true };
-    App::new(session, Settings::usual(None, Depth::True).unwrap(), bookmarks, SIZE)
+    let launch = Launch { input, calls, layers: Layers::julia(), wants_reference: true };
+    State::new(
+        launch,
+        Settings::usual(table::keymap(), None, Depth::True).unwrap(),
+        bookmarks,
+        SIZE,
+    )
 }
 
 fn open(input: Input, calls: &[&str]) -> Headless {
-    Headless::start(app(input, calls)).unwrap()
+    Headless::start(App::new(state(input, calls))).unwrap()
 }
 
 fn awkward(calls: &[&str]) -> Headless {
@@ -53,9 +60,9 @@ fn send(explorer: &mut Headless, keys: &str) {
     }
 }
 
-fn press<'a>(explorer: &'a mut Headless, keys: &str) -> &'a Shown {
+fn press<'a>(explorer: &'a mut Headless, keys: &str) -> &'a Document {
     send(explorer, keys);
-    explorer.app.shown.as_ref().unwrap()
+    explorer.app.state.doc.as_ref().unwrap()
 }
 
 /// The text of the statement that some keys lead to.
@@ -72,6 +79,13 @@ fn expect(explorer: &mut Headless, keys: &str, text: &str) {
 impl Headless {
     fn screen(&self) -> String {
         self.picture(Picture::Text)
+    }
+
+    /// The rows in view of the notice that is open, however narrow the screen is.
+    fn notice(&self) -> String {
+        let overlay = self.app.overlay.as_deref().map(|it| it as &dyn Any);
+        let window = overlay.and_then(|it| it.downcast_ref::<ListWindow<Notice>>());
+        window.iter().flat_map(|it| it.list.in_view()).map(|(_, row)| row.to_string()).collect()
     }
 
     /// The keys that click on the first place where the screen has some text.

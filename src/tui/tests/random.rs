@@ -7,9 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::*;
 use crate::lattice::Switch;
-use crate::tui::app::Press;
-use crate::tui::keys::{Action, Key, Keymap, bindings};
-use crate::tui::mouse::Gesture;
+use crate::tui::keys::{Action, Gesture, Key, Press};
 
 const GESTURES: [Gesture; 6] = {
     use Gesture::*;
@@ -17,8 +15,9 @@ const GESTURES: [Gesture; 6] = {
 };
 
 fn batter(mut explorer: Headless, events: usize) {
-    let keymap = Keymap::default();
-    let actions = bindings().map(|binding| binding.action).chain(Switch::all().map(Action::Layer));
+    let keymap = table::keymap();
+    let actions =
+        keymap.bindings().map(|binding| binding.action).chain(Switch::all().map(Action::Layer));
     let bound = actions.filter(|&action| action != Action::Quit).flat_map(|it| keymap.keys(it));
     let often = [KeyCode::Tab, KeyCode::Enter, KeyCode::Esc].repeat(5);
     let others = often.into_iter().chain([KeyCode::Char('幅'), KeyCode::Delete]).map(Key::plain);
@@ -26,7 +25,7 @@ fn batter(mut explorer: Headless, events: usize) {
     let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
     let mut pages = 0;
     for _ in 0..events {
-        let size = explorer.app.size;
+        let size = explorer.app.state.size;
         let event = match random.random_range(0..8) {
             0 => {
                 let largest = if random.random() { 9 } else { 140 };
@@ -43,10 +42,9 @@ fn batter(mut explorer: Headless, events: usize) {
         };
         // A click may land on the hint for quitting, after which the explorer can go on.
         let _ = explorer.settle(event).unwrap();
-        let (screen, size) = (explorer.screen(), explorer.app.size);
+        let (screen, size) = (explorer.screen(), explorer.app.state.size);
         assert!(screen.lines().all(|line| line.width() <= size.columns.into()), "{screen}");
-        let rows = explorer.app.window().into_iter().flat_map(|window| window.list.in_view());
-        let text: String = rows.map(|(_, row)| row.to_string()).collect();
+        let text = explorer.notice();
         assert!(!text.contains("has a bug"), "{text}");
         pages += usize::from(explorer.app.overlay.is_none());
     }

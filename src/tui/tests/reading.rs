@@ -2,14 +2,13 @@
 
 use super::*;
 use crate::explore::Stage;
-use crate::tui::keys::{Action, GROUPS, Keymap};
 use crate::view::Toggle;
 
 #[test]
 fn the_manual_has_exactly_the_real_keys() {
-    let keymap = Keymap::default();
+    let keymap = table::keymap();
     let mut real = Vec::new();
-    for binding in GROUPS.iter().flat_map(|group| group.1) {
+    for binding in keymap.bindings() {
         assert!(keymap.keys(binding.action).all(|key| keymap.action(key) == Some(binding.action)));
         let keys: Vec<_> = keymap.keys(binding.action).map(|key| format!("`{key}`")).collect();
         let keys = keys.join(" ").replace('|', "\\|");
@@ -44,11 +43,11 @@ fn hidden_statements_are_passed_over_until_a_jump_needs_one() {
     let mut explorer = causes("price(2.0)");
     send(&mut explorer, "h");
     for key in ["g", "j", "j", "G", "k", "<Tab>", "<PageUp>"] {
-        let shown = press(&mut explorer, key);
-        assert!(shown.listing(Default::default()).is_notable(shown.cursor), "{key}");
+        let doc = press(&mut explorer, key);
+        assert!(doc.listing(Default::default()).is_notable(doc.cursor), "{key}");
     }
     assert!(reach(&mut explorer, "Gu").starts_with("return"));
-    assert!(!explorer.app.has(Toggle::HideStable));
+    assert!(!explorer.app.state.has(Toggle::HideStable));
     expect(&mut open(Input::Tour, &["twice(0.5)"]), "h", "Every statement here is stable");
 }
 
@@ -110,8 +109,8 @@ fn a_branch_is_followed_both_ways_in_typed_and_optimized_code() {
 fn optimized_code_has_the_names_of_variables_and_the_depth_of_inlining() {
     let mut explorer = passes(&[LOOP]);
     expect(&mut explorer, "o", "total = φ (");
-    let shown = press(&mut explorer, "/slt_int<Enter>");
-    let inlined = &shown.statement().unwrap().inlined;
+    let doc = press(&mut explorer, "/slt_int<Enter>");
+    let inlined = &doc.statement().unwrap().inlined;
     let through: Vec<_> = inlined.iter().map(|frame| frame.function.as_str()).collect();
     assert_eq!(through, [">", "<"]);
     expect(&mut explorer, "d", "│╷ <");
@@ -120,8 +119,8 @@ fn optimized_code_has_the_names_of_variables_and_the_depth_of_inlining() {
 #[test]
 fn the_source_and_the_listing_lead_each_other() {
     let mut tour = open(Input::Tour, &["bill(9.5, 0.2, 3)"]);
-    let shown = press(&mut tour, "/days =<Enter>");
-    assert!(shown.sheets[0].lines[shown.sheets[0].scroll.at].text.contains("days = 7 * weeks"));
+    send(&mut tour, "/days =<Enter>");
+    assert!(tour.screen().lines().any(|it| it.contains('▷') && it.contains("days = 7 * weeks")));
     assert_eq!(reach(&mut tour, ";k"), "tax = (net * rate)");
     assert_eq!(press(&mut tour, "<Enter>").page.trail[1], "*(::Float64, ::Float64)");
 }
@@ -129,7 +128,7 @@ fn the_source_and_the_listing_lead_each_other() {
 #[test]
 fn back_and_forward_retrace_frames_with_their_cursors() {
     let mut explorer = causes("momentum(::Cart)");
-    let place = |shown: &Shown| (shown.page.trail.clone(), shown.cursor);
+    let place = |doc: &Document| (doc.page.trail.clone(), doc.cursor);
     let start = place(press(&mut explorer, "G"));
     let root = place(press(&mut explorer, "Y"));
     let caller = place(press(&mut explorer, "<Backspace>"));
@@ -145,11 +144,11 @@ fn the_tree_the_finder_and_the_callers_lead_to_frames() {
     assert_eq!(deep.last().unwrap(), "load_of(::Cart)");
     assert_eq!(press(&mut explorer, "K<Enter>").page.trail, deep);
     assert_eq!(press(&mut explorer, "K<Left><Left><Enter>").page.trail, deep[..deep.len() - 1]);
-    let shown = press(&mut explorer, "Hj<Enter>");
-    assert_eq!(shown.page.trail, deep[..deep.len() - 2]);
-    assert!(!shown.statement().unwrap().callees.is_empty());
-    let shown = press(&mut explorer, "oKgm<Enter>");
-    assert_eq!((shown.page.trail.len(), shown.page.stage()), (2, Stage::Optimized));
+    let doc = press(&mut explorer, "Hj<Enter>");
+    assert_eq!(doc.page.trail, deep[..deep.len() - 2]);
+    assert!(!doc.statement().unwrap().callees.is_empty());
+    let doc = press(&mut explorer, "oKgm<Enter>");
+    assert_eq!((doc.page.trail.len(), doc.page.stage()), (2, Stage::Optimized));
     expect(&mut explorer, "Fqqq", "none");
 }
 
@@ -176,7 +175,7 @@ fn the_mouse_chooses_opens_and_switches() {
 fn a_prompt_replaces_its_blanks_in_turn() {
     let mut field = crate::tui::widgets::Field::new("é(x::Any, y::Real)", &[6..9, 14..18]);
     for press in "Int<Tab>Float64".parse::<Keys>().unwrap().0 {
-        let crate::tui::app::Press::Key(key) = press else { unreachable!() };
+        let crate::tui::keys::Press::Key(key) = press else { unreachable!() };
         field.press(key);
     }
     assert_eq!(field.text(), "é(x::Int, y::Float64)");
@@ -188,7 +187,7 @@ fn an_action_without_its_data_says_how_to_get_it() {
     for key in ["L", "N"] {
         expect(&mut tour, key, "Julia");
         send(&mut tour, "<Esc>");
-        assert_eq!(tour.app.key(Action::View(tour.app.view())), "T");
+        assert_eq!(tour.app.state.key(tour.app.panes.view(&tour.app.state)), "T");
     }
 }
 

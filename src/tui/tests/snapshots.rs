@@ -6,9 +6,14 @@ use anyhow::anyhow;
 use crossterm::event::KeyCode;
 
 use super::*;
-use crate::explore::{Answer, Caller, Offer, Rendering, Text, TextLine};
-use crate::tui::app::Press;
-use crate::tui::keys::Key;
+use crate::explore::{
+    Caller, ListCallers, ListMethods, MethodEntry, Outcome, Reload, Rendering, Request, ShowText,
+    Text, TextLine,
+};
+use crate::tui::command::Io;
+use crate::tui::keys::{Key, Press};
+use crate::tui::task::{TypedJob, reply};
+use crate::tui::windows::calls::begin;
 
 const SIZES: [Size; 2] = [Size { columns: 80, rows: 24 }, Size { columns: 160, rows: 48 }];
 
@@ -48,29 +53,44 @@ fn after(mut explorer: Headless, keys: &str) -> Headless {
     explorer
 }
 
-/// Stands in for a live Julia's answer to a key.
-fn answered(mut explorer: Headless, key: KeyCode, answer: anyhow::Result<Answer>) -> Headless {
-    explorer.app.update(Event::Press(Press::Key(Key::plain(key))));
-    assert!(explorer.settle(Event::Answer(answer)).unwrap().is_continue());
+/// Stands in for a live Julia's answer to the request that an event leads to.
+fn answer<R: Request>(app: &mut App, event: Event, outcome: Outcome<R::Answer>) -> Event {
+    let Some(Io::Submit(job)) = app.update(event).pop() else { panic!("nothing was asked") };
+    let job = (job as Box<dyn Any>).downcast::<TypedJob<R>>().expect("another request was made");
+    Event::Answer(reply(outcome, job.on_answer))
+}
+
+fn answered<R: Request>(
+    mut explorer: Headless,
+    key: KeyCode,
+    outcome: Outcome<R::Answer>,
+) -> Headless {
+    let event = answer::<R>(&mut explorer.app, Event::Press(Press::Key(Key::plain(key))), outcome);
+    assert!(explorer.settle(event).unwrap().is_continue());
     explorer
 }
 
 fn machine_code(key: char, rendering: Rendering, text: &str) -> Headless {
     let line = |text: &str| TextLine { text: text.to_owned(), line: 0, inserts: Vec::new() };
     let text = Text { rendering, lines: text.lines().map(line).collect(), note: None };
-    answered(twice(), KeyCode::Char(key), Ok(Answer::Text(text)))
+    answered::<ShowText>(twice(), KeyCode::Char(key), Ok(text))
 }
 
-fn offered_methods() -> Headless {
-    let offer =
-        |call: &str, needs, line| Offer { call: call.into(), needs, file: "tour.jl".into(), line };
-    let offers = vec![
-        offer("twice(x::Float64)", vec![], 71),
-        offer("nest(item::Any, depth::Any)", vec![11..14, 23..26], 30),
+fn listed_methods() -> Headless {
+    let method = |call: &str, needs, line| MethodEntry {
+        call: call.into(),
+        needs,
+        file: "tour.jl".into(),
+        line,
+    };
+    let methods = vec![
+        method("twice(x::Float64)", vec![], 71),
+        method("nest(item::Any, depth::Any)", vec![11..14, 23..26], 30),
     ];
-    let mut app = app(Input::Tour, &[]);
-    app.update(Event::Answer(Ok(Answer::Opened(Vec::new()))));
-    app.update(Event::Answer(Ok(Answer::Methods(offers))));
+    let mut app = App::new(state(Input::Tour, &[]));
+    let opened = Event::Answer(reply(Ok(Vec::new()), begin));
+    let listed = answer::<ListMethods>(&mut app, opened, Ok(methods));
+    app.update(listed);
     Headless::start(app).unwrap()
 }
 
@@ -87,13 +107,13 @@ fn back_edges() -> Headless {
         caller(1, "sample(::Int64)", 3),
         caller(2, "main()", 7),
     ];
-    answered(after(twice(), "H"), KeyCode::Tab, Ok(Answer::Callers(callers)))
+    answered::<ListCallers>(after(twice(), "H"), KeyCode::Tab, Ok(callers))
 }
 
 fn broken_edit() -> Headless {
     let error =
         anyhow!("tour.jl:71: ParseError\ntwice(x::Float64) = exp(x +\n  premature end of input");
-    answered(twice(), KeyCode::Char('R'), Err(error))
+    answered::<Reload>(twice(), KeyCode::Char('R'), Err(error.into()))
 }
 
 fn in_progress() -> Headless {
@@ -135,8 +155,8 @@ screens! {
     help: twice(), "?";
     calls: open(Input::Tour, &[]), "l";
     methods: awkward(&["label(::Any)"]), "";
-    program_methods: offered_methods(), "";
-    argument_types: offered_methods(), "j<Enter>Int";
+    program_methods: listed_methods(), "";
+    argument_types: listed_methods(), "j<Enter>Int";
     callees: awkward(&["either(::Union{Int,String})"]), "<Tab><Enter>";
     definitions: passes(&[LOOP]), "GU";
     why: cart(), "y";
@@ -173,7 +193,7 @@ fn themes() {
     let mut explorer = after(causes("price(2.0)"), "i<Tab>");
     let size = SIZES[0];
     assert!(explorer.settle(Event::Resize(size)).unwrap().is_continue());
-    for _ in 0..explorer.app.settings.themes.len() {
+    for _ in 0..explorer.app.state.settings.themes.len() {
         let mut parser = vt100::Parser::new(size.rows + 1, size.columns, 0);
         parser.process(explorer.picture(Picture::Ansi).replace('\n', "\r\n").as_bytes());
         let (mut text, mut looks) = (String::new(), Vec::new());
@@ -194,7 +214,7 @@ fn themes() {
         for (look, letter) in looks.iter().zip('a'..) {
             writeln!(text, "{letter}: {look}").unwrap();
         }
-        check(&format!("theme_{}", explorer.app.settings.theme().name), &text);
-        explorer.app.settings.themes.rotate_left(1);
+        check(&format!("theme_{}", explorer.app.state.settings.theme().name), &text);
+        explorer.app.state.settings.themes.rotate_left(1);
     }
 }

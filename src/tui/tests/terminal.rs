@@ -7,10 +7,10 @@ use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use ratatui::style::Color;
 use strum::VariantArray;
 
-use crate::tui::colours::{Depth, with_basic_codes};
-use crate::tui::highlight::Request;
+use crate::tui::draw::Theme;
+use crate::tui::draw::colours::{Depth, with_basic_codes};
+use crate::tui::draw::highlight::Request;
 use crate::tui::screen::Screen;
-use crate::tui::theme::Theme;
 use crate::view::Role;
 
 fn themes(depth: Depth) -> Vec<std::sync::Arc<Theme>> {

@@ -31,7 +31,7 @@ impl List {
     }
 
     /// Keeps the rows that hold every word of the filter, in any case.
-    pub fn narrow(&mut self) {
+    pub fn apply_filter(&mut self) {
         let chosen = self.chosen();
         let words = self.filter.as_ref().map_or("", Field::text).to_lowercase();
         let passes = |&index: &usize| {

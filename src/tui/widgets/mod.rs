@@ -8,4 +8,4 @@ mod tree;
 pub use field::Field;
 pub use list::List;
 pub use scroll::Scroll;
-pub use tree::{Branches, Tree, Twig};
+pub use tree::{Hierarchy, Tree, TreeItem};

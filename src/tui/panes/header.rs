@@ -1,0 +1,102 @@
+//! The top line and the banners under it, with the comparisons with Julia that they report.
+
+use ratatui::layout::Margin;
+
+use crate::explore::{Agreement, CompareWithJulia, RunAudit};
+use crate::tui::control::Context;
+use crate::tui::draw::{Canvas, indented};
+use crate::tui::keys::{Action, Direction};
+use crate::tui::task::{NoAnswer, Task};
+use crate::tui::windows::causes::FINDINGS;
+use crate::view::{self, Role, Row, Toggle};
+
+const MOST_STALE_NOTES: usize = 3;
+
+/// `title` is that of the view.
+pub fn draw(canvas: &mut Canvas, title: &str, cx: Context) {
+    let (page, area) = (&cx.doc.page, cx.area.inner(Margin::new(1, 0)));
+    let width = usize::from(area.width);
+    let star = Row::of(Role::Union, if cx.state.bookmarks.has(page) { " ★" } else { "" });
+    let for_trail = view::trail(page, width / 4).width().min(width / 2) + star.width();
+    let status = status(title, width.saturating_sub(for_trail + 2), cx);
+    let room = width.saturating_sub(status.width() + star.width() + 2);
+    canvas.put(area, &view::trail(page, room).clipped(room).then(star));
+    canvas.put(indented(area, width.saturating_sub(status.width())), &status);
+}
+
+/// `typed · returns Int64 · Julia agrees`, within about `width` cells.
+fn status(title: &str, width: usize, Context { state, doc, .. }: Context) -> Row {
+    let title = Row::of(Role::Title, title);
+    let agreement = match &doc.agreement {
+        _ if !doc.page.summary.stale.is_empty() => Some(Row::of(Role::Unstable, "out of date")),
+        Some(agreement) => Some(view::agreement(agreement)),
+        None => state.is_compared().then(|| Row::of(Role::Dim, "asking Julia…")),
+    };
+    let toggles = state.toggles().with(Toggle::LongTypes, false);
+    let returns =
+        Row::of(Role::Dim, "returns ").then(view::typing(&doc.page.summary.returns, toggles));
+    let taken = title.width() + agreement.as_ref().map_or(0, Row::width) + 6;
+    let returns = returns.clipped(width.saturating_sub(taken).clamp(16, 60));
+    Row::joined([title, returns].into_iter().chain(agreement), " · ")
+}
+
+/// What the user should read before any view of this page.
+pub fn banners(Context { state, doc, .. }: Context) -> Vec<Row> {
+    let failure = doc.reload_error.as_ref().map(|error| {
+        let row = Row::of(Role::Unstable, " Last good view; the reload failed: ");
+        row.and(Role::Remark, error).clipped(state.size.columns.into())
+    });
+    let stale = doc.page.summary.stale.iter().take(MOST_STALE_NOTES);
+    let stale = stale.map(|note| Row::of(Role::Unstable, " Out of date: ").and(Role::Remark, note));
+    let audit = doc.audit.as_ref().map(|audit| {
+        let row = Row::of(Role::Plain, " ").then(view::audit(audit));
+        let is_clean = audit.doubts.is_empty() && audit.gaps.is_empty();
+        let hint = (!is_clean).then(|| state.hint(FINDINGS.action(), "says where"));
+        Row::joined([row].into_iter().chain(hint), "  ")
+    });
+    let lesson = state.entry().and_then(|at| {
+        let (topic, advice) = state.calls.entries[at].hint?.split_once(':')?;
+        let title = format!(" {}/{} {topic}:", at + 1, state.calls.entries.len());
+        let next = state.hint(Action::Call(Direction::Next), "next");
+        Some(
+            Row::of(Role::Title, title).and(Role::Remark, advice).and(Role::Plain, "  ").then(next),
+        )
+    });
+    let compiled = doc.page.summary.compiled_for.as_ref().map(|wider| {
+        Row::of(Role::Julia, format!(" Unless it is inlined, Julia runs this as {wider}.  "))
+            .then(state.hint(Action::Compiled, "shows that"))
+    });
+    failure
+        .into_iter()
+        .chain(stale)
+        .chain([audit, lesson, compiled].into_iter().flatten())
+        .collect()
+}
+
+pub fn fetch(Context { state, doc, .. }: Context) -> Option<Task> {
+    if state.is_compared() && doc.agreement.is_none() {
+        let task = Task::new(CompareWithJulia(doc.page.claims.clone()), "", |agreement, state| {
+            state.doc.as_mut()?.agreement = Some(agreement);
+            None
+        });
+        return Some(task.on_failure(|why, state| {
+            state.doc.as_mut()?.agreement = Some(Agreement::Unknown(match why {
+                NoAnswer::Cancelled => "cancelled",
+                NoAnswer::Unavailable(_) => "not available",
+                NoAnswer::Error(_) => "Julia did not answer",
+            }));
+            why.report_unless_unavailable()
+        }));
+    }
+    let request = (!doc.is_audited).then(|| RunAudit(doc.page.query.clone()))?;
+    let task =
+        Task::new(request, "comparing your frames with this untested Julia", |audit, state| {
+            let doc = state.doc.as_mut()?;
+            (doc.audit, doc.is_audited) = (audit, true);
+            None
+        });
+    Some(task.on_failure(|why, state| {
+        state.doc.as_mut()?.is_audited = true;
+        why.report_unless_unavailable()
+    }))
+}

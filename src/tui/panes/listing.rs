@@ -1,0 +1,364 @@
+//! The view of the IR. Its keys that seek a statement also work while another view is in its place.
+
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Modifier;
+
+use super::excerpt::Excerpt;
+use super::lines::{Line, Lines};
+use crate::explore::{Agreement, Diff, Edit, Stage};
+use crate::opt::Pass;
+use crate::tui::command::{Command, Target};
+use crate::tui::control::{Context, Pane};
+use crate::tui::draw::{Canvas, below, indented, inside, line};
+use crate::tui::keys::{Action, Direction, Motion, TYPED_VIEW};
+use crate::tui::state::Document;
+use crate::tui::widgets::Scroll;
+use crate::view::{self, Haystack, Listing, Role, Row, Toggle, Toggles};
+
+#[derive(Default)]
+pub struct ListingPane {
+    /// It hides no statement from a view that stands in its place.
+    pub is_covered: bool,
+    all: Lines,
+    /// Without the stable statements.
+    notable: Lines,
+    /// What the lines were made for: the width, and whether Julia disagrees.
+    made_for: Option<(u16, bool)>,
+    haystack: Option<Haystack>,
+    /// In lines.
+    scroll: Scroll,
+    /// Where the cursor is to be on the first screen of a page.
+    anchor: Option<Anchor>,
+}
+
+enum Anchor {
+    Middle,
+    BelowTop(usize),
+}
+
+impl ListingPane {
+    /// Makes the lines, if they are out of date.
+    pub fn arrange(&mut self, Context { doc, area, .. }: Context) {
+        // Only a diff's lines depend on the width.
+        let columns = if doc.page.listed_diff().is_some() { area.width } else { 0 };
+        let comparison = doc.agreement.as_ref().and_then(Agreement::comparison);
+        let key = (columns, comparison.is_some_and(|it| !it.agrees()));
+        if self.made_for.replace(key) != Some(key) {
+            let listing = doc.listing(Toggles::default());
+            self.all = Lines::of(&listing, columns, |_| true);
+            self.notable = Lines::of(&listing, columns, |at| listing.is_notable(at));
+        }
+    }
+
+    /// Where the cursor must go, if its statement is hidden.
+    pub fn nearest_shown(&self, cx: Context) -> Option<usize> {
+        let (lines, cursor) = (self.lines(cx), cx.doc.cursor);
+        let &(index, _) = lines.stops.get(lines.stop(cursor))?;
+        (index != cursor && self.is_hidden(cursor, cx)).then_some(index)
+    }
+
+    /// Selects a statement, and stops hiding it if it is hidden.
+    pub fn reveal(&self, index: usize, cx: Context) -> Command {
+        let index = index.min(cx.doc.page.statements.len().saturating_sub(1));
+        Command::Select(index).and(self.unhide(index, cx))
+    }
+
+    fn hides(&self, cx: Context) -> bool {
+        cx.state.has(Toggle::HideStable) && !self.is_covered
+    }
+
+    fn lines(&self, cx: Context) -> &Lines {
+        if self.hides(cx) { &self.notable } else { &self.all }
+    }
+
+    fn is_hidden(&self, index: usize, cx: Context) -> bool {
+        self.hides(cx)
+            && index < cx.doc.page.statements.len()
+            && self.notable.stops.binary_search_by_key(&index, |stop| stop.0).is_err()
+            && !cx.doc.listing(cx.state.toggles()).is_notable(index)
+    }
+
+    fn unhide(&self, index: usize, cx: Context) -> Option<Command> {
+        self.is_hidden(index, cx).then(|| {
+            Command::Act(Action::Toggle(Toggle::HideStable))
+                .and(Command::say("The stable statements are shown again, since this is one."))
+        })
+    }
+
+    fn move_cursor(&mut self, motion: Motion, cx: Context) -> Option<Command> {
+        let lines = self.lines(cx);
+        let mut stop = Scroll { at: lines.stop(cx.doc.cursor), ..self.scroll };
+        stop.apply(motion, lines.stops.len(), cx.height());
+        let &(index, _) = lines.stops.get(stop.at)?;
+        self.scroll.top = stop.top;
+        Some(Command::Select(index))
+    }
+
+    fn pan(&mut self, direction: Direction, cx: Context) {
+        let listing = cx.doc.listing(cx.state.toggles());
+        let width = |line: &Line| match *line {
+            Line::Statement(at) => listing.text(at).width(),
+            Line::Reason(_) => 0,
+        };
+        let in_view = self.lines(cx).all.iter().skip(self.scroll.top).take(cx.height());
+        let widest = in_view.map(width).max().unwrap_or(0);
+        self.scroll.pan(direction, widest);
+    }
+
+    /// Goes to the nearest statement that passes a test, among all or only the notable ones.
+    fn seek(
+        &self,
+        direction: Direction,
+        only_notable: bool,
+        cx: Context,
+        test: impl Fn(&Listing, usize) -> bool,
+    ) -> Option<Command> {
+        let listing = cx.doc.listing(cx.state.toggles().with(Toggle::HideStable, only_notable));
+        let (stops, cursor) = (&self.notable.stops, cx.doc.cursor);
+        let passes = |&index: &usize| test(&listing, index);
+        let found = if only_notable {
+            // From a statement that is hidden, the search starts between two stops.
+            let start = match direction {
+                Direction::Next => {
+                    stops.partition_point(|it| it.0 <= cursor) + stops.len().max(1) - 1
+                }
+                Direction::Previous => stops.partition_point(|it| it.0 < cursor),
+            };
+            direction.round(start, stops.len()).map(|stop| stops[stop].0).find(passes)
+        } else {
+            direction.round(cursor, listing.statements.len()).find(passes)
+        };
+        Some(self.reveal(found?, cx))
+    }
+
+    /// Goes round the uses and back to the value, whose marks stay meanwhile.
+    fn next_use(&self, cx: Context) -> Command {
+        let Document { outline, subject, cursor, .. } = cx.doc;
+        let (links, names) = (&outline.links, subject.names.iter());
+        let Some(first) = names.clone().filter_map(|&name| links.uses(name).next()).min() else {
+            return Command::say("Nothing here uses this value.");
+        };
+        let home = Some(subject.index).filter(|home| home > cursor);
+        let next = names.filter_map(|&name| links.use_after(name, *cursor)).chain(home).min();
+        let next = next.unwrap_or(first.min(subject.index));
+        let start = if *cursor == subject.index { Command::Remember } else { Command::DONE };
+        start.and(Command::SelectUse(next)).and(self.unhide(next, cx))
+    }
+
+    fn counterpart(&self, cx: Context) -> Command {
+        match cx.doc.counterpart() {
+            Some(index) => self.reveal(index, cx),
+            None if cx.doc.page.diff.is_some() => Command::say("This statement has no twin."),
+            None => {
+                let key = cx.state.key(Action::Stage(Stage::Diff(Pass::Cse)));
+                Command::say(format!("Twins are found in a diff; {key} opens that of CSE."))
+            }
+        }
+    }
+
+    fn draw_statement(
+        &self,
+        canvas: &mut Canvas,
+        listing: &Listing,
+        index: usize,
+        area: Rect,
+        doc: &Document,
+    ) {
+        let (gutter, text, left) = (listing.gutter(index), listing.text(index), self.scroll.left);
+        canvas.put(area, &gutter);
+        let area = indented(area, gutter.width());
+        canvas.scrolled(area, &text, left);
+
+        // The value under the cursor is underlined wherever a statement names it.
+        let code = text.spans.iter().position(|span| span.role == Role::Code);
+        let Some(code) = code else { return };
+        let start: usize = text.spans[..code].iter().map(|span| span.text.len()).sum();
+        let names = doc.outline.links.occurrences(&text.spans[code].text);
+        let own = names.filter(|(_, name)| doc.subject.names.contains(name));
+        let ranges = own.map(|(bytes, _)| start + bytes.start..start + bytes.end);
+        canvas.mark(area, &text.to_string(), left, ranges, Modifier::UNDERLINED | Modifier::BOLD);
+    }
+}
+
+impl Pane for ListingPane {
+    fn title<'a>(&self, cx: Context<'a>) -> &'a str {
+        cx.doc.page.form.as_deref().unwrap_or(cx.doc.page.stage().name())
+    }
+
+    fn draw(&self, canvas: &mut Canvas, cx: Context) {
+        let Context { state, doc, has_focus, .. } = cx;
+        let (listing, lines, mut inside) =
+            (doc.listing(state.toggles()), self.lines(cx), inside(cx.area));
+        if lines.all.is_empty() && self.hides(cx) {
+            let hint = state.hint(Action::Toggle(Toggle::HideStable), "shows them");
+            let row = Row::of(Role::Good, "Every statement here is stable.  ").then(hint);
+            return canvas.put(indented(inside, 1), &row);
+        }
+        let split = doc.page.listed_diff().filter(|_| lines.is_split);
+        if let Some(diff) = split {
+            draw_headings(canvas, diff, line(inside, 0));
+            inside = below(inside);
+        }
+        for (at, area) in (self.scroll.top..lines.all.len()).zip(inside.rows()) {
+            let index = match &lines.all[at] {
+                Line::Statement(index) => *index,
+                Line::Reason(reason) => {
+                    canvas.scrolled(area, reason, 0);
+                    continue;
+                }
+            };
+            let pointer = (at == self.scroll.at).then_some(has_focus);
+            let Some(diff) = split else {
+                // While the source has the focus, every statement of its line is pointed out.
+                let is_linked = || doc.page.line_of(&listing.statements[index]) == doc.line();
+                canvas
+                    .pointer(area, if has_focus { pointer } else { is_linked().then_some(false) });
+                self.draw_statement(canvas, &listing, index, indented(area, 1), doc);
+                continue;
+            };
+            let halves = divide(canvas, area);
+            if pointer.is_some() {
+                let is_after =
+                    doc.statement().is_some_and(|it| matches!(it.edit, Edit::Added | Edit::New));
+                canvas.buffer.set_style(area, canvas.painter.theme.cursor);
+                canvas.pointer(halves[usize::from(is_after)], pointer);
+            }
+            let (left, right) = diff.sides[index];
+            let sides = [(left, &diff.before), (right, &diff.renamed)];
+            for ((index, statements), half) in sides.into_iter().zip(halves) {
+                let side = Listing { statements, changes: None, ..listing };
+                if let Some(index) = index {
+                    self.draw_statement(canvas, &side, index, indented(half, 1), doc);
+                }
+            }
+        }
+    }
+
+    fn reset(&mut self, Context { doc, .. }: Context) {
+        let Scroll { at, top, left } = self.scroll;
+        let (anchor, left) = match doc.keeps_scroll {
+            true => (Anchor::BelowTop(at.saturating_sub(top)), left),
+            false => (Anchor::Middle, 0),
+        };
+        *self = Self {
+            haystack: Some(Haystack::of(&Listing::new(
+                &doc.page,
+                &doc.outline,
+                Toggles::default(),
+            ))),
+            scroll: Scroll { left, ..Scroll::default() },
+            anchor: Some(anchor),
+            ..Self::default()
+        };
+    }
+
+    fn layout(&mut self, cx: Context) {
+        let lines = self.lines(cx);
+        // The headings of a diff that is side by side take a line.
+        let (count, height) = (lines.all.len(), cx.height().saturating_sub(lines.is_split.into()));
+        if let Some(&(_, line)) = lines.stops.get(lines.stop(cx.doc.cursor)) {
+            self.scroll.at = line;
+        }
+        match self.anchor.take() {
+            Some(Anchor::BelowTop(depth)) => self.scroll.top = self.scroll.at.saturating_sub(depth),
+            Some(Anchor::Middle) => self.scroll.centre(height),
+            None => {}
+        }
+        self.scroll.reveal(count, height);
+    }
+
+    fn act(&mut self, action: Action, cx: Context) -> Option<Command> {
+        let is_call = |listing: &Listing, at: usize| {
+            !listing.statements[at].callees.is_empty() || listing.statements[at].is_dynamic
+        };
+        match action {
+            Action::Move(motion) => self.move_cursor(motion, cx),
+            Action::Pan(direction) => {
+                self.pan(direction, cx);
+                Some(Command::DONE)
+            }
+            Action::CallSite(direction) => (self.seek(direction, self.hides(cx), cx, is_call))
+                .or_else(|| Some(Command::say("No call here leads further down."))),
+            // Whatever is marked is notable, and those are fewer to go through.
+            Action::Mark(direction) => (self.seek(direction, true, cx, |it, at| it.is_marked(at)))
+                .or_else(|| Some(Command::say("No statement is marked."))),
+            Action::NextUse => Some(self.next_use(cx)),
+            Action::Counterpart => Some(self.counterpart(cx)),
+            _ => None,
+        }
+    }
+
+    fn click(&mut self, row: usize, cx: Context) -> Option<Command> {
+        let lines = self.lines(cx);
+        let index = lines.statement(self.scroll.top + row.checked_sub(lines.is_split.into())?)?;
+        let is_selected = index == cx.doc.cursor && cx.doc.leader.is_none();
+        Some(if is_selected { Command::Act(Action::Descend) } else { self.reveal(index, cx) })
+    }
+
+    /// `%7` also finds the statement of that number.
+    fn search(&mut self, wanted: &str, direction: Direction, cx: Context) -> Option<Command> {
+        let number = wanted.strip_prefix('%').and_then(|number| number.parse().ok());
+        let haystack = self.haystack.as_ref()?;
+        self.seek(direction, self.hides(cx), cx, |listing, index| {
+            number == Some(listing.statements[index].number)
+                || haystack.has(index, wanted, listing.toggles)
+                || listing.has_late_note(index, wanted)
+        })
+    }
+
+    /// Its key also leaves lowered code and diffs.
+    fn open(&self, Context { state, doc, .. }: Context) -> Option<Command> {
+        let is_typed = matches!(doc.page.stage(), Stage::Typed | Stage::Optimized);
+        let is_as_pasted = state.is_paste() && doc.page.listed_diff().is_none();
+        Some(match is_typed || is_as_pasted {
+            true => Command::SetView(TYPED_VIEW),
+            false => Command::Go(Target::Stage(Stage::Typed)),
+        })
+    }
+
+    fn position(&self, cx: Context) -> String {
+        let count = cx.doc.page.statements.len();
+        let position = format!("{}/{count}", count.min(cx.doc.cursor + 1));
+        let hidden = self.all.stops.len() - self.notable.stops.len();
+        if self.hides(cx) { format!("{hidden} hidden · {position}") } else { position }
+    }
+
+    fn banner(&self, cx: Context) -> Option<Row> {
+        let pass = cx.doc.page.listed_diff()?.pass?;
+        let [back, on] =
+            [Direction::Previous, Direction::Next].map(|way| cx.state.key(Action::Pass(way)));
+        let passes = Row::of(Role::Key, format!(" {back} ")).then(view::passes(pass));
+        Some(passes.and(Role::Key, format!(" {on}  ")).then(view::pass_owner(pass)))
+    }
+
+    fn markdown(&self, cx: Context) -> Option<String> {
+        let toggles = cx.state.toggles().with(Toggle::LongTypes, true);
+        let (listing, lines) =
+            (Listing { subject: None, ..cx.doc.listing(toggles) }, self.lines(cx));
+        let excerpt = Excerpt::new(lines.all.len(), self.scroll.top);
+        let statements = lines.all[excerpt.lines.clone()].iter().flat_map(|line| match *line {
+            Line::Statement(at) => at..at + 1 + usize::from(lines.pairs(&listing, at)),
+            Line::Reason(_) => 0..0,
+        });
+        let rows: Vec<_> = statements.map(|at| listing.row(at)).collect();
+        Some(excerpt.markdown(&cx.doc.page, self.title(cx), "julia", &rows))
+    }
+}
+
+/// The headings of a diff that is side by side.
+fn draw_headings(canvas: &mut Canvas, diff: &Diff, area: Rect) {
+    let sides = [("before", diff.tally.cost_before), ("after", diff.tally.cost_after)];
+    for ((when, cost), half) in sides.into_iter().zip(divide(canvas, area)) {
+        let pass = diff.pass.map(|pass| format!(" {}", <&str>::from(pass)));
+        let heading = Row::of(Role::Title, format!(" {when}{}", pass.unwrap_or_default()));
+        canvas.put(half, &heading.and(Role::Dim, format!(" · cost {}", view::cost(cost))));
+    }
+}
+
+/// Draws a rule through the middle of a line, and gives the halves.
+fn divide(canvas: &mut Canvas, area: Rect) -> [Rect; 2] {
+    let widths = [Constraint::Fill(1), Constraint::Length(1), Constraint::Fill(1)];
+    let [left, rule, right] = Layout::horizontal(widths).areas(area);
+    canvas.put(rule, &Row::of(Role::Border, "┃"));
+    [left, right]
+}

@@ -1,0 +1,142 @@
+//! The page in view, what has been fetched about it since, and the cursor that all panes share.
+
+use std::any::Any;
+use std::rc::Rc;
+
+use crate::explore::{Agreement, Audit, Page, Rendering, Site, Statement};
+use crate::view::{self, Changes, Listing, Outline, Role, Row, Subject, Toggles};
+
+pub struct Document {
+    pub page: Page,
+    pub outline: Outline,
+    /// How it differs from this frame's last page, after a reload or a switch of layers.
+    pub changes: Changes,
+    /// Whether it takes the place of such a page, and is to be scrolled as that one was.
+    pub keeps_scroll: bool,
+    /// `None` until Julia has answered.
+    pub agreement: Option<Agreement>,
+    /// Only for an untested Julia. It is that of the page before until this one `is_audited`.
+    pub audit: Option<Audit>,
+    pub is_audited: bool,
+    /// Why the last reload failed, which makes this page older than the program.
+    pub reload_error: Option<String>,
+    /// Whatever panes and windows have fetched about this page, each under a type of its own.
+    cache: Vec<Rc<dyn Any>>,
+    /// The index of a statement.
+    pub cursor: usize,
+    /// The cursor's statement, unless the cursor is going through its uses.
+    pub subject: Subject,
+    pub leader: Option<Leader>,
+}
+
+/// The pane of text that put the cursor where it is, by moving to a line.
+#[derive(Clone, Copy)]
+pub struct Leader {
+    /// `None` for the source beside the listing.
+    pub rendering: Option<Rendering>,
+    /// Zero for a row that comes from no line of the source.
+    pub line: u32,
+}
+
+impl Document {
+    pub fn new(page: Page) -> Self {
+        let mut doc = Self {
+            outline: Outline::of(&page),
+            page,
+            changes: Changes::default(),
+            keeps_scroll: false,
+            agreement: None,
+            audit: None,
+            is_audited: false,
+            reload_error: None,
+            cache: Vec::new(),
+            cursor: 0,
+            subject: Subject::default(),
+            leader: None,
+        };
+        doc.select(0);
+        doc
+    }
+
+    pub fn cache<T: Any>(&mut self, value: T) -> Rc<T> {
+        let value = Rc::new(value);
+        self.cache.push(value.clone());
+        value
+    }
+
+    pub fn cached<T: Any>(&self) -> impl Iterator<Item = Rc<T>> {
+        self.cache.iter().filter_map(|value| value.clone().downcast().ok())
+    }
+
+    pub fn listing(&self, toggles: Toggles) -> Listing<'_> {
+        Listing {
+            comparison: self.agreement.as_ref().and_then(Agreement::comparison),
+            changes: Some(&self.changes),
+            subject: Some(&self.subject),
+            ..Listing::new(&self.page, &self.outline, toggles)
+        }
+    }
+
+    pub fn statement(&self) -> Option<&Statement> {
+        self.page.statements.get(self.cursor)
+    }
+
+    /// In a diff, the statement that the cursor's repeats, or its place on the other side.
+    pub fn counterpart(&self) -> Option<usize> {
+        self.outline.twin(self.cursor)
+    }
+
+    /// The line of the source that the user is on.
+    pub fn line(&self) -> u32 {
+        let led = self.leader.map(|leader| leader.line).filter(|&line| line > 0);
+        let own = self.statement().map(|statement| self.page.line_of(statement));
+        led.or(own).unwrap_or(self.page.summary.line)
+    }
+
+    /// `prog.jl:7`.
+    pub fn location(&self) -> Row {
+        Row::of(Role::Dim, view::place(&self.page.summary.file, self.line()))
+    }
+
+    pub fn site(&self) -> Site {
+        self.page.site(self.cursor)
+    }
+
+    pub fn select(&mut self, index: usize) {
+        (self.cursor, self.leader) = (index, None);
+        let links = &self.outline.links;
+        self.subject = self.statement().map_or_else(Subject::default, |statement| Subject {
+            index,
+            names: links.names(statement),
+            operands: links.operands(statement),
+        });
+    }
+
+    /// Moves to a use of the subject, which stays the subject.
+    pub fn select_use(&mut self, index: usize) {
+        (self.cursor, self.leader) = (index, None);
+    }
+
+    /// Selects what a statement of another listing of this method became.
+    pub fn select_site(&mut self, site: Site) {
+        let distance = |&(index, statement): &(usize, &Statement)| {
+            let rank = if site.stage.is_optimized() { site.index } else { 0 };
+            (statement.origin.abs_diff(site.origin), index.abs_diff(rank))
+        };
+        let nearest = self.page.statements.iter().enumerate().min_by_key(distance);
+        self.select(nearest.map_or(0, |(index, _)| index));
+    }
+
+    /// Selects the first notable statement of a line, or else its first call, or else its first.
+    pub fn select_line(&mut self, leader: Leader) {
+        let on_line = || self.outline.on_line(leader.line);
+        let listing = self.listing(Toggles::default());
+        let notable = on_line().find(|&at| listing.is_notable(at));
+        let call = || on_line().find(|&at| !self.page.statements[at].callees.is_empty());
+        let best = notable.or_else(call).or_else(|| on_line().next());
+        if let Some(index) = best {
+            self.select(index);
+        }
+        self.leader = Some(leader);
+    }
+}

@@ -1,0 +1,77 @@
+//! Descends into a call, by way of a window if there are several callees.
+
+use super::list::menu;
+use crate::explore::{Callee, ListDescents, Site, Step};
+use crate::tui::command::{Command, Target};
+use crate::tui::control::{Control, bind};
+use crate::tui::keys::{Action, Direction};
+use crate::tui::state::State;
+use crate::tui::task::Task;
+use crate::view::{Role, Row};
+
+pub const DESCEND: Control = Control {
+    run: Some(descend),
+    ..bind("Enter", "descend", Action::Descend, "in", "descend into the call")
+};
+
+/// From a line of text, the callees of all its statements are at hand.
+fn descend(state: &State) -> Option<Command> {
+    let doc = state.doc.as_ref()?;
+    let (page, statement) = (&doc.page, doc.statement()?);
+    let statements: Vec<_> = match doc.leader {
+        Some(_) => doc.outline.on_line(doc.line()).collect(),
+        None => vec![doc.cursor],
+    };
+    let of =
+        |&at: &usize| page.statements[at].callees.iter().map(move |it| (page.site(at), it.clone()));
+    let callees: Vec<_> = statements.iter().flat_map(of).collect();
+    if statements.is_empty() {
+        Some(Command::say("No statement comes from this line."))
+    } else if !callees.is_empty() {
+        Some(pick("Descend into", callees, doc.cursor))
+    } else if state.is_paste() || !statement.is_dynamic && statement.inlined.is_empty() {
+        refuse(state)
+    } else {
+        let (site, cursor) = (doc.site(), doc.cursor);
+        let title = if statement.is_dynamic { "Methods that it may call" } else { "Inlined from" };
+        let request = ListDescents(page.query.clone(), site);
+        let task = Task::new(request, "looking for the methods", move |callees, state| {
+            let callees: Vec<_> = callees.into_iter().map(|callee| (site, callee)).collect();
+            if callees.is_empty() { refuse(state) } else { Some(pick(title, callees, cursor)) }
+        });
+        task.wait()
+    }
+}
+
+fn pick(title: &str, callees: Vec<(Site, Callee)>, cursor: usize) -> Command {
+    if let [(site, only)] = &callees[..] {
+        return Command::Go(Target::Step(Step::Call(*site, only.pick)));
+    }
+    let at = callees.iter().position(|(site, _)| site.index == cursor).unwrap_or(0);
+    let choice = |(site, callee): (Site, Callee)| {
+        (Row::of(Role::Plain, callee.label), Step::Call(site, callee.pick))
+    };
+    menu(title, callees.into_iter().map(choice), at, |&step, _| Command::Go(Target::Step(step)))
+        .open()
+}
+
+/// Says why the cursor's statement has no callee.
+fn refuse(state: &State) -> Option<Command> {
+    let statement = state.doc.as_ref()?.statement()?;
+    let is_call = statement.is_dynamic || statement.text.starts_with("invoke ");
+    Some(match &statement.function {
+        _ if statement.is_unreached => Command::say("This statement is never reached."),
+        _ if state.is_paste() && is_call => Command::unavailable(
+            "The paste has no listing of this callee. Descending needs Julia and the code: \
+             rlyeh prog.jl --call 'f(1.0)'",
+        ),
+        _ if statement.is_dynamic => Command::say("The method is not known until run time."),
+        Some(name) if statement.remarks.is_empty() && !state.is_paste() => {
+            Command::say(format!("{name} has no Julia code to descend into."))
+        }
+        _ => {
+            let key = state.key(Action::CallSite(Direction::Next));
+            Command::say(format!("Nothing to descend into here; {key} finds the next call."))
+        }
+    })
+}

@@ -1,0 +1,183 @@
+//! The window of causes: a chain or the findings, as places to jump to, over the root's details.
+
+use std::sync::{Arc, OnceLock};
+
+use super::list::{Content, ListWindow, Placement};
+use crate::diagnostics::{Cause, Chain, Scope};
+use crate::explore::{
+    Destination, Explain, Explanation, ListFindings, Located, Query, Sharpening, TryLayers,
+};
+use crate::tui::command::{Command, Hint, Target};
+use crate::tui::control::Control;
+use crate::tui::edit::{self, EDIT};
+use crate::tui::keys::Action;
+use crate::tui::state::State;
+use crate::tui::task::Task;
+use crate::tui::widgets::List;
+use crate::view::{self, Role, Row};
+
+pub const WHY: Control =
+    Control::run("y", "why", "why", "why the value is unstable, down to the root", |state| {
+        explain(state, open_chain)
+    });
+
+pub const ROOT_CAUSE: Control =
+    Control::run("Y", "root_cause", "", "go to where the instability starts", |state| {
+        explain(state, go_to_root)
+    });
+
+pub const FINDINGS: Control =
+    Control::run("f", "findings", "", "the findings of the whole call tree", list_findings);
+
+const DOING: &str = "tracing causes";
+
+struct Causes {
+    /// For each row, where it leads and the index of its root.
+    targets: Vec<(Destination, usize)>,
+    roots: Vec<Root>,
+    /// `None` for the findings.
+    chain: Option<ChainStart>,
+}
+
+struct Root {
+    details: Vec<Row>,
+    /// The line to change.
+    file: String,
+    line: u32,
+}
+
+/// The typed statement that a chain explains.
+struct ChainStart {
+    at: usize,
+    /// Inferring under the layers that are off can be slow, so the window opens without these.
+    sharpenings: Arc<OnceLock<Vec<Sharpening>>>,
+}
+
+impl Root {
+    fn of(cause: &Cause) -> Self {
+        let details = [view::cause_heading(cause)].into_iter().chain(view::cause_details(cause));
+        Self { details: details.collect(), file: cause.place.file.clone(), line: cause.place.line }
+    }
+}
+
+/// Where nothing is unstable, the findings stand in for the chain.
+fn explain(
+    state: &State,
+    then: fn(&Chain, &Query, &mut State) -> Option<Command>,
+) -> Option<Command> {
+    let doc = state.doc.as_ref()?;
+    let request = Explain(doc.page.query.clone(), doc.site().origin);
+    let task = Task::new(request, DOING, move |explanation, state| match explanation {
+        Explanation::Chain(chain, root) => then(&chain, &root, state),
+        Explanation::Findings(found) if found.is_empty() => {
+            Some(Command::say("Nothing here is unstable, and the call tree has no findings."))
+        }
+        Explanation::Findings(found) => {
+            Some(open_findings(&found, "Nothing here is unstable, but there is more: "))
+        }
+    });
+    task.wait()
+}
+
+fn list_findings(state: &State) -> Option<Command> {
+    let request = ListFindings(state.doc.as_ref()?.page.query.clone(), Scope::default());
+    let task = Task::new(request, DOING, |found, _| {
+        Some(match found.is_empty() {
+            true => Command::say("No findings in the whole call tree."),
+            false => open_findings(&found, ""),
+        })
+    });
+    task.wait()
+}
+
+fn go_to_root(chain: &Chain, root: &Query, _: &mut State) -> Option<Command> {
+    let news =
+        view::cause_heading(&chain.cause).and(Role::Key, format!(" ({})", chain.cause.place));
+    let destination = Destination::new(root, &chain.links.last()?.position);
+    Some(Command::Say(news).and(Command::Go(Target::Statement(destination))))
+}
+
+fn open_chain(chain: &Chain, root: &Query, state: &mut State) -> Option<Command> {
+    let targets = chain.links.iter().map(|link| (Destination::new(root, &link.position), 0));
+    let (mut targets, mut rows): (Vec<_>, _) = (targets.collect(), view::chain(&chain.links));
+    if chain.left_out > 0 {
+        let middle = rows.len() / 2;
+        rows.insert(middle, Row::of(Role::Dim, format!("⋮ {} more", chain.left_out)));
+        targets.insert(middle, targets[middle - 1].clone());
+    }
+    if let Some(doc) = state.doc.as_mut().filter(|doc| doc.site().origin != chain.at) {
+        doc.select_site(targets[0].0.site);
+    }
+    let start = ChainStart { at: chain.at, sharpenings: Arc::default() };
+    let causes = Causes { targets, roots: vec![Root::of(&chain.cause)], chain: Some(start) };
+    Some(ListWindow::new(&format!("Why {}", chain.question), rows, 0, causes).opened_by(WHY).open())
+}
+
+fn open_findings(found: &[Located], preamble: &str) -> Command {
+    let (mut rows, mut targets) = (Vec::new(), Vec::new());
+    for (index, Located { root, finding }) in found.iter().enumerate() {
+        for (nth, occurrence) in finding.occurrences.iter().enumerate() {
+            let lead = Row::of(Role::Dim, if nth == 0 { "" } else { "  also " });
+            rows.push(lead.then(view::occurrence(occurrence)));
+            targets.push((Destination::new(root, &occurrence.position), index));
+        }
+    }
+    let roots = found.iter().map(|located| Root::of(&located.finding.cause)).collect();
+    let title = format!("{preamble}{} in the call tree", view::finding_count(found.len()));
+    ListWindow::new(&title, rows, 0, Causes { targets, roots, chain: None })
+        .opened_by(FINDINGS)
+        .open()
+}
+
+impl Content for Causes {
+    const CAN_FILTER: bool = false;
+    /// It speaks of the cursor's statement, so it must not cover it.
+    const PLACEMENT: Placement = Placement::Docked;
+
+    fn choose(&self, row: usize, _: &State) -> Option<Command> {
+        Some(Command::Go(Target::Statement(self.targets[row].0.clone())))
+    }
+
+    fn act(&mut self, action: Action, list: &mut List, state: &State) -> Option<Command> {
+        let is_chain = self.chain.is_some();
+        let next = match action {
+            Action::Layer(_) => Some(Command::Act(action)),
+            _ if is_chain && action == FINDINGS.action() => Some(Command::Act(action)),
+            _ if is_chain && action == ROOT_CAUSE.action() => {
+                self.choose(self.targets.len().checked_sub(1)?, state)
+            }
+            _ if action == EDIT.action() => {
+                let root = &self.roots[self.targets[list.chosen()?].1];
+                edit::open(state.doc.as_ref()?, root.file.clone(), root.line)
+            }
+            _ => return None,
+        };
+        Some(Command::Close.and(next))
+    }
+
+    fn hints(&self) -> Vec<Hint> {
+        let root = self.chain.is_some().then_some((ROOT_CAUSE.action(), "go to the root"));
+        let edit = (EDIT.action(), "edit the cause");
+        [(Action::Descend, "go there")].into_iter().chain(root).chain([edit]).collect()
+    }
+
+    fn details(&self, row: usize) -> Option<Vec<Row>> {
+        let sharpenings = self.chain.iter().flat_map(|start| start.sharpenings.get()).flatten();
+        let details = self.roots[self.targets[row].1].details.iter().cloned();
+        Some(details.chain(sharpenings.map(view::sharpening)).collect())
+    }
+
+    fn prefetch(&self, state: &State) -> Option<Task> {
+        let start = self.chain.as_ref().filter(|start| start.sharpenings.get().is_none())?;
+        let request = TryLayers(state.doc.as_ref()?.page.query.clone(), start.at);
+        let (on_answer, on_failure) = (start.sharpenings.clone(), start.sharpenings.clone());
+        let task = Task::new(request, "inferring under each layer", move |found, _| {
+            on_answer.get_or_init(|| found);
+            None
+        });
+        Some(task.on_failure(move |why, _| {
+            on_failure.get_or_init(Vec::new);
+            why.report_unless_unavailable()
+        }))
+    }
+}

@@ -1,0 +1,16 @@
+//! The windows and prompts that open over the panes, one to a file. Never knows about a pane.
+
+pub mod bookmarks;
+pub mod call_graph;
+pub mod callees;
+pub mod calls;
+pub mod capture;
+pub mod causes;
+pub mod finder;
+pub mod help;
+pub mod julia;
+pub mod list;
+pub mod notice;
+pub mod prompt;
+pub mod statements;
+pub mod verdicts;
