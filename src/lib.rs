@@ -18,9 +18,9 @@ mod layers;
 
 mod infer;
 
-mod opt;
-
 mod listing;
+
+mod opt;
 
 mod tree;
 

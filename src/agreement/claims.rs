@@ -3,8 +3,9 @@
 use super::{Aspect, Comparison, Difference, Relation};
 use crate::ir::{Op, Operand};
 use crate::lattice::{Elem, Lattice};
+use crate::listing::has_result;
 use crate::read::{Element, Elements, Reach};
-use crate::tree::{FrameRef, has_result};
+use crate::tree::FrameRef;
 use crate::types::{Ty, Types, Val, Value};
 use crate::world::{MethodId, Reference};
 

@@ -3,9 +3,10 @@
 use anyhow::{Result, anyhow};
 
 use super::{Aspect, Claims, Difference, Oracle, Relation};
-use crate::ir::{Op, Printer, Reads};
+use crate::ir::Op;
 use crate::julia::Verdicts;
 use crate::lattice::Layers;
+use crate::listing::{Expr, Quoter, Reads};
 use crate::read::Reach;
 use crate::tree::{FrameRef, TreeCache};
 
@@ -30,7 +31,7 @@ pub struct Examination {
 #[derive(Debug)]
 pub struct Miss {
     /// The number and the text of its statement; `None` for one about the whole call.
-    pub statement: Option<(usize, String)>,
+    pub statement: Option<(usize, Expr)>,
     pub difference: Difference,
 }
 
@@ -122,7 +123,7 @@ impl Examination {
         let (consistent, effect_free) = (effects.consistent, effects.effect_free);
         let ours = Verdicts {
             effects: [consistent.holds(), effect_free.holds(), nothrow, effects.terminates],
-            is_inlineable: at.tree.report(at.id).verdict.is_inlineable(),
+            is_inlineable: at.tree.optimizations.verdict(&at.tree.analysis, at.id).is_inlineable(),
         };
         let julias = oracle.verdicts(root);
         let julias = julias.map_err(|reason| anyhow!("no effects to compare: {reason}"))?;
@@ -152,9 +153,9 @@ impl Examination {
                 );
             }
         }
-        let printer = Printer::new(types, &frame.code, frame.method.signature, Reads::Named);
+        let quoter = Quoter::new(types, frame, Reads::Named);
         let miss = |(at, difference): (Option<usize>, &Difference)| Miss {
-            statement: at.map(|at| (at + 1, printer.statement(at))),
+            statement: at.map(|at| (at + 1, quoter.statement(at))),
             difference: difference.clone(),
         };
         let misses = comparison.differences().map(miss).collect();

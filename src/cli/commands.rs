@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{CommandFactory, Parser, Subcommand};
-use strum::VariantArray;
 
 use super::args::{Format, Print, Subject};
 use super::output::{Status, emit};
 use super::{capture, check, doctor, install, print, verify};
 use crate::explore::{Stage, on_engine_thread};
-use crate::opt::Pass;
+use crate::opt::{PASSES, Pass};
 use crate::tui::{self, Keys, Picture, Size};
 
 /// Explore Julia's typed IR. With no arguments, opens a tour that needs no Julia.
@@ -45,7 +44,7 @@ enum Command {
         print: Print,
         /// In their order; cse and licm (code motion) are rlyeh's, and Julia does not do them
         #[arg(long, value_parser = passes(), default_value = "cse")]
-        pass: Pass,
+        pass: &'static Pass,
         /// Instead, compare listings of a paste with this one, named as for --call
         #[arg(long, value_name = "LISTING", conflicts_with = "pass")]
         against: Option<String>,
@@ -102,8 +101,10 @@ enum Command {
     Man,
 }
 
-fn passes() -> impl TypedValueParser<Value = Pass> {
-    PossibleValuesParser::new(Pass::VARIANTS.iter().map(<&str>::from)).try_map(|name| name.parse())
+fn passes() -> impl TypedValueParser<Value = &'static Pass> {
+    let named = |name: String| PASSES.iter().copied().find(|pass| pass.name == name);
+    PossibleValuesParser::new(PASSES.iter().map(|pass| pass.name))
+        .try_map(move |name| named(name).ok_or("there is no such pass"))
 }
 
 pub fn run(cli: Cli) -> Result<Status> {

@@ -202,7 +202,7 @@ impl Report {
             file: file.clone(),
             line: *line,
             id: statement.as_ref().map(|statement| statement.0),
-            text: statement.as_ref().map(|statement| statement.1.clone()),
+            text: statement.as_ref().map(|statement| statement.1.to_string()),
             aspect: difference.aspect.into(),
             relation: difference.relation.into(),
             rlyeh: difference.ours.clone(),

@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::explore::{
-    self, Agreement, Aspect, Edit, Inlining, Lack, Page, Quoted, Statement, Typing,
-};
+use crate::explore::{self, Agreement, Aspect, Page};
 use crate::infer::Effects;
-use crate::opt;
+use crate::listing::{Edit, Fate, Ground, Inlining, Lack, Quoted, Statement, Typing, total_cost};
+use crate::opt::Owner;
 
 #[derive(Serialize)]
 pub struct Shown<'a> {
@@ -25,15 +24,15 @@ pub struct Diffed<'a> {
     frame: Frame<'a>,
     before: Vec<Line<'a>>,
     after: Vec<Line<'a>>,
-    removed: Vec<Removed<'a>>,
-    kept: Vec<Kept<'a>>,
+    removed: Vec<Removed>,
+    kept: Vec<Kept>,
     pass: Option<&'static str>,
     julia_does_it: bool,
     cost_before: i64,
     cost_after: i64,
     rewritten: Vec<usize>,
-    moved: Vec<Motion<'a>>,
-    unmoved: Vec<Motion<'a>>,
+    moved: Vec<Motion>,
+    unmoved: Vec<Motion>,
 }
 
 /// A call that was captured, or one that failed.
@@ -89,16 +88,16 @@ struct Verdict<'a> {
 struct Quote<'a> {
     signature: &'a str,
     id: usize,
-    text: &'a str,
+    text: String,
     cost: i64,
     file: &'a str,
     line: u32,
 }
 
 #[derive(Serialize)]
-struct Motion<'a> {
+struct Motion {
     id: usize,
-    reason: &'a str,
+    reason: String,
 }
 
 #[derive(Serialize)]
@@ -115,7 +114,7 @@ struct Line<'a> {
     /// The `n` of `%n`, where a pass has made it other than the id.
     #[serde(skip_serializing_if = "Option::is_none")]
     number: Option<usize>,
-    text: &'a str,
+    text: String,
     #[serde(rename = "type")]
     ty: Option<&'a str>,
     element: Option<&'a str>,
@@ -123,8 +122,8 @@ struct Line<'a> {
     cost: Option<i64>,
     callee: Option<&'a str>,
     line: u32,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    remarks: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    remarks: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     inlining: Vec<Verdict<'a>>,
 }
@@ -155,17 +154,17 @@ struct Difference<'a> {
 }
 
 #[derive(Serialize)]
-struct Removed<'a> {
+struct Removed {
     id: usize,
     same_as: usize,
-    reason: &'a str,
+    reason: String,
 }
 
 #[derive(Serialize)]
-struct Kept<'a> {
+struct Kept {
     id: usize,
     twin: usize,
-    reason: &'a str,
+    reason: String,
 }
 
 pub fn shown<'a>(page: &'a Page, agreement: Option<&'a Agreement>) -> Shown<'a> {
@@ -177,28 +176,31 @@ pub fn shown<'a>(page: &'a Page, agreement: Option<&'a Agreement>) -> Shown<'a> 
 pub fn diffed(page: &Page) -> Option<Diffed<'_>> {
     let diff = page.diff.as_ref()?;
     let rewritten = diff.before.iter().filter(|statement| statement.edit == Edit::Old);
-    Some(Diffed {
+    let pass = page.stage().pass();
+    let mut diffed = Diffed {
         frame: frame(page),
         before: lines(&diff.before),
         after: lines(&diff.after),
-        removed: (diff.tally.removed.iter())
-            .map(|one| Removed { id: one.id, same_as: one.same_as, reason: &one.reason })
-            .collect(),
-        kept: (diff.tally.kept.iter())
-            .map(|one| Kept { id: one.id, twin: one.twin, reason: &one.reason })
-            .collect(),
-        pass: diff.pass.map(Into::into),
-        julia_does_it: !diff.pass.is_some_and(opt::Pass::is_ours),
-        cost_before: diff.tally.cost_before,
-        cost_after: diff.tally.cost_after,
+        removed: Vec::new(),
+        kept: Vec::new(),
+        pass: pass.map(|pass| pass.name),
+        julia_does_it: pass.is_none_or(|pass| pass.owner == Owner::Julia),
+        cost_before: total_cost(&diff.before),
+        cost_after: total_cost(&diff.after),
         rewritten: rewritten.map(|statement| statement.id).collect(),
-        moved: diff.tally.moved.iter().map(motion).collect(),
-        unmoved: diff.tally.unmoved.iter().map(motion).collect(),
-    })
-}
-
-fn motion(motion: &opt::Motion) -> Motion<'_> {
-    Motion { id: motion.id, reason: &motion.reason }
+        moved: Vec::new(),
+        unmoved: Vec::new(),
+    };
+    for ruling in &diff.rulings {
+        let (id, reason) = (ruling.id, ruling.reason.to_string());
+        match ruling.fate {
+            Fate::Removed(same_as) => diffed.removed.push(Removed { id, same_as, reason }),
+            Fate::Kept(twin) => diffed.kept.push(Kept { id, twin, reason }),
+            Fate::Moved => diffed.moved.push(Motion { id, reason }),
+            Fate::Unmoved => diffed.unmoved.push(Motion { id, reason }),
+        }
+    }
+    Some(diffed)
 }
 
 fn facts(typing: &Typing) -> Facts<'_> {
@@ -211,15 +213,22 @@ fn missing(Lack { attribute, reason, chain }: &Lack) -> Missing<'_> {
 
 fn verdict(inlining: &Inlining) -> Verdict<'_> {
     Verdict {
-        callee: inlining.callee.as_deref(),
+        callee: inlining.callee.as_ref().map(|(_, call)| &**call),
         inlined: inlining.decision.is_inlined(),
         verdict: inlining.decision.to_string(),
         costliest: inlining.costliest.iter().map(quote).collect(),
     }
 }
 
-fn quote(Quoted { frame, file, line, text, cost, position }: &Quoted) -> Quote<'_> {
-    Quote { signature: frame, id: position.at + 1, text, cost: *cost, file, line: *line }
+fn quote(Quoted { frame, file, line, expr, cost, position }: &Quoted) -> Quote<'_> {
+    Quote {
+        signature: frame,
+        id: position.at + 1,
+        text: expr.to_string(),
+        cost: *cost,
+        file,
+        line: *line,
+    }
 }
 
 fn frame(page: &Page) -> Frame<'_> {
@@ -237,7 +246,7 @@ fn frame(page: &Page) -> Frame<'_> {
         return_type: Some(&*summary.returns.qualified).filter(|printed| !printed.is_empty()),
         return_element: &summary.returns.shown,
         facts: facts(&summary.returns),
-        inlineable: (summary.verdict.ground != opt::Ground::Unjudged)
+        inlineable: (summary.verdict.ground != Ground::Unjudged)
             .then(|| summary.verdict.is_inlineable()),
         cost: summary.verdict.cost,
         threshold: summary.verdict.threshold,
@@ -260,15 +269,15 @@ fn line(statement: &Statement) -> Line<'_> {
     Line {
         id: statement.id,
         number: (statement.number != statement.id).then_some(statement.number),
-        text: &statement.text,
+        text: statement.expr.to_string(),
         ty: statement.typing.as_ref().map(|typing| &*typing.qualified),
         element: statement.typing.as_ref().map(|typing| &*typing.shown),
         facts: statement.typing.as_ref().map(facts).unwrap_or_default(),
         cost: statement.cost,
         callee: statement.function.as_deref(),
-        line: statement.line,
-        remarks: &statement.remarks,
-        inlining: statement.inlining.iter().map(verdict).collect(),
+        line: statement.span.line,
+        remarks: statement.remarks.iter().map(ToString::to_string).collect(),
+        inlining: statement.inlining().map(verdict).collect(),
     }
 }
 

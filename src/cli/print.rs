@@ -32,7 +32,7 @@ pub fn show(print: &Print, stage: Stage) -> Result<Status> {
     })
 }
 
-pub fn diff(print: &Print, pass: Pass, against: Option<&str>) -> Result<Status> {
+pub fn diff(print: &Print, pass: &'static Pass, against: Option<&str>) -> Result<Status> {
     print_each(print, |explorer, call| {
         let mut versus = |listing: &str| explorer.ask(Versus(listing.to_owned()));
         let stage = against.map_or(Ok(Stage::Diff(pass)), &mut versus)?;

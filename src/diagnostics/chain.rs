@@ -2,7 +2,7 @@
 
 use super::finding::Cause;
 use super::source::SourceLoc;
-use crate::listing::{Position, Stability};
+use crate::listing::{Expr, Position, Stability};
 
 /// Of a longer chain, only this many steps at each end are given.
 const END_STEPS: usize = 32;
@@ -22,8 +22,7 @@ pub struct Chain {
 
 #[derive(Debug)]
 pub struct ChainLink {
-    /// The statement, or the name of the argument.
-    pub code: String,
+    pub code: LinkCode,
     pub ty: String,
     /// `None` where a paste prints no type.
     pub stability: Option<Stability>,
@@ -31,6 +30,13 @@ pub struct ChainLink {
     pub function: String,
     pub place: SourceLoc,
     pub position: Position,
+}
+
+#[derive(Debug)]
+pub enum LinkCode {
+    Argument(String),
+    /// With its number, if that is all the name that its value has.
+    Statement(Option<usize>, Expr),
 }
 
 impl Chain {

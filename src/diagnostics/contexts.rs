@@ -14,6 +14,7 @@ use super::point::{Point, PointId};
 use super::source::{SourceLoc, Sources};
 use crate::infer::{Callee, Frame, FrameId, Inferred, Passing};
 use crate::ir::{Op, Slot};
+use crate::listing::{Quoter, Reads};
 use crate::tree::Tree;
 use crate::types::{Memo, Module, Ty, TypeName, Types};
 use crate::world::{MethodId, names};
@@ -223,14 +224,8 @@ impl<'a> Context<'a> {
         (!name.is_empty() && !name.contains('#')).then_some(name)
     }
 
-    pub fn printer(self) -> crate::ir::Printer<'a> {
-        let frame = self.frame();
-        crate::ir::Printer::new(
-            self.types(),
-            &frame.code,
-            frame.method.signature,
-            crate::ir::Reads::Named,
-        )
+    pub fn quoter(self) -> Quoter<'a> {
+        Quoter::new(self.types(), self.frame(), Reads::Named)
     }
 }
 

@@ -23,7 +23,7 @@ mod trace;
 mod tracer;
 mod why;
 
-pub use chain::{Chain, ChainLink};
+pub use chain::{Chain, ChainLink, LinkCode};
 pub use check::{Execution, executions, findings, request_facts};
 pub use contexts::CallTree;
 pub use finding::{Cause, Finding, Occurrence, Scope};

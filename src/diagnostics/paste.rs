@@ -2,12 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::chain::{Chain, ChainLink};
+use super::chain::{Chain, ChainLink, LinkCode};
 use super::finding::{Cause, Finding, Groups, Scope, SymptomKind};
 use super::kinds::{self, dynamic_call, merged_branches, missing_fact, unchecked};
 use super::printed::{PrintedCode, PrintedResult, PrintedRow, Return, TrailEnd, Trails};
 use crate::ir::{Op, escaped};
-use crate::listing::Stability;
+use crate::listing::{Expr, Stability};
 use crate::read::paste::Form;
 
 /// `None` if nothing is found in lowered code, since without types that proves nothing.
@@ -98,8 +98,9 @@ fn result_chain<'a>(trails: &Trails<'a>, result: PrintedResult<'a>) -> Chain {
 }
 
 fn link(row: PrintedRow) -> ChainLink {
+    let PrintedCode { world, printed, listing, .. } = row.code;
     ChainLink {
-        code: escaped(&row.entry().text),
+        code: LinkCode::Statement(None, Expr::of_printed(&world.types, printed, listing, row.at)),
         ty: row.type_text(),
         stability: row.stability(),
         function: escaped(row.code.printed.function().unwrap_or(row.code.name)),

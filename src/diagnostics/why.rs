@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::chain::{Chain, ChainLink};
+use super::chain::{Chain, ChainLink, LinkCode};
 use super::finding::Severity;
 use super::kind::Symptom;
 use super::point::Point;
@@ -101,18 +101,17 @@ fn is_shown<'a>(step: Definition<'a>, asked: Point<'a>, trace: &Trace<'a>) -> bo
 
 fn link(step: Definition) -> ChainLink {
     let point = step.point();
-    let (context, printer) = (point.context, point.context.printer());
+    let (context, quoter) = (point.context, point.context.quoter());
     let (code, value) = match step {
         Definition::Argument(_, slot) => {
-            (format!("argument {}", printer.slot(slot)), context.frame().arguments[slot.index()])
+            (LinkCode::Argument(quoter.slot(slot)), context.frame().arguments[slot.index()])
         }
         Definition::Statement(_) => {
-            let (code, statement) = (printer.statement(point.at), point.statement());
-            match (&statement.op, statement.assigns) {
-                (Op::Return(_), _) => (code, point.operands()[0]),
-                (_, Some(_)) => (code, point.result()),
-                (_, None) => (format!("%{} = {code}", point.at + 1), point.result()),
-            }
+            let (statement, expr) = (point.statement(), quoter.statement(point.at));
+            let is_return = matches!(statement.op, Op::Return(_));
+            let number = (!is_return && statement.assigns.is_none()).then_some(point.at + 1);
+            let value = if is_return { point.operands()[0] } else { point.result() };
+            (LinkCode::Statement(number, expr), value)
         }
     };
     ChainLink {

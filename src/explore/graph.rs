@@ -11,9 +11,8 @@ use super::{Inquiry, Program, Query, Step};
 use crate::diagnostics::{CallTree, Execution, executions};
 use crate::infer::FrameId;
 use crate::lattice::Layers;
-use crate::listing::Stability;
-use crate::opt::Verdict;
-use crate::tree::{Edge, FrameRef, Lister, Site, Stage, Tree, TreeCache};
+use crate::listing::{Stability, Verdict};
+use crate::tree::{Edge, FrameRef, Site, Tree, TreeCache};
 use crate::world::{MethodId, names};
 
 /// Each task or closure takes an inference of its own, and may start ever new ones.
@@ -126,7 +125,7 @@ impl Builder {
     fn number(&mut self, at: FrameRef) -> usize {
         *self.numbers.entry((Rc::as_ptr(&at.tree), at.id)).or_insert_with(|| {
             let (FrameRef { tree, id }, frame) = (&at, at.frame());
-            let returns = Lister::new(tree, *id, Stage::Typed).typing(frame.result, true);
+            let returns = tree.lister(*id).typing(frame.result, true);
             self.nodes.push(Node {
                 label: names::call(&tree.analysis.world.types, frame.instance.signature),
                 file: frame.method.file.clone(),

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::paste::Paste;
 use super::{Inquiry, Program, Query};
 use crate::lattice::{Layers, Switch};
-use crate::tree::{Lister, Reading, Stage};
+use crate::listing::Reading;
 
 #[derive(Debug)]
 pub struct CompareLayers(pub Query);
@@ -57,7 +57,7 @@ impl Inquiry for CompareLayers {
     fn of_program(self, Program { trees, .. }: &mut Program) -> Result<LayerComparison> {
         LayerComparison::around(self.0.layers, |layers| {
             let frame = self.0.frame_under(layers, trees)?;
-            Ok(frame.map(|at| Lister::new(&at.tree, at.id, Stage::Typed).readings()))
+            Ok(frame.map(|at| at.tree.lister(at.id).readings()))
         })
     }
 

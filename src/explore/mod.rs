@@ -54,9 +54,5 @@ pub use worker::{Ticket, Worker, on_engine_thread};
 pub use crate::agreement::{Agreement, Aspect, Audit, Comparison, Difference, Listings};
 pub use crate::editing::Editor;
 pub use crate::julia::{Ancestry, MethodEntry};
-pub use crate::listing::{
-    Callee, Diff, Edit, Inlined, Inlining, Lack, Links, Name, Pick, Quoted, Ruling, Stability,
-    Statement, Typing,
-};
 pub use crate::source::{Insert, TextLine};
-pub use crate::tree::{Reading, Site, Stage};
+pub use crate::tree::{Site, Stage};

@@ -1,10 +1,11 @@
 //! One frame at one stage, in the user's words.
 
+use std::sync::Arc;
+
 use super::{Goal, Query, Route, Step};
 use crate::agreement::Claims;
 use crate::infer::Effects;
-use crate::listing::{Diff, Inlining, Lack, Statement, Typing};
-use crate::opt::Verdict;
+use crate::listing::{Diff, Inlining, Lack, Statement, Thrown, Typing, Verdict};
 use crate::tree::{Site, Stage};
 
 #[derive(Debug)]
@@ -42,7 +43,7 @@ impl Page {
 
     /// The source line of a statement, or else of the method.
     pub fn line_of(&self, statement: &Statement) -> u32 {
-        if statement.line == 0 { self.summary.line } else { statement.line }
+        if statement.span.line == 0 { self.summary.line } else { statement.span.line }
     }
 
     /// What leads back here after a reload.
@@ -67,14 +68,14 @@ pub struct Summary {
     pub file: String,
     pub line: u32,
     pub returns: Typing,
-    /// The type of all that it may throw, if that is known.
-    pub exception: Option<String>,
+    /// `None` if that is not known.
+    pub exception: Option<Thrown>,
     pub effects: Effects,
     pub verdict: Verdict,
     pub attributes: Vec<&'static str>,
     pub lacks: Vec<Lack>,
     /// In the order of the typed code.
-    pub sites: Vec<Inlining>,
+    pub sites: Vec<Arc<Inlining>>,
     /// The call that Julia compiles the method for, where that is wider than this one.
     pub compiled_for: Option<String>,
     /// In a REPL, what the user's files say and Julia does not hold, each with its remedy.

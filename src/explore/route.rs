@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::query::Walk;
 use super::{Query, Step};
 use crate::infer::{Frame, FrameId};
-use crate::ir::{Operand, Printer, Reads};
+use crate::ir;
 use crate::lattice::Layers;
-use crate::listing::Pick;
+use crate::listing::{Operand, Pick, Quoter, Reads};
 use crate::read::Reader;
 use crate::tree::{Edge, FrameRef, Site, Stage, Tree, TreeCache};
 use crate::world::{Match, World, names};
@@ -131,9 +131,9 @@ struct Calls<'a> {
 impl<'a> Calls<'a> {
     fn of(at: &'a FrameRef) -> Self {
         let (frame, types) = (at.frame(), &at.tree.analysis.world.types);
-        let printer = Printer::new(types, &frame.code, frame.method.signature, Reads::Named);
+        let quoter = Quoter::new(types, frame, Reads::Named);
         let spelled =
-            (0..frame.statements.len()).map(|at| spell(frame, &printer, at, SPELLED_DEPTH));
+            (0..frame.statements.len()).map(|at| spell(frame, &quoter, at, SPELLED_DEPTH));
         Self { tree: &at.tree, id: at.id, spelled: spelled.collect() }
     }
 
@@ -165,9 +165,9 @@ impl<'a> Calls<'a> {
         let Self { tree, id, ref spelled } = *self;
         let mut ways: Vec<(Site, Edge)> = Vec::new();
         if wanted.is_optimized {
-            for (index, row) in tree.report(id).before.iter().enumerate() {
-                let site = Site { stage: Stage::Optimized, index, origin: row.origin };
-                let edges = tree.optimized_edges(&row.targets).into_iter();
+            for (index, lead) in tree.leads(id).iter().enumerate() {
+                let site = Site { stage: Stage::Optimized, index, origin: lead.origin };
+                let edges = tree.optimized_edges(&lead.targets).into_iter();
                 ways.extend(edges.chain(tree.inlined_edges(id, site)).map(|edge| (site, edge)));
             }
         }
@@ -203,11 +203,18 @@ impl<'a> Calls<'a> {
     }
 }
 
-fn spell(frame: &Frame, printer: &Printer, at: usize, depth: usize) -> String {
-    let operand = |&operand: &Operand| match operand {
-        Operand::Ssa(source) if depth > 0 => spell(frame, printer, source as usize, depth - 1),
-        Operand::Ssa(_) => String::new(),
-        _ => printer.operand(operand, at),
+/// Part of a stored format, so it does not go through `view`, whose wording may change.
+fn spell(frame: &Frame, quoter: &Quoter, at: usize, depth: usize) -> String {
+    let operand = |&operand: &ir::Operand| match operand {
+        ir::Operand::Ssa(source) if depth > 0 => spell(frame, quoter, source as usize, depth - 1),
+        ir::Operand::Ssa(_) => String::new(),
+        _ => match quoter.operand(operand, at) {
+            Operand::Variable(name)
+            | Operand::Global { name, .. }
+            | Operand::StaticParam(name)
+            | Operand::Constant(name) => name,
+            _ => "$(Expr(:boundscheck))".to_owned(),
+        },
     };
     let operands: Vec<_> =
         frame.code.body.statements[at].op.operands().iter().map(operand).collect();

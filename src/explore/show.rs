@@ -9,7 +9,8 @@ use super::program::Connection;
 use super::wrappers::past_wrappers;
 use super::{Goal, Inquiry, Page, Program, Query, Route, Summary};
 use crate::agreement::Claims;
-use crate::tree::{FrameRef, Lister, Stage};
+use crate::listing::Thrown;
+use crate::tree::{FrameRef, Stage};
 use crate::world::{World, names};
 
 const ONLY_PASTES: &str = "only the listings of a paste can be compared with each other";
@@ -33,11 +34,10 @@ impl Inquiry for ShowPage {
         let mut in_tree = callers.take_while(|caller| Rc::ptr_eq(&caller.tree, &at.tree));
         let is_recursive_call = in_tree.any(|caller| caller.frame().instance.method == method);
 
-        let lister = Lister::new(&at.tree, at.id, query.stage);
-        let mut summary = summary(&world, at, &lister);
+        let mut summary = summary(&world, at);
         let is_covered = matches.found[query.method].covers && !matches.ambiguous;
         summary.effects.nothrow &= is_covered || !walk.steps.is_empty();
-        let (statements, diff) = lister.listing(query.stage);
+        let (statements, diff) = at.tree.listing(at.id, query.stage);
         summary.stale = stale(connection, &world, &query.call).unwrap_or_default();
         let source = at.frame().method.is_users.then(|| world.facts.source(method));
         Ok(Page {
@@ -119,21 +119,27 @@ impl Inquiry for Versus {
     }
 }
 
-fn summary(world: &World, at: &FrameRef, lister: &Lister) -> Summary {
+fn summary(world: &World, at: &FrameRef) -> Summary {
     let frame = at.frame();
-    let report = at.tree.report(at.id);
+    let (report, lister) = (at.tree.report(at.id), at.tree.lister(at.id));
+    let effects = at.tree.effects(at.id);
     let compiled = world.wider_instance(&frame.instance);
     Summary {
         heading: lister.heading(),
         file: frame.method.file.clone(),
         line: frame.method.line,
         returns: lister.typing(frame.result, true),
-        exception: Some(lister.exception(frame.exception, at.tree.effects(at.id))),
-        effects: at.tree.effects(at.id),
+        // The optimizer may prove that nothing is thrown where inference could not.
+        exception: Some(if effects.nothrow {
+            Thrown::Nothing
+        } else {
+            lister.thrown(frame.exception)
+        }),
+        effects,
         verdict: report.verdict,
         attributes: report.attributes.clone(),
-        lacks: report.missing.iter().map(|missing| at.tree.lack(missing)).collect(),
-        sites: report.sites.iter().map(|site| at.tree.inlining(site)).collect(),
+        lacks: report.lacks.clone(),
+        sites: report.sites.clone(),
         compiled_for: compiled.map(|wider| names::call(&world.types, wider.signature)),
         stale: Vec::new(),
     }

@@ -62,6 +62,12 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// A statement's line, or the method's if it has none.
+    pub fn line(&self, at: usize) -> u32 {
+        let line = self.code.body.statements[at].line;
+        if line == 0 { self.method.line } else { line }
+    }
+
     /// What a slot holds on entering a block that is reached; `None` if nothing reads it from there.
     pub fn on_entry(&self, block: usize, slot: Slot) -> Option<Elem> {
         let live = &self.code.flow().live;

@@ -4,7 +4,8 @@ use std::cell::OnceCell;
 
 use rustc_hash::FxHashSet;
 
-use super::{Body, Cfg, Flow, Slot};
+use super::{Body, Cfg, Flow, Slot, escaped};
+use crate::types::Types;
 
 #[derive(Debug)]
 pub struct Code {
@@ -13,6 +14,7 @@ pub struct Code {
     /// For each statement, whether it can only lead to a `throw`, which takes the facts to tell.
     pub error_paths: OnceCell<Vec<bool>>,
     flow: OnceCell<Flow>,
+    /// For each slot, whether an earlier one has the same name.
     repeats_name: OnceCell<Vec<bool>>,
 }
 
@@ -23,11 +25,17 @@ impl Code {
         Self { cfg: Cfg::new(&body), body, error_paths, flow, repeats_name }
     }
 
-    /// Whether an earlier slot has the same name.
-    pub fn repeats_name(&self, slot: Slot) -> bool {
+    /// A variable's name in the source. As in Julia, a temporary is `@_3`, and a name that an
+    /// earlier variable has carries the number too: `x@_3`.
+    pub fn slot_name(&self, types: &Types, slot: Slot) -> String {
         let mut seen = FxHashSet::default();
         let all = || self.body.slots.iter().map(|slot| !seen.insert(slot.name)).collect();
-        self.repeats_name.get_or_init(all)[slot.index()]
+        let name = escaped(types.text(self.body.slots[slot.index()].name));
+        if self.repeats_name.get_or_init(all)[slot.index()] || name.is_empty() {
+            format!("{name}@_{}", slot.0 + 1)
+        } else {
+            name
+        }
     }
 
     #[inline]

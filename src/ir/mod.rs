@@ -6,8 +6,8 @@ mod code;
 mod dominators;
 mod flow;
 mod live;
+mod names;
 mod primitive;
-mod print;
 #[cfg(test)]
 mod tests;
 
@@ -19,5 +19,5 @@ pub use code::Code;
 pub use dominators::{Dominators, Edges, reachable, reversed};
 pub use flow::{Flow, handled_enter};
 pub use live::MOST_LIVE;
+pub use names::{escaped, function_name, static_param_names};
 pub use primitive::{Builtin, Intrinsic, Primitive};
-pub use print::{Printer, Reads, escaped, function_name, static_param_names};

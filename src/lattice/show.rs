@@ -18,6 +18,11 @@ impl Lattice {
         self.show_within(elem, slot_name, &Cell::new(MOST_PARTS))
     }
 
+    /// Without the facts that added layers have of the value as a whole.
+    pub fn show_bare(&self, elem: Elem, slot_name: &dyn Fn(Slot) -> String) -> String {
+        self.bare_within(elem, slot_name, &Cell::new(MOST_PARTS - 1))
+    }
+
     fn show_within(
         &self,
         elem: Elem,
@@ -27,6 +32,16 @@ impl Lattice {
         if parts.replace(parts.get().saturating_sub(1)) == 0 {
             return "…".to_owned();
         }
+        let bare = self.bare_within(elem, slot_name, parts);
+        self.shown_facts(elem, slot_name).iter().fold(bare, |text, fact| text + " " + &fact.1)
+    }
+
+    fn bare_within(
+        &self,
+        elem: Elem,
+        slot_name: &dyn Fn(Slot) -> String,
+        parts: &Cell<usize>,
+    ) -> String {
         let ty = || {
             let text = self.types.show(elem.ty());
             parts.set(parts.get().saturating_sub(text.len() / PART_LENGTH));
@@ -61,13 +76,10 @@ impl Lattice {
             None => value,
         };
         let marks = [(elem.is_limited(), "Limited"), (elem.maybe_undefined(), "MaybeUndef")];
-        let marked = marks
+        marks
             .into_iter()
             .filter(|mark| mark.0)
-            .fold(value, |text, (_, mark)| format!("{mark}({text})"));
-        self.shown_facts(elem, slot_name)
-            .into_iter()
-            .fold(marked, |text, (_, fact)| format!("{text} {fact}"))
+            .fold(value, |text, (_, mark)| format!("{mark}({text})"))
     }
 
     /// `w.item`.

@@ -1,11 +1,26 @@
-//! Code as owned data, which any thread may hold. Never knows how it is printed.
+//! Code as owned data, which any thread may hold. Inference, each pass and the reader of pastes all
+//! produce these statements, and links, diffs, findings and JSON read them. Never knows how they
+//! are printed.
 
 mod diff;
+mod expr;
 mod links;
+mod printed;
+mod quoter;
+mod ruling;
 mod stability;
 mod statement;
+#[cfg(test)]
+mod tests;
+mod typed;
+mod verdict;
 
-pub use diff::{Diff, Edit, Ruling, rename};
+pub use diff::{Diff, total_cost};
+pub use expr::{Expr, Head, Mention, Operand, Target, Verbatim};
 pub use links::{Links, Name};
+pub use quoter::{Quoter, Reads};
+pub use ruling::{Fate, Reason, Ruling};
 pub use stability::Stability;
-pub use statement::{Callee, Inlined, Inlining, Lack, Pick, Position, Quoted, Statement, Typing};
+pub use statement::{Callee, Edit, Inlined, Mark, Pick, Remark, Span, Statement, Thrown, Typing};
+pub use typed::{Lister, Reading, has_result};
+pub use verdict::{Decision, Ground, INFINITE_COST, Inlining, Lack, Position, Quoted, Verdict};

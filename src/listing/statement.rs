@@ -1,10 +1,10 @@
 //! One statement of a listing.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Edit, Ruling, Stability};
-use crate::infer::Effects;
-use crate::opt::Decision;
+use super::{Expr, Head, Inlining, Ruling, Stability};
+use crate::infer::{self, Effects, FrameId};
 use crate::types::Ty;
 use crate::world::MethodId;
 
@@ -18,31 +18,37 @@ pub struct Statement {
     pub block: usize,
     /// The index of the lowered statement that it comes from.
     pub origin: usize,
-    pub line: u32,
-    pub text: String,
+    pub span: Span,
+    /// The callees that inlining brought it through, outermost first.
+    pub inlined: Vec<Arc<Inlined>>,
+    pub expr: Expr,
+    /// The source's name for its value, where it assigns no variable.
+    pub variable: Option<String>,
+    /// The bare name of what it calls.
+    pub function: Option<String>,
+    pub callees: Vec<Callee>,
     pub is_unreached: bool,
     pub is_dynamic: bool,
-    pub is_return: bool,
     /// Whether it only fetches a constant global, which the statements that use it name anyway.
     pub is_lookup: bool,
     /// `None` for a statement that has no value, and in lowered code.
     pub typing: Option<Typing>,
-    /// The source's name for its value, where the text assigns no variable.
-    pub variable: Option<String>,
-    /// The type of all that it may throw; `None` if it throws nothing, or that is not known.
-    pub exception: Option<String>,
-    /// The callees that inlining brought it through, outermost first.
-    pub inlined: Vec<Arc<Inlined>>,
-    pub cost: Option<i64>,
+    /// `None` if it throws nothing, or that is not known.
+    pub exception: Option<Thrown>,
     pub effects: Option<Effects>,
-    /// The bare name of what it calls.
-    pub function: Option<String>,
-    pub callees: Vec<Callee>,
-    pub remarks: Vec<String>,
-    /// One for each method that it calls.
-    pub inlining: Vec<Inlining>,
+    pub cost: Option<i64>,
+    pub remarks: Vec<Remark>,
+    pub marks: Vec<Mark>,
     pub edit: Edit,
-    pub ruling: Option<Ruling>,
+}
+
+/// Where a statement stands in its method's file.
+#[derive(Clone, PartialEq, Debug, Default)]
+pub struct Span {
+    /// 0 if it is not known.
+    pub line: u32,
+    /// `None` where only the line is known, as in the code that Julia lowers or prints.
+    pub columns: Option<Range<u32>>,
 }
 
 /// A line of a method that was inlined. Statements from one line share it.
@@ -64,10 +70,49 @@ pub struct Typing {
     pub facts: Vec<(&'static str, String)>,
 }
 
+/// All that some code may throw.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Thrown {
+    Nothing,
+    Type(String),
+}
+
+/// Why a statement's type is not the whole truth.
+#[derive(Clone, PartialEq, Debug)]
+pub enum Remark {
+    Inference(infer::Remark),
+    /// It reads this variable, which may not be assigned.
+    MaybeUndefined(String),
+    /// A note in a paste, or one on how the paste was read.
+    Paste(String),
+}
+
+/// What an analysis other than the listing's producer has to say about a statement.
+#[derive(Clone, Debug)]
+pub enum Mark {
+    /// One for each method that it calls.
+    Inlining(Arc<Inlining>),
+    Ruling(Ruling),
+}
+
+/// What a pass did to a statement. One that moved is dropped in one place and added in another.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Edit {
+    #[default]
+    Same,
+    Dropped,
+    Added,
+    /// A rewritten statement as it was. In the unified listing, `New` follows.
+    Old,
+    New,
+}
+
 #[derive(Clone, Debug)]
 pub struct Callee {
     pub label: String,
     pub pick: Pick,
+    /// `None` when inference did not look inside.
+    pub frame: Option<FrameId>,
 }
 
 /// One of the callees of a statement.
@@ -76,48 +121,43 @@ pub enum Pick {
     Nth(usize),
     /// This method, under this signature if it is still among them.
     Method(MethodId, Ty),
-    /// Another listing of the same paste.
+    /// The listing of a paste at this index.
     Listing(usize),
 }
 
-/// An attribute that a frame lacks.
-#[derive(Debug)]
-pub struct Lack {
-    pub attribute: &'static str,
-    /// The frame's own statement that costs it, then that of the callee there, and so on down.
-    pub chain: Vec<Quoted>,
-    /// What the last of them does.
-    pub reason: String,
+impl Span {
+    pub fn line(line: u32) -> Self {
+        Self { line, columns: None }
+    }
 }
 
-/// What the inliner did with one method that a statement calls.
-#[derive(Clone, Debug)]
-pub struct Inlining {
-    /// The index of the typed statement.
-    pub origin: usize,
-    /// `None` for a call that is resolved at run time.
-    pub callee: Option<String>,
-    pub decision: Decision,
-    /// The callee's statements that cost most, dearest first.
-    pub costliest: Vec<Quoted>,
+impl Thrown {
+    pub fn ty(&self) -> Option<&str> {
+        if let Thrown::Type(ty) = self { Some(ty) } else { None }
+    }
 }
 
-/// A statement of the typed code of this frame or one below it.
-#[derive(Clone, Debug)]
-pub struct Quoted {
-    /// The call of the frame that it is in.
-    pub frame: String,
-    pub file: String,
-    pub line: u32,
-    pub text: String,
-    pub cost: i64,
-    /// From this frame.
-    pub position: Position,
-}
+impl Statement {
+    pub fn inlining(&self) -> impl Iterator<Item = &Inlining> + Clone {
+        self.marks.iter().filter_map(|mark| match mark {
+            Mark::Inlining(inlining) => Some(&**inlining),
+            _ => None,
+        })
+    }
 
-/// A statement, and the way to it from some frame: each call's statement, method and signature.
-#[derive(Clone, Debug)]
-pub struct Position {
-    pub calls: Vec<(usize, MethodId, Ty)>,
-    pub at: usize,
+    pub fn ruling(&self) -> Option<&Ruling> {
+        self.marks.iter().find_map(|mark| match mark {
+            Mark::Ruling(ruling) => Some(ruling),
+            _ => None,
+        })
+    }
+
+    /// Whether it calls a method that is known, without inlining it.
+    pub fn is_invoke(&self) -> bool {
+        self.expr.head == Head::Invoke
+    }
+
+    pub fn is_call(&self) -> bool {
+        self.function.is_some() || self.is_dynamic
+    }
 }

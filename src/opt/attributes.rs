@@ -1,28 +1,22 @@
 //! A frame's attributes, and for each that it lacks, the statement that costs it.
 
 use std::mem::discriminant;
-use std::rc::Rc;
 
-use rustc_hash::FxHashSet;
+use strum::VariantArray;
 
-use super::Optimizations;
-use super::callees::frames;
 use super::function::{Function, Id, Instruction, Kind};
 use super::memory::{Accesses, Behaviour, Hazards, Impurity, Objects, Part};
-use super::report::Missing;
-use crate::infer::{Analysis, Frame, FrameId};
+use crate::infer::{Analysis, Effects, Frame};
 
-#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
-enum Attribute {
+pub enum Attribute {
     ReadNone,
     ReadOnly,
     ArgMemOnly,
     NoThrow,
     WillReturn,
 }
-
-const ALL: &[Attribute] = <Attribute as strum::VariantArray>::VARIANTS;
 
 pub struct Attributes {
     /// For each attribute that the frame lacks, the typed statement to blame and what it does.
@@ -31,59 +25,39 @@ pub struct Attributes {
 }
 
 impl Attributes {
+    /// `effects` are those that optimizing the frame proves, and `accesses` those of its code.
+    pub fn of(
+        analysis: &Analysis,
+        frame: &Frame,
+        code: &Function,
+        effects: Effects,
+        mut accesses: Accesses,
+    ) -> Self {
+        accesses.summary.trust(analysis, frame, effects);
+        let culprit = |&attribute: &Attribute| match attribute {
+            Attribute::NoThrow => (!effects.nothrow).then(|| thrower(frame, code)),
+            Attribute::WillReturn => (!effects.terminates).then(|| nonterminator(frame, code)),
+            _ => impure(attribute, code, &accesses)
+                .map(|(at, impurity)| (at, impurity.describe(analysis, frame))),
+        };
+        let culprits = Attribute::VARIANTS.iter().map(culprit).collect();
+        Self { culprits, returns_fresh: accesses.summary.returns_fresh }
+    }
+
+    pub fn culprit(&self, attribute: Attribute) -> Option<&(usize, String)> {
+        self.culprits[attribute as usize].as_ref()
+    }
+
     pub fn names(&self) -> Vec<&'static str> {
         let holds = |attribute: Attribute| self.culprits[attribute as usize].is_none();
         let is_implied = |attribute| {
             holds(Attribute::ReadNone)
                 && matches!(attribute, Attribute::ReadOnly | Attribute::ArgMemOnly)
         };
-        let shown = ALL.iter().filter(|&&attribute| holds(attribute) && !is_implied(attribute));
+        let shown = Attribute::VARIANTS
+            .iter()
+            .filter(|&&attribute| holds(attribute) && !is_implied(attribute));
         shown.map(Into::into).chain(self.returns_fresh.then_some("fresh")).collect()
-    }
-}
-
-impl Optimizations {
-    pub(super) fn attributes(&self, analysis: &Analysis, id: FrameId) -> Rc<Attributes> {
-        self.attributes.get(id, || {
-            let (frame, code) = (analysis.frame(id), self.code(analysis, id));
-            let effects = self.summary(analysis, id).effects;
-            let mut accesses = self.accesses(analysis, &code);
-            accesses.summary.trust(analysis, frame, effects);
-            let culprit = |&attribute: &Attribute| match attribute {
-                Attribute::NoThrow => (!effects.nothrow).then(|| thrower(frame, &code)),
-                Attribute::WillReturn => (!effects.terminates).then(|| staller(frame, &code)),
-                _ => impure(attribute, &code, &accesses)
-                    .map(|(at, impurity)| (at, impurity.describe(analysis, frame))),
-            };
-            let culprits = ALL.iter().map(culprit).collect();
-            Rc::new(Attributes { culprits, returns_fresh: accesses.summary.returns_fresh })
-        })
-    }
-
-    pub(super) fn missing_attributes(&self, analysis: &Analysis, id: FrameId) -> Vec<Missing> {
-        let trace = |&attribute: &Attribute| {
-            let culprit = |id| {
-                let (at, reason) =
-                    self.attributes(analysis, id).culprits[attribute as usize].clone()?;
-                Some((self.quote(analysis, id, at), reason))
-            };
-            let (first, mut reason) = culprit(id)?;
-            let (mut chain, mut seen) = (vec![first], FxHashSet::from_iter([id]));
-            while let Some(last) = chain.last()
-                && let Some(inferred) = analysis.frame(last.frame).statements.get(last.at)
-                && let Some(call) = inferred.call
-                && let Some((next, deeper)) = frames(call)
-                    .into_iter()
-                    .filter(|callee| !seen.contains(callee))
-                    .find_map(culprit)
-            {
-                seen.insert(next.frame);
-                chain.push(next);
-                reason = deeper;
-            }
-            Some(Missing { attribute: attribute.into(), chain, reason })
-        };
-        ALL.iter().filter_map(trace).collect()
     }
 }
 
@@ -131,7 +105,7 @@ fn thrower(frame: &Frame, code: &Function) -> (usize, String) {
     }
 }
 
-fn staller(frame: &Frame, code: &Function) -> (usize, String) {
+fn nonterminator(frame: &Frame, code: &Function) -> (usize, String) {
     let reached = frame.code.body.statements.iter().zip(frame.statements.iter()).enumerate();
     let mut stalls = reached.filter_map(|(at, (statement, inferred))| {
         if !inferred.as_ref()?.effects.terminates {

@@ -5,21 +5,32 @@
 //! the frames that an answer depends on a finite, acyclic set, whenever the answer is asked for:
 //! the calls within a cycle of recursion are never inlined and never refined.
 
+use std::rc::Rc;
+
 use smallvec::SmallVec;
 
-use super::Optimizations;
+use super::function::Function;
 use crate::infer::{
     Analysis, Call, Callee, Claim, Dispatch, Effects, Frame, FrameId, Inferred, Optimizer, Passing,
     Target,
 };
 use crate::ir::{Operand, Statement};
-use crate::types::Ty;
+use crate::types::{Ty, Val};
 use crate::world::Global;
+
+/// What the passes ask about other frames.
+pub trait Callees: Optimizer {
+    /// A frame's code after Julia's passes, numbered in order.
+    fn code(&self, analysis: &Analysis, id: FrameId) -> Rc<Function>;
+
+    /// The effects that optimizing a frame proves.
+    fn effects(&self, analysis: &Analysis, id: FrameId) -> Effects;
+}
 
 #[derive(Clone, Copy)]
 pub struct Caller<'a> {
     pub analysis: &'a Analysis,
-    pub optimizations: &'a Optimizations,
+    pub callees: &'a dyn Callees,
     pub frame: &'a Frame,
 }
 
@@ -101,7 +112,7 @@ impl Caller<'_> {
             let late = target.sharpest_frame().map(|callee| self.late_effects(callee));
             return target.effects.and(late.unwrap_or(Effects::TOTAL));
         };
-        let mut refined = self.optimizations.refined_effects(self.analysis, callee);
+        let mut refined = self.callees.refined_effects(self.analysis, callee);
         if refined.no_ub == Claim::IF_NO_INBOUNDS {
             if statement.inbounds {
                 refined.no_ub = Claim::UNPROVEN;
@@ -130,6 +141,12 @@ impl Caller<'_> {
         };
         reads_plainly && (!matches!(inferred.call, Some(Call::Splat(_))) || spreads_plainly())
     }
+}
+
+/// The constant that a frame comes down to, if it has these effects.
+pub fn constant_result(analysis: &Analysis, frame: &Frame, effects: Effects) -> Option<Val> {
+    let is_total = effects.is_foldable(analysis.world.release.rules) && effects.nothrow;
+    analysis.lattice.embeddable(frame.result).filter(|_| is_total)
 }
 
 /// Every frame that a call can enter. A splat iterates before it calls, so those frames come first.

@@ -3,12 +3,12 @@
 use std::cell::LazyCell;
 
 use super::function::{Function, Id, Instruction, Kind, Value};
-use super::verdict::{Ground, INFINITE_COST};
 use crate::infer::{Analysis, Frame};
-use crate::ir::{Builtin, Inlining, Intrinsic, Op, Primitive};
+use crate::ir::{Builtin, Inlining, Intrinsic, Node, Op, Primitive};
 use crate::lattice::Elem;
+use crate::listing::{Ground, INFINITE_COST};
 use crate::types::{Module, Ty};
-use crate::world::Prices;
+use crate::world::{Prices, World};
 
 pub const THRESHOLD: i64 = 100;
 const TUPLE_RESULT_BONUS: i64 = 250;
@@ -18,6 +18,14 @@ const PROTOCOL_BONUS: i64 = 400;
 pub const KNOWN_CALL: i64 = 20;
 const DYNAMIC_CALL: i64 = 1000;
 const BACKWARD_JUMP: i64 = 40;
+
+/// All that the model asks about an operand.
+#[derive(Clone, Copy)]
+pub struct Priced {
+    /// `None` for a concrete type that the world does not have, as in a paste.
+    pub ty: Option<Ty>,
+    pub is_constant: bool,
+}
 
 /// What settles whether a frame is inlined, unless it is limited or a mere constant.
 pub fn ground(analysis: &Analysis, frame: &Frame) -> Ground {
@@ -81,27 +89,17 @@ pub fn cost(analysis: &Analysis, function: &Function, block: usize, id: Id) -> i
                 && function.arguments.iter().copied().any(is_union);
             if is_penalized { DYNAMIC_CALL } else { 1 }
         }
-        &Kind::Primitive(Primitive::Builtin(builtin)) => {
-            builtin_cost(analysis, builtin, instruction, |position| {
-                operands.get(position).map(elem)
-            })
+        &Kind::Primitive(primitive) => {
+            let priced =
+                |it: Elem| Priced { ty: Some(it.ty()), is_constant: it.constant().is_some() };
+            primitive_cost(
+                world,
+                primitive,
+                instruction,
+                operands.iter().map(|it| priced(elem(it))),
+            )
         }
-        &Kind::Primitive(Primitive::Intrinsic(intrinsic)) => {
-            intrinsic_cost(prices, intrinsic, operands.iter().map(elem))
-        }
-        &Kind::Lowered(op) => {
-            match &function[op] {
-                Op::Foreign(_) if prices.foreign_is_plain_call => {
-                    if instruction.result.is_bottom() { 0 } else { KNOWN_CALL }
-                }
-                Op::Foreign(foreign) => {
-                    let name = foreign.name.map(|name| world.types.text(name));
-                    if name == Some("jl_string_ptr") { 1 } else { KNOWN_CALL }
-                }
-                Op::CopyAst(_) => 100,
-                _ => 0,
-            }
-        }
+        &Kind::Lowered(op) => lowered_cost(world, &function[op], instruction.result),
         Kind::Enter(_) => INFINITE_COST,
         kind => {
             let targets = kind.successors().unwrap_or_default();
@@ -111,31 +109,79 @@ pub fn cost(analysis: &Analysis, function: &Function, block: usize, id: Id) -> i
     }
 }
 
+/// The cost of the statement at `at` of code that Julia printed. Only a primitive needs `operands`,
+/// which leave out the primitive itself.
+pub fn printed_cost(
+    world: &World,
+    (at, op): (usize, &Op),
+    primitive: Option<Primitive>,
+    operands: &[Priced],
+    result: Elem,
+) -> i64 {
+    let if_it_returns = |cost| if result.is_bottom() { 0 } else { cost };
+    match (op, primitive) {
+        (_, Some(primitive)) => {
+            let call = Instruction::new(Kind::Primitive(primitive), result, at);
+            primitive_cost(world, primitive, &call, operands.iter().copied())
+        }
+        (Op::Call(_), _) => if_it_returns(DYNAMIC_CALL),
+        (Op::Optimized(node, _), _) if **node == Node::Invoke => if_it_returns(KNOWN_CALL),
+        (Op::Enter { .. }, _) => INFINITE_COST,
+        _ if op.target().is_some_and(|target| target as usize <= at) => BACKWARD_JUMP,
+        _ => lowered_cost(world, op, result),
+    }
+}
+
 fn dynamic_cost(prices: &Prices, call: &Instruction) -> i64 {
     prices.error_path.filter(|_| call.is_on_error_path).unwrap_or(DYNAMIC_CALL)
 }
 
-fn builtin_cost(
-    analysis: &Analysis,
-    builtin: Builtin,
+fn lowered_cost(world: &World, op: &Op, result: Elem) -> i64 {
+    match op {
+        Op::Foreign(_) if world.release.rules.prices.foreign_is_plain_call => {
+            if result.is_bottom() { 0 } else { KNOWN_CALL }
+        }
+        Op::Foreign(foreign) => {
+            let name = foreign.name.map(|name| world.types.text(name));
+            if name == Some("jl_string_ptr") { 1 } else { KNOWN_CALL }
+        }
+        Op::CopyAst(_) => 100,
+        _ => 0,
+    }
+}
+
+fn primitive_cost(
+    world: &World,
+    primitive: Primitive,
     call: &Instruction,
-    operand: impl Fn(usize) -> Option<Elem>,
+    mut operands: impl ExactSizeIterator<Item = Priced>,
 ) -> i64 {
     use Builtin::*;
-    let (types, prices) = (&analysis.world.types, &analysis.world.release.rules.prices);
-    let on_known = |position: usize, cost| match operand(position) {
-        Some(memory) if types.is_concrete(memory.ty()) => cost,
+    let (types, prices) = (&world.types, &world.release.rules.prices);
+    let builtin = match primitive {
+        Primitive::Builtin(builtin) => builtin,
+        Primitive::Intrinsic(intrinsic) => return intrinsic_cost(prices, intrinsic, operands),
+    };
+    let on_known = |memory: Option<Priced>, cost| match memory {
+        Some(memory) if memory.ty.is_none_or(|ty| types.is_concrete(ty)) => cost,
         _ => DYNAMIC_CALL,
     };
+    let is_one_type = |it: Priced| it.ty.map_or(it.is_constant, |ty| types.only_type(ty).is_some());
     match builtin {
         GetField | Tuple | GetGlobal | Throw | FieldType | DoNotDelete | GetBindingType => 0,
         Identical | Isa | TypeOf | IfElse | IsDefined | SizeOf | FieldCount | MemoryRefNew => 1,
         SvecLen | SvecRef => prices.svec_read,
         SetGlobal => prices.global_assignment,
-        MemoryRefGet | MemoryRefIsAssigned => on_known(0, 1),
-        MemoryRefSet => on_known(0, 5),
-        ArrayRef | ConstArrayRef | ArraySet => on_known(1, 4),
-        TypeAssert => operand(1).and_then(|ty| types.only_type(ty.ty())).map_or(4, |_| 1),
+        MemoryRefGet | MemoryRefIsAssigned => on_known(operands.next(), 1),
+        MemoryRefSet => on_known(operands.next(), 5),
+        ArrayRef | ConstArrayRef | ArraySet => on_known(operands.nth(1), 4),
+        TypeAssert => {
+            if operands.nth(1).is_some_and(is_one_type) {
+                1
+            } else {
+                4
+            }
+        }
         // With its operator resolved, it is priced as the call that it makes.
         ModifyField | ModifyGlobal if call.targets.len() == 1 => KNOWN_CALL,
         SetField | SwapField | ModifyField | ReplaceField | SetFieldOnce | SwapGlobal
@@ -156,7 +202,7 @@ fn builtin_cost(
 fn intrinsic_cost(
     prices: &Prices,
     intrinsic: Intrinsic,
-    mut operands: impl ExactSizeIterator<Item = Elem>,
+    mut operands: impl ExactSizeIterator<Item = Priced>,
 ) -> i64 {
     let full = (prices.intrinsic)(intrinsic);
     let may_be = prices.discounts_constants
@@ -165,8 +211,8 @@ fn intrinsic_cost(
     let (mut varying, mut shared) = (0, None);
     let is_discounted = may_be
         && operands.all(|operand| {
-            varying += usize::from(operand.constant().is_none());
-            varying <= 1 && *shared.get_or_insert(operand.ty()) == operand.ty()
+            varying += usize::from(!operand.is_constant);
+            varying <= 1 && *shared.get_or_insert(operand.ty) == operand.ty
         });
     if is_discounted { (full - 1).max(0) / 2 } else { full }
 }

@@ -1,39 +1,40 @@
 //! Merges repeated work, by value numbering over dominators.
 //!
-//! Two instructions are twins when they do the same thing to the same values. If that thing writes
+//! An instruction repeats another when it does the same thing to the same values. If that thing writes
 //! nothing, makes nothing and has no other source of change, nobody can tell how often it ran, and
-//! its result depends only on those values and the memory that it reads. So a twin that has run on
-//! every path to the other can stand in for it, unless something on one of those paths may change
+//! its result depends only on those values and the memory that it reads. So an original that has run on
+//! every path to its repeat can stand in for it, unless something on one of those paths may change
 //! that memory. The paths include those round a loop and those from a throw to its handler.
 //!
-//! The twin need not be free of exceptions, nor sure to end: had it failed, the other would not
+//! The original need not be free of exceptions, nor sure to end: had it failed, the repeat would not
 //! have been reached. The exception to that is a handler, and the graph provides for it: a handler
 //! has an edge from its `Enter`, so nothing inside a `try` dominates what the handler can reach.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Optimizations;
+use super::callees::Caller;
 use super::function::{Function, Id, Kind, Value, Values};
 use super::memory::Behaviour;
-use super::report::{Kept, Removed};
+use super::pass::{Owner, Pass, Unit};
 use crate::infer::{Analysis, Frame};
 use crate::ir::{Dominators, Edges, Intrinsic, Op, Operand, Primitive, reachable, reversed};
+use crate::listing::{Fate, Reason, Ruling};
 use crate::types::{Module, Sym, Ty};
 use crate::world::MethodId;
 
-/// How many of the latest twins are tried for each instruction, which keeps the pass linear.
-const MAX_TWINS: usize = 32;
+/// How many of the latest equal instructions are tried for each instruction, which keeps the pass linear.
+const MAX_CANDIDATES: usize = 32;
 /// How many pairs of blocks are searched to say why a repeat stays, which keeps that linear too.
 const MAX_SEARCHED: usize = 1 << 22;
-/// How many blocks, and how many writes, may lie between a read and its twin, for the same reason.
+/// How many blocks, and how many writes, may lie between a read and its original, for the same reason.
 const MAX_BETWEEN: usize = 1000;
 
-pub struct Merged {
-    /// The instructions keep their ids.
-    pub function: Function,
-    pub removed: Vec<Removed>,
-    pub kept: Vec<Kept>,
-}
+pub const CSE: &Pass = &Pass {
+    name: "cse",
+    title: "CSE",
+    owner: Owner::Rlyeh { verb: "removed" },
+    phases: &[merge_repeats],
+};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Operation {
@@ -45,15 +46,9 @@ pub enum Operation {
     Global(Module, Sym),
 }
 
-/// Needs the instructions to be numbered in order.
-pub fn merge_repeats(
-    optimizations: &Optimizations,
-    analysis: &Analysis,
-    frame: &Frame,
-    function: &Function,
-) -> Merged {
-    let successors = function.successors();
-    let behaviours = optimizations.accesses(analysis, function).each;
+pub fn merge_repeats(unit: &mut Unit) -> bool {
+    let (Caller { analysis, frame, .. }, function) = (unit.caller, &*unit.function);
+    let (successors, behaviours) = (function.successors(), unit.accesses().each);
     let writers = |block: usize| {
         function
             .block(block)
@@ -73,29 +68,26 @@ pub fn merge_repeats(
         handlers: function.handlers(&successors),
         successors,
         reaches: FxHashMap::default(),
-        stand_ins: FxHashMap::default(),
+        replacements: FxHashMap::default(),
         bounds_checks: FxHashMap::default(),
         seen: FxHashMap::default(),
-        removed: Vec::new(),
-        kept: Vec::new(),
+        rulings: Vec::new(),
     };
     for block in numbering.dominators.preorder().to_vec() {
         for &id in function.block(block) {
             numbering.visit(block, id);
         }
     }
-    let Numbering { stand_ins, mut removed, mut kept, .. } = numbering;
-    removed.sort_by_key(|removal| removal.id);
-    kept.sort_by_key(|repeat| repeat.id);
-    let mut function = function.clone();
-    function.retain(|id| !stand_ins.contains_key(&id));
-    for operand in &mut function.values.items {
+    let Numbering { replacements, mut rulings, .. } = numbering;
+    rulings.sort_by_key(|ruling| ruling.id);
+    unit.rulings = rulings;
+    unit.function.retain(|id| !replacements.contains_key(&id));
+    for operand in &mut unit.function.values.items {
         if let Value::Result(id) = operand {
-            *id = *stand_ins.get(id).unwrap_or(id);
+            *id = *replacements.get(id).unwrap_or(id);
         }
     }
-    super::check(analysis, frame, &function, "CSE");
-    Merged { function, removed, kept }
+    !replacements.is_empty()
 }
 
 struct Numbering<'a> {
@@ -112,13 +104,12 @@ struct Numbering<'a> {
     handlers: Vec<Edges>,
     /// For some blocks, those that can run after them.
     reaches: FxHashMap<usize, FxHashSet<usize>>,
-    stand_ins: FxHashMap<Id, Id>,
+    replacements: FxHashMap<Id, Id>,
     /// The first bounds check of each setting: within one piece of code they all agree.
     bounds_checks: FxHashMap<Option<bool>, Id>,
     /// The instructions that stay, with their blocks, by what they compute.
     seen: FxHashMap<(Operation, Values), Vec<(usize, Id)>>,
-    removed: Vec<Removed>,
-    kept: Vec<Kept>,
+    rulings: Vec<Ruling>,
 }
 
 impl Numbering<'_> {
@@ -131,66 +122,69 @@ impl Numbering<'_> {
         if is_commutative(operation) && !self.seen.contains_key(&key) {
             key.1.reverse();
         }
-        let twins = self.seen.get(&key).into_iter().flatten().rev().take(MAX_TWINS);
-        let twins: Vec<_> = twins.copied().collect();
-        // What keeps the nearest twin from standing in lies on the way from the others too.
-        let above = twins.iter().find(|twin| self.dominators.dominates(twin.0, block));
-        let blocked = match above.map(|&twin| (twin.1, self.obstacle(twin, (block, id)))) {
-            Some((twin, None)) => {
-                self.stand_ins.insert(id, twin);
-                let reason = self.merit(id, twin);
-                self.removed.push(Removed {
-                    id: id.index() + 1,
-                    same_as: twin.index() + 1,
-                    reason,
-                });
+        let candidates = self.seen.get(&key).into_iter().flatten().rev().take(MAX_CANDIDATES);
+        let candidates: Vec<_> = candidates.copied().collect();
+        // What keeps the nearest original from standing in lies on the way from the others too.
+        let above = candidates.iter().find(|original| self.dominators.dominates(original.0, block));
+        let blocked = match above
+            .map(|&original| (original.1, self.obstacle(original, (block, id))))
+        {
+            Some((original, None)) => {
+                self.replacements.insert(id, original);
+                let reason = self.merit(id, original);
+                self.rule(id, Fate::Removed(original.number()), reason);
                 return;
             }
-            Some((twin, Some(reason))) => Some((twin, reason)),
-            None => twins.iter().find_map(|&(from, twin)| {
+            Some((original, Some(reason))) => Some((original, reason)),
+            None => candidates.iter().find_map(|&(from, original)| {
                 let detour = self.detour(from, block)?;
                 let reason = self.hindrance(id);
-                Some((twin, reason.unwrap_or_else(|| format!("%{} {detour}", twin.0 + 1))))
+                Some((original, reason.unwrap_or_else(|| Reason::about(original.number(), detour))))
             }),
         };
-        if let Some((twin, reason)) = blocked {
-            self.kept.push(Kept { id: id.index() + 1, twin: twin.index() + 1, reason });
+        if let Some((original, reason)) = blocked {
+            self.rule(id, Fate::Kept(original.number()), reason);
         }
         self.seen.entry(key).or_default().push((block, id));
     }
 
-    /// Why an instruction must run each time, whatever lies between.
-    fn hindrance(&self, id: Id) -> Option<String> {
-        let impurity = self.behaviours[id.index()].unrepeatable()?;
-        Some(format!("it {}", impurity.describe(self.analysis, self.frame)))
+    fn rule(&mut self, id: Id, fate: Fate, reason: Reason) {
+        self.rulings.push(Ruling { id: id.number(), fate, reason });
     }
 
-    /// Why a twin cannot stand in for a repeat that it dominates. Each comes with its block.
-    fn obstacle(&self, (from, twin): (usize, Id), (to, repeat): (usize, Id)) -> Option<String> {
-        let reads = &self.behaviours[twin.index()].reads;
-        let hindrance = self.hindrance(repeat).or_else(|| self.hindrance(twin));
+    /// Why an instruction must run each time, whatever lies between.
+    fn hindrance(&self, id: Id) -> Option<Reason> {
+        let impurity = self.behaviours[id.index()].unrepeatable()?;
+        Some(Reason::of(format!("it {}", impurity.describe(self.analysis, self.frame))))
+    }
+
+    /// Why an original cannot stand in for a repeat that it dominates. Each comes with its block.
+    fn obstacle(&self, (from, original): (usize, Id), (to, repeat): (usize, Id)) -> Option<Reason> {
+        let reads = &self.behaviours[original.index()].reads;
+        let hindrance = self.hindrance(repeat).or_else(|| self.hindrance(original));
         if hindrance.is_some() || reads.is_empty() {
             return hindrance;
         }
-        // A path that comes back to the twin's block runs the twin again, and counts from there.
+        // A path that comes back to the original's block runs the original again, and counts from there.
         let starts: &[usize] = if from == to { &[] } else { &self.ways_in[to] };
         let passed = reachable(&self.ways_in, starts, |block| block == from);
         let mut passed: Vec<_> =
             passed.take(MAX_BETWEEN + 1).map(|block| (block, u32::MAX)).collect();
-        let too_far = || Some(format!("%{} is too far back to rule out a write", twin.0 + 1));
+        let too_far =
+            || Some(Reason::about(original.number(), "is too far back to rule out a write"));
         if passed.len() > MAX_BETWEEN {
             return too_far();
         }
         passed.push((to, repeat.0));
         passed.sort_unstable();
         let mut writers = passed.into_iter().flat_map(|(block, end)| {
-            let start = if block == from { twin.0 + 1 } else { 0 };
+            let start = if block == from { original.0 + 1 } else { 0 };
             let place = |id: u32| self.writers[block].partition_point(|writer| writer.0 < id);
             &self.writers[block][place(start)..place(end)]
         });
         let found = writers.by_ref().take(MAX_BETWEEN).find_map(|writer| {
             let impurity = self.behaviours[writer.index()].disturbs(reads, self.analysis)?;
-            Some(format!("%{} {}", writer.0 + 1, impurity.describe(self.analysis, self.frame)))
+            Some(Reason::about(writer.number(), impurity.describe(self.analysis, self.frame)))
         });
         found.or_else(|| writers.next().and_then(|_| too_far()))
     }
@@ -201,14 +195,14 @@ impl Numbering<'_> {
             Value::Named(named) => Value::Constant(self.analysis.world.binding(named).val),
             Value::Result(id) => Value::Result(match self.function[id].kind {
                 Kind::BoundsCheck(setting) => *self.bounds_checks.entry(setting).or_insert(id),
-                _ => *self.stand_ins.get(&id).unwrap_or(&id),
+                _ => *self.replacements.get(&id).unwrap_or(&id),
             }),
             other => other,
         }
     }
 
-    /// Why a twin that can run before a block may not have; `None` if it never runs before it.
-    fn detour(&mut self, twin: usize, block: usize) -> Option<&'static str> {
+    /// Why an original that can run before a block may not have; `None` if it never runs before it.
+    fn detour(&mut self, original: usize, block: usize) -> Option<&'static str> {
         if self.reaches.len() * self.successors.len() > MAX_SEARCHED {
             return None;
         }
@@ -216,30 +210,34 @@ impl Numbering<'_> {
             let search = || reachable(&self.successors, &[from], |_| false).collect();
             self.reaches.entry(from).or_insert_with(search).contains(&block)
         };
-        let mut left = self.handlers[twin].iter().filter(|it| !self.handlers[block].contains(it));
+        let mut left =
+            self.handlers[original].iter().filter(|it| !self.handlers[block].contains(it));
         if left.any(|&handler| reaches(handler)) {
             Some("is inside a try, and its handler can get here without it")
         } else {
-            reaches(twin).then_some("does not run on every path that leads here")
+            reaches(original).then_some("does not run on every path that leads here")
         }
     }
 
-    fn merit(&mut self, id: Id, twin: Id) -> String {
+    fn merit(&mut self, id: Id, original: Id) -> Reason {
         let function = self.function;
-        let [own, twins] =
-            [id, twin].map(|id| function.operands(id).first().map(|&first| self.number(first)));
-        let order = if own == twins { "" } else { " in the other order" };
-        let throws = if function[twin].effects.nothrow {
+        let [own, earlier] =
+            [id, original].map(|id| function.operands(id).first().map(|&first| self.number(first)));
+        let order = if own == earlier { "" } else { " in the other order" };
+        let throws = if function[original].effects.nothrow {
             ""
         } else {
             "; had it thrown, this would not be reached"
         };
-        let attribute = if self.behaviours[twin.index()].reads.is_empty() {
+        let attribute = if self.behaviours[original.index()].reads.is_empty() {
             "is readnone"
         } else {
             "is readonly, with no write to what it reads in between"
         };
-        format!("%{} has the same operands{order} and {attribute}{throws}", twin.0 + 1)
+        Reason::about(
+            original.number(),
+            format!("has the same operands{order} and {attribute}{throws}"),
+        )
     }
 }
 

@@ -5,7 +5,12 @@
 //! outwards from what must stay also clears values that only feed each other round a loop.
 
 use super::function::{Function, Id, Kind, Scratch, Value};
+use super::pass::{Owner, Pass};
 use crate::ir::Op;
+
+/// It follows every other pass of Julia's, so as a pass of its own it is only the last of those runs.
+pub const DCE: &Pass =
+    &Pass { name: "dce", title: "dead-code removal", owner: Owner::Julia, phases: &[] };
 
 #[derive(Clone, Copy, PartialEq)]
 enum Mark {

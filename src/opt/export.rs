@@ -1,25 +1,20 @@
 //! The code after the last pass, as commands that Julia can run.
 
+use super::cache::Optimizations;
 use super::function::{Function, Id, Instruction, Kind, Value};
-use super::{Optimizations, listing};
+use super::pipeline::by_owner;
 use crate::infer::{Analysis, FrameId};
 use crate::ir::{Op, Operand, Primitive};
 use crate::types::{self, Ty, Types, Val};
 use crate::world::{Command, CommandInput, World};
 
-impl Optimizations {
-    /// One command for each row of the final listing.
-    pub fn commands(&self, analysis: &Analysis, id: FrameId) -> Vec<Command> {
-        let function = self.final_code(analysis, id);
-        let positions = listing::positions(&function);
-        let exporter = Exporter {
-            world: &analysis.world,
-            types: &analysis.world.types,
-            function: &function,
-            positions,
-        };
-        function.code().map(|(_, id)| exporter.command(&function[id])).collect()
-    }
+/// One command for each statement of the final listing.
+pub fn commands(analysis: &Analysis, optimizations: &Optimizations, id: FrameId) -> Vec<Command> {
+    let (world, function) =
+        (&analysis.world, &optimizations.code_after(analysis, id, by_owner().1));
+    let exporter =
+        Exporter { world, types: &world.types, function, positions: function.positions() };
+    function.code().map(|(_, id)| exporter.command(&function[id])).collect()
 }
 
 struct Exporter<'a> {

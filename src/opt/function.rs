@@ -12,6 +12,7 @@ use super::lists::{List, Lists};
 use crate::infer::{Analysis, Effects, FrameId};
 use crate::ir::{Builtin, Edges, Op, Primitive, reachable};
 use crate::lattice::{Elem, Elems};
+use crate::listing::Decision;
 use crate::types::{TypeName, Val};
 
 /// A pass's working list, which for most functions needs no allocation.
@@ -30,6 +31,17 @@ pub struct Function {
     pub edges: Lists<u32>,
     pub targets: Lists<FrameId>,
     pub ops: Vec<Rc<Op>>,
+    /// What the inliner made of the frame's own calls.
+    pub resolutions: Vec<Resolution>,
+}
+
+/// What became of one case of a call.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub struct Resolution {
+    pub origin: usize,
+    pub callee: Option<FrameId>,
+    /// `None` when the callee's own verdict settled it.
+    pub overruled: Option<Decision>,
 }
 
 impl Function {
@@ -43,6 +55,7 @@ impl Function {
         self.edges.items.clear();
         self.targets.items.clear();
         self.ops.clear();
+        self.resolutions.clear();
     }
 
     /// Adds an instruction, which the caller must list in a block.
@@ -102,13 +115,13 @@ impl Function {
     }
 
     /// Makes an instruction the phi of these values, each with the block that it comes from.
-    pub fn make_phi(&mut self, id: Id, arrivals: impl Iterator<Item = (u32, Value)> + Clone) {
-        self[id].kind = Kind::Phi(self.edges.add(arrivals.clone().map(|(from, _)| from)));
-        self[id].operands = self.values.add(arrivals.map(|(_, value)| value));
+    pub fn make_phi(&mut self, id: Id, incoming: impl Iterator<Item = (u32, Value)> + Clone) {
+        self[id].kind = Kind::Phi(self.edges.add(incoming.clone().map(|(from, _)| from)));
+        self[id].operands = self.values.add(incoming.map(|(_, value)| value));
     }
 
     /// What a phi takes from each block; nothing for any other instruction.
-    pub fn arrivals(&self, id: Id) -> impl Iterator<Item = (u32, Value)> {
+    pub fn incoming(&self, id: Id) -> impl Iterator<Item = (u32, Value)> {
         let edges = if let Kind::Phi(edges) = self[id].kind { edges } else { List::EMPTY };
         self.edges[edges].iter().copied().zip(self.operands(id).iter().copied())
     }
@@ -137,6 +150,15 @@ impl Function {
     pub fn code(&self) -> impl Iterator<Item = (usize, Id)> {
         let blocks = self.blocks.iter().enumerate();
         blocks.flat_map(|(block, &ids)| self.ids[ids].iter().map(move |&id| (block, id)))
+    }
+
+    /// For each instruction, its place in the code.
+    pub fn positions(&self) -> Vec<u32> {
+        let mut positions = vec![0; self.instructions.len()];
+        for ((_, id), position) in self.code().zip(0..) {
+            positions[id.index()] = position;
+        }
+        positions
     }
 
     /// Calls `visit` on each instruction in order. It must not change the blocks' lists.
@@ -271,6 +293,7 @@ impl Function {
             blocks: Vec::with_capacity(self.blocks.len()),
             ids: Lists::with_capacity(count as usize),
             values: Lists::with_capacity(operands),
+            resolutions: self.resolutions.clone(),
             ..Self::default()
         };
         let rename =

@@ -1,32 +1,63 @@
-//! The code as each of Julia's passes leaves it, for listings that can be compared.
+//! The code on both sides of a pass, for listings that can be compared.
 //!
-//! Dead code is swept after every pass. The last sweep is shown as a pass of its own, so the pass
-//! before it is shown unswept.
+//! Dead code is swept after each of Julia's passes. The last sweep is shown as a pass of its own, so
+//! the pass before it is shown unswept.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::callees::Caller;
+use super::cache::Optimizations;
+use super::callees::{Callees, constant_result};
 use super::cost::KNOWN_CALL;
+use super::dead_code::DCE;
 use super::function::{Function, Kind};
-use super::inline::Resolution;
-use super::report::{Pass, Row, Step, Tally};
+use super::inline::INLINING;
+use super::listing::Describer;
+use super::pass::{Owner, Pass};
+use super::pipeline::{by_owner, run};
+use super::report::Report;
 use super::simplify::{merge_blocks, sweep};
-use super::verdict::Decision;
-use super::{constant_result, listing, run_passes};
-use crate::infer::{Analysis, Frame};
-use crate::ir::{Printer, Reads, Statement};
+use crate::infer::{Analysis, FrameId};
+use crate::listing::{Decision, Reads, Ruling, Statement};
 
-pub struct History<'a> {
-    caller: Caller<'a>,
+/// A statement of `before` has its number for its id. One of `after` has the id of the statement
+/// that it continues, or a higher one if it is new.
+pub struct Sides {
+    pub before: Vec<Statement>,
+    pub after: Vec<Statement>,
+    pub rulings: Vec<Ruling>,
+}
+
+/// Only the code that Julia ends with is kept, so the passes run anew each time.
+pub fn sides(
+    analysis: &Analysis,
+    optimizations: &Optimizations,
+    (id, report): (FrameId, &Report),
+    pass: &'static Pass,
+) -> Sides {
+    let describer = Describer::new(analysis, optimizations, id, report);
+    if pass.owner == Owner::Julia {
+        return History::of(describer).sides(pass);
+    }
+    let (julias, ours) = by_owner();
+    let earlier = &ours[..pass.position() - julias.len()];
+    let mut code = optimizations.code_after(analysis, id, earlier).renumbered();
+    let before = describer.statements(&code);
+    let mut unit = optimizations.unit(analysis, describer.frame, &[], &mut code);
+    run(&[pass], &mut unit, |_, _| {});
+    Sides { before, rulings: unit.rulings, after: describer.statements(&code) }
+}
+
+/// The code as each of Julia's passes leaves it.
+struct History<'a> {
+    describer: Describer<'a>,
     /// Whether the frame comes down to a constant, whatever the passes leave.
     is_constant: bool,
     /// For each instruction as now numbered, a serial that renumbering does not change. Those of
     /// the typed statements are their indices.
     serials: Vec<usize>,
     next_serial: usize,
-    /// For each pass that ran, in order, the code before its sweep and after it.
-    passes: Vec<(Pass, Snapshot, Snapshot)>,
-    resolutions: Vec<Resolution>,
+    /// For each pass that changed the code, its position, and the code before its sweep and after it.
+    passes: Vec<(usize, Snapshot, Snapshot)>,
 }
 
 struct Snapshot {
@@ -35,27 +66,22 @@ struct Snapshot {
 }
 
 impl<'a> History<'a> {
-    pub fn of(caller: Caller<'a>) -> Self {
+    fn of(describer: Describer<'a>) -> Self {
+        let Describer { analysis, optimizations, frame, .. } = describer;
+        let caller = optimizations.caller(analysis, frame);
         let effects = caller.statement_effects();
-        let constant =
-            constant_result(caller.analysis, caller.frame, caller.frame_effects(&effects));
-        let (serials, next_serial, passes, resolutions) = Default::default();
-        let mut history = Self {
-            caller,
-            is_constant: constant.is_some(),
-            serials,
-            next_serial,
-            passes,
-            resolutions,
-        };
-        let sweep = |pass, function: &mut _| history.sweep(pass, function);
-        history.resolutions = run_passes(caller, &effects, &mut Function::default(), true, sweep);
-        name_primitives(caller.analysis, &mut history.passes[0].2.function);
+        let is_constant =
+            constant_result(analysis, frame, caller.frame_effects(&effects)).is_some();
+        let (serials, next_serial, passes, mut code) = Default::default();
+        let mut history = Self { describer, is_constant, serials, next_serial, passes };
+        let mut unit = optimizations.unit(analysis, frame, &effects, &mut code);
+        run(by_owner().0, &mut unit, |pass, function| history.sweep(pass, function));
+        name_primitives(analysis, &mut history.passes[0].2.function);
         history
     }
 
     /// Sweeps up after a pass, and notes the code on both sides of that.
-    fn sweep(&mut self, pass: Pass, function: &mut Function) {
+    fn sweep(&mut self, pass: &Pass, function: &mut Function) {
         let added = function.instructions.len() - self.serials.len();
         self.serials.extend(self.next_serial..self.next_serial + added);
         self.next_serial += added;
@@ -64,62 +90,103 @@ impl<'a> History<'a> {
         self.serials = function.code().map(|(_, old)| self.serials[old.index()]).collect();
         *function = function.renumbered();
         let swept = Snapshot { function: function.clone(), serials: self.serials.clone() };
-        self.passes.pop_if(|last| last.0 == pass);
-        self.passes.push((pass, unswept, swept));
+        self.passes.pop_if(|last| last.0 == pass.position());
+        self.passes.push((pass.position(), unswept, swept));
     }
 
-    /// One of Julia's passes. The last of them leaves `optimized`.
-    pub fn step(&self, pass: Pass, optimized: &[Row]) -> Step {
-        let serial = |row: &Row| match self.is_constant {
-            true => self.next_serial,
-            false => self.serials[row.id - 1],
+    fn sides(&self, pass: &Pass) -> Sides {
+        let mut after = if pass == DCE { self.last() } else { self.after(pass.position()) };
+        let mut before = match pass.position().checked_sub(1) {
+            Some(earlier) => self.after(earlier),
+            None => self.typed(&after),
         };
-        let after = match pass {
-            Pass::Dce => {
-                optimized.iter().map(|row| Row { id: serial(row), ..row.clone() }).collect()
-            }
-            _ => self.rows_after(pass as usize),
-        };
-        let before = match (pass as usize).checked_sub(1) {
-            Some(earlier) => self.rows_after(earlier),
-            None => typed_rows(self.caller.analysis, self.caller.frame, &after),
-        };
-        identified(pass, before, after)
-    }
-
-    /// With serials for ids. A pass that did not run leaves what the one before it did.
-    fn rows_after(&self, position: usize) -> Vec<Row> {
-        let last = self.passes.len() - 1;
-        let (_, unswept, swept) = &self.passes[position.min(last)];
-        let Snapshot { function, serials } = if position >= last { unswept } else { swept };
-        let mut rows = listing::rows(self.caller.analysis, self.caller.frame, function);
-        rows.iter_mut().for_each(|row| row.id = serials[row.id - 1]);
-        if position == Pass::Ssa as usize {
-            self.price_calls(&mut rows);
+        let mut ids: FxHashMap<_, _> = before.iter().map(|it| (it.id, it.number)).collect();
+        for statement in before.iter_mut().chain(&mut after) {
+            let unused = ids.len() + 1;
+            statement.id = *ids.entry(statement.id).or_insert(unused);
         }
-        rows
+        if pass == INLINING {
+            self.identify_calls(&before, &mut after);
+        }
+        Sides { before, after, rulings: Vec::new() }
+    }
+
+    /// The code that Julia ends with. Here and below, a statement has its serial for its id.
+    fn last(&self) -> Vec<Statement> {
+        let Describer { analysis, optimizations, id, .. } = self.describer;
+        let mut statements = self.describer.statements(&optimizations.code(analysis, id));
+        for Statement { id, .. } in &mut statements {
+            *id = if self.is_constant { self.next_serial } else { self.serials[*id - 1] };
+        }
+        statements
+    }
+
+    /// A pass that changed nothing leaves what the one before it did.
+    fn after(&self, position: usize) -> Vec<Statement> {
+        let count = self.passes.partition_point(|pass| pass.0 <= position);
+        let (_, unswept, swept) = &self.passes[count - 1];
+        let Snapshot { function, serials } =
+            if count == self.passes.len() { unswept } else { swept };
+        let mut statements = self.describer.statements(function);
+        statements.iter_mut().for_each(|it| it.id = serials[it.id - 1]);
+        if position < INLINING.position() {
+            self.price_calls(&mut statements);
+        }
+        statements
+    }
+
+    /// The typed code, each statement priced and named as in its SSA form.
+    fn typed(&self, ssa: &[Statement]) -> Vec<Statement> {
+        let Describer { analysis, frame, lister, .. } = &self.describer;
+        let describe = |lowered: Statement| {
+            let at = lowered.origin;
+            let has_value = frame.code.body.statements[at].op.has_value();
+            let result = frame.statements.get(at).filter(|_| has_value).map(|it| it.result);
+            let is_used = !lowered.expr.head.gives_token();
+            let typing = result.map(|it| lister.typing(analysis.lattice.plain(it), is_used));
+            Statement { id: at, function: None, typing, cost: Some(0), ..lowered }
+        };
+        let mut typed: Vec<_> = lister.lowered(Reads::Numbered).into_iter().map(describe).collect();
+        for from in ssa {
+            let own = &mut typed[from.origin];
+            own.cost = own.cost.zip(from.cost).map(|(sum, cost)| sum.saturating_add(cost));
+            if from.id == own.id {
+                Statement {
+                    function: own.function,
+                    is_dynamic: own.is_dynamic,
+                    effects: own.effects,
+                    exception: own.exception,
+                    remarks: own.remarks,
+                    ..
+                } = from.clone();
+            }
+        }
+        typed
     }
 
     /// Before inlining, a call that will be resolved costs what it would if it were not inlined.
-    fn price_calls(&self, rows: &mut [Row]) {
-        let dynamic =
-            self.resolutions.iter().filter(|one| one.overruled == Some(Decision::Dynamic));
-        let dynamic: FxHashSet<_> = dynamic.map(|one| one.origin).collect();
-        for row in rows.iter_mut().filter(|row| row.is_dynamic && !dynamic.contains(&row.origin)) {
-            row.is_dynamic = false;
-            row.cost = row.cost.min(KNOWN_CALL);
+    fn price_calls(&self, statements: &mut [Statement]) {
+        let report = self.describer.report;
+        let is_resolved = |at| report.sites_at(at).all(|site| site.decision != Decision::Dynamic);
+        for call in statements.iter_mut().filter(|it| it.is_dynamic && is_resolved(it.origin)) {
+            (call.is_dynamic, call.effects, call.exception) = (false, None, None);
+            call.cost = call.cost.min(Some(KNOWN_CALL));
+            call.remarks.clear();
         }
     }
-}
 
-/// Turns the rows' serials into the ids of one step.
-fn identified(pass: Pass, mut before: Vec<Row>, mut after: Vec<Row>) -> Step {
-    let mut ids: FxHashMap<_, _> = before.iter().map(|row| (row.id, row.number)).collect();
-    for row in before.iter_mut().chain(&mut after) {
-        let unused = ids.len() + 1;
-        row.id = *ids.entry(row.id).or_insert(unused);
+    /// The inliner writes each call of a method anew. One that it only resolves is still the same statement.
+    fn identify_calls(&self, before: &[Statement], after: &mut [Statement]) {
+        let is_inlined = |at| self.describer.report.sites_at(at).any(|it| it.decision.is_inlined());
+        let present: FxHashSet<_> = after.iter().map(|it| it.id).collect();
+        let mut gone: FxHashMap<_, _> = (before.iter())
+            .filter(|it| it.is_call() && !present.contains(&it.id) && !is_inlined(it.origin))
+            .map(|it| ((it.origin, it.function.clone()), it.id))
+            .collect();
+        for call in after.iter_mut().filter(|it| it.id > before.len() && it.is_call()) {
+            call.id = gone.remove(&(call.origin, call.function.clone())).unwrap_or(call.id);
+        }
     }
-    Step::new(pass, before, after, Tally::default())
 }
 
 /// The code without the copies and jumps that a pass leaves as scaffolding.
@@ -151,40 +218,4 @@ fn name_primitives(analysis: &Analysis, function: &mut Function) {
             function[id].call_directly(primitive);
         }
     });
-}
-
-/// The typed code, each statement priced and named as in its SSA form.
-fn typed_rows(analysis: &Analysis, frame: &Frame, ssa: &[Row]) -> Vec<Row> {
-    let body = &frame.code.body;
-    let printer =
-        Printer::new(&analysis.world.types, &frame.code, frame.method.signature, Reads::Numbered);
-    let row = |(at, statement): (usize, &Statement)| Row {
-        id: at,
-        number: at + 1,
-        block: frame.code.cfg.block_of(at) + 1,
-        text: printer.statement(at),
-        result: frame
-            .statements
-            .get(at)
-            .filter(|_| statement.op.has_value())
-            .map(|inferred| analysis.lattice.plain(inferred.result)),
-        cost: 0,
-        callee: None,
-        is_dynamic: false,
-        origin: at,
-        line: statement.line,
-        targets: Vec::new(),
-        copied_from: None,
-        variable: None,
-    };
-    let mut rows: Vec<_> = body.statements.iter().enumerate().map(row).collect();
-    for from in ssa {
-        let row = &mut rows[from.origin];
-        row.cost = row.cost.saturating_add(from.cost);
-        if from.id == row.id {
-            row.callee.clone_from(&from.callee);
-            row.is_dynamic = from.is_dynamic;
-        }
-    }
-    rows
 }

@@ -19,6 +19,11 @@ impl Id {
     pub fn index(self) -> usize {
         self.0 as usize
     }
+
+    /// What listings and rulings call it.
+    pub fn number(self) -> usize {
+        self.index() + 1
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]

@@ -1,7 +1,7 @@
 //! Moves work that is the same in every iteration to just before its loop.
 //!
 //! An instruction is invariant when its operands come from outside the loop, it could be merged
-//! with a twin, and nothing in the loop disturbs what it reads. Every run of it then gives what one
+//! with a repeat, and nothing in the loop disturbs what it reads. Every run of it then gives what one
 //! run at the loop's entry would. That one run is harmless in either of two cases:
 //!
 //! - Entering the loop surely leads to it, past nothing that could be seen, throw or hang. Whatever
@@ -11,55 +11,50 @@
 //!
 //! Inner loops go first, so an instruction can leave several.
 
-use std::cell::LazyCell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Optimizations;
+use super::callees::{Callees, Caller};
 use super::cse::operation;
 use super::function::{Function, Id, Instruction, Kind};
 use super::loops::{Loop, innermost_loops, put_before_loops};
 use super::memory::{Behaviour, Part};
-use super::report::Motion;
+use super::pass::{Owner, Pass, Unit};
 use super::unchecked::is_unchecked;
-use crate::infer::{Analysis, Effects, Frame, Optimizer, Outcome};
+use crate::infer::{Analysis, Effects, Frame, Outcome};
 use crate::ir::reversed;
+use crate::listing::{Fate, Reason, Ruling};
 
 /// Of loops in loops, so many levels are worked on. Each level is a pass over the whole function.
 const DEEPEST_NEST: usize = 32;
 
-pub struct Hoisted {
-    /// The instructions keep their ids.
-    pub function: Function,
-    pub moved: Vec<Motion>,
-    pub unmoved: Vec<Motion>,
-}
+pub const LICM: &Pass = &Pass {
+    name: "licm",
+    title: "hoisting",
+    owner: Owner::Rlyeh { verb: "moved" },
+    phases: &[hoist_invariants],
+};
 
-/// Needs the instructions to be numbered in order.
-pub fn hoist_invariants(
-    optimizations: &Optimizations,
-    analysis: &Analysis,
-    frame: &Frame,
-    code: &Function,
-) -> Hoisted {
-    let mut function = code.clone();
-    let behaviours = LazyCell::new(|| optimizations.accesses(analysis, code).each);
-    let (mut moved, mut unmoved) = (FxHashMap::default(), FxHashMap::default());
+fn hoist_invariants(unit: &mut Unit) -> bool {
+    let Caller { analysis, callees, frame } = unit.caller;
+    let mut behaviours = None;
+    let mut rulings = FxHashMap::default();
     // Blocks are renumbered as entries are added, so a loop is known by its header's last instruction.
     let mut done = FxHashSet::default();
     for _ in 0..DEEPEST_NEST {
-        let loops = innermost_loops(&function, |header| !done.contains(&function.exit(header)));
+        let loops =
+            innermost_loops(unit.function, |header| !done.contains(&unit.function.exit(header)));
         if loops.is_empty() {
             break;
         }
-        let may_be_undefined = &possibly_undefined(&function);
+        let behaviours = &behaviours.get_or_insert_with(|| unit.accesses().each)[..];
+        let function = &*unit.function;
+        let may_be_undefined = &possibly_undefined(function);
         let mut moves = Vec::new();
         for cycle in &loops {
             done.insert(function.exit(cycle.header));
-            let (function, behaviours) = (&function, &behaviours[..]);
             let writers = writers(cycle.code(function), behaviours);
             let mover = Mover {
-                optimizations,
+                callees,
                 analysis,
                 frame,
                 function,
@@ -70,31 +65,26 @@ pub fn hoist_invariants(
             };
             let (leaving, staying) = mover.choose();
             for (id, reason) in staying {
-                unmoved.entry(id).or_insert(reason);
+                rulings.entry(id).or_insert((Fate::Unmoved, reason));
             }
             let ids: Vec<_> = leaving.iter().map(|&(id, _)| id).collect();
             moves.extend((!ids.is_empty()).then_some((cycle, ids)));
-            moved.extend(leaving);
+            rulings.extend(leaving.into_iter().map(|(id, reason)| (id, (Fate::Moved, reason))));
         }
         let leaving: FxHashSet<_> = moves.iter().flat_map(|(_, ids)| ids).copied().collect();
-        function.retain(|id| !leaving.contains(&id));
-        put_before_loops(&mut function, moves);
+        unit.function.retain(|id| !leaving.contains(&id));
+        put_before_loops(unit.function, moves);
     }
-    unmoved.retain(|id, _| !moved.contains_key(id));
-    super::check(analysis, frame, &function, "code motion");
-    let in_order = |reasons: FxHashMap<Id, String>| {
-        let motion = |(id, reason): (Id, String)| Motion { id: id.index() + 1, reason };
-        let mut motions: Vec<_> = reasons.into_iter().map(motion).collect();
-        motions.sort_by_key(|motion| motion.id);
-        motions
-    };
-    Hoisted { function, moved: in_order(moved), unmoved: in_order(unmoved) }
+    let ruling = |(id, (fate, reason)): (Id, _)| Ruling { id: id.number(), fate, reason };
+    unit.rulings = rulings.into_iter().map(ruling).collect();
+    unit.rulings.sort_by_key(|ruling| ruling.id);
+    unit.rulings.iter().any(|ruling| ruling.fate == Fate::Moved)
 }
 
-type Reasons = Vec<(Id, String)>;
+type Reasons = Vec<(Id, Reason)>;
 
 struct Mover<'a> {
-    optimizations: &'a Optimizations,
+    callees: &'a dyn Callees,
     analysis: &'a Analysis,
     frame: &'a Frame,
     function: &'a Function,
@@ -119,9 +109,9 @@ impl Mover<'_> {
                 let instruction = &function[id];
                 let doubt = match obstacle {
                     _ if !is_on_every_path => {
-                        Some("the loop may end without running it".to_owned())
+                        Some(Reason::of("the loop may end without running it"))
                     }
-                    Some(Id(first)) => Some(format!("%{} must run first", first + 1)),
+                    Some(first) => Some(Reason::about(Id::number(first), "must run first")),
                     None => None,
                 };
                 let is_invariant = !function.used(id).any(|used| varies.contains(&used));
@@ -157,23 +147,26 @@ impl Mover<'_> {
 
     /// Why an instruction with invariant operands leaves, or why not; `None` if it does no work.
     /// `doubt` says why it is not sure to be the first thing that the loop does.
-    fn judge(&self, id: Id, doubt: Option<String>) -> Option<Result<String, String>> {
+    fn judge(&self, id: Id, doubt: Option<Reason>) -> Option<Result<Reason, Reason>> {
         let instruction = &self.function[id];
         match instruction.kind {
-            Kind::BoundsCheck(_) => return Some(Ok(String::new())),
-            Kind::Pi => return doubt.is_none().then(|| Ok(String::new())),
+            Kind::BoundsCheck(_) => return Some(Ok(Reason::default())),
+            Kind::Pi => return doubt.is_none().then(|| Ok(Reason::default())),
             _ => operation(self.function, id)?,
         };
         let behaviour = &self.behaviours[id.index()];
         if let Some(impurity) = behaviour.unrepeatable() {
-            return Some(Err(format!("it {}", impurity.describe(self.analysis, self.frame))));
+            return Some(Err(Reason::of(format!(
+                "it {}",
+                impurity.describe(self.analysis, self.frame)
+            ))));
         }
         for writer in &self.writers {
             let disturbance =
                 self.behaviours[writer.index()].disturbs(&behaviour.reads, self.analysis);
             if let Some(impurity) = disturbance {
                 let deed = impurity.describe(self.analysis, self.frame);
-                return Some(Err(format!("%{} {deed}", writer.0 + 1)));
+                return Some(Err(Reason::about(writer.number(), deed)));
             }
         }
         let attribute = if behaviour.reads.is_empty() {
@@ -182,11 +175,13 @@ impl Mover<'_> {
             "readonly, and the loop changes neither its operands nor what it reads"
         };
         Some(match (self.risk(id, behaviour), doubt) {
-            (None, _) => Ok(format!("it is {attribute}; it cannot throw or hang")),
-            (Some(_), None) => {
-                Ok(format!("it is {attribute}; the first iteration surely begins by running it"))
+            (None, _) => Ok(Reason::of(format!("it is {attribute}; it cannot throw or hang"))),
+            (Some(_), None) => Ok(Reason::of(format!(
+                "it is {attribute}; the first iteration surely begins by running it"
+            ))),
+            (Some(risk), Some(doubt)) => {
+                Err(Reason { before: format!("it {risk}, and {}", doubt.before), ..doubt })
             }
-            (Some(risk), Some(doubt)) => Err(format!("it {risk}, and {doubt}")),
         })
     }
 
@@ -204,7 +199,7 @@ impl Mover<'_> {
         } else if !terminates {
             Some("may never return")
         } else if !no_ub.holds()
-            || is_unchecked(self.optimizations, self.analysis, self.function, instruction)
+            || is_unchecked(self.callees, self.analysis, self.function, instruction)
             || behaviour.reads.places().any(|(part, _)| part == Part::Anything)
             || self.function.used(id).any(|used| self.may_be_undefined[used.index()])
             || !outcome.is_some_and(keeps_type)
@@ -237,7 +232,7 @@ impl Mover<'_> {
                     .types
                     .subtype(world.types.tuple(&types), callee.instance.signature)
                     && arguments.iter().zip(&callee.arguments[..]).all(|(&a, &b)| lattice.le(a, b));
-                let effects = self.optimizations.refined_effects(self.analysis, id);
+                let effects = self.callees.refined_effects(self.analysis, id);
                 fits.then(|| Outcome::new(callee.result, effects))
             }
             _ => None,
@@ -251,7 +246,9 @@ impl Mover<'_> {
         for (id, reason) in leaving.into_iter().rev() {
             let reason = match (&self.function[id].kind, users.get(&id)) {
                 (Kind::Pi | Kind::BoundsCheck(_), None) => continue,
-                (Kind::Pi | Kind::BoundsCheck(_), Some(user)) => format!("%{} uses it", user.0 + 1),
+                (Kind::Pi | Kind::BoundsCheck(_), Some(user)) => {
+                    Reason::about(user.number(), "uses it")
+                }
                 _ => reason,
             };
             users.extend(self.function.used(id).map(|used| (used, id)));

@@ -86,7 +86,7 @@ impl Loop {
 /// Makes a phi take from `entry`, the last block, what it took from the blocks `outside`.
 fn reroute(function: &mut Function, id: Id, outside: &[usize], entry: u32) {
     let (outer, inner): (Vec<_>, Vec<_>) =
-        function.arrivals(id).partition(|&(from, _)| outside.contains(&(from as usize)));
+        function.incoming(id).partition(|&(from, _)| outside.contains(&(from as usize)));
     let arriving = match outer[..] {
         [] => return,
         [(_, only)] if outside.len() == 1 => only,

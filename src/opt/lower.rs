@@ -11,6 +11,7 @@ use std::num::NonZeroU32;
 
 use super::function::{Function, Id, Instruction, Kind, Scratch, Value};
 use super::lists::List;
+use super::pass::{Owner, Pass, Unit};
 use super::promote::promote;
 use crate::infer::{Analysis, Claim, Effects, Frame, Inferred};
 use crate::ir::{Builtin, Op, Operand, Primitive, Slot, Statement};
@@ -18,8 +19,18 @@ use crate::lattice::Elem;
 use crate::types::{Sym, Ty, Type, Types, Val};
 use crate::world::{Binding, Global};
 
+pub const SSA: &Pass = &Pass {
+    name: "ssa",
+    title: "conversion to SSA",
+    owner: Owner::Julia,
+    phases: &[|Unit { caller, effects, function, .. }| {
+        lower(caller.analysis, caller.frame, effects, function);
+        true
+    }],
+};
+
 /// Fills an empty function. `effects` has an entry for each statement of the frame.
-pub fn lower(analysis: &Analysis, frame: &Frame, effects: &[Effects], function: &mut Function) {
+fn lower(analysis: &Analysis, frame: &Frame, effects: &[Effects], function: &mut Function) {
     let body = &frame.code.body;
     let plain = |elem| analysis.lattice.plain(elem);
     // A statement's instruction has the statement's own number, so SSA operands carry over.

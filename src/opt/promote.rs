@@ -33,7 +33,7 @@ pub fn promote(
     let mut renaming = Renaming {
         handlers: Vec::new(),
         joins: Vec::new(),
-        arrivals: Vec::new(),
+        incoming: Vec::new(),
         caught: FxHashMap::default(),
         latest: &mut latest,
         history: Vec::new(),
@@ -59,8 +59,8 @@ pub fn promote(
         path.push((block, renaming.history.len()));
         renaming.block(block, &successors[block]);
     }
-    renaming.arrivals.sort_by_key(|&(id, from, _)| (id.0, from));
-    for own in renaming.arrivals.chunk_by(|a, b| a.0 == b.0) {
+    renaming.incoming.sort_by_key(|&(id, from, _)| (id.0, from));
+    for own in renaming.incoming.chunk_by(|a, b| a.0 == b.0) {
         let (function, id) = (&mut *renaming.function, own[0].0);
         if matches!(function[id].kind, Kind::PhiC) {
             function[id].operands = function.values.add(own.iter().map(|it| it.2));
@@ -123,7 +123,7 @@ struct Renaming<'a> {
     /// The new phis and φᶜs with their blocks and variables, sorted.
     joins: Vec<(usize, usize, Id)>,
     /// The operands of the joins, each of a phi with the block that it comes from.
-    arrivals: Vec<(Id, u32, Value)>,
+    incoming: Vec<(Id, u32, Value)>,
     /// The φᶜ of a handler and a variable.
     caught: FxHashMap<(usize, usize), Id>,
     latest: &'a mut [Option<Value>],
@@ -225,7 +225,7 @@ impl Renaming<'_> {
             for &(_, variable, id) in &self.joins[self.joins_of(next)] {
                 if let (Kind::Phi(_), Some(value)) = (self.function[id].kind, self.latest[variable])
                 {
-                    self.arrivals.push((id, block as u32, value));
+                    self.incoming.push((id, block as u32, value));
                 }
             }
         }
@@ -237,7 +237,7 @@ impl Renaming<'_> {
         let (result, origin) = (self.function[join].result, self.function[cause].origin());
         let upsilon = Instruction::new(Kind::Upsilon, result, origin);
         let upsilon = self.function.add(upsilon, self.latest[variable].as_slice());
-        self.arrivals.push((join, 0, Value::Result(upsilon)));
+        self.incoming.push((join, 0, Value::Result(upsilon)));
         self.function.ids.push(code, upsilon);
     }
 

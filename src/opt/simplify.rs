@@ -190,9 +190,9 @@ fn remove_unreachable(function: &mut Function, ways_in: &mut Scratch<u32>) {
                 let is_gone = |id: Id| matches!(instructions[id.index()].kind, Kind::Undefined);
                 values.retain(&mut upsilons, |value| value.id().is_some_and(|id| !is_gone(id)));
                 function[id].operands = upsilons;
-            } else if !function.arrivals(id).all(|arrival| is_taken(&arrival)) {
-                let arrivals: Vec<_> = function.arrivals(id).filter(is_taken).collect();
-                function.make_phi(id, arrivals.into_iter());
+            } else if !function.incoming(id).all(|pair| is_taken(&pair)) {
+                let incoming: Vec<_> = function.incoming(id).filter(is_taken).collect();
+                function.make_phi(id, incoming.into_iter());
             }
         });
     }

@@ -1,10 +1,11 @@
 use std::rc::Rc;
 
-use strum::VariantArray;
-
 use super::function::{Function, Id, Instruction, Kind, Value};
+use super::licm::LICM;
 use super::*;
-use crate::lattice::Layers;
+use crate::infer::{Analysis, Effects, Optimizer};
+use crate::lattice::{Elem, Layers};
+use crate::listing::{Fate, Lack, Ruling, Statement, total_cost};
 use crate::testing;
 use crate::world::World;
 
@@ -15,8 +16,10 @@ fn captured() -> Rc<World> {
 }
 
 struct Optimized {
-    report: Rc<Report>,
-    steps: Vec<Step>,
+    report: Report,
+    code: Vec<Statement>,
+    /// One for each pass.
+    steps: Vec<Sides>,
 }
 
 impl std::ops::Deref for Optimized {
@@ -27,14 +30,25 @@ impl std::ops::Deref for Optimized {
     }
 }
 
+impl Optimized {
+    fn step(&self, pass: &Pass) -> &Sides {
+        &self.steps[pass.position()]
+    }
+
+    fn rulings(&self, pass: &Pass, is_refusal: bool) -> impl Iterator<Item = &Ruling> {
+        self.step(pass).rulings.iter().filter(move |it| it.fate.is_refusal() == is_refusal)
+    }
+}
+
 fn optimize(world: &Rc<World>, call: &str, layers: Layers) -> (Optimized, Effects) {
     let analysis = Analysis::new(world.clone(), layers, Default::default());
     let matches = world.matches(testing::signature(world, call), 1).unwrap();
     let optimizations = Optimizations::default();
     let frame = analysis.infer(&matches.found[0], &optimizations).unwrap();
-    let steps = Pass::VARIANTS.iter().map(|&pass| optimizations.step(&analysis, frame, pass));
-    let optimized =
-        Optimized { report: optimizations.report(&analysis, frame), steps: steps.collect() };
+    let report = Report::of(&analysis, &optimizations, frame);
+    let steps = PASSES.iter().map(|&pass| sides(&analysis, &optimizations, (frame, &report), pass));
+    let code = listing(&analysis, &optimizations, frame, &report);
+    let optimized = Optimized { steps: steps.collect(), code, report };
     (optimized, optimizations.refined_effects(&analysis, frame))
 }
 
@@ -42,15 +56,15 @@ fn report(world: &Rc<World>, call: &str) -> Optimized {
     optimize(world, call, Layers::julia()).0
 }
 
-fn text(rows: &[Row]) -> String {
-    let line = |row: &Row| {
-        format!("#{} {:>2} %{} {}\n", row.block, row.cost.min(99), row.number, row.text)
+fn text(rows: &[Statement]) -> String {
+    let line = |row: &Statement| {
+        format!("#{} {:>2} %{} {}\n", row.block, row.cost.unwrap().min(99), row.number, row.expr)
     };
     rows.iter().map(line).collect()
 }
 
-fn blame(missing: &Missing) -> String {
-    let chain: Vec<_> = missing.chain.iter().map(|quote| quote.text.as_str()).collect();
+fn blame(missing: &Lack) -> String {
+    let chain: Vec<_> = missing.chain.iter().map(|quote| quote.expr.to_string()).collect();
     format!("{}, {} {}\n", missing.attribute, chain.join(" > "), missing.reason)
 }
 
@@ -62,40 +76,28 @@ fn check_cases(world: &Rc<World>) {
             let found = match name {
                 "keeps" => {
                     let callee = expected.split(' ').next();
-                    let count = |rows: &[Row]| {
-                        rows.iter().filter(|row| row.callee.as_deref() == callee).count()
+                    let count = |rows: &[Statement]| {
+                        rows.iter().filter(|row| row.function.as_deref() == callee).count()
                     };
                     format!(
                         "{} {} -> {}",
                         callee.unwrap(),
-                        count(&report.before),
-                        count(&report.steps[Pass::Cse as usize].after)
+                        count(&report.code),
+                        count(&report.step(CSE).after)
                     )
                 }
-                "stays" => report.steps[Pass::Cse as usize]
-                    .tally
-                    .kept
-                    .iter()
-                    .map(|kept| kept.reason.as_str())
-                    .collect(),
-                "merges" => report.steps[Pass::Cse as usize]
-                    .tally
-                    .removed
-                    .iter()
-                    .map(|one| one.reason.as_str())
-                    .collect(),
+                "stays" | "merges" => {
+                    report.rulings(CSE, name == "stays").map(|it| it.reason.to_string()).collect()
+                }
                 "hoists" | "leaves" => {
-                    let step = &report.steps[Pass::Licm as usize];
-                    let motions =
-                        if name == "hoists" { &step.tally.moved } else { &step.tally.unmoved };
-                    let line = |motion: &Motion| {
-                        let callee = step.before[motion.id - 1].callee.as_deref();
-                        format!("{}, {}\n", callee.unwrap_or_default(), motion.reason)
+                    let line = |it: &Ruling| {
+                        let callee = report.step(LICM).before[it.id - 1].function.as_deref();
+                        format!("{}, {}\n", callee.unwrap_or_default(), it.reason)
                     };
-                    motions.iter().map(line).collect()
+                    report.rulings(LICM, name == "leaves").map(line).collect()
                 }
                 "attributes" => report.attributes.join(" "),
-                "lacks" => report.missing.iter().map(blame).collect(),
+                "lacks" => report.lacks.iter().map(blame).collect(),
                 "site" => report.sites.iter().map(|site| site.decision.to_string()).collect(),
                 "verdict" => report.verdict.to_string(),
                 "effects" => effects.to_string(),
@@ -106,7 +108,7 @@ fn check_cases(world: &Rc<World>) {
             if !(found == expected || is_partial && found.contains(expected)) {
                 faults.push(format!(
                     "{call}: {name} is {found}, not {expected}\n{}",
-                    text(&report.before)
+                    text(&report.code)
                 ));
             }
         }
@@ -126,22 +128,16 @@ fn reports_agree_with_themselves() {
         let report = report(&world, call);
         let typed = report.typed_costs.iter().flatten().copied().fold(0, i64::saturating_add);
         assert_eq!(typed, report.verdict.cost, "{call}");
-        let is_removed = |id| {
-            report.steps[Pass::Cse as usize].tally.removed.iter().any(|removed| removed.id == id)
-        };
+        let is_removed = |id| report.rulings(CSE, false).any(|removed| removed.id == id);
         let staying: Vec<_> =
-            report.before.iter().map(|row| row.id).filter(|&id| !is_removed(id)).collect();
+            report.code.iter().map(|row| row.id).filter(|&id| !is_removed(id)).collect();
         assert_eq!(
             staying,
-            report.steps[Pass::Cse as usize].after.iter().map(|row| row.id).collect::<Vec<_>>(),
+            report.step(CSE).after.iter().map(|row| row.id).collect::<Vec<_>>(),
             "{call}"
         );
         assert!(
-            report.steps[Pass::Cse as usize]
-                .tally
-                .removed
-                .iter()
-                .all(|removed| staying.contains(&removed.same_as)),
+            report.rulings(CSE, false).all(|it| staying.contains(&it.fate.original().unwrap())),
             "{call}"
         );
     }
@@ -150,41 +146,36 @@ fn reports_agree_with_themselves() {
 #[test]
 fn each_step_starts_where_the_last_one_ended() {
     let world = captured();
-    let ids = |rows: &[Row]| rows.iter().map(|row| row.id).collect::<Vec<_>>();
+    let ids = |rows: &[Statement]| rows.iter().map(|row| row.id).collect::<Vec<_>>();
     for (call, _) in testing::cases(PROGRAM) {
         let report = report(&world, call);
-        let passes: Vec<_> = report.steps.iter().map(|step| step.pass).collect();
-        assert_eq!(passes, <Pass as strum::VariantArray>::VARIANTS, "{call}");
         for pair in report.steps.windows(2) {
-            assert_eq!(text(&pair[0].after), text(&pair[1].before), "{call} {:?}", pair[0].pass);
+            assert_eq!(text(&pair[0].after), text(&pair[1].before), "{call}");
         }
         for step in &report.steps {
             assert_eq!(ids(&step.before), Vec::from_iter(1..=step.before.len()), "{call}");
             let distinct = std::collections::BTreeSet::from_iter(ids(&step.after));
-            assert_eq!(distinct.len(), step.after.len(), "{call} {:?}", step.pass);
+            assert_eq!(distinct.len(), step.after.len(), "{call}");
         }
-        assert_eq!(
-            report.steps[Pass::Dce as usize].tally.cost_after,
-            report.verdict.cost,
-            "{call}"
-        );
+        assert_eq!(total_cost(&report.step(dead_code::DCE).after), report.verdict.cost, "{call}");
     }
 }
 
 #[test]
 fn rows_keep_their_ids_across_a_pass() {
     let report = report(&captured(), "spread((1, 2), 3)");
-    let line = |row: &Row| format!("  {:>2} {}\n", row.id, row.text);
-    let listing = |step: &Step| {
-        let rows: String = step.after.iter().map(line).collect();
-        format!("{:?} {} -> {}\n{rows}", step.pass, step.tally.cost_before, step.tally.cost_after)
+    let line = |row: &Statement| format!("  {:>2} {}\n", row.id, row.expr);
+    let listing = |pass: &&Pass| {
+        let Sides { before, after, .. } = report.step(pass);
+        let rows: String = after.iter().map(line).collect();
+        format!("{pass:?} {} -> {}\n{rows}", total_cost(before), total_cost(after))
     };
-    insta::assert_snapshot!(report.steps[..4].iter().map(listing).collect::<String>(), @"
-    Ssa 20 -> 20
+    insta::assert_snapshot!(PASSES[..4].iter().map(listing).collect::<String>(), @"
+    ssa 20 -> 20
        2 tuple(last)
        3 _apply_iterate(iterate, gather, pair, %1)
        4 return %2
-    Inlining 20 -> 2
+    inlining 20 -> 2
        1 tuple(last)
        4 getfield(pair, 1)
        5 getfield(pair, 2)
@@ -196,7 +187,7 @@ fn rows_keep_their_ids_across_a_pass() {
       11 add_int(%6, %7)
       12 add_int(%9, %8)
        3 return %10
-    Sroa 2 -> 2
+    sroa 2 -> 2
        1 tuple(last)
        2 getfield(pair, 1)
        3 getfield(pair, 2)
@@ -204,7 +195,7 @@ fn rows_keep_their_ids_across_a_pass() {
        9 add_int(%2, %3)
       10 add_int(%5, last)
       11 return %6
-    Dce 2 -> 2
+    dce 2 -> 2
        2 getfield(pair, 1)
        3 getfield(pair, 2)
        5 add_int(%1, %2)
@@ -216,9 +207,10 @@ fn rows_keep_their_ids_across_a_pass() {
 #[test]
 fn a_hoisted_call_stands_between_the_loops_guard_and_the_loop() {
     let report = report(&captured(), "guarded_loop(-1, 0)");
-    let Step { before, after, .. } = &report.steps[Pass::Licm as usize];
-    let place =
-        |rows: &[Row], start| rows.iter().position(|row| row.text.starts_with(start)).unwrap();
+    let Sides { before, after, .. } = report.step(LICM);
+    let place = |rows: &[Statement], start| {
+        rows.iter().position(|row| row.expr.to_string().starts_with(start)).unwrap()
+    };
     assert!(place(before, "φ") < place(before, "invoke positive"), "{}", text(before));
     let order = ["goto", "invoke positive", "φ"].map(|start| place(after, start));
     assert!(order.is_sorted(), "{}", text(after));
@@ -228,23 +220,25 @@ fn a_hoisted_call_stands_between_the_loops_guard_and_the_loop() {
 fn a_call_site_quotes_its_callees_costliest_statements() {
     let report = report(&captured(), "calls_heavy(2.0)");
     let [site] = &report.sites[..] else { panic!("{:?}", report.sites) };
-    let quotes: Vec<_> = site.costliest.iter().map(|one| (one.text.as_str(), one.cost)).collect();
+    let quotes: Vec<_> =
+        site.costliest.iter().map(|one| (one.expr.to_string(), one.cost)).collect();
     assert!(!site.decision.is_inlined());
     assert_eq!(quotes.len(), 3);
     assert!(quotes.is_sorted_by(|a, b| a.1 >= b.1) && quotes[0].0 == "sqrt(x)", "{quotes:?}");
 }
 
 #[test]
-fn a_removal_names_its_twin_and_renumbers_the_rest() {
+fn a_removal_names_its_original_and_renumbers_the_rest() {
     let report = report(&captured(), "sin_twice(1)");
-    insta::assert_snapshot!(text(&report.steps[Pass::Cse as usize].after), @"
+    insta::assert_snapshot!(text(&report.step(CSE).after), @"
     #1  1 %1 sitofp(Float64, x)
     #1 20 %2 invoke sin(%1)
     #1  2 %3 add_float(%2, %2)
     #1  0 %4 return %3
     ");
-    let Removed { id, same_as, reason } = &report.steps[Pass::Cse as usize].tally.removed[1];
-    assert_eq!((*id, *same_as), (4, 2));
+    let Ruling { id, fate, reason } = &report.step(CSE).rulings[1];
+    assert_eq!((*id, *fate), (4, Fate::Removed(2)));
+    let reason = reason.to_string();
     assert!(
         reason.starts_with("%2 has the same operands") && reason.contains("had it thrown"),
         "{reason}"
@@ -254,7 +248,7 @@ fn a_removal_names_its_twin_and_renumbers_the_rest() {
 
 #[test]
 fn a_handler_sees_the_latest_assignment() {
-    insta::assert_snapshot!(text(&report(&captured(), "progress(2)").before), @"
+    insta::assert_snapshot!(text(&report(&captured(), "progress(2)").code), @"
     #1  0 %1 ϒ (x)
     #1 99 %2 enter catch #4
     #2 20 %3 invoke positive(x)
@@ -273,7 +267,7 @@ fn a_handler_sees_the_latest_assignment() {
 
 #[test]
 fn a_variable_that_may_be_unassigned_is_checked() {
-    insta::assert_snapshot!(text(&report(&captured(), "maybe_set(true)").before), @"
+    insta::assert_snapshot!(text(&report(&captured(), "maybe_set(true)").code), @"
     #1  0 %1 goto #3 if not flag
     #2  0 %2 goto #3
     #3  0 %3 φ (#1 => false, #2 => true)
@@ -285,7 +279,7 @@ fn a_variable_that_may_be_unassigned_is_checked() {
 #[test]
 fn a_union_is_split_with_a_fallback() {
     let report = report(&captured(), "either(::Union{Int, Float64, Nothing})");
-    insta::assert_snapshot!(text(&report.before), @"
+    insta::assert_snapshot!(text(&report.code), @"
     #1  1 %1 isa(x, Float64)
     #1  0 %2 goto #3 if not %1
     #2  0 %3 goto #6
@@ -303,7 +297,7 @@ fn a_union_is_split_with_a_fallback() {
 
 #[test]
 fn a_loop_loses_its_tuples_and_its_object() {
-    insta::assert_snapshot!(text(&report(&captured(), "counted(3)").before), @"
+    insta::assert_snapshot!(text(&report(&captured(), "counted(3)").code), @"
     #1  0 %1 sle_int(1, n)
     #1  0 %2 goto #3 if not %1
     #2  0 %3 goto #4
@@ -364,8 +358,12 @@ mod live {
     fn a_field_that_becomes_a_variable_takes_no_slots_name() {
         let program = "mutable struct Both; a::Int; b::Int; end
             f(other, n) = (both = Both(0, n + 1); n > 0 && (both.b = n + 2); both.b)";
-        let rows = &report(&Rc::new(testing::live(program)), "f(1, 2)").before;
-        assert!(rows.iter().any(|row| row.text.starts_with('φ')), "{}", text(rows));
+        let rows = &report(&Rc::new(testing::live(program)), "f(1, 2)").code;
+        assert!(
+            rows.iter().any(|row| row.expr.head == crate::listing::Head::Phi),
+            "{}",
+            text(rows)
+        );
         assert!(rows.iter().all(|row| row.variable.as_deref() != Some("other")));
     }
 
@@ -430,7 +428,7 @@ mod live {
                 terminates,
             ];
             let costs: Vec<_> =
-                report.before.iter().map(|row| row.cost).filter(|&cost| cost > 0).collect();
+                report.code.iter().flat_map(|row| row.cost).filter(|&cost| cost > 0).collect();
             let ours = format!("{flags:?} {costs:?}");
             let julias = world.types.text(world.types.as_symbol(judged).unwrap());
             if (ours != julias) != OTHER_EFFECTS.contains(call) {
@@ -452,11 +450,7 @@ mod live {
                 "two_zeros(1.0)",
             ] {
                 let (report, _) = optimize(&world, call, layers.parse().unwrap());
-                assert_eq!(
-                    report.before.len(),
-                    report.steps[Pass::Cse as usize].after.len(),
-                    "{call} with {layers}"
-                );
+                assert_eq!(report.code.len(), report.step(CSE).after.len(), "{call} with {layers}");
             }
         }
     }

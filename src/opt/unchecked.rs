@@ -3,7 +3,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::Optimizations;
+use super::callees::Callees;
 use super::function::{Function, Instruction, Kind, Value};
 use super::memory::may_be_array;
 use crate::infer::Analysis;
@@ -12,7 +12,7 @@ use crate::types::Val;
 
 /// Whether the instruction is such code, or calls any.
 pub fn is_unchecked(
-    optimizations: &Optimizations,
+    callees: &dyn Callees,
     analysis: &Analysis,
     function: &Function,
     instruction: &Instruction,
@@ -20,7 +20,7 @@ pub fn is_unchecked(
     let mut waiting = function.targets[instruction.targets].to_vec();
     let mut seen: FxHashSet<_> = waiting.iter().copied().collect();
     while let Some(callee) = waiting.pop() {
-        let code = optimizations.code(analysis, callee);
+        let code = callees.code(analysis, callee);
         // A callee that cannot throw does not reach its error paths.
         for inner in code.instructions.iter().filter(|inner| !inner.result.is_bottom()) {
             if trusts_operands(analysis, &code, inner) {

@@ -60,7 +60,7 @@ pub fn verify(function: &Function) -> Result<(), String> {
                         let from = from as usize;
                         before.contains(&from) && is_available(value, from, usize::MAX)
                     };
-                    (!function.arrivals(id).all(arrives))
+                    (!function.incoming(id).all(arrives))
                         .then_some("has an operand that cannot arrive")
                 }
                 Kind::PhiC => {

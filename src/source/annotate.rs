@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::matching::{Matched, match_frame};
 use super::syntax::{Node, Syntax};
 use crate::lattice::Elem;
-use crate::listing::Stability;
+use crate::listing::{Lister, Stability};
 use crate::read::ParsedSource;
-use crate::tree::{FrameRef, Lister, Stage};
+use crate::tree::FrameRef;
 
 #[derive(Clone, Debug)]
 pub struct TextLine {
@@ -55,7 +55,7 @@ impl<'a> Annotated<'a> {
             _ if at.frame().method.is_generated => Some("The typed view has the generated code."),
             _ => None,
         };
-        let lister = Lister::new(&at.tree, at.id, Stage::Typed);
+        let lister = at.tree.lister(at.id);
         Self { note, lister, syntax, whole, known: known.unwrap_or_default() }
     }
 

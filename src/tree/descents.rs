@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 use super::{Edge, Site, Stage, Tree, Way};
 use crate::infer::{Call, FrameId};
 use crate::ir::Op;
+use crate::opt::Lead;
 use crate::types::{Module, Ty};
 use crate::world::{Match, Unmatched};
 
@@ -18,13 +19,11 @@ impl Tree {
         if !site.stage.is_optimized() {
             return Vec::new();
         }
-        let report = self.report(id);
-        let row = report.before.get(site.index).filter(|_| site.stage == Stage::Optimized);
-        let row = row.filter(|row| row.origin == site.origin);
-        let through = row.map(|row| self.optimizations.inlined_through(&self.analysis, row));
-        let frames: Vec<_> = through.into_iter().flatten().map(|(frame, _)| frame).collect();
+        let is_it = |it: &&Lead| site.stage == Stage::Optimized && it.origin == site.origin;
+        let leads = self.leads(id);
+        let frames = leads.get(site.index).filter(is_it).map_or(&[][..], |lead| &lead.inlined);
         let inlined = |edge| Edge { way: Way::Inlined, ..edge };
-        match &frames[..] {
+        match frames {
             [] => self.typed_edges(id, site.origin),
             frames => self.optimized_edges(frames).into_iter().map(inlined).collect(),
         }

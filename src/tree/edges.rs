@@ -10,7 +10,8 @@ use super::{Site, Stage};
 use crate::infer::{Analysis, Effects, Frame, FrameId, Inferred, Monitor, Optimizer, Target};
 use crate::lattice::Layers;
 use crate::listing::{Callee, Pick};
-use crate::opt::{Optimizations, Pass, Report, Step};
+use crate::opt::{self, Lead, Optimizations, Pass, Report, Sides};
+use crate::types::Memo;
 use crate::world::names;
 use crate::world::{Match, World};
 
@@ -19,6 +20,8 @@ pub struct Tree {
     pub analysis: Analysis,
     pub optimizations: Optimizations,
     pub root: FrameId,
+    leads: Memo<FrameId, Rc<[Lead]>>,
+    reports: Memo<FrameId, Rc<Report>>,
     pub(super) frames: OnceCell<Vec<FrameId>>,
 }
 
@@ -58,7 +61,8 @@ impl Tree {
         let root = analysis.infer(root, &optimizations).map_err(|remark| {
             anyhow!("cannot infer {}: {remark}", names::call(&world.types, root.signature))
         })?;
-        Ok(Self { analysis, optimizations, root, frames: OnceCell::new() })
+        let (leads, reports, frames) = Default::default();
+        Ok(Self { analysis, optimizations, root, leads, reports, frames })
     }
 
     pub fn frame(&self, id: FrameId) -> &Frame {
@@ -66,11 +70,16 @@ impl Tree {
     }
 
     pub fn report(&self, id: FrameId) -> Rc<Report> {
-        self.optimizations.report(&self.analysis, id)
+        self.reports.get(id, || Rc::new(Report::of(&self.analysis, &self.optimizations, id)))
     }
 
-    pub fn step(&self, id: FrameId, pass: Pass) -> Step {
-        self.optimizations.step(&self.analysis, id, pass)
+    pub fn sides(&self, id: FrameId, pass: &'static Pass) -> Sides {
+        opt::sides(&self.analysis, &self.optimizations, (id, &self.report(id)), pass)
+    }
+
+    /// One for each statement of the optimized code.
+    pub fn leads(&self, id: FrameId) -> Rc<[Lead]> {
+        self.leads.get(id, || opt::leads(&self.analysis, &self.optimizations, id).into())
     }
 
     pub fn effects(&self, id: FrameId) -> Effects {
@@ -79,18 +88,13 @@ impl Tree {
 
     /// An edge as the user picks it.
     pub fn callee(&self, edge: &Edge) -> Callee {
-        let Match { method, signature, .. } = edge.matched;
-        let remark = match edge.way {
-            Way::Inlined => ", inlined",
-            Way::Closure => ", the closure's body",
-            Way::Task => ", the task's body",
-            Way::Call if edge.frame.is_some_and(|id| self.frame(id).is_specialized) => {
-                ", with constants"
-            }
-            Way::Call => "",
+        let how = match edge.way {
+            Way::Inlined => Some("inlined"),
+            Way::Closure => Some("the closure's body"),
+            Way::Task => Some("the task's body"),
+            Way::Call => None,
         };
-        let label = names::method(&self.analysis.world, method, Some(signature)) + remark;
-        Callee { label, pick: edge.pick() }
+        Callee::new(&self.analysis, &edge.matched, edge.frame, how)
     }
 
     /// Where a statement of the typed code leads.
@@ -133,14 +137,16 @@ impl Tree {
         let mut candidates = Vec::new();
         if let Stage::Diff(pass) = site.stage {
             // Until it is inlined, a call leads where the typed one does.
-            let step = self.step(id, pass);
-            let rows = step.before.iter().chain(&step.after).filter(|it| it.origin == site.origin);
-            let edges = rows.flat_map(|row| self.optimized_edges(&row.targets));
+            let Sides { before, after, .. } = self.sides(id, pass);
+            let calls = before.iter().chain(&after).filter(|it| it.origin == site.origin);
+            let targets: Vec<_> =
+                calls.flat_map(|it| &it.callees).flat_map(|it| it.frame).collect();
+            let edges = self.optimized_edges(&targets).into_iter();
             candidates.extend(edges.chain(self.typed_edges(id, site.origin)).map(|it| (site, it)));
         } else if site.stage.is_optimized() {
-            for (index, row) in self.report(id).before.iter().enumerate() {
-                let here = Site { index, origin: row.origin, ..site };
-                let edges = self.optimized_edges(&row.targets);
+            for (index, lead) in self.leads(id).iter().enumerate() {
+                let here = Site { index, origin: lead.origin, ..site };
+                let edges = self.optimized_edges(&lead.targets);
                 candidates.extend(edges.into_iter().map(|edge| (here, edge)));
             }
         } else {

@@ -5,9 +5,7 @@ mod descents;
 mod edges;
 mod listing;
 mod site;
-mod verdicts;
 
 pub use cache::{FrameRef, TreeCache};
 pub use edges::{Edge, Tree, Way};
-pub use listing::{Lister, Reading, has_result};
 pub use site::{Site, Stage};

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use strum::IntoStaticStr;
 
-use crate::opt::Pass;
+use crate::opt::{CSE, Pass};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, ValueEnum, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -18,7 +18,7 @@ pub enum Stage {
     Cse,
     /// The code before and after a pass.
     #[value(skip)]
-    Diff(Pass),
+    Diff(&'static Pass),
     /// A pasted listing as "before", and the paste's listing at this index as "after".
     #[value(skip)]
     Versus(usize),
@@ -29,9 +29,18 @@ impl Stage {
         matches!(self, Stage::Optimized | Stage::Cse | Stage::Diff(_) | Stage::Versus(_))
     }
 
+    /// The pass that it shows the work of.
+    pub fn pass(self) -> Option<&'static Pass> {
+        match self {
+            Stage::Cse => Some(CSE),
+            Stage::Diff(pass) => Some(pass),
+            _ => None,
+        }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
-            Stage::Diff(pass) => pass.into(),
+            Stage::Diff(pass) => pass.name,
             stage => stage.into(),
         }
     }

@@ -1,18 +1,17 @@
 //! Going from one page to another: which page a key asks for, and where its cursor goes.
 
-use strum::VariantArray;
-
 use super::command::{Command, Reason, Target};
 use super::keys::{Action, Direction, TYPED_VIEW};
 use super::state::{Document, State};
 use super::task::{NoAnswer, Purpose, Task};
 use super::windows::calls;
 use crate::explore::{
-    Destination, Edit, Enter, Entry, Follow, Goal, Page, Query, Request, ShowPage, Site, Stage,
-    Step, WithWarnings,
+    Destination, Enter, Entry, Follow, Goal, Page, Query, Request, ShowPage, Site, Stage, Step,
+    WithWarnings,
 };
 use crate::lattice::{Layers, Switch};
-use crate::opt::Pass;
+use crate::listing::Edit;
+use crate::opt::{PASSES, Pass};
 use crate::view::{Changes, Role, Row};
 
 const LOST_CALL: &str = "that call is no longer made; this is its caller";
@@ -247,12 +246,12 @@ fn page_task(
 }
 
 /// From code that is no diff, forwards starts at the first pass and backwards at the last.
-fn next_pass(stage: Stage, direction: Direction) -> Option<Pass> {
+fn next_pass(stage: Stage, direction: Direction) -> Option<&'static Pass> {
     let pass = match (stage, direction) {
-        (Stage::Diff(pass), Direction::Next) => Pass::VARIANTS.get(pass as usize + 1),
-        (Stage::Diff(pass), Direction::Previous) => Pass::VARIANTS[..pass as usize].last(),
-        (_, Direction::Next) => Pass::VARIANTS.first(),
-        (_, Direction::Previous) => Pass::VARIANTS.last(),
+        (Stage::Diff(pass), Direction::Next) => PASSES.get(pass.position() + 1),
+        (Stage::Diff(pass), Direction::Previous) => PASSES[..pass.position()].last(),
+        (_, Direction::Next) => PASSES.first(),
+        (_, Direction::Previous) => PASSES.last(),
     };
     pass.copied()
 }
@@ -275,7 +274,7 @@ fn place_cursor(new: &mut Document, reason: Reason) -> Option<Command> {
     // A diff opens on the next statement that its pass has something to say about.
     if is_new_code && new.page.listed_diff().is_some() {
         let onward = || (new.cursor..new.page.statements.len()).chain(0..new.cursor);
-        let ruled = onward().find(|&at| new.page.statements[at].ruling.is_some());
+        let ruled = onward().find(|&at| new.page.statements[at].ruling().is_some());
         let edited = || onward().find(|&at| new.page.statements[at].edit != Edit::Same);
         new.select(ruled.or_else(edited).unwrap_or(new.cursor));
     }

@@ -9,7 +9,7 @@ use super::state::State;
 use super::windows::*;
 use super::{edit, reload};
 use crate::explore::Stage;
-use crate::opt::Pass;
+use crate::opt::CSE;
 use crate::view::Toggle;
 
 /// In the order of the help and the hints. The layers bring their own digits.
@@ -60,7 +60,7 @@ const GROUPS: &[(&str, &[Control])] = &[
     ]),
     ("Diffs", &[
         bind("=", "twin", Action::Counterpart, "twin", "go to the statement's twin, or back").hinted_if(has_counterpart),
-        bind("c", "cse", Action::Stage(Stage::Diff(Pass::Cse)), "CSE", "what CSE removes and keeps, or back"),
+        bind("c", "cse", Action::Stage(Stage::Diff(CSE)), "CSE", "what CSE removes and keeps, or back"),
         calls::COMPARE,
         bind("> .", "next_pass", Action::Pass(Next), "passes", "the diff of the next pass").hinted_if(State::has_program),
         bind("< ,", "previous_pass", Action::Pass(Previous), "", "the diff of the previous pass"),

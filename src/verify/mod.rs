@@ -52,7 +52,7 @@ fn runnable(tree: &Tree) -> Runnable {
     Runnable {
         method: tree.frame(tree.root).instance.method,
         rounds_freely: may_inline_simd(tree),
-        commands: tree.optimizations.commands(&tree.analysis, tree.root),
+        commands: crate::opt::commands(&tree.analysis, &tree.optimizations, tree.root),
     }
 }
 

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::{Role, Row};
-use crate::explore::Links;
+use crate::listing::Links;
 
 /// The outer lanes are kept for loops.
 const LANES: usize = 6;
@@ -44,7 +44,7 @@ impl Arrows {
             let (top, bottom) = (target.min(first) as usize, target.max(last) as usize);
             Arrow { top, bottom, is_loop: first >= target }
         };
-        let all = links.arrivals().chunk_by(same_way).map(arrow);
+        let all = links.incoming().chunk_by(same_way).map(arrow);
         let mut arrows: Vec<_> = all.filter(|it| it.is_loop || it.bottom > it.top + 1).collect();
         arrows.sort_by_key(|arrow| arrow.bottom - arrow.top);
 

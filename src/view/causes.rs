@@ -1,7 +1,7 @@
 //! Causes and findings as rows.
 
 use super::{Role, Row};
-use crate::diagnostics::{Cause, ChainLink, Finding, Occurrence, SourceLoc};
+use crate::diagnostics::{Cause, ChainLink, Finding, LinkCode, Occurrence, SourceLoc};
 use crate::explore::Sharpening;
 use crate::listing::Stability;
 
@@ -67,9 +67,14 @@ pub fn chain(links: &[ChainLink]) -> Vec<Row> {
     let row = |(depth, link): (usize, &ChainLink)| {
         let indent = " ".repeat(depth.saturating_sub(1).min(DEEPEST_INDENT));
         let is_stable = matches!(link.stability, Some(Stability::Constant | Stability::Concrete));
+        let code = match &link.code {
+            LinkCode::Argument(name) => format!("argument {name}"),
+            LinkCode::Statement(Some(number), expr) => format!("%{number} = {expr}"),
+            LinkCode::Statement(None, expr) => expr.to_string(),
+        };
         Row::of(Role::Dim, format!("{:width$}  {indent}", place(link)))
             .and(Role::Border, if depth == 0 { "" } else { "└ " })
-            .and(Role::Code, &link.code)
+            .and(Role::Code, code)
             .and(Role::Dim, "::")
             .and(if is_stable { Role::Concrete } else { Role::Unstable }, &link.ty)
     };

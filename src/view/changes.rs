@@ -6,7 +6,8 @@ use std::time::{Duration, Instant};
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
-use crate::explore::{Page, Statement};
+use crate::explore::Page;
+use crate::listing::Statement;
 
 /// After this long, what is left of two huge listings counts as all changed.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -26,7 +27,15 @@ impl Changes {
     pub fn after_edit(old: &Page, new: &Page) -> (Self, Vec<usize>) {
         let mut earlier = vec![None; new.statements.len()];
         let mut places = vec![0; old.statements.len()];
-        let (before, after, deadline) = (shapes(old), shapes(new), Instant::now() + PATIENCE);
+        let mut shapes = FxHashMap::default();
+        let [before, after] = [old, new].map(|page| {
+            let number = |statement: &Statement| {
+                let unused = shapes.len();
+                *shapes.entry(statement.expr.shape()).or_insert(unused)
+            };
+            page.statements.iter().map(number).collect::<Vec<_>>()
+        });
+        let deadline = Instant::now() + PATIENCE;
         for edit in capture_diff_slices_deadline(Algorithm::Myers, &before, &after, Some(deadline))
         {
             let now = edit.new_range();
@@ -60,7 +69,10 @@ impl Changes {
                     Some(old) if old.is_unreached != now.is_unreached => "was reached".to_owned(),
                     Some(old) if old.remarks == now.remarks => return None,
                     Some(old) if old.remarks.is_empty() => "had no remark".to_owned(),
-                    Some(old) => format!("no longer: {}", old.remarks.join("; ")),
+                    Some(old) => {
+                        let remarks: Vec<_> = old.remarks.iter().map(ToString::to_string).collect();
+                        format!("no longer: {}", remarks.join("; "))
+                    }
                 };
                 Some((index, was))
             });
@@ -81,16 +93,4 @@ fn identities(page: &Page) -> impl Iterator<Item = (usize, Option<&str>, usize)>
         *count += 1;
         (statement.origin, function, *count)
     })
-}
-
-/// Each statement without the numbers of its values, blocks and temporaries, which an edit shifts.
-fn shapes(page: &Page) -> Vec<String> {
-    let shape = |statement: &Statement| {
-        let parts = statement.text.split_inclusive(['%', '#', '_']).enumerate();
-        let numberless = parts.map(|(nth, part)| {
-            part.trim_start_matches(|letter: char| nth > 0 && letter.is_ascii_digit())
-        });
-        numberless.collect()
-    };
-    page.statements.iter().map(shape).collect()
 }

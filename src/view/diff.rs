@@ -1,67 +1,61 @@
 //! What is said about a pass.
 
 use std::collections::{BTreeMap, BTreeSet};
-
-use strum::VariantArray;
+use std::fmt;
 
 use super::{Role, Row, cost};
-use crate::explore::{Diff, Edit, Page, Ruling};
-use crate::opt::Pass;
+use crate::explore::Page;
+use crate::listing::{Diff, Edit, Fate, Reason, Ruling, total_cost};
+use crate::opt::{Owner, PASSES, Pass};
 
-/// `1 removed, 0 kept, cost 42 → 22`.
-pub fn pass_total(diff: &Diff) -> Row {
+/// `1 removed, 0 kept, cost 42 → 22`. Two pasted listings are compared with no pass.
+pub fn pass_total(diff: &Diff, pass: Option<&Pass>) -> Row {
     let count = |edit| diff.before.iter().chain(&diff.renamed).filter(|it| it.edit == edit).count();
-    let counts = match diff.pass {
-        Some(Pass::Cse) => {
-            format!("{} removed, {} kept", diff.tally.removed.len(), diff.tally.kept.len())
-        }
-        Some(Pass::Licm) => {
-            format!("{} moved, {} kept", diff.tally.moved.len(), diff.tally.unmoved.len())
+    let counts = match pass.map(|pass| pass.owner) {
+        Some(Owner::Rlyeh { verb }) => {
+            let kept = diff.rulings.iter().filter(|ruling| ruling.fate.is_refusal()).count();
+            format!("{} {verb}, {kept} kept", diff.rulings.len() - kept)
         }
         _ => {
             let [removed, added, rewritten] = [Edit::Dropped, Edit::Added, Edit::New].map(count);
             format!("{removed} removed, {added} added, {rewritten} rewritten")
         }
     };
-    let (before, after) = (cost(diff.tally.cost_before), cost(diff.tally.cost_after));
+    let [before, after] = [&diff.before, &diff.after].map(|side| cost(total_cost(side)));
     Row::of(Role::Good, format!("{counts}, cost {before} → {after}"))
 }
 
 /// Whether Julia has the pass too.
-pub fn pass_owner(pass: Pass) -> Row {
-    let name = match pass {
-        Pass::Ssa => "conversion to SSA",
-        Pass::Inlining => "inlining",
-        Pass::Sroa => "scalar replacement",
-        Pass::Dce => "dead-code removal",
-        Pass::Cse => "CSE",
-        Pass::Licm => "hoisting",
-    };
-    match pass.is_ours() {
-        true => Row::of(Role::Remark, format!("{name} is rlyeh's: Julia will not do it")),
-        false => Row::of(Role::Dim, format!("{name}, as Julia does it")),
+pub fn pass_owner(Pass { title, owner, .. }: &Pass) -> Row {
+    match owner {
+        Owner::Julia => Row::of(Role::Dim, format!("{title}, as Julia does it")),
+        _ => Row::of(Role::Remark, format!("{title} is rlyeh's: Julia will not do it")),
     }
 }
 
 /// The passes in order, with this one in brackets.
-pub fn passes(current: Pass) -> Row {
-    let name = |&pass: &Pass| match <&str>::from(pass) {
-        name if pass == current => Row::of(Role::Title, format!("[{name}]")),
-        name => Row::of(Role::Dim, name),
+pub fn passes(current: &Pass) -> Row {
+    let name = |&pass: &&Pass| match pass == current {
+        true => Row::of(Role::Title, format!("[{}]", pass.name)),
+        false => Row::of(Role::Dim, pass.name),
     };
-    Row::joined(Pass::VARIANTS.iter().map(name), " ")
+    Row::joined(PASSES.iter().map(name), " ")
 }
 
-pub fn ruling(ruling: &Ruling) -> Row {
-    match ruling {
-        Ruling::Removed(it) => {
-            Row::of(Role::Good, format!("removed, same as %{}: {}", it.same_as, it.reason))
-        }
-        Ruling::Kept(it) => {
-            Row::of(Role::Remark, format!("kept, though it repeats %{}: {}", it.twin, it.reason))
-        }
-        Ruling::Moved(it) => Row::of(Role::Good, format!("moved out of the loop: {}", it.reason)),
-        Ruling::Unmoved(it) => Row::of(Role::Remark, format!("kept in the loop: {}", it.reason)),
+pub fn ruling(Ruling { fate, reason, .. }: &Ruling) -> Row {
+    let what = match fate {
+        Fate::Removed(original) => format!("removed, same as %{original}"),
+        Fate::Kept(original) => format!("kept, though it repeats %{original}"),
+        Fate::Moved => "moved out of the loop".to_owned(),
+        Fate::Unmoved => "kept in the loop".to_owned(),
+    };
+    Row::of(if fate.is_refusal() { Role::Remark } else { Role::Good }, format!("{what}: {reason}"))
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.before)?;
+        self.statement.map_or(Ok(()), |id| write!(out, "%{id} {}", self.after))
     }
 }
 
@@ -76,13 +70,13 @@ pub fn source_line(page: &Page, line: u32) -> Row {
     }
 }
 
-/// The lines that the pass's rulings and their twins come from, for whoever does its work by hand.
+/// The lines that the pass's rulings and their originals come from, for whoever does its work by hand.
 pub fn ruled_lines(page: &Page, diff: &Diff) -> Vec<Row> {
     let mut lines: BTreeMap<u32, BTreeSet<usize>> = BTreeMap::new();
     for statement in &diff.before {
-        let Some(ruling) = &statement.ruling else { continue };
-        let twin = ruling.twin().and_then(|id| diff.before.get(id - 1));
-        for one in twin.into_iter().chain([statement]) {
+        let Some(ruling) = statement.ruling() else { continue };
+        let original = ruling.fate.original().and_then(|id| diff.before.get(id - 1));
+        for one in original.into_iter().chain([statement]) {
             lines.entry(page.line_of(one)).or_default().insert(one.id);
         }
     }

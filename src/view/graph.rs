@@ -3,7 +3,8 @@
 use super::gutter::warning;
 use super::typing::typed;
 use super::{Role, Row, Toggles, cost, folded, place};
-use crate::explore::{Node, Stability};
+use crate::explore::Node;
+use crate::listing::Stability;
 
 /// A call of more cells than this has its types folded.
 const LONG_CALL: usize = 56;

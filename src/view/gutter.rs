@@ -1,8 +1,8 @@
 //! The signs and the columns that stand before a statement or a line of source.
 
 use super::{Role, Row, Toggle, Toggles, cost, cost_role};
-use crate::explore::Stability;
 use crate::infer::Effects;
+use crate::listing::Stability;
 
 /// A sign in the gutter, so that nothing is told by colour alone.
 pub struct Mark {

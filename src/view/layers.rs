@@ -1,8 +1,9 @@
 //! One value with each layer off and on, side by side.
 
 use super::{Role, Row, stability_role};
-use crate::explore::{LayerComparison, Reading};
+use crate::explore::LayerComparison;
 use crate::lattice::{Layers, Switch};
+use crate::listing::Reading;
 
 /// The rows of the table besides those of the layers.
 pub const LAYER_HEADINGS: usize = 2;
@@ -94,6 +95,6 @@ fn value(reading: Option<&Reading>) -> Row {
         Some(typing) => Row::of(stability_role(typing.stability), &typing.shown),
         None => Row::of(Role::Dim, "no value"),
     };
-    let remarks = reading.remarks.iter().map(|remark| Row::of(Role::Remark, remark));
+    let remarks = reading.remarks.iter().map(|remark| Row::of(Role::Remark, remark.to_string()));
     Row::joined([value].into_iter().chain(remarks), "; ")
 }

@@ -1,17 +1,18 @@
 //! A page's statements, one row each. A row costs the same however long the listing is.
 
+use std::fmt;
+
 use super::agreement::julias_view;
 use super::diff::ruling;
 use super::gutter::{
     ADDED, CALL, CHANGED, DEFINITION, DIFFERENT, KEPT, Mark, REMOVED, USE, cell, columns, warning,
 };
+use super::outline::DEEPEST_BAR;
 use super::typing::{type_text, typing};
 use super::{Changes, Outline, Role, Row, Toggle, Toggles, decisions};
-use crate::explore::{Comparison, Edit, Name, Page, Stability, Stage, Statement};
-use crate::opt::Pass;
-
-/// Inlining that is deeper than this is given as a number.
-pub(super) const DEEPEST_BAR: usize = 6;
+use crate::explore::{Comparison, Page, Stage};
+use crate::listing::{Edit, Head, Name, Remark, Stability, Statement, Thrown};
+use crate::opt::INLINING;
 
 pub(super) fn commented(notes: Vec<Row>) -> Row {
     if notes.is_empty() {
@@ -93,7 +94,7 @@ impl<'a> Listing<'a> {
     pub fn code(&self, index: usize) -> Row {
         let statement = &self.statements[index];
         if statement.is_unreached {
-            return Row::of(Role::Dim, &statement.text);
+            return Row::of(Role::Dim, statement.expr.to_string());
         }
         let role = match statement.edit {
             Edit::Dropped | Edit::Old => Role::Removed,
@@ -104,7 +105,7 @@ impl<'a> Listing<'a> {
             Some(name) if self.subject.is_some() => Row::of(Role::Value, format!("{name} = ")),
             _ => Row::default(),
         };
-        let row = row.and(role, &statement.text);
+        let row = row.and(role, statement.expr.to_string());
         match statement.typing.as_ref().filter(|_| self.toggles.has(Toggle::Types)) {
             Some(known) if statement.is_lookup => {
                 row.and(role, "::").then(type_text(role, &known.shown, self.toggles))
@@ -122,13 +123,13 @@ impl<'a> Listing<'a> {
     /// Why the page's pass did what it did to a statement.
     pub fn reasons(&self, index: usize) -> Vec<Row> {
         let statement = &self.statements[index];
-        if statement.edit == Edit::Added && statement.ruling.is_some() {
+        if statement.edit == Edit::Added && statement.ruling().is_some() {
             return vec![Row::of(Role::Good, "moved here")];
         }
-        let is_inlining = self.page.stage() == Stage::Diff(Pass::Inlining);
+        let is_inlining = self.page.stage() == Stage::Diff(INLINING);
         let is_judged = is_inlining && !matches!(statement.edit, Edit::Added | Edit::New);
-        let judged = if is_judged { &statement.inlining[..] } else { &[] };
-        statement.ruling.iter().map(ruling).chain(decisions(judged)).collect()
+        let verdicts = if is_judged { decisions(statement) } else { Vec::new() };
+        statement.ruling().map(ruling).into_iter().chain(verdicts).collect()
     }
 
     /// All else that there is to say about a statement.
@@ -139,14 +140,16 @@ impl<'a> Listing<'a> {
         notes.extend(statement.is_unreached.then(|| Row::of(Role::Dim, "unreached")));
         notes.extend(statement.is_dynamic.then(|| Row::of(alarm, "dynamic")));
         if toggles.has(Toggle::Remarks) {
-            notes.extend(statement.remarks.iter().map(|remark| Row::of(Role::Remark, remark)));
+            notes.extend(
+                statement.remarks.iter().map(|remark| Row::of(Role::Remark, remark.to_string())),
+            );
         }
         if toggles.has(Toggle::Exceptions) {
             notes.extend(statement.exception.iter().map(|thrown| throws(thrown, toggles)));
         }
         if toggles.has(Toggle::Costs) && self.page.listed_diff().is_none() && !statement.is_dynamic
         {
-            notes.extend(decisions(&statement.inlining));
+            notes.extend(decisions(statement));
         }
         notes.extend(self.former(index).map(|was| Row::of(Role::Changed, was)));
         notes.extend(self.julias(index).map(|julias| Row::of(Role::Julia, julias)));
@@ -226,7 +229,7 @@ impl<'a> Listing<'a> {
         match statement.edit {
             Edit::Dropped | Edit::Old => Some(REMOVED),
             Edit::Added | Edit::New => Some(ADDED),
-            Edit::Same if statement.ruling.is_some() => Some(KEPT),
+            Edit::Same if statement.ruling().is_some() => Some(KEPT),
             Edit::Same => {
                 self.former(index).map(|_| CHANGED).or(self.julias(index).map(|_| DIFFERENT))
             }
@@ -235,8 +238,9 @@ impl<'a> Listing<'a> {
 
     fn julias(&self, index: usize) -> Option<String> {
         let comparison = self.comparison.filter(|_| self.page.stage() == Stage::Typed)?;
-        let Statement { is_return, is_unreached, .. } = self.statements[index];
-        let result = comparison.returns.as_ref().filter(|_| is_return && !is_unreached);
+        let Statement { expr, is_unreached, .. } = &self.statements[index];
+        let result =
+            comparison.returns.as_ref().filter(|_| expr.head == Head::Return && !is_unreached);
         let own = comparison.statements.get(&index).map(julias_view);
         own.or_else(|| Some(format!("Julia's result is {}", result?.julias)))
     }
@@ -247,10 +251,20 @@ impl<'a> Listing<'a> {
 }
 
 /// `throws DomainError`.
-pub fn throws(exception: &str, toggles: Toggles) -> Row {
+pub fn throws(exception: &Thrown, toggles: Toggles) -> Row {
     match exception {
-        "Union{}" => Row::of(Role::Good, "never throws"),
-        _ => Row::of(Role::Dim, "throws ").then(type_text(Role::Julia, exception, toggles)),
+        Thrown::Nothing => Row::of(Role::Good, "never throws"),
+        Thrown::Type(ty) => Row::of(Role::Dim, "throws ").then(type_text(Role::Julia, ty, toggles)),
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Remark::Inference(remark) => remark.fmt(out),
+            Remark::MaybeUndefined(name) => write!(out, "{name} may be undefined"),
+            Remark::Paste(note) => out.write_str(note),
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod arrows;
 mod causes;
 mod changes;
 mod diff;
+mod expr;
 mod graph;
 mod gutter;
 mod layers;
@@ -26,6 +27,7 @@ pub use causes::{
 };
 pub use changes::Changes;
 pub use diff::{pass_owner, pass_total, passes, source_line};
+pub use expr::Printed;
 pub use graph::{FRAME_MARKS, frame, frame_marks, is_troubled};
 pub use gutter::MARKS;
 pub use layers::{LAYER_HEADINGS, layer_table, light, value_attributes};

@@ -4,10 +4,12 @@ use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::arrows::Arrows;
-use super::listing::DEEPEST_BAR;
 use super::{Row, pass_total};
-use crate::explore::{Edit, Links, Page, Statement};
+use crate::explore::Page;
+use crate::listing::{Edit, Links, Statement};
 
+/// Inlining that is deeper than this is given as a number.
+pub(super) const DEEPEST_BAR: usize = 6;
 /// The most cells for the name of an inlined function.
 const WIDEST_INLINED: usize = 16;
 
@@ -19,7 +21,7 @@ pub struct Outline {
     pub pass_total: Option<Row>,
     /// Whether some statements are only of one side of a comparison.
     pub(super) is_diff: bool,
-    twins: FxHashMap<usize, usize>,
+    counterparts: FxHashMap<usize, usize>,
     /// Each line of the source with each of its statements, sorted.
     by_line: Vec<(u32, u32)>,
 }
@@ -51,17 +53,17 @@ impl Outline {
             arrows: if is_diff { Arrows::default() } else { Arrows::of(&links) },
             links,
             widths: Widths { block: digits(block) + 1, number: digits(number) + 1, line, inlined },
-            pass_total: page.diff.as_ref().map(pass_total),
+            pass_total: page.diff.as_ref().map(|diff| pass_total(diff, page.stage().pass())),
             is_diff,
-            twins: twins(page),
+            counterparts: counterparts(page),
             by_line,
         }
     }
 
     /// In a diff, the statement that one repeats, else its first repeat, else its other place if
     /// it moved.
-    pub fn twin(&self, index: usize) -> Option<usize> {
-        self.twins.get(&index).copied()
+    pub fn counterpart(&self, index: usize) -> Option<usize> {
+        self.counterparts.get(&index).copied()
     }
 
     /// The statements that come from a line of the source.
@@ -76,22 +78,22 @@ fn inlined_width(statement: &Statement) -> usize {
     statement.inlined.len().min(DEEPEST_BAR) + name.min(WIDEST_INLINED + 1)
 }
 
-fn twins(page: &Page) -> FxHashMap<usize, usize> {
-    let mut twins = FxHashMap::default();
+fn counterparts(page: &Page) -> FxHashMap<usize, usize> {
+    let mut counterparts = FxHashMap::default();
     if page.listed_diff().is_none() {
-        return twins;
+        return counterparts;
     }
     let mut first_places = FxHashMap::default();
     for (index, statement) in page.statements.iter().enumerate() {
         let first = *first_places.entry(statement.id).or_insert(index);
         if first != index && matches!(statement.edit, Edit::Dropped | Edit::Added) {
-            twins.extend([(first, index), (index, first)]);
+            counterparts.extend([(first, index), (index, first)]);
         }
     }
     let repeats = page.statements.iter().enumerate().filter_map(|(index, statement)| {
-        Some((index, *first_places.get(&statement.ruling.as_ref()?.twin()?)?))
+        Some((index, *first_places.get(&statement.ruling()?.fate.original()?)?))
     });
-    twins.extend(repeats.clone().rev().map(|(repeat, original)| (original, repeat)));
-    twins.extend(repeats);
-    twins
+    counterparts.extend(repeats.clone().rev().map(|(repeat, original)| (original, repeat)));
+    counterparts.extend(repeats);
+    counterparts
 }

@@ -6,7 +6,7 @@ use super::{
     place, trail,
 };
 use crate::explore::{Agreement, Stage};
-use crate::opt::Pass;
+use crate::opt::CSE;
 
 pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
     let Listing { page, toggles, .. } = *listing;
@@ -40,10 +40,11 @@ pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
         rows.push(plain("compiled", format!("for the wider {wider}; see --descend compiled")));
     }
     if let Some(diff) = &page.diff {
-        let name = if diff.pass == Some(Pass::Cse) { "repeats" } else { "changes" };
+        let pass = page.stage().pass();
+        let name = if pass == Some(CSE) { "repeats" } else { "changes" };
         rows.push(field(
             name,
-            Row::joined([pass_total(diff)].into_iter().chain(diff.pass.map(pass_owner)), " · "),
+            Row::joined([pass_total(diff, pass)].into_iter().chain(pass.map(pass_owner)), " · "),
         ));
     }
     rows.push(Row::default());

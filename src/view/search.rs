@@ -1,6 +1,7 @@
 //! The text of a whole listing, kept in one piece so that a search builds no rows.
 
 use super::{Listing, Row, Toggle, Toggles, decisions};
+use crate::listing::Thrown;
 
 /// The toggle that shows each part of a statement's text. The type goes on from the code.
 const PARTS: [Option<Toggle>; 7] = [
@@ -30,14 +31,16 @@ impl Haystack {
         };
         for (index, it) in listing.statements.iter().enumerate() {
             let reasons = Row::joined(listing.reasons(index), " ").to_string();
-            let verdicts = Row::joined(decisions(&it.inlining), "; ").to_string();
+            let verdicts = Row::joined(decisions(it), "; ").to_string();
+            let remarks: Vec<_> = it.remarks.iter().map(ToString::to_string).collect();
+            let (code, thrown) = (it.expr.to_string(), it.exception.as_ref().and_then(Thrown::ty));
             let flags =
                 [it.is_unreached.then_some("unreached"), it.is_dynamic.then_some("dynamic")];
-            part(&mut it.variable.iter().flat_map(|name| [name, " = "]).chain([&*it.text]));
+            part(&mut it.variable.iter().flat_map(|name| [name, " = "]).chain([&*code]));
             part(&mut it.typing.iter().flat_map(|typing| ["::", &typing.shown]));
             part(&mut flags.into_iter().flatten().chain([&*reasons]));
-            part(&mut it.remarks.iter().flat_map(|remark| ["; ", remark]));
-            part(&mut it.exception.iter().flat_map(|thrown| ["throws ", thrown]));
+            part(&mut remarks.iter().flat_map(|remark| ["; ", remark]));
+            part(&mut thrown.into_iter().flat_map(|thrown| ["throws ", thrown]));
             part(&mut it.inlined.last().iter().map(|last| &*last.function));
             part(&mut [&*verdicts].into_iter());
         }

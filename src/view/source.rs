@@ -4,8 +4,9 @@ use super::gutter::{columns, warning};
 use super::listing::commented;
 use super::typing::typed;
 use super::{Listing, Role, Row, Toggle, decision};
-use crate::explore::{Insert, Stability, Statement, TextLine};
+use crate::explore::{Insert, TextLine};
 use crate::infer::Effects;
+use crate::listing::{Stability, Statement};
 
 pub fn plain(line: &TextLine, language: Role) -> Row {
     code(&line.text, language)
@@ -60,7 +61,7 @@ impl Listing<'_> {
             let statement = &self.statements[at];
             let has_verdicts = self.toggles.has(Toggle::Costs) && !statement.is_dynamic;
             let refusals =
-                statement.inlining.iter().filter(|it| has_verdicts && !it.decision.is_inlined());
+                statement.inlining().filter(|it| has_verdicts && !it.decision.is_inlined());
             let name = statement.function.as_deref().unwrap_or("a call");
             let refusals =
                 refusals.map(|it| Row::of(Role::Union, format!("{name} ")).then(decision(it)));

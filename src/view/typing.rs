@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{Role, Row, Toggle, Toggles, stability_role};
-use crate::explore::{Stability, Typing};
+use crate::listing::{Stability, Typing};
 
 /// A type of more cells than this is folded, and one that is then still too long is cut.
 const LONG_TYPE: usize = 48;

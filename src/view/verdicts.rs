@@ -1,8 +1,10 @@
 //! Missing attributes and inlining verdicts as rows, each with the statement that it speaks of.
 
+use std::fmt;
+use std::sync::Arc;
+
 use super::{Role, Row, cost, cost_role};
-use crate::explore::{Inlining, Lack, Quoted};
-use crate::listing::Position;
+use crate::listing::{Decision, Ground, Inlining, Lack, Position, Quoted, Statement, Verdict};
 
 const DEEPEST_INDENT: usize = 8;
 const WIDEST_CULPRIT: usize = 24;
@@ -14,8 +16,8 @@ pub fn decision(inlining: &Inlining) -> Row {
 }
 
 /// The verdicts on one statement's methods, of which those that read alike are given once.
-pub fn decisions(all: &[Inlining]) -> Vec<Row> {
-    let mut rows: Vec<_> = all.iter().map(decision).collect();
+pub fn decisions(statement: &Statement) -> Vec<Row> {
+    let mut rows: Vec<_> = statement.inlining().map(decision).collect();
     rows.dedup();
     rows
 }
@@ -26,10 +28,10 @@ pub fn costly(quoted: &Quoted) -> Row {
 }
 
 /// Each call with its verdict, over the callee's statements that cost most.
-pub fn call_sites(sites: &[Inlining]) -> Vec<(Row, Position)> {
+pub fn call_sites(sites: &[Arc<Inlining>]) -> Vec<(Row, Position)> {
     let mut rows = Vec::new();
     for site in sites {
-        let callee = site.callee.as_ref().map(|callee| format!("{callee}  "));
+        let callee = site.callee.as_ref().map(|(_, call)| format!("{call}  "));
         let heading = Row::of(Role::Value, format!("%{} ", site.origin + 1))
             .and(Role::Title, callee.unwrap_or_default())
             .then(decision(site));
@@ -50,7 +52,7 @@ pub fn lacks(lacks: &[Lack]) -> Vec<(Row, Position)> {
     for group in lacks.chunk_by(is_alike) {
         let Lack { chain, reason, .. } = &group[0];
         let names: Vec<_> = group.iter().map(|lack| format!("not {}", lack.attribute)).collect();
-        let culprit = chain.last().map_or("", |last| &last.text);
+        let culprit = chain.last().map(|last| last.expr.to_string()).unwrap_or_default();
         let heading = Row::of(Role::Union, names.join(", "))
             .and(Role::Dim, ": ")
             .then(Row::of(Role::Code, culprit).clipped(WIDEST_CULPRIT))
@@ -68,6 +70,54 @@ pub fn lacks(lacks: &[Lack]) -> Vec<(Row, Position)> {
 
 fn quotation(quoted: &Quoted) -> Row {
     Row::of(Role::Value, format!("%{} ", quoted.position.at + 1))
-        .and(Role::Code, &quoted.text)
+        .and(Role::Code, quoted.expr.to_string())
         .and(Role::Dim, format!("  {}:{}", quoted.file, quoted.line))
+}
+
+fn outcome(is_inlined: bool) -> &'static str {
+    if is_inlined { "inlined" } else { "not inlined" }
+}
+
+fn grounds(verdict: Verdict) -> String {
+    let Verdict { threshold, ground, .. } = verdict;
+    let cost = cost(verdict.cost);
+    match ground {
+        Ground::Cost if verdict.is_inlineable() => format!("{cost} within {threshold}"),
+        Ground::Cost => format!("{cost} over {threshold}"),
+        Ground::MarkedInline if verdict.cost <= threshold => format!("{cost}, and @inline"),
+        Ground::MarkedInline => format!("{cost}, but @inline"),
+        Ground::MarkedNoinline => format!("{cost}, but @noinline"),
+        Ground::Constant => format!("{cost}, a constant"),
+        Ground::NeverReturns => format!("{cost}, never returns"),
+        Ground::RecursionLimited => format!("{cost}, recursion cut short"),
+        Ground::Unjudged => format!("{cost} so far; a verdict takes the whole optimized code"),
+    }
+}
+
+/// `165 over 100: not inlined`.
+impl fmt::Display for Verdict {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.ground {
+            Ground::Unjudged => out.write_str(&grounds(*self)),
+            _ => write!(out, "{}: {}", grounds(*self), outcome(self.is_inlineable())),
+        }
+    }
+}
+
+/// `not inlined: 165 over 100`.
+impl fmt::Display for Decision {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let why = match *self {
+            Decision::Callee(verdict) => &grounds(verdict),
+            Decision::Constant => "its result is a constant",
+            Decision::MarkedInline => "@inline at the call",
+            Decision::MarkedNoinline => "@noinline at the call",
+            Decision::Recursive => "it is part of a recursion",
+            Decision::Evaluated => "at compile time it threw, or gave too large a value",
+            Decision::NotInferred => "it was not inferred",
+            Decision::NoRoom => "it does not fit into the caller",
+            Decision::Dynamic => "the method is chosen at run time",
+        };
+        write!(out, "{}: {why}", outcome(self.is_inlined()))
+    }
 }

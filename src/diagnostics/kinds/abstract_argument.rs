@@ -12,7 +12,7 @@ fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trac
 }
 
 fn describe(Point { context, .. }: Point, slot: Slot) -> Cause {
-    let name = context.printer().slot(slot);
+    let name = context.quoter().slot(slot);
     let name = context.variable_name(slot).unwrap_or(&name);
     let ty = context.types().show(context.frame().arguments[slot.index()].ty());
     let advice = match context.caller() {

@@ -8,7 +8,7 @@ use super::unchecked;
 use crate::diagnostics::finding::{Cause, Finding, Occurrence};
 use crate::diagnostics::source::SourceLoc;
 use crate::infer::Frame;
-use crate::listing::Position;
+use crate::listing::{Position, Quoter, Reads};
 use crate::types::{Ty, Types};
 use crate::world::{Match, MethodId, Release, World, names};
 
@@ -45,13 +45,8 @@ pub fn occurrence(world: &World, instance: &Match, calls: &[(usize, MethodId, Ty
 
 /// Narrows a method's occurrence to where its frame differs.
 pub fn doubt(mut it: Occurrence, types: &Types, frame: &Frame, how: Disagreement) -> Occurrence {
-    let printer = crate::ir::Printer::new(
-        types,
-        &frame.code,
-        frame.method.signature,
-        crate::ir::Reads::Named,
-    );
-    let (call, code) = (&it.message, |at| printer.statement(at));
+    let quoter = Quoter::new(types, frame, Reads::Named);
+    let (call, code) = (&it.message, |at| quoter.statement(at));
     it.message = match how {
         Disagreement::Result { ours, julias } => {
             format!("rlyeh infers {ours} for {call}, and Julia {julias}")

@@ -3,10 +3,7 @@
 use rustc_hash::FxHashMap;
 use similar::{Algorithm, DiffOp, capture_diff_slices};
 
-use super::statements::total_cost;
-use crate::explore::{Diff, Statement};
-use crate::listing::rename;
-use crate::opt::{Kept, Pass, Removed, Step, Tally};
+use crate::listing::{Diff, Statement};
 
 /// Matching is quadratic where listings differ, so it looks this many rows ahead.
 const WINDOW: usize = 2000;
@@ -15,7 +12,7 @@ pub fn compared(before: Vec<Statement>, mut after: Vec<Statement>) -> Diff {
     let mut shapes = FxHashMap::default();
     let mut shape = |statement: &Statement| {
         let next = shapes.len();
-        *shapes.entry(rename(&statement.text, |_| 0, |_| 0)).or_insert(next)
+        *shapes.entry(statement.expr.renumbered(|_| 0, |_| 0).verbatim).or_insert(next)
     };
     let [old, new] = [&before, &after].map(|side| side.iter().map(&mut shape).collect::<Vec<_>>());
     let mut ids = vec![None; after.len()];
@@ -34,20 +31,7 @@ pub fn compared(before: Vec<Statement>, mut after: Vec<Statement>) -> Diff {
         origin = origins.get(&statement.id).copied().unwrap_or(origin);
         statement.origin = origin;
     }
-    Diff { pass: None, ..diff(before, after, Vec::new(), Vec::new()) }
-}
-
-/// The diff that CSE would give, if it made these statements of those.
-pub fn diff(
-    before: Vec<Statement>,
-    after: Vec<Statement>,
-    removed: Vec<Removed>,
-    kept: Vec<Kept>,
-) -> Diff {
-    let (cost_before, cost_after) = (total_cost(&before), total_cost(&after));
-    let tally = Tally { cost_before, cost_after, removed, kept, ..Tally::default() };
-    let step = Step { pass: Pass::Cse, before: Vec::new(), after: Vec::new(), tally };
-    Diff::new(&step, before, after)
+    Diff::new(before, after, Vec::new())
 }
 
 fn matched(old: &[usize], new: &[usize]) -> Vec<(usize, usize)> {

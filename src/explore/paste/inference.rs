@@ -3,10 +3,10 @@
 use anyhow::Result;
 
 use super::Subject;
-use crate::explore::{Reading, Stability, Typing};
 use crate::infer::{Frame, Inferred};
 use crate::ir::{Op, Operand, Slot, escaped};
 use crate::lattice::{Elem, Layers};
+use crate::listing::{Reading, Stability, Typing};
 use crate::read::paste::{Annotation, Entry};
 use crate::tree::Tree;
 use crate::types::Ty;
@@ -89,10 +89,8 @@ impl<'a> Inference<'a> {
     /// The element as text, without the facts of added layers, and those.
     pub fn show(&self, elem: Elem) -> (String, Vec<(&'static str, String)>) {
         let lattice = &self.tree.analysis.lattice;
-        let mut text = lattice.show(elem, &|slot| self.slot_name(slot));
-        let facts = lattice.shown_facts(elem, &|slot| self.slot_name(slot));
-        text.truncate(text.len() - facts.iter().map(|fact| 1 + fact.1.len()).sum::<usize>());
-        (escaped(&text), facts)
+        let name = |slot| self.slot_name(slot);
+        (escaped(&lattice.show_bare(elem, &name)), lattice.shown_facts(elem, &name))
     }
 
     /// Whether an element says more than what was printed, if anything was.
@@ -141,7 +139,7 @@ impl<'a> Inference<'a> {
                 typing(qualified.clone(), qualified, stability, facts)
             });
             Reading {
-                text: escaped(&entry.text),
+                expr: self.subject.expr(at),
                 is_reached: !entry.is_dead && !self.is_unreached(at),
                 typing,
                 remarks: Vec::new(),

@@ -15,11 +15,12 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use rustc_hash::FxHashMap;
 
-use super::{Callee, Entry, Page, Pick, Query, Reading, Stage, Step};
+use super::{Entry, Page, Query, Stage, Step};
 use crate::diagnostics::{self, Chain, Finding, PrintedCode, Scope};
 use crate::ir::escaped;
 use crate::lattice::Layers;
-use crate::opt::Pass;
+use crate::listing::{Callee, Expr, Pick, Reading};
+use crate::opt::CSE;
 use crate::read::paste::{AnnotatedBody, Form, LONGEST_NAME, PastedFacts, Printed, Side, find};
 use crate::types::Memo;
 use crate::world::World;
@@ -210,6 +211,10 @@ impl<'a> Subject<'a> {
         &self.paste.names[self.index]
     }
 
+    fn expr(self, at: usize) -> Expr {
+        Expr::of_printed(&self.paste.world.types, self.printed, self.listing, at)
+    }
+
     fn stage(self) -> Stage {
         match self.listing.form {
             Form::Lowered => Stage::Lowered,
@@ -224,7 +229,7 @@ impl<'a> Subject<'a> {
         let mut summary = self.summary(&inference, &statements);
         let mut name = self.name().to_owned();
         let (stage, statements, diff) = match query.stage {
-            Stage::Cse | Stage::Diff(Pass::Cse) => {
+            stage if stage.pass() == Some(CSE) => {
                 let diff = self.merged(&inference, statements);
                 (
                     query.stage,
@@ -296,6 +301,7 @@ impl<'a> Subject<'a> {
         let callee = |&index: &usize| Callee {
             label: paste.names[index].clone(),
             pick: Pick::Listing(index),
+            frame: None,
         };
         if exact.is_empty() || entry.invoked.is_empty() { found } else { &exact }
             .iter()

@@ -3,41 +3,36 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Subject;
-use super::comparison::diff;
 use super::inference::Inference;
-use crate::explore::{Diff, Statement};
 use crate::ir::{Edges, Node, Op, Operand, Slot};
 use crate::lattice::Elem;
-use crate::listing::rename;
-use crate::opt::{Sketch, Stretch, Work, printed_repeats};
+use crate::listing::{Diff, Ruling, Statement};
+use crate::opt::{Computation, PrintedBlock, PrintedFunction, printed_repeats};
 use crate::types::{Ty, Value};
 
 impl Subject<'_> {
     /// The statements that stay keep the numbers that they were printed with.
     pub(super) fn merged(self, inference: &Inference, before: Vec<Statement>) -> Diff {
-        let (mut removed, mut kept) =
-            printed_repeats(&inference.tree.analysis, inference.frame(), &self.sketch());
-        let number = |nth: usize| before.get(nth.wrapping_sub(1)).map_or(nth, |it| it.number);
+        let mut rulings =
+            printed_repeats(&inference.tree.analysis, inference.frame(), &self.outline());
         // A row that assigns a variable has that to do still.
-        removed.retain(|it| self.listing.body.statements[it.id - 1].assigns.is_none());
-        let removals = removed.iter_mut().map(|it| (&mut it.id, &mut it.same_as, &mut it.reason));
-        for (id, twin, reason) in
-            removals.chain(kept.iter_mut().map(|it| (&mut it.id, &mut it.twin, &mut it.reason)))
-        {
-            (*id, *twin, *reason) =
-                (number(*id), number(*twin), rename(reason, number, |block| block));
-        }
-        let twins: FxHashMap<_, _> = removed.iter().map(|it| (it.id, it.same_as)).collect();
-        let staying = before.iter().filter(|it| !twins.contains_key(&it.id));
+        let assigns = |it: &Ruling| self.listing.body.statements[it.id - 1].assigns.is_some();
+        rulings.retain(|it| it.fate.is_refusal() || !assigns(it));
+        let number = |nth: usize| before.get(nth.wrapping_sub(1)).map_or(nth, |it| it.number);
+        let rulings: Vec<_> = rulings.into_iter().map(|it| it.renumbered(number)).collect();
+        let removed = rulings.iter().filter(|it| !it.fate.is_refusal());
+        let originals: FxHashMap<_, _> =
+            removed.filter_map(|it| Some((it.id, it.fate.original()?))).collect();
         let rewrite = |it: &Statement| Statement {
-            text: rename(&it.text, |id| *twins.get(&id).unwrap_or(&id), |block| block),
+            expr: it.expr.renumbered(|id| *originals.get(&id).unwrap_or(&id), |block| block),
             ..it.clone()
         };
-        let after = staying.map(rewrite).collect();
-        diff(before, after, removed, kept)
+        let after =
+            before.iter().filter(|it| !originals.contains_key(&it.id)).map(rewrite).collect();
+        Diff::new(before, after, rulings)
     }
 
-    fn sketch(self) -> Sketch {
+    fn outline(self) -> PrintedFunction {
         let (listing, world) = (self.listing, &self.paste.world);
         let bound =
             |operand| Elem::of(listing.type_of(operand).map_or(Ty::ANY, |ty| ty.says.bound));
@@ -61,32 +56,32 @@ impl Subject<'_> {
             };
             if is_fixed { *named.entry(operand).or_insert_with(fresh) } else { fresh() }
         };
-        let work = |(at, statement): (usize, &crate::ir::Statement)| {
+        let computation = |(at, statement): (usize, &crate::ir::Statement)| {
             let primitive = listing.primitive(world, at);
-            let work = match &statement.op {
-                Op::Read(source) => Work::Copy(value(
+            let computation = match &statement.op {
+                Op::Read(source) => Computation::Copy(value(
                     *source,
                     !listing.entries[at].ty.as_ref().is_some_and(|ty| ty.says.is_constant),
                 )),
                 Op::Optimized(node, operands) if matches!(**node, Node::Pi(_)) => {
-                    Work::Copy(value(operands[0], true))
+                    Computation::Copy(value(operands[0], true))
                 }
-                Op::Optimized(node, _) if **node != Node::Invoke => Work::Other,
-                Op::Call(operands) | Op::Optimized(_, operands) => Work::Call(
+                Op::Optimized(node, _) if **node != Node::Invoke => Computation::Other,
+                Op::Call(operands) | Op::Optimized(_, operands) => Computation::Call(
                     primitive,
                     operands.iter().map(|&it| value(it, primitive.is_some())).collect(),
                 ),
-                _ => Work::Other,
+                _ => Computation::Other,
             };
-            (work, bound(Operand::Ssa(at as u32)))
+            (computation, bound(Operand::Ssa(at as u32)))
         };
-        let statements = listing.body.statements.iter().enumerate().map(work).collect();
-        Sketch { unknowns, statements, blocks: self.blocks() }
+        let statements = listing.body.statements.iter().enumerate().map(computation).collect();
+        PrintedFunction { unknowns, statements, blocks: self.blocks() }
     }
 
     /// Julia marks a block that has several ways in. Unless all of the code is there and is
     /// understood, some of those may not be seen.
-    fn blocks(self) -> Vec<Stretch> {
+    fn blocks(self) -> Vec<PrintedBlock> {
         let (rows, listing) = (&self.printed.rows, self.listing);
         let code = &listing.body.statements;
         let is_whole = !listing.is_fragment && !listing.may_hide_jumps();
@@ -101,7 +96,7 @@ impl Subject<'_> {
                 || !code[at - 1].op.falls_through()
         };
         let starts: Vec<_> = (0..rows.len()).filter(starts_block).chain([rows.len()]).collect();
-        let stretch = |range: &[usize]| {
+        let block = |range: &[usize]| {
             let (start, end) = (range[0], range[1]);
             let op = &code[end - 1].op;
             let next = Some(end).filter(|&end| {
@@ -115,13 +110,13 @@ impl Subject<'_> {
                 .collect();
             // Without a gutter, nothing tells where a block starts, but a φ or a jump hints at it.
             let may_join = rows[start].is_join() || !rows[start].starts_block();
-            Stretch {
+            PrintedBlock {
                 statements: start..end,
                 successors,
                 is_entry: start == 0 || rows[start].follows_gap || (!is_whole && may_join),
             }
         };
-        let mut blocks: Vec<_> = starts.windows(2).map(stretch).collect();
+        let mut blocks: Vec<_> = starts.windows(2).map(block).collect();
         let reached: FxHashSet<_> = blocks.iter().flat_map(|it| it.successors.clone()).collect();
         for (index, block) in blocks.iter_mut().enumerate() {
             block.is_entry |= !is_whole && !reached.contains(&index);

@@ -7,9 +7,9 @@ use anyhow::Result;
 use super::Subject;
 use super::inference::{Inference, typing};
 use crate::diagnostics::dynamic_call;
-use crate::explore::{Inlined, Stability, Statement, Typing};
 use crate::ir::{Op, Operand, escaped};
 use crate::lattice::{Elem, Layers};
+use crate::listing::{Inlined, Remark, Span, Stability, Statement, Typing};
 use crate::read::paste::{Location, Typed};
 
 /// How many of the innermost calls that a row was inlined through are kept.
@@ -71,24 +71,23 @@ impl Subject<'_> {
                 number: row.number as usize,
                 block: row.block as usize,
                 origin: at,
-                line: if is_in_paste { row.line } else { row.source_line },
-                text: escaped(&entry.text),
+                span: Span::line(if is_in_paste { row.line } else { row.source_line }),
+                expr: self.expr(at),
                 is_unreached: entry.is_dead,
                 is_dynamic: dynamic_call::is_printed_at(self.code().row(at)),
-                is_return: matches!(code.op, Op::Return(_)),
                 is_lookup: matches!(code.op, Op::Read(Operand::Global(..)))
                     && code.assigns.is_none()
                     && entry.ty.as_ref().is_some_and(|ty| ty.says.is_constant),
                 typing,
                 inlined,
-                cost: row.cost.or_else(|| self.cost(at, &inference.tree.analysis)),
+                cost: row.cost.or_else(|| self.cost(at)),
                 effects: inference
                     .inferred(at)
                     .filter(|_| entry.callee.is_some())
                     .map(|it| it.effects),
                 function: entry.callee.as_deref().map(escaped),
                 callees: self.callees(at),
-                remarks,
+                remarks: remarks.into_iter().map(Remark::Paste).collect(),
                 ..Statement::default()
             }
         };
@@ -141,10 +140,6 @@ impl Subject<'_> {
     pub(super) fn stability(self, ty: &Typed) -> Stability {
         self.code().stability(ty)
     }
-}
-
-pub fn total_cost(statements: &[Statement]) -> i64 {
-    statements.iter().filter_map(|statement| statement.cost).fold(0, i64::saturating_add)
 }
 
 /// The type as printed, unless the engine's differs from what it finds under Julia's layers.

@@ -2,11 +2,12 @@
 
 use super::Subject;
 use super::inference::{Inference, typing};
-use super::statements::{printed_typing, total_cost};
-use crate::explore::{Stability, Statement, Summary, Typing};
+use super::statements::printed_typing;
+use crate::explore::Summary;
 use crate::infer::Effects;
 use crate::ir::{SlotInfo, escaped};
-use crate::opt::{Ground, THRESHOLD, Verdict};
+use crate::listing::{Ground, Stability, Statement, Typing, Verdict, total_cost};
+use crate::opt::THRESHOLD;
 use crate::read::paste::{Elision, Entry, Form, Variable};
 use crate::types::Ty;
 

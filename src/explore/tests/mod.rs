@@ -12,6 +12,7 @@ use std::sync::Arc;
 use super::*;
 use crate::julia::Abort;
 use crate::lattice::Layers;
+use crate::listing::Callee;
 
 fn program_path(file: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs/explore").join(file)

@@ -116,7 +116,7 @@ fn a_route_outlasts_an_edit_as_far_as_its_calls_do() {
         panic!("{followed:?}");
     };
     let edited = after.ask(ShowPage(root("nested(1)"))).unwrap();
-    assert_eq!(edited.statements[site.index].text, "middle(n)");
+    assert_eq!(edited.statements[site.index].expr.to_string(), "middle(n)");
 
     let area = descend(before, &middle, "area", 0);
     let followed = after.ask(Follow(area.goal())).unwrap();

@@ -3,7 +3,6 @@ mod releases;
 use std::rc::Rc;
 
 use super::*;
-use crate::ir::{Printer, Reads};
 use crate::lattice::Switch;
 use crate::opt::Optimizations;
 use crate::testing;
@@ -45,12 +44,11 @@ fn check_cases(world: &Rc<World>) {
             .map_or(Layers::julia(), |note| note.1.parse().unwrap());
         let (analysis, root) = infer(world, call, layers);
         let frame = analysis.frame(root);
-        let printer = Printer::new(&world.types, &frame.code, frame.method.signature, Reads::Named);
         for (name, expected) in notes {
             let found = match name {
-                "returns" => {
-                    analysis.lattice.show(frame.result, &|slot| printer.slot(slot).to_string())
-                }
+                "returns" => analysis
+                    .lattice
+                    .show(frame.result, &|slot| frame.code.slot_name(&world.types, slot)),
                 "effects" => frame.effects.to_string(),
                 "remark" => remarks(&analysis).iter().map(Remark::to_string).collect(),
                 _ => continue,

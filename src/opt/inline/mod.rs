@@ -12,11 +12,12 @@ mod splice;
 use smallvec::SmallVec;
 
 use super::callees::{Caller, frames, improved};
-use super::function::{Function, Id, Instruction, Kind, Scratch, Value, Values};
-use super::verdict::Decision;
-use crate::infer::{Call, Effects, FrameId, Optimizer, Target};
+use super::function::{Function, Id, Instruction, Kind, Resolution, Scratch, Value, Values};
+use super::pass::{Owner, Pass, Unit};
+use crate::infer::{Call, Effects, FrameId, Target};
 use crate::ir::{Assumptions, Builtin, Foreign, Intrinsic, Op, Operand, Primitive};
 use crate::lattice::Elem;
+use crate::listing::Decision;
 use crate::types::{Ty, Type, TypeName, Val};
 use crate::world::{Callable, Special};
 use plan::{Action, Case, Fallback, Plan, Site};
@@ -24,21 +25,13 @@ use plan::{Action, Case, Fallback, Plan, Site};
 /// No callee is inlined once that would add more than this many instructions to a function.
 const MAX_INSTRUCTIONS: usize = 50_000;
 
-/// What became of one case of a call.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Resolution {
-    pub origin: usize,
-    pub callee: Option<FrameId>,
-    /// `None` when the callee's own verdict settled it.
-    pub overruled: Option<Decision>,
-}
+pub const INLINING: &Pass =
+    &Pass { name: "inlining", title: "inlining", owner: Owner::Julia, phases: &[inline] };
 
-/// Says what became of each call, if it `is_recorded`.
-pub fn inline(caller: Caller, function: &mut Function, is_recorded: bool) -> Vec<Resolution> {
+fn inline(&mut Unit { caller, ref mut function, .. }: &mut Unit) -> bool {
     let old_blocks = SmallVec::<[_; 16]>::from_slice(&function.blocks);
     function.blocks.clear();
-    let (own, resolutions) = (function.instructions.len(), is_recorded.then(Vec::new));
-    let mut inliner = Inliner { caller, function, own, at: 0, resolutions };
+    let mut inliner = Inliner { caller, own: function.instructions.len(), function, at: 0 };
     let mut pieces = Scratch::new();
     for block in &old_blocks {
         let first = inliner.function.start_block();
@@ -47,11 +40,11 @@ pub fn inline(caller: Caller, function: &mut Function, is_recorded: bool) -> Vec
         }
         pieces.push((first, inliner.block()));
     }
-    let (resolutions, pieces) = (inliner.resolutions, pieces.as_slice());
+    let pieces = pieces.as_slice();
     for &block in &old_blocks {
         function.rename_blocks(block, |to| pieces[to as usize].0, |from| pieces[from as usize].1);
     }
-    resolutions.unwrap_or_default()
+    true
 }
 
 /// A call that is still to be resolved, with what inference found out about it.
@@ -71,7 +64,6 @@ struct Inliner<'a, 'f> {
     own: usize,
     /// The typed statement in hand.
     at: usize,
-    resolutions: Option<Vec<Resolution>>,
 }
 
 /// The jumps that leave a call's code, with the values that they bring.
@@ -343,22 +335,20 @@ impl<'a> Inliner<'a, '_> {
     }
 
     fn record(&mut self, callee: Option<FrameId>, overruled: Option<Decision>) {
-        if let Some(resolutions) = &mut self.resolutions {
-            resolutions.push(Resolution { origin: self.at, callee, overruled });
-        }
+        self.function.resolutions.push(Resolution { origin: self.at, callee, overruled });
     }
 }
 
 /// Whether inlining can turn the call of one method at a statement into something direct. A splat
 /// of unknown length is never planned, so there it tells whether the method is fit for that.
 pub fn resolves<'a>(caller: Caller<'a>, at: usize, target: &'a Target) -> bool {
-    let Caller { analysis, optimizations, .. } = caller;
+    let Caller { analysis, callees, .. } = caller;
     let types = &analysis.world.types;
     let arguments = types.params_of(types.unwrap(target.matched.signature), TypeName::TUPLE);
     let arguments = arguments.unwrap_or_default();
     if arguments.last().is_some_and(|&last| matches!(types.get(last), Type::Vararg { .. })) {
         return analysis.world.compiled_signature(&target.matched).is_some()
-            || caller.callee(target).is_some_and(|it| optimizations.is_inlineable(analysis, it));
+            || caller.callee(target).is_some_and(|it| callees.is_inlineable(analysis, it));
     }
     let site = Site { caller, at, argument_count: arguments.len(), room: MAX_INSTRUCTIONS };
     site.guarded_case(target).is_some()

@@ -9,13 +9,12 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use crate::infer::{Dispatch, Effects, Frame, FrameId, Optimizer, Remark, Target};
+use crate::infer::{Dispatch, Effects, Frame, FrameId, Remark, Target};
 use crate::ir::{Inlining, Op, Statement};
-use crate::opt::callees::Caller;
-use crate::opt::constant_result;
+use crate::listing::Decision;
+use crate::opt::callees::{Caller, constant_result};
 use crate::opt::function::Function;
 use crate::opt::lower::is_determined;
-use crate::opt::verdict::Decision;
 use crate::types::{Ty, Type, TypeName, Val};
 use crate::world::{Folded, Method};
 
@@ -134,7 +133,7 @@ impl<'a> Site<'a> {
     }
 
     fn case(&self, target: &'a Target) -> Option<Case<'a>> {
-        let Caller { analysis, optimizations, .. } = self.caller;
+        let Caller { analysis, callees, .. } = self.caller;
         let types = &analysis.world.types;
         let case = |action, overruled| Some(Case { target, action, overruled });
         let invoke = |overruled| case(self.invoke(target)?, overruled);
@@ -166,7 +165,7 @@ impl<'a> Site<'a> {
             return invoke(Some(Decision::Recursive));
         }
         if analysis.lattice.embeddable(frame.result).is_some() {
-            let effects = optimizations.refined_effects(analysis, callee);
+            let effects = callees.refined_effects(analysis, callee);
             if let Some(val) = constant_result(analysis, frame, effects) {
                 return case(Action::Constant(val), Some(Decision::Constant));
             }
@@ -174,9 +173,9 @@ impl<'a> Site<'a> {
         let (is_wanted, overruled) = match self.statement().inlining {
             Inlining::Always => (true, Some(Decision::MarkedInline)),
             Inlining::Never => (false, Some(Decision::MarkedNoinline)),
-            Inlining::Unstated => (optimizations.is_inlineable(analysis, callee), None),
+            Inlining::Unstated => (callees.is_inlineable(analysis, callee), None),
         };
-        let code = (is_wanted && self.fits(frame)).then(|| optimizations.code(analysis, callee));
+        let code = (is_wanted && self.fits(frame)).then(|| callees.code(analysis, callee));
         match code.filter(|code| code.instructions.len() <= self.room) {
             Some(code) => case(Action::Inline(callee, code), overruled),
             None if is_wanted => invoke(Some(Decision::NoRoom)),

@@ -12,7 +12,7 @@ use crate::opt::callees::improved;
 use crate::opt::function::{Instruction, Kind, Value};
 use crate::types::{self, Ty, TypeName};
 
-enum Source<'a> {
+enum Collection<'a> {
     Fields(usize),
     Constants(&'a [types::Val]),
     Iteration(&'a Spread),
@@ -38,11 +38,11 @@ impl<'a> Inliner<'a, '_> {
         let mut operands = vec![function];
         for (&collection, source) in collections.iter().zip(sources) {
             match source {
-                Source::Fields(count) => operands.extend(self.fields(collection, count)),
-                Source::Constants(items) => {
+                Collection::Fields(count) => operands.extend(self.fields(collection, count)),
+                Collection::Constants(items) => {
                     operands.extend(items.iter().copied().map(Value::Constant))
                 }
-                Source::Iteration(spread) => {
+                Collection::Iteration(spread) => {
                     operands.extend(self.iteration(iterate, collection, spread))
                 }
             }
@@ -93,25 +93,25 @@ impl<'a> Inliner<'a, '_> {
         .then_some(only)
     }
 
-    fn source(&self, collection: Value, spread: Option<&'a Spread>) -> Option<Source<'a>> {
+    fn source(&self, collection: Value, spread: Option<&'a Spread>) -> Option<Collection<'a>> {
         let most = self.caller.analysis.world.release.rules.limits.splat_items;
         let analysis = self.caller.analysis;
         let types = &analysis.world.types;
         let elem = self.function.elem(analysis, collection);
         if let Some(types::Value::Svec(items)) = elem.constant().map(|val| types.value(val)) {
             let fits = items.len() <= most && items.iter().all(|&item| types.is_embeddable(item));
-            return fits.then_some(Source::Constants(items));
+            return fits.then_some(Collection::Constants(items));
         }
         let named = types
             .params_of(elem.ty(), TypeName::NAMED_TUPLE)
             .and_then(|_| types.field_count(elem.ty()));
         if let Some(count) = self.function.tuple_length(analysis, collection).or(named) {
-            return (count <= most).then_some(Source::Fields(count));
+            return (count <= most).then_some(Collection::Fields(count));
         }
         let is_complete = |spread: &&Spread| {
             spread.rest.is_none() && spread.iteration.len() == spread.items.len() + 1
         };
-        spread.filter(is_complete).map(Source::Iteration)
+        spread.filter(is_complete).map(Collection::Iteration)
     }
 
     fn fields(&mut self, tuple: Value, count: usize) -> Vec<Value> {

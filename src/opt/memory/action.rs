@@ -19,8 +19,8 @@ pub enum Action {
     Computes,
     /// Makes a mutable object that holds its operands.
     Allocates,
-    Loads(Place),
-    Stores(Place, Value),
+    Loads(Location),
+    Stores(Location, Value),
     /// Yields a tuple of the items of its operands, of which some may be arrays.
     Gathers,
     Invokes(FrameId),
@@ -32,7 +32,7 @@ pub enum Action {
 
 /// Where a value is loaded from or stored to.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct Location {
     /// `None` for a global or a raw address.
     pub holder: Option<Value>,
     /// `None` if it cannot change.
@@ -41,15 +41,15 @@ pub struct Place {
     pub may_be_immutable: bool,
 }
 
-impl Place {
-    const fn new(holder: Option<Value>, part: Part) -> Place {
-        Place { holder, part: Some(part), may_be_mutable: true, may_be_immutable: false }
+impl Location {
+    const fn new(holder: Option<Value>, part: Part) -> Location {
+        Location { holder, part: Some(part), may_be_mutable: true, may_be_immutable: false }
     }
 }
 
-const GLOBAL: Place = Place::new(None, Part::Global);
-const RAW: Place = Place::new(None, Part::Anything);
-const TEXT: Place = Place::new(None, Part::Text);
+const GLOBAL: Location = Location::new(None, Part::Global);
+const RAW: Location = Location::new(None, Part::Anything);
+const TEXT: Location = Location::new(None, Part::Text);
 const ATOMIC: (Action, Hazards) = (Action::Escapes, Hazards::ATOMIC);
 const FOREIGN: (Action, Hazards) = (Action::Escapes, Hazards::FOREIGN);
 const UNKNOWN_CALL: (Action, Hazards) = (Action::Escapes, Hazards::UNKNOWN_CALL);
@@ -85,7 +85,7 @@ pub fn action(
         },
         // Code that runs within a scope can reach it.
         Kind::Enter(_) if let [scope] = function.values[instruction.operands] => {
-            plain(Action::Stores(Place { part: None, ..GLOBAL }, scope))
+            plain(Action::Stores(Location { part: None, ..GLOBAL }, scope))
         }
         _ => plain(Action::Passes),
     }
@@ -114,7 +114,7 @@ impl Reader<'_> {
     fn builtin(&self, builtin: Builtin) -> (Action, Hazards) {
         use Builtin::*;
         let types = &self.analysis.world.types;
-        let elements = |array| Place::new(Some(array), Part::Elements);
+        let elements = |array| Location::new(Some(array), Part::Elements);
         match (builtin, &self.function.values[self.instruction.operands]) {
             (Tuple | Svec, _)
             | (IfElse, [_, _, _])
@@ -247,7 +247,7 @@ impl Reader<'_> {
 
     /// Reads the size of an array, which is no field in Julia 1.10.
     fn measure(&self, array: Value) -> (Action, Hazards) {
-        plain(Action::Loads(Place::new(Some(array), Part::Field(self.ty(array), None))))
+        plain(Action::Loads(Location::new(Some(array), Part::Field(self.ty(array), None))))
     }
 
     /// An access is as given, unless one of its options may be an atomic ordering.
@@ -259,12 +259,12 @@ impl Reader<'_> {
     }
 
     /// A field, with what a read of it risks though it names no ordering.
-    fn field(&self, object: Value, name: Value) -> (Place, Hazards) {
+    fn field(&self, object: Value, name: Value) -> (Location, Hazards) {
         let types = &self.analysis.world.types;
         let (owner, name) = (self.ty(object), self.function.known(self.analysis, name));
         let symbol = name.and_then(|name| types.as_symbol(name));
         let position = name.and_then(|name| types.as_int(name));
-        let mut place = Place {
+        let mut place = Location {
             holder: Some(object),
             part: None,
             may_be_mutable: false,
@@ -293,8 +293,8 @@ impl Reader<'_> {
                 Some(found) if found.shape != Shape::Abstract => place.may_be_immutable = true,
                 // It may be a module, or have an atomic field.
                 _ => {
-                    let unknown = Place::new(Some(object), Part::Anything);
-                    return (Place { may_be_immutable: true, ..unknown }, Hazards::VARIES);
+                    let unknown = Location::new(Some(object), Part::Anything);
+                    return (Location { may_be_immutable: true, ..unknown }, Hazards::VARIES);
                 }
             }
         }

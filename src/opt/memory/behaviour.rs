@@ -2,7 +2,7 @@
 
 use super::objects::{Footprint, Objects, Part};
 use crate::infer::{Analysis, Frame};
-use crate::ir::{Printer, Reads, Slot, escaped};
+use crate::ir::{Slot, escaped};
 
 bitflags::bitflags! {
     /// What reads and writes do not express.
@@ -107,17 +107,17 @@ impl Impurity {
 
 fn place(analysis: &Analysis, frame: &Frame, part: Part, objects: Objects) -> String {
     let types = &analysis.world.types;
-    let printer = Printer::new(types, &frame.code, frame.method.signature, Reads::Numbered);
+    let show = |ty| escaped(&types.show(ty));
     let argument = objects.first_argument().filter(|&index| index < frame.arguments.len());
     match (part, argument) {
         (Part::Anything, _) => "memory that may lie anywhere".to_owned(),
         (Part::Global, _) => "a global variable".to_owned(),
         (Part::Text, _) => "a string's bytes".to_owned(),
-        (_, Some(index)) => format!("`{}`", printer.slot(Slot(index as u32))),
+        (_, Some(index)) => format!("`{}`", frame.code.slot_name(types, Slot(index as u32))),
         (Part::Elements, None) => "an array's elements".to_owned(),
-        (Part::Field(owner, None), None) => format!("a field of `{}`", printer.ty(owner)),
+        (Part::Field(owner, None), None) => format!("a field of `{}`", show(owner)),
         (Part::Field(owner, Some(name)), None) => {
-            format!("`{}.{}`", printer.ty(owner), escaped(types.text(name)))
+            format!("`{}.{}`", show(owner), escaped(types.text(name)))
         }
     }
 }

@@ -11,11 +11,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::Summary;
-use super::action::{Action, Place, action, may_be_array};
+use super::action::{Action, Location, action, may_be_array};
 use super::behaviour::Behaviour;
 use super::objects::{Objects, Part, SITES};
 use super::promise::Promise;
+use super::summary::Summary;
 use crate::infer::{Analysis, FrameId};
 use crate::ir::Edges;
 use crate::opt::function::{Function, Id, Kind, Value};
@@ -30,9 +30,9 @@ pub struct Accesses {
     pub summary: Summary,
 }
 
-pub type Callees<'a> = &'a dyn Fn(FrameId) -> Rc<Summary>;
+pub type Summarize<'a> = &'a dyn Fn(FrameId) -> Rc<Summary>;
 
-pub fn accesses(analysis: &Analysis, function: &Function, callees: Callees) -> Accesses {
+pub fn accesses(analysis: &Analysis, function: &Function, callees: Summarize) -> Accesses {
     let count = function.instructions.len();
     let mut heap = Heap {
         analysis,
@@ -85,7 +85,7 @@ fn stretches(flow: &[Edges]) -> Vec<(Range<usize>, bool)> {
 struct Heap<'a> {
     analysis: &'a Analysis,
     function: &'a Function,
-    callees: Callees<'a>,
+    callees: Summarize<'a>,
     values: Vec<Objects>,
     /// The instructions that make objects, by site number.
     sites: Vec<Id>,
@@ -140,7 +140,7 @@ impl Heap<'_> {
         behaviour
     }
 
-    fn apply_load(&mut self, id: Id, place: Place, behaviour: &mut Behaviour) -> Objects {
+    fn apply_load(&mut self, id: Id, place: Location, behaviour: &mut Behaviour) -> Objects {
         let types = &self.analysis.world.types;
         let holder = self.holder(place);
         place.part.inspect(|&part| behaviour.reads.add(part, holder));
@@ -264,7 +264,7 @@ impl Heap<'_> {
         })
     }
 
-    fn holder(&self, place: Place) -> Objects {
+    fn holder(&self, place: Location) -> Objects {
         let objects = place.holder.map_or(Objects::NONE, |holder| self.of(holder));
         match place.part {
             Some(Part::Anything) => objects | Objects::ELSEWHERE,

@@ -5,6 +5,7 @@ use strum::VariantArray;
 use super::*;
 use crate::ir::{Builtin, Intrinsic, Primitive};
 use crate::lattice::{Elem, Layers};
+use crate::opt::Optimizations;
 use crate::opt::function::{Instruction, Kind, Value};
 use crate::testing;
 
@@ -23,7 +24,7 @@ fn summary(analysis: &Analysis, primitive: Primitive, count: u32) -> Summary {
     let call = Instruction::new(Kind::Primitive(primitive), Elem::ANY, 0);
     let call = function.append(call, &operands);
     function.append(Instruction::new(Kind::Return, Elem::ANY, 0), &[Value::Result(call)]);
-    Optimizations::default().accesses(analysis, &function).summary
+    Summaries::default().accesses(analysis, &Optimizations::default(), &function).summary
 }
 
 #[test]

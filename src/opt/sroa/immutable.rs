@@ -239,8 +239,8 @@ impl Lifter<'_> {
         match (old.kind, answers.as_slice()) {
             (Kind::Phi(edges), _) => {
                 let edges = self.function.edges[edges].to_vec();
-                let arrivals = edges.iter().zip(&answers);
-                self.function.make_phi(new, arrivals.filter_map(|(&from, &it)| Some((from, it?))));
+                let incoming = edges.iter().zip(&answers);
+                self.function.make_phi(new, incoming.filter_map(|(&from, &it)| Some((from, it?))));
             }
             (_, &[Some(yes), Some(no)]) => {
                 self.function.replace(new, old.kind, &[operands[0], yes, no]);

@@ -4,12 +4,20 @@
 mod immutable;
 mod mutable;
 
-pub use immutable::forward_fields;
-pub use mutable::dissolve_objects;
-
 use super::function::{Function, Id, Value};
+use super::pass::{Owner, Pass};
 use crate::infer::Analysis;
 use crate::types::Definition;
+
+pub const SROA: &Pass = &Pass {
+    name: "sroa",
+    title: "scalar replacement",
+    owner: Owner::Julia,
+    phases: &[
+        |unit| immutable::forward_fields(unit.caller.analysis, unit.function),
+        |unit| mutable::dissolve_objects(unit.caller.analysis, unit.function),
+    ],
+};
 
 /// One field of one type, as `getfield`, `setfield!` or `isdefined` names it.
 struct Access<'a> {

@@ -6,9 +6,9 @@ use proptest::test_runner::RngSeed;
 use super::terms::Terms;
 use super::*;
 use crate::ir::{
-    Body, Builtin, Intrinsic, Node, Op, Operand, Primitive, Printer, Reads, Slot, SlotInfo,
-    Statement,
+    Body, Builtin, Intrinsic, Node, Op, Operand, Primitive, Slot, SlotInfo, Statement,
 };
+use crate::listing::{Quoter, Reads};
 use crate::types::{Module, Ty, Value};
 use crate::world::World;
 
@@ -512,7 +512,7 @@ proptest! {
         let world = world();
         let body = body(&world, &choices);
         let code = crate::ir::Code::new(body.clone());
-        let printer = Printer::new(&world.types, &code, Ty::TUPLE, Reads::Numbered);
+        let printer = Quoter::of_code(&world.types, &code, Ty::TUPLE, Reads::Numbered);
         let row = |at: usize| format!("{} %{} = {}", if at == 0 { "1 ─" } else { "│  " }, at + 1, printer.statement(at));
         let head = ["Arguments", "#self#::Any", "α::Any", "Locals", "y::Any", "Body::Any"].map(String::from);
         let text: String = head.into_iter().chain((0..choices.len()).map(row)).map(|line| format!("{prefix}{line}\n")).collect();

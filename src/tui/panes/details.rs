@@ -2,7 +2,8 @@
 
 use ratatui::layout::Margin;
 
-use crate::explore::{Edit, Stability, Stage, Statement};
+use crate::explore::Stage;
+use crate::listing::{Edit, Stability, Statement};
 use crate::tui::control::Context;
 use crate::tui::draw::{Canvas, below, line};
 use crate::tui::keys::Action;
@@ -53,7 +54,7 @@ fn rows(state: &State, doc: &Document, is_beside_ir: bool) -> Vec<Row> {
     };
     let mut rows = Vec::new();
     if doc.page.stage() == Stage::Lowered || !is_beside_ir {
-        rows.push(Row::of(Role::Code, &statement.text));
+        rows.push(Row::of(Role::Code, statement.expr.to_string()));
     }
     rows.extend(counterpart(state, doc));
     let toggles = Toggles::default().with(Toggle::Warnings, state.has(Toggle::Warnings));
@@ -78,8 +79,8 @@ fn rows(state: &State, doc: &Document, is_beside_ir: bool) -> Vec<Row> {
         let more = statement.callees.len() - DETAILED_CALLEES;
         rows.push(Row::of(Role::Dim, format!("  and {more} more")));
     }
-    let verdicts = view::decisions(&statement.inlining);
-    rows.extend((!statement.inlining.is_empty()).then(|| {
+    let verdicts = view::decisions(statement);
+    rows.extend((!verdicts.is_empty()).then(|| {
         Row::joined(verdicts, "; ")
             .and(Role::Plain, "  ")
             .then(state.hint(INLINING.action(), "why"))
@@ -97,7 +98,7 @@ fn rows(state: &State, doc: &Document, is_beside_ir: bool) -> Vec<Row> {
     let thrown = statement.exception.iter().map(|thrown| view::throws(thrown, toggles));
     rows.push(Row::joined(facts.chain(thrown), " · "));
     rows.extend(uses(state, doc));
-    let called = statement.inlining.iter().filter(|site| !site.decision.is_inlined());
+    let called = statement.inlining().filter(|site| !site.decision.is_inlined());
     rows.extend(called.flat_map(|site| &site.costliest).map(view::costly));
     rows
 }

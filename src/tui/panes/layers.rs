@@ -30,9 +30,10 @@ impl Pane for LayerPane {
             return canvas.put(inside, &Row::of(Role::Dim, "inferring under each layer…"));
         };
         let whose = if doc.page.stage().is_optimized() { "from the typed " } else { "" };
-        let title = Row::of(Role::Dim, whose)
-            .and(Role::Value, format!("%{} ", at + 1))
-            .and(Role::Code, readings.now(at).map_or("", |reading| &reading.text));
+        let title = Row::of(Role::Dim, whose).and(Role::Value, format!("%{} ", at + 1)).and(
+            Role::Code,
+            readings.now(at).map(|reading| reading.expr.to_string()).unwrap_or_default(),
+        );
         canvas.captions(line(area, 0), title, doc.location());
         canvas.captions(last_line(area), view::value_attributes(&readings, at), Row::default());
         let table = view::layer_table(&readings, at, doc.page.query.layers, inside.width.into());

@@ -1,7 +1,7 @@
 //! What each line of the listing holds. In a diff a reason has lines of its own, and a wide screen
 //! has the code before and after the pass side by side.
 
-use crate::explore::Edit;
+use crate::listing::Edit;
 use crate::view::{Listing, Role, Row};
 
 /// From this width of the listing on, a diff is side by side.

@@ -5,8 +5,9 @@ use ratatui::style::Modifier;
 
 use super::excerpt::Excerpt;
 use super::lines::{Line, Lines};
-use crate::explore::{Agreement, Diff, Edit, Stage};
-use crate::opt::Pass;
+use crate::explore::{Agreement, Stage};
+use crate::listing::{Diff, Edit, total_cost};
+use crate::opt::{CSE, Pass};
 use crate::tui::command::{Command, Target};
 use crate::tui::control::{Context, Pane};
 use crate::tui::draw::{Canvas, below, indented, inside, line};
@@ -150,7 +151,7 @@ impl ListingPane {
             Some(index) => self.reveal(index, cx),
             None if cx.doc.page.diff.is_some() => Command::say("This statement has no twin."),
             None => {
-                let key = cx.state.key(Action::Stage(Stage::Diff(Pass::Cse)));
+                let key = cx.state.key(Action::Stage(Stage::Diff(CSE)));
                 Command::say(format!("Twins are found in a diff; {key} opens that of CSE."))
             }
         }
@@ -173,8 +174,10 @@ impl ListingPane {
         let code = text.spans.iter().position(|span| span.role == Role::Code);
         let Some(code) = code else { return };
         let start: usize = text.spans[..code].iter().map(|span| span.text.len()).sum();
-        let names = doc.outline.links.occurrences(&text.spans[code].text);
-        let own = names.filter(|(_, name)| doc.subject.names.contains(name));
+        let is_subject =
+            |it| doc.outline.links.name(it).is_some_and(|it| doc.subject.names.contains(&it));
+        let mentions = view::Printed::of(&listing.statements[index].expr).mentions;
+        let own = mentions.into_iter().filter(|&(_, mention)| is_subject(mention));
         let ranges = own.map(|(bytes, _)| start + bytes.start..start + bytes.end);
         canvas.mark(area, &text.to_string(), left, ranges, Modifier::UNDERLINED | Modifier::BOLD);
     }
@@ -196,7 +199,7 @@ impl Pane for ListingPane {
         }
         let split = doc.page.listed_diff().filter(|_| lines.is_split);
         if let Some(diff) = split {
-            draw_headings(canvas, diff, line(inside, 0));
+            draw_headings(canvas, diff, cx.doc.page.stage().pass(), line(inside, 0));
             inside = below(inside);
         }
         for (at, area) in (self.scroll.top..lines.all.len()).zip(inside.rows()) {
@@ -324,7 +327,7 @@ impl Pane for ListingPane {
     }
 
     fn banner(&self, cx: Context) -> Option<Row> {
-        let pass = cx.doc.page.listed_diff()?.pass?;
+        let pass = cx.doc.page.listed_diff().and(cx.doc.page.stage().pass())?;
         let [back, on] =
             [Direction::Previous, Direction::Next].map(|way| cx.state.key(Action::Pass(way)));
         let passes = Row::of(Role::Key, format!(" {back} ")).then(view::passes(pass));
@@ -346,10 +349,10 @@ impl Pane for ListingPane {
 }
 
 /// The headings of a diff that is side by side.
-fn draw_headings(canvas: &mut Canvas, diff: &Diff, area: Rect) {
-    let sides = [("before", diff.tally.cost_before), ("after", diff.tally.cost_after)];
+fn draw_headings(canvas: &mut Canvas, diff: &Diff, pass: Option<&Pass>, area: Rect) {
+    let sides = [("before", total_cost(&diff.before)), ("after", total_cost(&diff.after))];
     for ((when, cost), half) in sides.into_iter().zip(divide(canvas, area)) {
-        let pass = diff.pass.map(|pass| format!(" {}", <&str>::from(pass)));
+        let pass = pass.map(|pass| format!(" {}", pass.name));
         let heading = Row::of(Role::Title, format!(" {when}{}", pass.unwrap_or_default()));
         canvas.put(half, &heading.and(Role::Dim, format!(" · cost {}", view::cost(cost))));
     }

@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use crate::explore::{Agreement, Audit, Page, Rendering, Site, Statement};
+use crate::explore::{Agreement, Audit, Page, Rendering, Site};
+use crate::listing::Statement;
 use crate::view::{self, Changes, Listing, Outline, Role, Row, Subject, Toggles};
 
 pub struct Document {
@@ -83,7 +84,7 @@ impl Document {
 
     /// In a diff, the statement that the cursor's repeats, or its place on the other side.
     pub fn counterpart(&self) -> Option<usize> {
-        self.outline.twin(self.cursor)
+        self.outline.counterpart(self.cursor)
     }
 
     /// The line of the source that the user is on.

@@ -3,9 +3,10 @@
 use crossterm::event::KeyCode;
 
 use super::*;
-use crate::explore::{Edit, LayerComparison, Stage};
+use crate::explore::{LayerComparison, Stage};
 use crate::lattice::Switch;
-use crate::opt::Pass;
+use crate::listing::Edit;
+use crate::opt::{CSE, INLINING, PASSES};
 use crate::tui::command::Io;
 use crate::tui::keys::{Key, Press};
 
@@ -44,7 +45,10 @@ fn a_path_that_a_layer_takes_away_comes_back_with_it() {
     let mut explorer = awkward(&["quiet(::Int)"]);
     assert_eq!(press(&mut explorer, "1<Tab><Enter>").page.trail[1], "label(::Int64)");
     let doc = press(&mut explorer, "1");
-    assert_eq!((doc.page.trail.len(), &*doc.statement().unwrap().text), (1, "label(x)"));
+    assert_eq!(
+        (doc.page.trail.len(), &*doc.statement().unwrap().expr.to_string()),
+        (1, "label(x)")
+    );
     assert!(explorer.screen().contains("no longer made"));
     assert_eq!(press(&mut explorer, "1").page.trail[1], "label(::Int64)");
 }
@@ -77,11 +81,11 @@ fn a_repeat_leads_to_its_twin_and_back() {
 fn the_passes_come_in_order_and_end_where_they_began() {
     let mut explorer = passes(&["distance2(::Float64, ::Float64)"]);
     press(&mut explorer, "o");
-    for pass in [Pass::Ssa, Pass::Inlining, Pass::Sroa, Pass::Dce, Pass::Cse, Pass::Licm] {
+    for &pass in PASSES {
         assert_eq!(press(&mut explorer, ">").page.stage(), Stage::Diff(pass));
     }
     assert_eq!(press(&mut explorer, ">").page.stage(), Stage::Optimized);
-    assert_eq!(press(&mut explorer, ",,").page.stage(), Stage::Diff(Pass::Cse));
+    assert_eq!(press(&mut explorer, ",,").page.stage(), Stage::Diff(CSE));
     assert_eq!(press(&mut explorer, "c").page.stage(), Stage::Optimized);
 }
 
@@ -91,7 +95,7 @@ fn a_call_that_a_pass_inlines_can_be_entered_and_left() {
     let call = press(&mut explorer, "../norm2(<Enter>").cursor;
     assert_eq!(press(&mut explorer, "<Enter>").page.trail[1], "norm2(::Point)");
     let doc = press(&mut explorer, "<Backspace>");
-    assert_eq!((doc.cursor, doc.page.stage()), (call, Stage::Diff(Pass::Inlining)));
+    assert_eq!((doc.cursor, doc.page.stage()), (call, Stage::Diff(INLINING)));
 }
 
 #[test]
@@ -117,7 +121,10 @@ fn each_step_of_a_missing_attribute_can_be_reached() {
         let doc = press(&mut explorer, &format!("a{}<Enter>", "j".repeat(nth)));
         assert_eq!((doc.page.query.path.len(), doc.cursor), (position.calls.len(), position.at));
         let row = row.to_string();
-        assert!(row.starts_with("not") || row.contains(&doc.statement().unwrap().text), "{row}");
+        assert!(
+            row.starts_with("not") || row.contains(&doc.statement().unwrap().expr.to_string()),
+            "{row}"
+        );
         press(&mut explorer, &"<Backspace>".repeat(position.calls.len()));
     }
 }
@@ -180,7 +187,10 @@ fn each_step_of_a_chain_can_be_jumped_to() {
     let steps = ["gross(net)", "(net + %3)", "surcharge(net)", "(net * %3)", "rate()", "Main.tax"];
     for (step, text) in steps.into_iter().enumerate() {
         let keys = format!("y{}<Enter>", "j".repeat(step));
-        assert_eq!(press(&mut causes("price(2.0)"), &keys).statement().unwrap().text, text);
+        assert_eq!(
+            press(&mut causes("price(2.0)"), &keys).statement().unwrap().expr.to_string(),
+            text
+        );
     }
 }
 
@@ -190,7 +200,7 @@ fn one_key_goes_to_where_the_instability_starts() {
         let mut explorer = causes("momentum(::Cart)");
         let doc = press(&mut explorer, keys);
         assert_eq!(doc.page.trail.last().unwrap(), "load_of(::Cart)", "{keys}");
-        assert_eq!(doc.statement().unwrap().text, "getproperty(cart, :load)", "{keys}");
+        assert_eq!(doc.statement().unwrap().expr.to_string(), "getproperty(cart, :load)", "{keys}");
         assert_eq!(press(&mut explorer, "<Backspace>").page.trail.len(), 3);
     }
 }
@@ -208,7 +218,10 @@ fn a_chain_climbs_from_an_argument_to_the_caller_that_was_taken() {
 
 #[test]
 fn a_chain_finds_its_way_out_of_a_loop() {
-    assert_eq!(press(&mut causes("drifting(3)"), "GY").statement().unwrap().text, "Main.tax");
+    assert_eq!(
+        press(&mut causes("drifting(3)"), "GY").statement().unwrap().expr.to_string(),
+        "Main.tax"
+    );
 }
 
 #[test]

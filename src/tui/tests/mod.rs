@@ -67,7 +67,7 @@ fn press<'a>(explorer: &'a mut Headless, keys: &str) -> &'a Document {
 
 /// The text of the statement that some keys lead to.
 fn reach(explorer: &mut Headless, keys: &str) -> String {
-    press(explorer, keys).statement().unwrap().text.clone()
+    press(explorer, keys).statement().unwrap().expr.to_string()
 }
 
 #[track_caller]

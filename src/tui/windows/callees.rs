@@ -1,7 +1,8 @@
 //! Descends into a call, by way of a window if there are several callees.
 
 use super::list::menu;
-use crate::explore::{Callee, ListDescents, Site, Step};
+use crate::explore::{ListDescents, Site, Step};
+use crate::listing::Callee;
 use crate::tui::command::{Command, Target};
 use crate::tui::control::{Control, bind};
 use crate::tui::keys::{Action, Direction};
@@ -58,7 +59,7 @@ fn pick(title: &str, callees: Vec<(Site, Callee)>, cursor: usize) -> Command {
 /// Says why the cursor's statement has no callee.
 fn refuse(state: &State) -> Option<Command> {
     let statement = state.doc.as_ref()?.statement()?;
-    let is_call = statement.is_dynamic || statement.text.starts_with("invoke ");
+    let is_call = statement.is_dynamic || statement.is_invoke();
     Some(match &statement.function {
         _ if statement.is_unreached => Command::say("This statement is never reached."),
         _ if state.is_paste() && is_call => Command::unavailable(

@@ -3,7 +3,7 @@ mod primitives;
 
 use super::*;
 use crate::explore::on_engine_thread;
-use crate::opt::{Pass, Row};
+use crate::opt::{PASSES, Sides};
 use crate::testing::{cases, live_reader};
 use crate::world::{CommandInput, World};
 use generator::{PRELUDE, program};
@@ -125,11 +125,9 @@ fn generated_programs_do_the_same_when_optimized() {
                     println!("{definition}{call}: {verification:?}\n");
                 }
                 let tree = hold(julia, trees, call, layers()).unwrap().unwrap();
-                let [cse, licm] = [Pass::Cse, Pass::Licm].map(|pass| tree.step(tree.root, pass));
-                let merged = has_call(&cse.before, cse.tally.removed.iter().map(|row| row.id));
-                let hoisted = has_call(&licm.before, licm.tally.moved.iter().map(|row| row.id));
-                let (merges, hoists) =
-                    (!cse.tally.removed.is_empty(), !licm.tally.moved.is_empty());
+                let pass = |name| PASSES.iter().find(|pass| pass.name == name).unwrap();
+                let [(merges, merged), (hoists, hoisted)] =
+                    ["cse", "licm"].map(|name| changes(&tree.sides(tree.root, pass(name))));
                 tally.send([is_same, merges || hoists, merges, merged, hoists, hoisted]).unwrap();
             }
         });
@@ -145,7 +143,8 @@ fn generated_programs_do_the_same_when_optimized() {
     assert!(count < 60 || merged_calls.min(hoisted_calls) > 0, "the programs tempt no pass");
 }
 
-/// Whether any of the rows with these ids calls a method.
-fn has_call(rows: &[Row], mut ids: impl Iterator<Item = usize>) -> bool {
-    ids.any(|id| rows.iter().any(|row| row.id == id && !row.targets.is_empty()))
+/// Whether a pass did its work on any statement, and on any that calls a method.
+fn changes(Sides { before, rulings, .. }: &Sides) -> (bool, bool) {
+    let mut done = rulings.iter().filter(|ruling| !ruling.fate.is_refusal());
+    (done.clone().count() > 0, done.any(|ruling| !before[ruling.id - 1].callees.is_empty()))
 }

@@ -1,20 +1,14 @@
 //! The code on both sides of a pass, matched by identity.
 //!
 //! A statement or block that outlasts the pass goes by its earlier number on both sides, so
-//! renumbering is no change. Nor is reading a removed value's twin in its place.
-
-#[cfg(test)]
-mod tests;
+//! renumbering is no change. Nor is reading, in place of a removed value, the one that it repeats.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Statement;
-use crate::opt::{self, Kept, Motion, Pass, Removed, Tally};
+use super::{Edit, Fate, Mark, Ruling, Statement};
 
 #[derive(Debug)]
 pub struct Diff {
-    /// `None` for two listings of a paste.
-    pub pass: Option<Pass>,
     pub before: Vec<Statement>,
     /// With its own numbers.
     pub after: Vec<Statement>,
@@ -24,70 +18,45 @@ pub struct Diff {
     pub sides: Vec<Sides>,
     /// The highest block and statement numbers of `before` and `renamed`.
     pub largest: (usize, usize),
-    pub tally: Tally,
+    /// In the order of `before`.
+    pub rulings: Vec<Ruling>,
 }
 
 pub type Sides = (Option<usize>, Option<usize>);
 
-/// What a pass did to a statement. One that moved is dropped in one place and added in another.
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-pub enum Edit {
-    #[default]
-    Same,
-    Dropped,
-    Added,
-    /// A rewritten statement as it was. In the unified listing, `New` follows.
-    Old,
-    New,
-}
-
-/// What CSE or code motion decided about a statement, and why.
-#[derive(Clone, Debug)]
-pub enum Ruling {
-    Removed(Removed),
-    Kept(Kept),
-    Moved(Motion),
-    Unmoved(Motion),
-}
-
-impl Ruling {
-    /// The id of the statement that this one repeats.
-    pub fn twin(&self) -> Option<usize> {
-        match self {
-            Ruling::Removed(removed) => Some(removed.same_as),
-            Ruling::Kept(kept) => Some(kept.twin),
-            Ruling::Moved(_) | Ruling::Unmoved(_) => None,
-        }
-    }
+pub fn total_cost(statements: &[Statement]) -> i64 {
+    statements.iter().filter_map(|statement| statement.cost).fold(0, i64::saturating_add)
 }
 
 impl Diff {
-    /// `before` and `after` describe the step's rows.
-    pub fn new(step: &opt::Step, mut before: Vec<Statement>, mut after: Vec<Statement>) -> Self {
-        let rulings: FxHashMap<usize, Ruling> = (step.tally.removed.iter())
-            .map(|one| (one.id, Ruling::Removed(one.clone())))
-            .chain(step.tally.kept.iter().map(|one| (one.id, Ruling::Kept(one.clone()))))
-            .chain(step.tally.moved.iter().map(|one| (one.id, Ruling::Moved(one.clone()))))
-            .chain(step.tally.unmoved.iter().map(|one| (one.id, Ruling::Unmoved(one.clone()))))
-            .collect();
-        let rule =
-            |statement: &mut Statement| statement.ruling = rulings.get(&statement.id).cloned();
+    /// A statement of `after` has the id of the one that it continues, or a higher one if it is new.
+    pub fn new(
+        mut before: Vec<Statement>,
+        mut after: Vec<Statement>,
+        rulings: Vec<Ruling>,
+    ) -> Self {
+        let by_id: FxHashMap<_, _> = rulings.iter().map(|ruling| (ruling.id, ruling)).collect();
+        let rule = |statement: &mut Statement| {
+            statement.marks.extend(by_id.get(&statement.id).map(|&it| Mark::Ruling(it.clone())));
+        };
+        let moved = rulings.iter().filter(|it| it.fate == Fate::Moved);
+        let anchors = anchors(&before, &after, &moved.map(|it| it.id).collect());
+        let mut renamed = renamed(&before, &after, &anchors);
         before.iter_mut().for_each(rule);
         // Reasons name statements by id, so they would mislead in a listing that is renumbered.
         if after.iter().all(|statement| statement.id == statement.number) {
             after.iter_mut().for_each(rule);
         }
 
-        let moved = step.tally.moved.iter().map(|motion| motion.id).collect();
-        let anchors = anchors(&before, &after, &moved);
-        let mut renamed = renamed(&before, &after, &anchors);
         before.iter_mut().for_each(|statement| statement.edit = Edit::Dropped);
-        let twins: FxHashMap<_, _> =
-            step.tally.removed.iter().map(|one| (one.id, one.same_as)).collect();
+        let replacement = |id| match by_id.get(&id).map(|ruling| ruling.fate) {
+            Some(Fate::Removed(original)) => original,
+            _ => id,
+        };
         for &(left, right) in &anchors {
             let (old, new) = (&mut before[left], &mut renamed[right]);
-            let text = rename(&old.text, |id| *twins.get(&id).unwrap_or(&id), |block| block);
-            let is_same = text == new.text && old.typing == new.typing;
+            let expr = old.expr.renumbered(replacement, |block| block);
+            let is_same = expr.as_shown() == new.expr.as_shown() && old.typing == new.typing;
             (old.edit, new.edit) =
                 if is_same { (Edit::Same, Edit::Same) } else { (Edit::Old, Edit::New) };
         }
@@ -95,15 +64,8 @@ impl Diff {
 
         let largest = (before.iter().chain(&renamed))
             .fold((0, 0), |(block, number), one| (block.max(one.block), number.max(one.number)));
-        Self {
-            pass: Some(step.pass),
-            sides: interleaved(&before, renamed.len(), &anchors),
-            before,
-            after,
-            renamed,
-            largest,
-            tally: step.tally.clone(),
-        }
+        let sides = interleaved(&before, renamed.len(), &anchors);
+        Self { before, after, renamed, sides, largest, rulings }
     }
 
     /// Both listings in one, in which what goes comes ahead of what takes its place.
@@ -192,9 +154,8 @@ fn renamed(
     let rename = |statement: &Statement| Statement {
         number: statement.id,
         block: block(statement.block),
-        text: rename(&statement.text, value, block),
+        expr: statement.expr.renumbered(value, block),
         edit: Edit::Added,
-        ruling: None,
         ..statement.clone()
     };
     after.iter().map(rename).collect()
@@ -215,39 +176,4 @@ fn interleaved(before: &[Statement], count: usize, anchors: &[(usize, usize)]) -
         next = (left + 1, right + 1);
     }
     sides
-}
-
-/// A statement's text with other numbers for its values and blocks. Literals stay as they are.
-pub fn rename(
-    text: &str,
-    value: impl Fn(usize) -> usize,
-    block: impl Fn(usize) -> usize,
-) -> String {
-    let mut out = String::new();
-    let mut rest = text;
-    let mut is_quoted = false;
-    while let Some(letter) = rest.chars().next() {
-        rest = &rest[letter.len_utf8()..];
-        let tail = rest.trim_start_matches(|next: char| next.is_ascii_digit());
-        let number = rest[..rest.len() - tail.len()].parse().ok().filter(|_| !is_quoted);
-        let is_label =
-            || out.ends_with("goto ") || out.ends_with("catch ") || tail.starts_with(" =>");
-        let new_number = match letter {
-            '%' => number.map(&value),
-            '#' if is_label() => number.map(&block),
-            _ => None,
-        };
-        // Outside a string, a quote after an apostrophe is a character.
-        is_quoted ^=
-            letter == '"' && (is_quoted || !(out.ends_with('\'') && rest.starts_with('\'')));
-        out.push(letter);
-        if let Some(number) = new_number {
-            out += &number.to_string();
-            rest = tail;
-        } else if let ('\\', Some(escaped)) = (letter, rest.chars().next()) {
-            out.push(escaped);
-            rest = &rest[escaped.len_utf8()..];
-        }
-    }
-    out
 }

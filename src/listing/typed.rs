@@ -1,0 +1,197 @@
+//! The listings of a frame that inference alone gives: its lowered code and its typed code.
+
+use super::{
+    Callee, Expr, Pick, Quoter, Reads, Remark, Span, Stability, Statement, Thrown, Typing,
+};
+use crate::infer::{Analysis, Call, Frame, FrameId, Inferred};
+use crate::ir::{Op, Operand, Slot, escaped, function_name};
+use crate::lattice::Elem;
+use crate::types::{Ty, Types};
+use crate::world::{Match, names};
+
+/// What one set of layers knows of a statement: of its value, or of what it tests or returns.
+#[derive(Debug)]
+pub struct Reading {
+    pub expr: Expr,
+    pub is_reached: bool,
+    pub typing: Option<Typing>,
+    pub remarks: Vec<Remark>,
+    pub is_limited: bool,
+    /// Whether it reads a variable that may not be assigned.
+    pub maybe_undefined: bool,
+    /// The field that it is known to be a read of.
+    pub alias: Option<String>,
+}
+
+/// Describes one frame.
+pub struct Lister<'a> {
+    analysis: &'a Analysis,
+    frame: &'a Frame,
+    types: &'a Types,
+}
+
+impl<'a> Lister<'a> {
+    pub fn new(analysis: &'a Analysis, id: FrameId) -> Self {
+        Self { analysis, frame: analysis.frame(id), types: &analysis.world.types }
+    }
+
+    /// `scale(x::Float64, by::Const(2))`.
+    pub fn heading(&self) -> String {
+        let mut arguments = self.frame.arguments.iter().zip(0..).map(|(&elem, slot)| {
+            let name = self.slot(Slot(slot));
+            let name = if name.starts_with(['#', '@']) { "" } else { &name };
+            format!("{name}::{}", self.show(elem))
+        });
+        arguments.next();
+        let function = self.frame.arguments.first().map_or(Ty::ANY, |function| function.ty());
+        let arguments: Vec<_> = arguments.collect();
+        format!("{}({})", names::callable(self.types, function), arguments.join(", "))
+    }
+
+    /// The statements without types.
+    pub fn lowered(&self, reads: Reads) -> Vec<Statement> {
+        let (code, quoter) = (&self.frame.code, Quoter::new(self.types, self.frame, reads));
+        let describe = |at: usize| Statement {
+            id: at + 1,
+            number: at + 1,
+            block: code.cfg.block_of(at) + 1,
+            origin: at,
+            span: Span::line(code.body.statements[at].line),
+            expr: quoter.statement(at),
+            function: self.function(at),
+            ..Statement::default()
+        };
+        (0..code.body.statements.len()).map(describe).collect()
+    }
+
+    pub fn typed(&self) -> Vec<Statement> {
+        let code = &self.frame.code.body.statements;
+        let mut is_used: Vec<_> = code.iter().map(|code| code.assigns.is_some()).collect();
+        for operand in code.iter().flat_map(|statement| statement.op.operands()) {
+            if let Operand::Ssa(at) = *operand {
+                is_used[at as usize] = true;
+            }
+        }
+        let describe = |(lowered, inferred): (Statement, Option<Inferred>)| {
+            let (at, op) = (lowered.origin, &code[lowered.origin].op);
+            let result = inferred.as_ref().map_or(Elem::BOTTOM, |inferred| inferred.result);
+            let is_used = is_used[at] && !lowered.expr.head.gives_token();
+            Statement {
+                is_unreached: inferred.is_none(),
+                is_dynamic: matches!(inferred.and_then(|it| it.call), Some(Call::Dynamic)),
+                is_lookup: matches!(op, Op::Read(Operand::Global(..)))
+                    && code[at].assigns.is_none()
+                    && self.analysis.lattice.only_value(result).is_some(),
+                typing: has_result(op).then(|| self.typing(result, is_used)),
+                exception: (inferred.filter(|inferred| inferred.exception != Ty::BOTTOM))
+                    .map(|inferred| self.thrown(inferred.exception)),
+                effects: inferred.map(|inferred| inferred.effects),
+                remarks: self.remarks(at),
+                ..lowered
+            }
+        };
+        let lowered = self.lowered(Reads::Named).into_iter();
+        lowered.zip(self.frame.statements.iter()).map(describe).collect()
+    }
+
+    pub fn readings(&self) -> Vec<Reading> {
+        let lattice = &self.analysis.lattice;
+        let quoter = Quoter::new(self.types, self.frame, Reads::Named);
+        let read = |(at, inferred): (usize, Option<Inferred>)| {
+            let op = &self.frame.code.body.statements[at].op;
+            let elem = inferred.as_ref().and_then(|inferred| match has_result(op) {
+                true => Some(inferred.result),
+                false => inferred.operands.first().copied(),
+            });
+            let mut operands = inferred.iter().flat_map(|inferred| inferred.operands);
+            let alias = elem.and_then(|elem| lattice.alias(elem));
+            Reading {
+                expr: quoter.statement(at),
+                is_reached: inferred.is_some(),
+                typing: elem.map(|elem| self.typing(elem, true)),
+                remarks: self.remarks(at),
+                is_limited: elem.is_some_and(Elem::is_limited),
+                maybe_undefined: operands.any(|operand| operand.maybe_undefined()),
+                alias: alias.map(|place| lattice.show_place(place, &|slot| self.slot(slot))),
+            }
+        };
+        self.frame.statements.iter().enumerate().map(read).collect()
+    }
+
+    pub fn typing(&self, elem: Elem, is_used: bool) -> Typing {
+        let ty = elem.ty();
+        let stability = Stability::of(self.types, elem).unless_unused(is_used);
+        let qualified = if elem.is_bottom() {
+            self.types.show(ty).into()
+        } else {
+            self.types.show_qualified(ty)
+        };
+        let facts = self.analysis.lattice.shown_facts(elem, &|slot| self.slot(slot));
+        Typing { shown: self.show(elem), qualified, stability, facts }
+    }
+
+    pub fn thrown(&self, exception: Ty) -> Thrown {
+        match exception {
+            Ty::BOTTOM => Thrown::Nothing,
+            _ => Thrown::Type(escaped(&self.types.show(exception))),
+        }
+    }
+
+    /// The bare name of what a typed statement calls.
+    pub fn function(&self, at: usize) -> Option<String> {
+        let Op::Call(_) = self.frame.code.body.statements[at].op else { return None };
+        let function = *self.frame.statements.get(at)?.operands.first()?;
+        let value = self.analysis.lattice.only_value(function);
+        match value.and_then(|value| self.analysis.world.primitive(value)) {
+            Some(primitive) => Some(primitive.name().to_owned()),
+            None => function_name(self.types, function.ty()),
+        }
+    }
+
+    pub fn remarks(&self, at: usize) -> Vec<Remark> {
+        let Some(inferred) = self.frame.statements.get(at) else { return Vec::new() };
+        let mut remarks: Vec<_> = inferred.remarks.iter().cloned().map(Remark::Inference).collect();
+        let operands = self.frame.code.body.statements[at].op.operands();
+        for (&operand, elem) in operands.iter().zip(inferred.operands) {
+            if let Operand::Slot(slot) = operand
+                && elem.maybe_undefined()
+            {
+                remarks.push(Remark::MaybeUndefined(self.slot(slot)));
+            }
+        }
+        remarks.dedup();
+        remarks
+    }
+
+    fn show(&self, elem: Elem) -> String {
+        self.analysis.lattice.show(elem, &|slot| self.slot(slot))
+    }
+
+    fn slot(&self, slot: Slot) -> String {
+        self.frame.code.slot_name(self.types, slot)
+    }
+}
+
+impl Callee {
+    /// `how` says how the statement leads there, unless by a plain call.
+    pub fn new(
+        analysis: &Analysis,
+        &Match { method, signature, .. }: &Match,
+        frame: Option<FrameId>,
+        how: Option<&str>,
+    ) -> Self {
+        let has_constants = frame.is_some_and(|id| analysis.frame(id).is_specialized);
+        let mut label = names::method(&analysis.world, method, Some(signature));
+        label.extend(how.or(has_constants.then_some("with constants")).map(|it| format!(", {it}")));
+        Self { label, pick: Pick::Method(method, signature), frame }
+    }
+}
+
+/// Leaves out the statements that run only for their effect, whose value is always `nothing`.
+pub fn has_result(op: &Op) -> bool {
+    op.has_value()
+        && !matches!(
+            op,
+            Op::PopException(_) | Op::PreserveEnd(_) | Op::ThrowUndefIfNot(..) | Op::Marker(_)
+        )
+}
