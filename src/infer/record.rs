@@ -23,7 +23,7 @@ pub struct Record {
     /// `None` for a statement that is never reached.
     entries: Box<[Option<Entry>]>,
     operands: Vec<Elem>,
-    details: Vec<Details>,
+    details: Vec<CallDetails>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -39,9 +39,9 @@ struct Entry {
 
 const NOWHERE: u32 = u32::MAX;
 
-/// What few statements have.
+/// Stored apart, as few statements have either.
 #[derive(Debug)]
-struct Details {
+struct CallDetails {
     call: Option<Call>,
     remarks: Box<[Remark]>,
 }
@@ -119,10 +119,10 @@ impl Record {
             self.operands[first_operand as usize..][..operands.len()].copy_from_slice(operands);
         }
         if details != NOWHERE {
-            self.details[details as usize] = Details { call, remarks };
+            self.details[details as usize] = CallDetails { call, remarks };
         } else if call.is_some() || !remarks.is_empty() {
             details = self.details.len() as u32;
-            self.details.push(Details { call, remarks });
+            self.details.push(CallDetails { call, remarks });
         }
         let operand_count = operands.len() as u32;
         self.entries[at] =

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use crate::ir::Slot;
 use crate::lattice::{Elem, Lattice};
 
-/// Every assignment looks at each variable that names another, so the oldest past these forget.
+/// Every assignment looks at each variable that names another, so past this many the oldest stop.
 const MOST_NAMING: usize = 256;
 
 pub struct Variables {

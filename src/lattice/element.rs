@@ -49,7 +49,7 @@ impl Limit {
         Limit(depth as u16)
     }
 
-    /// The outer frame is the last to finish, so it speaks for both.
+    /// The outer frame is the last to finish, so its limit covers both.
     pub fn and(self, other: Limit) -> Limit {
         self.min(other)
     }

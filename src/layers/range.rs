@@ -11,12 +11,12 @@ pub struct Range;
 
 /// Both ends are included.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub struct Bounds {
+pub struct Interval {
     low: i128,
     high: i128,
 }
 
-impl Bounds {
+impl Interval {
     fn new(low: i128, high: i128) -> Self {
         Self { low, high }
     }
@@ -58,10 +58,12 @@ impl Bounds {
 }
 
 /// An operand's bounds, read as signed or unsigned if `is_signed` says so.
-fn read(value: &Value<Bounds>, is_signed: Option<bool>) -> Option<Bounds> {
+fn read(value: &Value<Interval>, is_signed: Option<bool>) -> Option<Interval> {
     let ty = value.integer_type?;
-    let own =
-        value.fact.and_then(|fact| fact.meet(Bounds::of_type(ty))).unwrap_or(Bounds::of_type(ty));
+    let own = value
+        .fact
+        .and_then(|fact| fact.meet(Interval::of_type(ty)))
+        .unwrap_or(Interval::of_type(ty));
     // A `Bool` is stored in a byte, and intrinsics differ in how much of it they see.
     if ty.bits == 1 && is_signed == Some(true) {
         return None;
@@ -88,20 +90,20 @@ fn gap(name: &str) -> Option<i128> {
     }
 }
 
-fn truth(is_sure: bool, is_impossible: bool) -> Bounds {
-    Bounds::new(is_sure.into(), (!is_impossible).into())
+fn truth(is_sure: bool, is_impossible: bool) -> Interval {
+    Interval::new(is_sure.into(), (!is_impossible).into())
 }
 
-fn unary(name: &str, a: Bounds, ty: IntegerType) -> Option<Bounds> {
+fn unary(name: &str, a: Interval, ty: IntegerType) -> Option<Interval> {
     match name {
-        "neg_int" => Some(Bounds::new(-a.high, -a.low)),
-        "not_int" => Some(Bounds::new(!a.high, !a.low)),
-        "ctpop_int" | "ctlz_int" | "cttz_int" => Some(Bounds::new(0, ty.bits.into())),
+        "neg_int" => Some(Interval::new(-a.high, -a.low)),
+        "not_int" => Some(Interval::new(!a.high, !a.low)),
+        "ctpop_int" | "ctlz_int" | "cttz_int" => Some(Interval::new(0, ty.bits.into())),
         _ => None,
     }
 }
 
-fn binary(name: &str, a: Bounds, b: Bounds) -> Option<Bounds> {
+fn binary(name: &str, a: Interval, b: Interval) -> Option<Interval> {
     let are_natural = a.low >= 0 && b.low >= 0;
     let is_equality = a.only().is_some() && a == b;
     match name.trim_start_matches("checked_") {
@@ -111,20 +113,20 @@ fn binary(name: &str, a: Bounds, b: Bounds) -> Option<Bounds> {
         "sdiv_int" | "udiv_int" if b.low > 0 || b.high < 0 => a.corners(b, i128::checked_div),
         "srem_int" | "urem_int" if b.low > 0 || b.high < 0 => {
             let most = b.high.max(-b.low) - 1;
-            Some(Bounds::new(a.low.clamp(-most, 0), a.high.clamp(0, most)))
+            Some(Interval::new(a.low.clamp(-most, 0), a.high.clamp(0, most)))
         }
         "and_int" => [a, b]
             .into_iter()
             .filter(|side| side.low >= 0)
             .map(|side| side.high)
             .min()
-            .map(|high| Bounds::new(0, high)),
+            .map(|high| Interval::new(0, high)),
         "or_int" | "xor_int" if are_natural => {
             let ones = ((a.high.max(b.high) + 1) as u128).next_power_of_two() as i128 - 1;
-            Some(Bounds::new(if name == "or_int" { a.low.max(b.low) } else { 0 }, ones))
+            Some(Interval::new(if name == "or_int" { a.low.max(b.low) } else { 0 }, ones))
         }
         "flipsign_int" if b.low >= 0 => Some(a),
-        "flipsign_int" => Bounds::around([a.low, a.high, -a.low, -a.high].map(Some)),
+        "flipsign_int" => Interval::around([a.low, a.high, -a.low, -a.high].map(Some)),
         "eq_int" | "===" => Some(truth(is_equality, a.meet(b).is_none())),
         "ne_int" => Some(truth(a.meet(b).is_none(), is_equality)),
         _ => gap(name).map(|gap| truth(a.high + gap <= b.low, a.low + gap > b.high)),
@@ -132,8 +134,8 @@ fn binary(name: &str, a: Bounds, b: Bounds) -> Option<Bounds> {
 }
 
 /// Julia reads the count as unsigned, and shifts everything out when it is too large.
-fn shifted(name: &str, a: Bounds, count: Bounds) -> Option<Bounds> {
-    let count = Bounds::new(count.low.min(64), count.high.min(64));
+fn shifted(name: &str, a: Interval, count: Interval) -> Option<Interval> {
+    let count = Interval::new(count.low.min(64), count.high.min(64));
     match name {
         "shl_int" => a.corners(count, |n, by| n.checked_mul(1 << by)),
         _ => a.corners(count, |n, by| Some(n >> by)),
@@ -141,24 +143,24 @@ fn shifted(name: &str, a: Bounds, count: Bounds) -> Option<Bounds> {
 }
 
 impl Layer for Range {
-    type Fact = Bounds;
+    type Fact = Interval;
     const NAME: &'static str = "range";
     const KNOWS: &'static str = "the bounds of integers, with wrap-round";
 
-    fn join(a: &Bounds, b: &Bounds) -> Option<Bounds> {
-        Some(Bounds::new(a.low.min(b.low), a.high.max(b.high)))
+    fn join(a: &Interval, b: &Interval) -> Option<Interval> {
+        Some(Interval::new(a.low.min(b.low), a.high.max(b.high)))
     }
 
     /// A moving end jumps to the next of a few landmarks. Those one short of a type's end let
     /// `i < n` still keep `i + 1` from wrapping.
-    fn widen(old: &Bounds, new: &Bounds) -> Option<Bounds> {
+    fn widen(old: &Interval, new: &Interval) -> Option<Interval> {
         let ends = [7, 8, 15, 16, 31, 32, 63, 64].map(|bits| 1i128 << bits);
         let low = [1, 0, -1].into_iter().chain(ends.map(|end| -end)).find(|&mark| mark <= new.low);
         let high = [-1, 0]
             .into_iter()
             .chain(ends.into_iter().flat_map(|end| [end - 2, end - 1]))
             .find(|&mark| mark >= new.high);
-        Some(Bounds::new(
+        Some(Interval::new(
             if new.low < old.low { low? } else { new.low },
             if new.high > old.high { high? } else { new.high },
         ))
@@ -166,15 +168,15 @@ impl Layer for Range {
 
     fn transfer(
         operation: Operation,
-        operands: &[Value<Bounds>],
-        result: &Value<Bounds>,
-    ) -> Option<Bounds> {
+        operands: &[Value<Interval>],
+        result: &Value<Interval>,
+    ) -> Option<Interval> {
         let (Operation::Primitive(name), Some(ty), None) =
             (operation, result.integer_type, result.fact)
         else {
             return result.fact;
         };
-        let operand = |value: &Value<Bounds>| read(value, signedness(name));
+        let operand = |value: &Value<Interval>| read(value, signedness(name));
         let exact = match (name, operands) {
             // Only the low bit of a byte that is cast to `Bool` is sure to be seen.
             ("bitcast" | "trunc_int" | "sext_int" | "zext_int", [_, value]) => {
@@ -189,44 +191,44 @@ impl Layer for Range {
             }
             _ => None,
         };
-        Some(exact?.wrapped(ty)).filter(|&bounds| bounds != Bounds::of_type(ty))
+        Some(exact?.wrapped(ty)).filter(|&bounds| bounds != Interval::of_type(ty))
     }
 
-    fn constant(value: &Value<Bounds>) -> Option<Bounds> {
-        value.integer.map(|n| Bounds::new(n, n))
+    fn constant(value: &Value<Interval>) -> Option<Interval> {
+        value.integer.map(|n| Interval::new(n, n))
     }
 
-    fn only_integer(fact: &Bounds) -> Option<i128> {
+    fn only_integer(fact: &Interval) -> Option<i128> {
         fact.only()
     }
 
     fn branch(
         test: Operation,
-        operands: &[Value<Bounds>],
+        operands: &[Value<Interval>],
         position: usize,
         outcome: bool,
-    ) -> Option<Bounds> {
+    ) -> Option<Interval> {
         let (Operation::Primitive(name), [_, _]) = (test, operands) else { return None };
         let (own, other) = (&operands[position], &operands[1 - position]);
         let (held, limit) = (read(own, signedness(name))?, read(other, signedness(name))?);
         let gap = if outcome { gap(name)? } else { 1 - gap(name)? };
         let is_lower = (position == 0) == outcome;
         let allowed = if is_lower {
-            Bounds::new(held.low, limit.high - gap)
+            Interval::new(held.low, limit.high - gap)
         } else {
-            Bounds::new(limit.low + gap, held.high)
+            Interval::new(limit.low + gap, held.high)
         };
         let before = read(own, None)?;
         allowed.meet(held)?.wrapped(own.integer_type?).meet(before).filter(|&after| after != before)
     }
 
-    fn wants_callee(arguments: &[Value<Bounds>], result: &Value<Bounds>) -> bool {
+    fn wants_callee(arguments: &[Value<Interval>], result: &Value<Interval>) -> bool {
         result.integer_type.is_some()
             && result.integer.is_none()
             && arguments.iter().any(|argument| argument.fact.is_some())
     }
 
-    fn show(fact: &Bounds, _: &dyn Fn(usize) -> String) -> Option<String> {
+    fn show(fact: &Interval, _: &dyn Fn(usize) -> String) -> Option<String> {
         let end = |n: i128| match [(i64::MIN.into(), "typemin"), (i64::MAX.into(), "typemax")]
             .into_iter()
             .find(|&(end, _): &(i128, _)| (n - end).abs() < 1000)

@@ -17,7 +17,7 @@ const MAX_DEPTH: usize = 3;
 const MAX_FIELDS: usize = 64;
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
-enum Source {
+enum TaintSource {
     /// The position of an argument, then fields within it. `is_copy` when the value is that very
     /// part, so that its own fields are the part's.
     Part {
@@ -30,7 +30,7 @@ enum Source {
 #[derive(Clone, PartialEq, Eq, Hash, Default, Debug)]
 pub struct Dependence {
     /// What the value as a whole depends on.
-    whole: BTreeSet<Source>,
+    whole: BTreeSet<TaintSource>,
     /// What else each of its fields depends on.
     fields: Vec<Dependence>,
 }
@@ -47,19 +47,21 @@ impl Dependence {
 
     /// For a value that is computed from this one.
     fn blended(&self) -> Self {
-        let computed = |source: &Source| match source {
-            Source::Part { path, .. } => Source::Part { path: path.clone(), is_copy: false },
-            Source::Memory => Source::Memory,
+        let computed = |source: &TaintSource| match source {
+            TaintSource::Part { path, .. } => {
+                TaintSource::Part { path: path.clone(), is_copy: false }
+            }
+            TaintSource::Memory => TaintSource::Memory,
         };
         let own = Self { whole: self.whole.iter().map(computed).collect(), fields: Vec::new() };
         self.fields.iter().fold(own, |all, field| all.and(&field.blended()))
     }
 
     fn field(&self, index: usize) -> Self {
-        let inside = |source: &Source| match source {
-            Source::Part { path, is_copy: true } => {
+        let inside = |source: &TaintSource| match source {
+            TaintSource::Part { path, is_copy: true } => {
                 let is_copy = path.len() <= MAX_DEPTH && index < MAX_FIELDS;
-                Source::Part {
+                TaintSource::Part {
                     path: path.iter().copied().chain(is_copy.then_some(index)).collect(),
                     is_copy,
                 }
@@ -90,7 +92,9 @@ impl Dependence {
         let fields =
             self.fields.iter().map(|field| field.substituted(arguments)).collect::<Option<_>>()?;
         self.whole.iter().try_fold(Self { whole: BTreeSet::new(), fields }, |all, source| {
-            let Source::Part { path, is_copy } = source else { return Some(all.and(&memory())) };
+            let TaintSource::Part { path, is_copy } = source else {
+                return Some(all.and(&memory()));
+            };
             let passed = path[1..]
                 .iter()
                 .fold(arguments.get(path[0])?.fact.clone()?, |part, &index| part.field(index));
@@ -100,7 +104,7 @@ impl Dependence {
 }
 
 fn memory() -> Dependence {
-    Dependence { whole: BTreeSet::from([Source::Memory]), fields: Vec::new() }
+    Dependence { whole: BTreeSet::from([TaintSource::Memory]), fields: Vec::new() }
 }
 
 fn computed_from(operands: &[Value<Dependence>]) -> Option<Dependence> {
@@ -158,7 +162,7 @@ impl Layer for Taint {
 
     fn argument(position: usize, _: Option<Dependence>) -> Option<Dependence> {
         Some(Dependence {
-            whole: BTreeSet::from([Source::Part { path: vec![position], is_copy: true }]),
+            whole: BTreeSet::from([TaintSource::Part { path: vec![position], is_copy: true }]),
             fields: Vec::new(),
         })
     }
@@ -168,9 +172,9 @@ impl Layer for Taint {
     }
 
     fn show(fact: &Dependence, argument_name: &dyn Fn(usize) -> String) -> Option<String> {
-        let name = |source: Source| match source {
-            Source::Part { path, .. } => argument_name(path[0]),
-            Source::Memory => "memory".to_owned(),
+        let name = |source: TaintSource| match source {
+            TaintSource::Part { path, .. } => argument_name(path[0]),
+            TaintSource::Memory => "memory".to_owned(),
         };
         let mut names: Vec<String> = fact.blended().whole.into_iter().map(name).collect();
         names.dedup();

@@ -105,7 +105,7 @@ impl Rules<'_> {
             Some(applied) if !parameters.is_guess && !parameters.is_fresh => {
                 return self.lattice.constant_type(applied);
             }
-            // Julia lets some ill-formed types by until they are complete, so it has the last word.
+            // Julia lets some ill-formed types by until they are complete, so it is asked.
             None if !parameters.is_guess => {
                 let call = self
                     .lattice
@@ -213,7 +213,7 @@ impl Rules<'_> {
             }
             return types.type_parameter(kind).unwrap_or(Ty::ANY);
         }
-        // Once its names are known, a named tuple's second parameter is worth its bound.
+        // Once its names are known, a named tuple's second parameter keeps its bound.
         let has_names =
             types.params_of(types.unwrap(head), TypeName::NAMED_TUPLE).is_some_and(|params| {
                 parameters

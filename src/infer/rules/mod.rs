@@ -281,7 +281,7 @@ impl<'a> Rules<'a> {
     }
 }
 
-/// A Julia index as one of ours.
+/// A one-based index, counted from zero.
 fn from_one(index: i64) -> Option<usize> {
     usize::try_from(index).ok()?.checked_sub(1)
 }

@@ -17,7 +17,7 @@ pub(in crate::types) enum Miss {
     Undecided,
 }
 
-type Step = Result<(), Miss>;
+type Fit = Result<(), Miss>;
 
 impl Types {
     /// A value for each outer `where` of `signature`, outermost first, if `call <: signature`. The
@@ -56,11 +56,11 @@ impl Matcher<'_> {
         Ok(ty)
     }
 
-    fn below(&self, a: Ty, b: Ty) -> Step {
+    fn below(&self, a: Ty, b: Ty) -> Fit {
         self.types.decide_subtype(a, b).ok_or(Miss::Undecided)?.then_some(()).ok_or(Miss::Refuted)
     }
 
-    fn elements(&mut self, given: &[Ty], declared: TupleParts, depth: u32) -> Step {
+    fn elements(&mut self, given: &[Ty], declared: TupleParts, depth: u32) -> Fit {
         let (leading, rest) =
             given.split_at_checked(declared.leading.len()).ok_or(Miss::Refuted)?;
         match declared.repeated {
@@ -81,12 +81,12 @@ impl Matcher<'_> {
         self.parameter(self.types.param_of_int(rest.len() as i64), length, depth)
     }
 
-    fn argument(&mut self, given: Ty, declared: Ty, depth: u32) -> Step {
+    fn argument(&mut self, given: Ty, declared: Ty, depth: u32) -> Fit {
         let types = self.types;
         if given == declared || declared == Ty::ANY {
             return Ok(());
         } else if !types.has_free_vars(declared) {
-            // Spares the search a union of which no member comes near.
+            // A union with no member that could fit needs no search.
             let is_far =
                 types.members(&declared).len() > 1 && types.evidently_disjoint(given, declared);
             return if is_far { Err(Miss::Refuted) } else { self.below(given, declared) };
@@ -110,11 +110,11 @@ impl Matcher<'_> {
         Ok(())
     }
 
-    fn parameters(&mut self, given: &[Ty], declared: &[Ty], depth: u32) -> Step {
+    fn parameters(&mut self, given: &[Ty], declared: &[Ty], depth: u32) -> Fit {
         given.iter().zip(declared).try_for_each(|(&a, &b)| self.parameter(a, b, depth))
     }
 
-    fn parameter(&mut self, given: Ty, declared: Ty, depth: u32) -> Step {
+    fn parameter(&mut self, given: Ty, declared: Ty, depth: u32) -> Fit {
         let types = self.types;
         if !types.has_free_vars(declared) {
             return self.below(given, declared).and_then(|()| self.below(declared, given));
@@ -136,7 +136,7 @@ impl Matcher<'_> {
     }
 
     /// Which of two spellings of one type a variable gets is the search's choice.
-    fn same(&self, a: Ty, b: Ty) -> Step {
+    fn same(&self, a: Ty, b: Ty) -> Fit {
         if a == b {
             Ok(())
         } else {
