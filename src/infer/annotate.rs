@@ -1,4 +1,4 @@
-//! Feeds the alias layer and the added layers, whose knowledge rides beside each result.
+//! Feeds the alias layer and the added layers, whose knowledge is stored beside each result.
 //!
 //! The rules for operations work out types and values alone. What is attached here afterwards
 //! follows from the operands, so it cannot make a result unsound unless a layer itself is.
@@ -19,13 +19,13 @@ impl Interpreter<'_> {
             return outcome.result.without_extras();
         };
         if let (Primitive::Builtin(Builtin::GetField), &[owner, name, ..]) = (primitive, given)
-            && let Some(index) = self.rules.lasting_field(owner, name)
+            && let Some(index) = self.rules.constant_field(owner, name)
         {
             let result = lattice.after(Operation::Field(index), &[owner], outcome.result);
-            let parent = arguments.place(1).filter(|_| self.may_be_narrowed(result));
+            let parent = arguments.path(1).filter(|_| self.may_be_narrowed(result));
             return lattice.aliased(
                 result,
-                parent.and_then(|parent| lattice.field_place(FieldOf { parent, owner, index })),
+                parent.and_then(|parent| lattice.field_path(FieldOf { parent, owner, index })),
             );
         }
         let operation = if varies(outcome.effects) {
@@ -38,9 +38,9 @@ impl Interpreter<'_> {
             && result.ty() == Ty::BOOL
             && result.is_just_type();
         let test = (0..given.len()).filter(|_| is_open_test).find_map(|position| {
-            let place = arguments.place(position + 1)?;
+            let path = arguments.path(position + 1)?;
             let [if_true, if_false] = lattice.facts_by_outcome(operation, given, position)?;
-            Some(lattice.test(place, if_true, if_false))
+            Some(lattice.test(path, if_true, if_false))
         });
         test.map_or(result, |test| result.holding(lattice.conditional(test)))
     }
@@ -53,24 +53,25 @@ impl Interpreter<'_> {
     /// A callee that returns a field of its argument gives the caller that field of its own value.
     pub fn as_callers_alias(&self, result: Elem, arguments: &Arguments) -> Elem {
         let lattice = self.lattice;
-        let Some((slot, fields)) = lattice.alias(result).map(|place| lattice.path(place)) else {
+        let Some((slot, fields)) = lattice.alias(result).map(|path| lattice.resolve_path(path))
+        else {
             return result;
         };
-        let (mut place, mut value) = (arguments.place(slot.index()), arguments.at(slot.index()));
+        let (mut path, mut value) = (arguments.path(slot.index()), arguments.at(slot.index()));
         for FieldOf { index, .. } in fields {
             let name = lattice.literal(self.types.int(index as i64 + 1));
-            let parent = place.filter(|_| self.rules.lasting_field(value, name).is_some());
-            place = parent
-                .and_then(|parent| lattice.field_place(FieldOf { parent, owner: value, index }));
+            let parent = path.filter(|_| self.rules.constant_field(value, name).is_some());
+            path = parent
+                .and_then(|parent| lattice.field_path(FieldOf { parent, owner: value, index }));
             value = self.rules.field(lattice.plain(value), name);
         }
         let is_sharper = !value.is_bottom() && lattice.lt(value, lattice.plain(result));
-        lattice.aliased(if is_sharper { result.holding(value) } else { result }, place)
+        lattice.aliased(if is_sharper { result.holding(value) } else { result }, path)
     }
 
+    #[inline]
     pub fn with_facts_of_operand(&self, site: Site, operand: Operand, read: Outcome) -> Elem {
         let sources: &[Elem] = match operand {
-            _ if !self.lattice.has_added_layers() => return read.result,
             Operand::Ssa(_) | Operand::Slot(_) => return read.result,
             Operand::StaticParam(_) => &self.stack[site.depth].frame.arguments,
             _ => &[],
@@ -114,17 +115,21 @@ impl Interpreter<'_> {
 
     /// A value that is assigned or returned at this site, under the tests that lead there.
     pub fn guarded(&self, site: Site, value: Elem) -> Elem {
-        if !self.lattice.has_added_layers() {
-            return value;
-        }
-        let activation = &self.stack[site.depth];
-        let tests = activation.tests.get(&activation.frame.code.cfg.block_of(site.at));
-        let operands: Elems = [value].into_iter().chain(tests.copied()).collect();
-        self.lattice.after(Operation::Guarded, &operands, value)
+        self.lattice.guarded(value, || {
+            let Activation { frame, tests, .. } = &self.stack[site.depth];
+            tests.get(&frame.code.cfg.block_of(site.at)).map_or(&[], std::slice::from_ref)
+        })
     }
 
     /// Hands a block's own test, and those that lead to it, to the blocks that it decides on.
+    #[inline]
     pub fn pass_on_tests(&mut self, depth: usize, block: usize) {
+        if self.lattice.has_added_layers() && !self.stack[depth].frame.code.cfg.is_straight() {
+            self.raise_tests(depth, block);
+        }
+    }
+
+    fn raise_tests(&mut self, depth: usize, block: usize) {
         let (lattice, budget) = (self.lattice, self.analysis.budget.rises);
         let Activation { frame, tests, block_rises, pending, .. } = &mut self.stack[depth];
         let (code, statements) = (&frame.code, &frame.statements);

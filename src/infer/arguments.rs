@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::lattice::{Elem, Place};
+use crate::lattice::{AccessPath, Elem};
 use crate::types::{TupleParts, Ty, Types};
 use crate::world::ArgumentTypes;
 
@@ -13,7 +13,7 @@ pub struct Arguments {
     /// The type of any number of further arguments.
     pub rest: Option<Ty>,
     /// Where each item was read from. Empty for a call that the source does not spell out.
-    pub places: SmallVec<[Option<Place>; 6]>,
+    pub paths: SmallVec<[Option<AccessPath>; 6]>,
 }
 
 impl Arguments {
@@ -49,8 +49,8 @@ impl Arguments {
         self.rest.is_none().then_some(&self.items)
     }
 
-    pub fn place(&self, position: usize) -> Option<Place> {
-        self.places.get(position).copied().flatten()
+    pub fn path(&self, position: usize) -> Option<AccessPath> {
+        self.paths.get(position).copied().flatten()
     }
 
     /// Without the argument at this position.
@@ -59,8 +59,8 @@ impl Arguments {
         if position < left.items.len() {
             left.items.remove(position);
         }
-        if position < left.places.len() {
-            left.places.remove(position);
+        if position < left.paths.len() {
+            left.paths.remove(position);
         }
         left
     }

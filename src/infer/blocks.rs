@@ -2,7 +2,7 @@
 //!
 //! A block runs again when the variables at its entry rise, when a value that it uses changes,
 //! when the tests that lead to it rise, or when its handler can catch more. Entries only ever rise,
-//! by a merge that widens, so this ends; the budget on rises is for the day that argument fails.
+//! by a merge that widens, so this ends; the budget on rises ends it even if a merge fails to widen.
 
 use std::rc::Rc;
 
@@ -34,9 +34,7 @@ impl Interpreter<'_> {
             if runs_off_end && range.end < code.body.statements.len() {
                 self.flow_to(depth, range.end, &variables);
             }
-            if self.lattice.has_added_layers() && !code.cfg.is_straight() {
-                self.pass_on_tests(depth, block);
-            }
+            self.pass_on_tests(depth, block);
         }
     }
 
@@ -144,12 +142,7 @@ impl Interpreter<'_> {
                         let accepted = dispatch.targets.iter().map(|target| {
                             self.types.declared_field(target.matched.signature, position)
                         });
-                        narrow(
-                            slot,
-                            Elem::of(
-                                accepted.fold(Ty::BOTTOM, |a, b| self.types.widened_union(a, b)),
-                            ),
-                        );
+                        narrow(slot, Elem::of(self.types.widened_union_of(accepted)));
                     }
                 }
             }

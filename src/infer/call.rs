@@ -128,10 +128,10 @@ impl Interpreter<'_> {
                 self.remarks.add(Remark::OtherWorld);
             }
             Primitive::Builtin(builtin)
-                if arguments.rest.is_none() && !arguments.places.is_empty() =>
+                if arguments.rest.is_none() && !arguments.paths.is_empty() =>
             {
                 outcome.result =
-                    self.rules.narrowed(builtin, given, &arguments.places[1..], outcome.result);
+                    self.rules.narrowed(builtin, given, &arguments.paths[1..], outcome.result);
             }
             _ => {}
         }

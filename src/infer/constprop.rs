@@ -11,7 +11,7 @@ use super::recursion::{Edge, Recursion};
 use super::stack::Site;
 use super::{Effects, FrameId, Outcome, Remark, Target};
 use crate::ir::Inlining;
-use crate::lattice::{Elem, Operation, Place};
+use crate::lattice::{AccessPath, Elem, Elems, Operation};
 use crate::types::{Module, Shape, Ty, TypeName, Value};
 use crate::world::{ConstProp, Folded, Match, Method};
 
@@ -30,7 +30,7 @@ impl Interpreter<'_> {
         site: Site,
         matched: Match,
         arguments: &Arguments,
-        has_rivals: bool,
+        has_other_matches: bool,
         is_invoked: bool,
     ) -> (Target, Ty) {
         let mut target = Target::uninferred(matched);
@@ -45,7 +45,7 @@ impl Interpreter<'_> {
             self.remarks.add(Remark::Deprecation);
             return (target, Ty::ANY);
         }
-        let edge = self.infer_edge(site, &target.matched, &method, has_rivals);
+        let edge = self.infer_edge(site, &target.matched, &method, has_other_matches);
         let mut outcome = edge.outcome;
         target.frame = edge.frame;
         if method.constprop != ConstProp::Never && !is_final(outcome, site) {
@@ -53,7 +53,7 @@ impl Interpreter<'_> {
             match target.folded {
                 Some(Folded::Returned(val)) => {
                     outcome = Outcome::total(self.lattice.constant(val));
-                    // A value that cannot be written into code must still be computed by some.
+                    // A value that cannot be written into code must still be computed at run time.
                     if !self.types.is_embeddable(val) {
                         target.specialized = self.specialize(site, &edge, &method, arguments);
                     }
@@ -77,23 +77,17 @@ impl Interpreter<'_> {
                 }
             }
         }
-        let result = self.with_callers_facts(outcome.result, &method, arguments);
+        let result = self.lattice.leaving(outcome.result, || self.by_parameter(&method, arguments));
         (Target { result, effects: outcome.effects, ..target }, outcome.exception)
     }
 
-    fn with_callers_facts(&self, result: Elem, method: &Method, arguments: &Arguments) -> Elem {
-        let lattice = self.lattice;
-        if !lattice.has_added_layers() {
-            return result;
-        }
+    /// One element for each parameter of the method, so that a vararg is one tuple.
+    fn by_parameter(&self, method: &Method, arguments: &Arguments) -> Elems {
         let named = method.argument_count - usize::from(method.is_vararg);
-        let others = arguments.fixed().and_then(|items| items.get(named..));
-        let others = others
-            .map(|items| lattice.after(Operation::Primitive("tuple"), items, Elem::of(Ty::TUPLE)));
-        lattice.leaving(
-            result,
-            &(0..named).map(|position| arguments.at(position)).chain(others).collect::<Vec<Elem>>(),
-        )
+        let tuple =
+            |items| self.lattice.after(Operation::Primitive("tuple"), items, Elem::of(Ty::TUPLE));
+        let others = arguments.fixed().and_then(|items| items.get(named..)).map(tuple);
+        (0..named).map(|position| arguments.at(position)).chain(others).collect()
     }
 
     fn refined_effects(&self, edge: &Edge) -> Effects {
@@ -143,10 +137,10 @@ impl Interpreter<'_> {
             return None;
         }
         let is_asked_for = self.is_wanted_by_layer(edge, arguments);
-        let wish = if is_asked_for {
-            Wish::Always
+        let propagation = if is_asked_for {
+            Propagation::Always
         } else {
-            self.julias_wish(site, edge, method, arguments)?
+            self.julias_propagation(site, edge, method, arguments)?
         };
         let code = self.world.code(edge.instance.method, edge.instance.signature)?;
         let slots =
@@ -159,7 +153,7 @@ impl Interpreter<'_> {
         };
         let is_worthwhile = says_more
             && !self.is_being_specialized(site, edge)
-            && (wish == Wish::Always
+            && (propagation == Propagation::Always
                 || self.would_inline(site, &edge.instance, code.body.inlining));
         is_worthwhile.then(|| self.enter(site, &edge.instance, Some(slots)).ok())?
     }
@@ -177,13 +171,13 @@ impl Interpreter<'_> {
             })
     }
 
-    fn julias_wish(
+    fn julias_propagation(
         &self,
         site: Site,
         edge: &Edge,
         method: &Method,
         arguments: &Arguments,
-    ) -> Option<Wish> {
+    ) -> Option<Propagation> {
         let function = self.lattice.only_value(arguments.at(0));
         let heuristic = function.map_or(0, |it| self.world.callable(it).constprop_heuristic);
         let is_forced = method.constprop == ConstProp::Aggressive || heuristic == ALWAYS_PROPAGATE;
@@ -192,29 +186,30 @@ impl Interpreter<'_> {
         }
         let (mut any_useful, mut all_known) = (false, arguments.rest.is_none());
         for position in 0..arguments.items.len() {
-            let worth = self.worth_of_argument(arguments, position);
-            any_useful |= worth == Worth::Useful;
-            all_known &= worth != Worth::JustType;
+            let info = self.argument_info(arguments, position);
+            any_useful |= info == ArgumentInfo::Useful;
+            all_known &= info != ArgumentInfo::JustType;
         }
         if !any_useful {
             return None;
         }
-        let wish = if is_forced || all_known || method.is_opaque_closure {
-            Wish::Always
+        let propagation = if is_forced || all_known || method.is_opaque_closure {
+            Propagation::Always
         } else {
-            Wish::IfInlined
+            Propagation::IfInlined
         };
-        (is_forced || self.suits_function(site, heuristic, arguments, all_known)).then_some(wish)
+        (is_forced || self.suits_function(site, heuristic, arguments, all_known))
+            .then_some(propagation)
     }
 
-    fn worth_of_argument(&self, arguments: &Arguments, position: usize) -> Worth {
+    fn argument_info(&self, arguments: &Arguments, position: usize) -> ArgumentInfo {
         let (types, lattice) = (self.types, self.lattice);
         let argument = arguments.items[position];
         if lattice
             .as_conditional(argument)
-            .is_some_and(|test| arguments.places.contains(&Some(Place::Variable(test.slot))))
+            .is_some_and(|test| arguments.paths.contains(&Some(AccessPath::Variable(test.slot))))
         {
-            return Worth::Useful;
+            return ArgumentInfo::Useful;
         }
         let argument = lattice.plain(argument);
         let has_const_field = || {
@@ -233,11 +228,11 @@ impl Interpreter<'_> {
             })
         };
         if argument.is_just_type() || argument.type_variable().is_some() {
-            Worth::JustType
+            ArgumentInfo::JustType
         } else if lattice.says_more_than_type(argument) && !is_mutable_data() {
-            Worth::Useful
+            ArgumentInfo::Useful
         } else {
-            Worth::Known
+            ArgumentInfo::Known
         }
     }
 
@@ -302,13 +297,13 @@ impl Interpreter<'_> {
 
 /// When a callee is inferred again on sharper arguments.
 #[derive(Clone, Copy, PartialEq)]
-enum Wish {
+enum Propagation {
     Always,
     IfInlined,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Worth {
+enum ArgumentInfo {
     JustType,
     /// A constant that adds nothing to its type, or whose contents may change.
     Known,

@@ -9,7 +9,7 @@ use super::call::Resolved;
 use super::interpreter::Interpreter;
 use super::stack::Site;
 use super::{Call, Dispatch, Effects, FrameId, Outcome, Remark, Target};
-use crate::lattice::{Elem, Operation};
+use crate::lattice::Elem;
 use crate::types::Ty;
 use crate::world::{Match, Matches, Unmatched};
 
@@ -75,13 +75,13 @@ impl Interpreter<'_> {
                 Ok(candidates) => candidates,
                 Err(why) => return self.give_up(why),
             };
-        let has_rivals = count > 1;
+        let has_other_matches = count > 1;
         let mut outcome = Outcome::IMPOSSIBLE;
         let mut targets = Vec::with_capacity(count);
         let matches =
             found.iter().flat_map(|(arm, all)| all.found.iter().map(move |it| (it.clone(), *arm)));
         for (matched, arm) in matches {
-            // Once nothing is left to lose, Julia stops looking, and so do we.
+            // Once the outcome can get no worse, Julia infers no further method.
             if outcome.result.without_extras() == Elem::ANY
                 && !outcome.effects.is_foldable(self.rulebook)
             {
@@ -93,7 +93,7 @@ impl Interpreter<'_> {
                 site,
                 matched,
                 arms.get(arm).unwrap_or(arguments),
-                has_rivals,
+                has_other_matches,
                 false,
             );
             let result = self.lattice.unconditional(target.result);
@@ -107,9 +107,8 @@ impl Interpreter<'_> {
         if !covered || ambiguous || targets.is_empty() {
             outcome = outcome.or(Outcome::throws(Ty::METHOD_ERROR), self.lattice);
         }
-        if has_rivals && self.lattice.has_added_layers() {
-            let guarded = [&[outcome.result], &arguments.items[..]].concat();
-            outcome.result = self.lattice.after(Operation::Guarded, &guarded, outcome.result);
+        if has_other_matches {
+            outcome.result = self.lattice.guarded(outcome.result, || &arguments.items);
         }
         outcome.result = self.receive(site, outcome.result, &targets, arguments);
         Resolved {

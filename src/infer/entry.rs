@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Analysis;
 use super::arguments::Arguments;
 use crate::ir::{Body, Foreign, Slot};
-use crate::lattice::{Conditional, Elem, Place};
+use crate::lattice::{AccessPath, Conditional, Elem};
 use crate::types::{Ty, Type, TypeName, Val};
 use crate::world::{Match, Method};
 
@@ -59,10 +59,10 @@ impl Analysis {
         let given = passed.at(position);
         if let Some(test) = lattice.as_conditional(given)
             && let Some(tested) = passed
-                .places
+                .paths
                 .iter()
                 .take(named)
-                .position(|&place| place == Some(Place::Variable(test.slot)))
+                .position(|&path| path == Some(AccessPath::Variable(test.slot)))
         {
             let within = |branch: Elem| lattice.meet(branch, declared.at(tested).ty());
             return lattice.conditional(Conditional::new(

@@ -130,7 +130,7 @@ impl Interpreter<'_> {
         // The closure's code takes its captures in the place of the function.
         let mut inner = arguments.clone();
         inner.items[0] = closure.captures;
-        inner.places.iter_mut().take(1).for_each(|variable| *variable = None);
+        inner.paths.iter_mut().take(1).for_each(|variable| *variable = None);
         let matched = Match {
             method: closure.method,
             signature: inner.signature(types),

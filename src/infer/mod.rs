@@ -27,6 +27,7 @@ mod reinterpreted;
 mod remark;
 mod rules;
 mod splat;
+mod spread;
 mod stack;
 mod statement;
 #[cfg(test)]

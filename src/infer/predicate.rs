@@ -6,7 +6,7 @@
 use super::Target;
 use super::arguments::Arguments;
 use super::interpreter::Interpreter;
-use crate::lattice::{Conditional, Elem, Place};
+use crate::lattice::{AccessPath, Conditional, Elem};
 
 impl Interpreter<'_> {
     pub fn as_callers_test(&self, result: Elem, targets: &[Target], arguments: &Arguments) -> Elem {
@@ -17,9 +17,9 @@ impl Interpreter<'_> {
             return lattice.conditional(test);
         }
         let truth = lattice.truth(result);
-        let narrowing = (0..arguments.places.len()).find_map(|position| {
-            let (place, held) =
-                (arguments.place(position)?, lattice.for_branch(arguments.items[position]));
+        let narrowing = (0..arguments.paths.len()).find_map(|position| {
+            let (path, held) =
+                (arguments.path(position)?, lattice.for_branch(arguments.items[position]));
             if !lattice.is_narrowable(held) {
                 return None;
             }
@@ -27,14 +27,14 @@ impl Interpreter<'_> {
                 if truth == Some(!outcome) {
                     Elem::BOTTOM
                 } else {
-                    self.place_when(outcome, place, held, targets, arguments)
+                    self.value_when(outcome, path, held, targets, arguments)
                 }
             };
             let (if_true, if_false) = (branch(true), branch(false));
             let narrows =
                 |outcome: bool, known: Elem| truth != Some(!outcome) && lattice.lt(known, held);
             (narrows(true, if_true) || narrows(false, if_false))
-                .then(|| lattice.test(place, if_true, if_false))
+                .then(|| lattice.test(path, if_true, if_false))
         });
         narrowing.map_or(result, |test| lattice.conditional(test))
     }
@@ -58,17 +58,17 @@ impl Interpreter<'_> {
     }
 
     /// A variable passed more than once is what every position says of it.
-    fn place_when(
+    fn value_when(
         &self,
         truth: bool,
-        place: Place,
+        path: AccessPath,
         held: Elem,
         targets: &[Target],
         arguments: &Arguments,
     ) -> Elem {
         let lattice = self.lattice;
-        let positions = (0..arguments.places.len())
-            .filter(|&position| arguments.place(position) == Some(place));
+        let positions =
+            (0..arguments.paths.len()).filter(|&position| arguments.path(position) == Some(path));
         positions.fold(held, |known, position| {
             let each =
                 targets.iter().map(|target| self.argument_when(truth, target, position, held));

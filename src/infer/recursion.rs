@@ -5,7 +5,7 @@
 
 use super::interpreter::Interpreter;
 use super::stack::Site;
-use super::{Effects, FrameId, Outcome, Remark};
+use super::{FrameId, Outcome, Remark};
 use crate::ir::Assumptions;
 use crate::lattice::Limit;
 use crate::types::{Ty, TypeName};
@@ -30,158 +30,155 @@ pub enum Recursion {
     Unsettled,
 }
 
+/// What the frames in progress mean for a call.
+enum Precedent {
+    None,
+    /// One of them is this very call, perhaps with its signature spelled like this.
+    Same(Ty),
+    /// One of them is this method, and the call is no more complex.
+    NoMoreComplex,
+    /// The call grew out of the one at `depth`, so it is inferred for a wider signature.
+    Outgrown {
+        depth: usize,
+        widened: Ty,
+    },
+}
+
+/// A call of one method that is about to be inferred.
+#[derive(Clone, Copy)]
+struct Attempt<'a> {
+    site: Site,
+    instance: &'a Match,
+    method: &'a Method,
+    has_other_matches: bool,
+}
+
 impl Interpreter<'_> {
-    /// `has_rivals` says that other methods match too, which makes Julia stricter.
+    /// Julia limits recursion sooner at a call that `has_other_matches`.
     pub fn infer_edge(
         &mut self,
         site: Site,
         matched: &Match,
         method: &Method,
-        has_rivals: bool,
+        has_other_matches: bool,
     ) -> Edge {
         let mut instance = matched.clone();
         if method.nospecialize_infer {
             instance.signature = self.world.unspecialized_signature(matched);
         }
+        let precedent =
+            self.precedent(Attempt { site, instance: &instance, method, has_other_matches });
+        let mut entered = instance.clone();
         let mut edge = Edge {
-            instance: instance.clone(),
+            instance,
             frame: None,
             outcome: Outcome::UNKNOWN,
-            recursion: Recursion::None,
+            recursion: Recursion::Unsettled,
         };
-        let is_in_progress = self.stack.has_method(matched.method);
-        let is_same = |&depth: &usize| self.stack[depth].frame.instance.method == matched.method;
-        let same_method: Vec<usize> = if is_in_progress {
-            self.stack.ancestry(site.depth).filter(is_same).collect()
-        } else {
-            Vec::new()
-        };
-        if let Some(depth) = same_method
-            .iter()
-            .copied()
-            .find(|&depth| self.types.equal(self.signature_at(depth), instance.signature))
-        {
-            if !site.is_used && !self.rulebook.infers_unused_recursion {
-                self.remarks.add(Remark::RecursionLimited);
-                return Edge { recursion: Recursion::Unsettled, ..edge };
+        let recursion = match precedent {
+            Precedent::None => Recursion::None,
+            Precedent::NoMoreComplex => Recursion::SameMethod,
+            Precedent::Same(signature) if site.is_used || self.rulebook.infers_unused_recursion => {
+                entered.signature = signature;
+                Recursion::SameInstance
             }
-            instance.signature = self.signature_at(depth);
-            edge.recursion = Recursion::SameInstance;
-        } else if let Some(earlier) = same_method
-            .iter()
-            .copied()
-            .find(|&depth| self.counts_as_recursion(site, depth, &instance, method, has_rivals))
-        {
-            edge.recursion = Recursion::SameMethod;
-            let widened = self.limited_signature(site, earlier, &instance, method, has_rivals);
-            if widened != instance.signature {
+            Precedent::Outgrown { depth, widened } if site.is_used => {
                 self.remarks.add(Remark::RecursionLimited);
-                edge.recursion = Recursion::Unsettled;
-                if !site.is_used {
-                    return edge;
-                }
-                self.stack.limit_statement(
-                    site,
-                    Limit::until(self.stack[earlier].parent.unwrap_or(earlier)),
-                );
-                let static_params =
+                let limit = Limit::until(self.stack[depth].parent.unwrap_or(depth));
+                self.stack.limit_statement(site, limit);
+                entered.signature = widened;
+                entered.static_params =
                     self.types.intersect_with_params(widened, method.signature).1.into();
-                instance = Match { signature: widened, static_params, ..instance };
+                Recursion::Unsettled
             }
-        }
-        match self.enter(site, &instance, None) {
+            // Julia does not follow such a recursion for a result that nothing uses.
+            Precedent::Same(_) | Precedent::Outgrown { .. } => {
+                self.remarks.add(Remark::RecursionLimited);
+                return edge;
+            }
+        };
+        match self.enter(site, &entered, None) {
             Ok(frame) => (edge.frame, edge.outcome) = (Some(frame), self.outcome_of(site, frame)),
             Err(why) => self.remarks.add(why),
         }
-        if !edge.frame.is_some_and(|frame| self.analysis.is_finished(frame)) {
-            edge.recursion = Recursion::Unsettled;
+        if edge.frame.is_some_and(|frame| self.analysis.is_finished(frame)) {
+            edge.recursion = recursion;
         }
         let promised = method.assumes | self.stack[site.depth].frame.method.assumes;
-        let terminates = promised.contains(Assumptions::TERMINATES_GLOBALLY)
-            || (edge.outcome.effects.terminates
-                && matches!(edge.recursion, Recursion::None | Recursion::SameMethod));
-        edge.outcome.effects = Effects { terminates, ..edge.outcome.effects };
+        let effects = &mut edge.outcome.effects;
+        effects.terminates &= matches!(edge.recursion, Recursion::None | Recursion::SameMethod);
+        effects.terminates |= promised.contains(Assumptions::TERMINATES_GLOBALLY);
         edge
+    }
+
+    fn precedent(&self, call: Attempt) -> Precedent {
+        let &Match { method, signature, .. } = call.instance;
+        if !self.stack.has_method(method) {
+            return Precedent::None;
+        }
+        let same_method = || {
+            let callers = self.stack.ancestry(call.site.depth);
+            callers.filter(|&depth| self.stack[depth].frame.instance.method == method)
+        };
+        let mut signatures = same_method().map(|depth| self.signature_at(depth));
+        if let Some(same) = signatures.find(|&earlier| self.types.equal(earlier, signature)) {
+            return Precedent::Same(same);
+        }
+        let Some(depth) = same_method().find(|&depth| self.is_recursion_from(depth, call)) else {
+            return Precedent::None;
+        };
+        match self.limited_signature(depth, call) {
+            widened if widened == signature => Precedent::NoMoreComplex,
+            widened => Precedent::Outgrown { depth, widened },
+        }
     }
 
     fn signature_at(&self, depth: usize) -> Ty {
         self.stack[depth].frame.instance.signature
     }
 
-    /// A method that is merely used at two levels, as `map` may be, is not recursing. It is when
-    /// its caller repeats as well.
-    fn counts_as_recursion(
-        &self,
-        site: Site,
-        earlier: usize,
-        instance: &Match,
-        method: &Method,
-        has_rivals: bool,
-    ) -> bool {
+    /// A method that is only used at two levels, as `map` may be, is not recursing. It is when the
+    /// same method called it both times, or when the call has other matches.
+    fn is_recursion_from(&self, earlier: usize, call: Attempt) -> bool {
+        let Attempt { site, instance, method, has_other_matches } = call;
+        // A generator can have its code counted as another method's.
         let identity = |depth: usize| {
             let frame = &self.stack[depth].frame;
             (frame.instance.method, frame.code.body.limited_as)
         };
-        let stands_for = method
-            .is_generated
-            .then(|| self.world.code(instance.method, instance.signature)?.body.limited_as)
-            .flatten();
-        if identity(earlier).1 != stands_for {
-            return false;
-        }
-        if has_rivals {
-            return true;
-        }
-        let head = self.stack[earlier].cycle;
-        let members: Vec<usize> =
-            (head..self.stack.len()).take_while(|&depth| self.stack[depth].cycle == head).collect();
-        let cycle = if members.len() > 1 { &members[..] } else { &[] };
-        let caller_repeats = cycle
-            .iter()
-            .copied()
-            .chain(self.stack[head].parent)
-            .any(|depth| identity(depth) == identity(site.depth));
+        let code = || self.world.code(instance.method, instance.signature);
+        let limited_as = method.is_generated.then(|| code()?.body.limited_as).flatten();
+        let caller_repeats =
+            || self.stack.callers(earlier).any(|depth| identity(depth) == identity(site.depth));
         let is_exempt = || {
-            let (facts, earlier) = (&self.world.facts, self.signature_at(earlier));
-            facts.recursion_allowed(
-                self.types,
-                instance.method,
-                stands_for.map(MethodId),
-                instance.signature,
-                earlier,
-            ) == Some(true)
+            let (other, earlier) = (limited_as.map(MethodId), self.signature_at(earlier));
+            let facts = &self.world.facts;
+            facts.recursion_allowed(self.types, instance.method, other, instance.signature, earlier)
+                == Some(true)
         };
-        caller_repeats && !(method.has_recursion_relation && is_exempt())
+        identity(earlier).1 == limited_as
+            && (has_other_matches
+                || (caller_repeats() && !(method.has_recursion_relation && is_exempt())))
     }
 
-    fn limited_signature(
-        &self,
-        site: Site,
-        earlier: usize,
-        instance: &Match,
-        method: &Method,
-        has_rivals: bool,
-    ) -> Ty {
+    /// A direct recursion is measured against its caller. An indirect one is measured against its
+    /// earlier call, or where Julia is strict, against the method's declared signature.
+    fn limited_signature(&self, earlier: usize, call: Attempt) -> Ty {
+        let Attempt { site, instance, method, has_other_matches } = call;
         let types = self.types;
         let length = |signature: Ty| {
             types.params_of(types.unwrap(signature), TypeName::TUPLE).map_or(0, <[Ty]>::len)
         };
-        let is_strict = has_rivals || method.has_recursion_relation;
-        let caller = self.signature_at(site.depth);
-        let mut allowed_length = length(method.signature) + 1;
-        let model = if self.stack[site.depth].frame.instance.method == instance.method {
-            allowed_length = allowed_length.max(length(caller));
-            caller
+        let is_strict = has_other_matches || method.has_recursion_relation;
+        let caller = &self.stack[site.depth].frame.instance;
+        let precedent = if caller.method == instance.method {
+            caller.signature
         } else if is_strict || !self.rulebook.compares_recursion_with_ancestor {
             method.signature
         } else {
             self.signature_at(earlier)
         };
-        types.limit_growth(
-            instance.signature,
-            model,
-            if is_strict { model } else { caller },
-            allowed_length,
-        )
+        let source = if is_strict { precedent } else { caller.signature };
+        types.limit_growth(instance.signature, precedent, source, length(method.signature) + 1)
     }
 }

@@ -139,6 +139,14 @@ impl Stack {
         *current = current.and(limit);
     }
 
+    /// The frames that may have called the one at `depth`: those of its cycle, if it is in one, and
+    /// the frame that called into that.
+    pub fn callers(&self, depth: usize) -> impl Iterator<Item = usize> {
+        let head = self[depth].cycle;
+        let members = self[head..].iter().take_while(|member| member.cycle == head).count();
+        (head..head + members).filter(move |_| members > 1).chain(self[head].parent)
+    }
+
     /// The frame at `depth` and those that called it, innermost first. The root is never one.
     pub fn ancestry(&self, depth: usize) -> impl Iterator<Item = usize> {
         let first = self[depth].key.is_some().then_some(depth);

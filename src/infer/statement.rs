@@ -7,7 +7,7 @@ use super::stack::Site;
 use super::variables::Variables;
 use super::{Call, Claim, Effects, Outcome, Remark};
 use crate::ir::{Op, Operand, Primitive, Slot, Statement, handled_enter};
-use crate::lattice::{Conditional, Elem, Elems, Limit, Place};
+use crate::lattice::{AccessPath, Conditional, Elem, Elems, Limit};
 use crate::types::{DEEPEST, Ty, Val};
 use crate::world::Global;
 
@@ -89,11 +89,7 @@ impl Interpreter<'_> {
             Statement { op: Op::Read(operand), assigns: None, .. } => self.constant(operand)?,
             _ => return None,
         };
-        let named = self.lattice.constant(val);
-        (named.constant().is_some()
-            && self.types.is_sealed(val)
-            && !self.lattice.has_added_layers())
-        .then_some(named)
+        self.lattice.bare_constant(val).filter(|_| self.types.is_deeply_immutable(val))
     }
 
     #[inline]
@@ -217,7 +213,7 @@ impl Interpreter<'_> {
         for (&operand, &held) in written.iter().zip(operands) {
             let variable = flow.variable(&code.body, operand, site.at);
             arguments.items.push(held.value());
-            arguments.places.push(variable.map(Place::Variable).or(self.lattice.alias(held)));
+            arguments.paths.push(variable.map(AccessPath::Variable).or(self.lattice.alias(held)));
         }
         // Whatever the layers, a builtin must see which field or which type the source names.
         if !self.lattice.keeps_constants()

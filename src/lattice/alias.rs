@@ -10,7 +10,7 @@ use crate::ir::Slot;
 
 /// Somewhere that a test can narrow.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-pub enum Place {
+pub enum AccessPath {
     Variable(Slot),
     Field(FieldId),
 }
@@ -20,7 +20,7 @@ pub struct FieldId(u32);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FieldOf {
-    pub parent: Place,
+    pub parent: AccessPath,
     /// What the parent held when the field was read.
     pub owner: Elem,
     pub index: usize,
@@ -28,18 +28,18 @@ pub struct FieldOf {
 
 impl Lattice {
     /// `None` when the layer is off.
-    pub fn field_place(&self, field: FieldOf) -> Option<Place> {
+    pub fn field_path(&self, field: FieldOf) -> Option<AccessPath> {
         let field = FieldOf { owner: self.plain(field.owner), ..field };
         self.layers
             .has(Switch::Alias)
-            .then(|| Place::Field(FieldId(self.places.intern(field, |_| ()))))
+            .then(|| AccessPath::Field(FieldId(self.paths.intern(field, |_| ()))))
     }
 
-    pub fn alias(&self, elem: Elem) -> Option<Place> {
+    pub fn alias(&self, elem: Elem) -> Option<AccessPath> {
         if elem.extras() == 0 { None } else { self.extras(elem).alias }
     }
 
-    pub fn aliased(&self, elem: Elem, alias: Option<Place>) -> Elem {
+    pub fn aliased(&self, elem: Elem, alias: Option<AccessPath>) -> Elem {
         if self.alias(elem) == alias {
             elem
         } else {
@@ -47,23 +47,23 @@ impl Lattice {
         }
     }
 
-    /// The variable that a place lies in, and the fields that lead from it to the place.
-    pub fn path(&self, mut place: Place) -> (Slot, Vec<FieldOf>) {
+    /// The variable that a path lies in, and the fields that lead from it to the path.
+    pub fn resolve_path(&self, mut path: AccessPath) -> (Slot, Vec<FieldOf>) {
         let mut fields = Vec::new();
         loop {
-            match place {
-                Place::Variable(slot) => return (slot, fields),
-                Place::Field(FieldId(id)) => {
-                    fields.insert(0, *self.places.item(id));
-                    place = fields[0].parent;
+            match path {
+                AccessPath::Variable(slot) => return (slot, fields),
+                AccessPath::Field(FieldId(id)) => {
+                    fields.insert(0, *self.paths.item(id));
+                    path = fields[0].parent;
                 }
             }
         }
     }
 
-    /// A test that leaves these values in a place.
-    pub fn test(&self, place: Place, if_true: Elem, if_false: Elem) -> Conditional {
-        let (slot, fields) = self.path(place);
+    /// A test that leaves these values in a path.
+    pub fn test(&self, path: AccessPath, if_true: Elem, if_false: Elem) -> Conditional {
+        let (slot, fields) = self.resolve_path(path);
         let whole =
             |value: Elem| fields.iter().rfold(value, |value, field| self.with_field(field, value));
         Conditional::new(slot, whole(if_true), whole(if_false))
@@ -103,6 +103,6 @@ impl Lattice {
         } else {
             elem
         };
-        self.aliased(elem, self.alias(elem).filter(|&place| !is_gone(self.path(place).0)))
+        self.aliased(elem, self.alias(elem).filter(|&path| !is_gone(self.resolve_path(path).0)))
     }
 }

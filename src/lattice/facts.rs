@@ -6,14 +6,14 @@ use smallvec::SmallVec;
 
 use super::erased::{Erased, Extension, FactId};
 use super::extension::{IntegerType, Operation, Value};
-use super::{Elem, Lattice, Place};
+use super::{AccessPath, Elem, Elems, Lattice};
 use crate::ir::Slot;
 use crate::types::{self, Ty};
 
 #[derive(Clone, PartialEq, Eq, Hash, Default)]
 pub(super) struct Extras {
     /// The field that this value was read from.
-    pub alias: Option<Place>,
+    pub alias: Option<AccessPath>,
     /// By position among the added layers that are on, without trailing `None`s.
     pub facts: SmallVec<[Option<FactId>; 3]>,
 }
@@ -69,10 +69,12 @@ impl Lattice {
         elems.iter().map(|&elem| self.view(elem, layer)).collect()
     }
 
+    #[inline]
     fn with_facts(&self, elem: Elem, fact: impl Fn(usize, &dyn Erased) -> Option<FactId>) -> Elem {
-        if self.added.is_empty() || elem.is_bottom() {
-            return elem;
-        }
+        if self.added.is_empty() || elem.is_bottom() { elem } else { self.store_facts(elem, &fact) }
+    }
+
+    fn store_facts(&self, elem: Elem, fact: &dyn Fn(usize, &dyn Erased) -> Option<FactId>) -> Elem {
         let bare = elem.without_extras();
         let facts = self.added.iter().enumerate().map(|(layer, added)| {
             fact(layer, &*added.table).filter(|&fact| Some(fact) != self.fact(bare, layer))
@@ -88,6 +90,7 @@ impl Lattice {
     }
 
     /// As `after`, for the layers that so far know nothing of `result`.
+    #[inline]
     pub fn completed(&self, operation: Operation, operands: &[Elem], result: Elem) -> Elem {
         self.with_facts(result, |layer, table| {
             let known = self.view(result, layer);
@@ -95,6 +98,17 @@ impl Lattice {
         })
     }
 
+    /// A value that is assigned or returned only under these tests.
+    #[inline]
+    pub fn guarded<'a>(&self, value: Elem, tests: impl FnOnce() -> &'a [Elem]) -> Elem {
+        if self.added.is_empty() {
+            return value;
+        }
+        let operands: Elems = [value].iter().chain(tests()).copied().collect();
+        self.after(Operation::Guarded, &operands, value)
+    }
+
+    /// As a constant, if some layer's fact leaves only one integer.
     fn decided(&self, elem: Elem) -> Elem {
         let only = || {
             self.added
@@ -143,7 +157,12 @@ impl Lattice {
     }
 
     /// A callee's result with its facts as the caller sees them. A vararg is one of `arguments`.
-    pub fn leaving(&self, result: Elem, arguments: &[Elem]) -> Elem {
+    #[inline]
+    pub fn leaving(&self, result: Elem, arguments: impl FnOnce() -> Elems) -> Elem {
+        if self.added.is_empty() {
+            return result;
+        }
+        let arguments = &arguments();
         self.with_facts(result, |layer, table| {
             table.returned(self.fact(result, layer)?, &self.views(arguments, layer))
         })
@@ -175,7 +194,7 @@ impl Lattice {
         };
         (b.extras() == 0 && self.added.is_empty())
             || a.is_bottom()
-            || (self.alias(b).is_none_or(|place| self.alias(a) == Some(place))
+            || (self.alias(b).is_none_or(|path| self.alias(a) == Some(path))
                 && self.added.iter().enumerate().all(follows))
     }
 
@@ -185,7 +204,7 @@ impl Lattice {
             return merged.with_extras(a.extras().max(b.extras()));
         }
         let merged =
-            self.aliased(merged, self.alias(a).filter(|&place| self.alias(b) == Some(place)));
+            self.aliased(merged, self.alias(a).filter(|&path| self.alias(b) == Some(path)));
         self.with_facts(merged, |layer, table| {
             table.join(self.fact(a, layer)?, self.fact(b, layer)?)
         })

@@ -1,8 +1,8 @@
 //! What inference knows about a value, and how such knowledge is ordered and merged.
 //! Never knows about the interpreter.
 //!
-//! Only the constructors here look at the layers: when one is off they build the next wider
-//! element. They also strip what may not be nested, so fields never hold a conditional or a limit.
+//! When a layer is off, the constructors build the next wider element, so their callers need not
+//! ask. They also strip what may not be nested, so fields never hold a conditional or a limit.
 
 mod alias;
 mod element;
@@ -23,7 +23,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-pub use alias::{FieldOf, Place};
+pub use alias::{AccessPath, FieldOf};
 use element::Known;
 pub use element::{Closure, Conditional, Elem, Limit};
 pub use erased::Extension;
@@ -46,7 +46,7 @@ pub struct Lattice {
     fields: Interner<Box<[Elem]>, u32>,
     closures: Interner<Closure>,
     conditionals: Interner<Conditional>,
-    places: Interner<FieldOf>,
+    paths: Interner<FieldOf>,
     extras: Interner<Extras>,
     added: Vec<Added>,
 }
@@ -65,7 +65,7 @@ impl Lattice {
             predicts_julia: layers == Layers::julia(),
             extras,
             added,
-            places: Interner::default(),
+            paths: Interner::default(),
             fields: Interner::default(),
             closures: Interner::default(),
             conditionals: Interner::default(),
@@ -96,6 +96,12 @@ impl Lattice {
                 types::Value::Intrinsic(_) | types::Value::Module(_)
             );
         if is_kept { literal } else { Elem::of(literal.ty()) }
+    }
+
+    /// `constant`, unless the layers drop the value or may have a fact to add to it.
+    #[inline]
+    pub fn bare_constant(&self, val: Val) -> Option<Elem> {
+        Some(self.constant(val)).filter(|it| it.constant().is_some() && self.added.is_empty())
     }
 
     pub fn boolean(&self, truth: Option<bool>) -> Elem {

@@ -16,7 +16,7 @@ impl Lattice {
             self.is_a(so_far, Ty::BOOL) && (so_far.is_bottom() || !so_far.is_just_type());
         let value = self.aliased(
             value,
-            self.alias(value).filter(|&place| self.path(place).0.index() < on_entry.len()),
+            self.alias(value).filter(|&path| self.resolve_path(path).0.index() < on_entry.len()),
         );
         let value = value.holding(if can_be_test {
             self.as_test_of_argument(so_far, value, on_entry, now)

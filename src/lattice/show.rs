@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{Elem, Known, Lattice, Place};
+use super::{AccessPath, Elem, Known, Lattice};
 use crate::ir::Slot;
 
 /// Fields can nest to an exponentially long text, so only this many are spelled out.
@@ -72,7 +72,7 @@ impl Lattice {
             }
         };
         let value = match self.alias(elem) {
-            Some(place) => format!("Alias({}, {value})", self.show_place(place, slot_name)),
+            Some(path) => format!("Alias({}, {value})", self.show_place(path, slot_name)),
             None => value,
         };
         let marks = [(elem.is_limited(), "Limited"), (elem.maybe_undefined(), "MaybeUndef")];
@@ -83,8 +83,8 @@ impl Lattice {
     }
 
     /// `w.item`.
-    pub fn show_place(&self, place: Place, slot_name: &dyn Fn(Slot) -> String) -> String {
-        let (slot, fields) = self.path(place);
+    pub fn show_place(&self, path: AccessPath, slot_name: &dyn Fn(Slot) -> String) -> String {
+        let (slot, fields) = self.resolve_path(path);
         fields.iter().fold(slot_name(slot), |text, field| {
             match self.types.field_names(self.types.unwrap(field.owner.ty())).get(field.index) {
                 Some(&name) => format!("{text}.{}", self.types.text(name)),

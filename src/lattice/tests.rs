@@ -81,11 +81,11 @@ fn build(lattice: &Lattice, recipe: &Recipe) -> Elem {
         Recipe::Argument(position, a) => lattice.entering(*position, part(a), part(a)),
         Recipe::Field(slot, a) => {
             let field = FieldOf {
-                parent: Place::Variable(Slot(*slot)),
+                parent: AccessPath::Variable(Slot(*slot)),
                 owner: Elem::of(Ty::TUPLE),
                 index: 0,
             };
-            lattice.aliased(part(a), lattice.field_place(field))
+            lattice.aliased(part(a), lattice.field_path(field))
         }
     }
 }

@@ -27,7 +27,7 @@ pub(super) struct Derived {
 
 const _: () = assert!(size_of::<(Type, Derived)>() <= 64);
 
-/// What is asked of fewer types.
+/// Boxed, as these are asked of few types.
 #[derive(Default)]
 pub(super) struct Details {
     /// Apart from the variable itself, when the type is one.
@@ -83,16 +83,16 @@ pub(super) struct Layout {
 
 /// Kept beside each value.
 #[derive(Default)]
-pub(super) struct Traits {
+pub(super) struct DerivedFromValue {
     pub nesting: u32,
     pub narrowest_type: OnceCell<Ty>,
-    pub sealed: OnceCell<bool>,
+    pub deeply_immutable: OnceCell<bool>,
     pub embeddable: OnceCell<bool>,
 }
 
 /// Kept beside each type name.
 #[derive(Default)]
-pub(super) struct Named {
+pub(super) struct DerivedFromName {
     pub definition: OnceCell<Definition>,
     pub lineage: OnceCell<Box<[TypeName]>>,
 }
@@ -113,12 +113,12 @@ pub(super) struct Answers {
 }
 
 /// Bounds one search, in steps so that results repeat, and in depth so that the stack holds.
-pub(super) struct Budget<'a> {
+pub(super) struct SearchBudget<'a> {
     steps: u32,
     nesting: &'a Cell<u32>,
 }
 
-impl<'a> Budget<'a> {
+impl<'a> SearchBudget<'a> {
     const STEPS: u32 = 200_000;
     const NESTING: u32 = 300;
 

@@ -8,7 +8,7 @@ const POINTER_BYTES: u64 = 8;
 impl Types {
     pub fn is_embeddable(&self, val: Val) -> bool {
         let is_small = || footprint(self, val).is_some_and(|bytes| bytes <= MAX_BYTES);
-        *self.traits(val).embeddable.get_or_init(is_small)
+        *self.derived_from_value(val).embeddable.get_or_init(is_small)
     }
 }
 

@@ -4,17 +4,17 @@
 //! Nothing may be ordered by handle: a capture and a live Julia intern in different orders.
 
 mod cache;
-mod complexity;
 mod construct;
 mod core;
 mod definition;
 mod embedding;
-mod freedom;
+mod growth;
 mod identity;
 mod intern;
 mod intersect;
 mod layout;
 mod memo;
+mod mutability;
 mod nesting;
 mod predicates;
 mod properties;

@@ -11,7 +11,7 @@ impl Types {
     }
 
     pub fn value_nesting(&self, val: Val) -> u32 {
-        self.traits(val).nesting
+        self.derived_from_value(val).nesting
     }
 
     pub(super) fn count_levels(&self, ty: &Type) -> u32 {

@@ -42,7 +42,7 @@ impl Types {
 
     /// As `type_of`, but `Type{T}` for a type.
     pub fn narrowest_type_of(&self, val: Val) -> Ty {
-        *self.traits(val).narrowest_type.get_or_init(|| match self.as_type(val) {
+        *self.derived_from_value(val).narrowest_type.get_or_init(|| match self.as_type(val) {
             Some(ty) if self.is_proper_type(ty) => self.type_type(ty),
             _ => self.type_of(val),
         })
@@ -92,6 +92,17 @@ impl Types {
             Type::Union(members) => members.iter().map(|&member| self.closed(member, ty)).collect(),
             _ => SmallVec::from_slice(&[ty]),
         }
+    }
+
+    /// The name that every member of the type has.
+    pub fn common_name(&self, ty: Ty) -> Option<TypeName> {
+        let body = self.unwrap(ty);
+        let mut names = self
+            .members(&body)
+            .iter()
+            .map(|&member| self.as_data(self.unwrap(member)).map(|data| data.0));
+        let first = names.next()??;
+        names.all(|name| name == Some(first)).then_some(first)
     }
 
     /// A part of `whole` as a type in its own right: a bare variable stands for its bound.

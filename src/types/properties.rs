@@ -25,7 +25,9 @@ impl Types {
                 Some(self.as_data(self.definition(name).supertype).map_or(TypeName::ANY, |it| it.0))
             }
         };
-        self.named(name).lineage.get_or_init(|| std::iter::successors(Some(name), parent).collect())
+        self.derived_from_name(name)
+            .lineage
+            .get_or_init(|| std::iter::successors(Some(name), parent).collect())
     }
 
     /// Whether `ancestor` is `name` or the name of one of its supertypes.

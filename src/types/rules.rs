@@ -5,6 +5,9 @@ use super::Ty;
 #[derive(Debug)]
 pub struct TypeRules {
     pub unions: UnionLimit,
+    /// Whether a recursive signature also counts as grown when it gains a `where` or a `Type{X}`,
+    /// or reuses an earlier type inside a parameter.
+    pub has_strict_growth: bool,
     /// The parts of types that Julia declares free of mutation, whatever their fields.
     pub mutation_free: &'static [Ty],
 }
@@ -12,6 +15,7 @@ pub struct TypeRules {
 impl TypeRules {
     pub const SINCE_1_12: TypeRules = TypeRules {
         unions: UnionLimit::ByName,
+        has_strict_growth: false,
         mutation_free: &[Ty::TYPEOF_VARARG, Ty::TYPE_NAME, Ty::UNION, Ty::UNION_ALL],
     };
 }

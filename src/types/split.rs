@@ -32,38 +32,41 @@ impl Types {
         all
     }
 
-    /// `ty` without the members that lie wholly inside `removed`.
+    /// `ty` without the cases that lie wholly inside `removed`. A union's cases are its members,
+    /// and a tuple's are its splits if those are within the limit.
     pub fn subtract(&self, ty: Ty, removed: Ty, split_limit: usize) -> Ty {
-        if self.surely_subtype(ty, removed) {
-            return Ty::BOTTOM;
-        }
-        let members = self.alternatives(ty);
-        if members.len() > 1 {
-            let left =
-                members.into_iter().map(|member| self.subtract(member, removed, split_limit));
-            return self.union(left.filter(|&member| self.may_have_instances(member)));
-        }
-        let tuples = self
-            .params_of(ty, TypeName::TUPLE)
-            .zip(self.params_of(self.unwrap(removed), TypeName::TUPLE));
-        let Some((own, other)) = tuples.filter(|(own, other)| own.len() == other.len()) else {
-            return ty;
+        let each = |cases: &[Ty], limit: usize| {
+            let left = cases.iter().map(|&case| self.subtract(case, removed, limit));
+            self.union(left.filter(|&case| self.may_have_instances(case)))
         };
-        if self.can_split(own.iter().copied(), split_limit) {
-            let split = self.union(self.splits(own).iter().map(|elements| self.tuple(elements)));
-            return self.subtract(split, removed, 0);
+        let elements = |tuple: Ty| self.params_of(tuple, TypeName::TUPLE);
+        let tuples = elements(ty).zip(elements(self.unwrap(removed)));
+        match (&self.alternatives(ty)[..], tuples.filter(|(own, other)| own.len() == other.len())) {
+            _ if self.surely_subtype(ty, removed) => Ty::BOTTOM,
+            (members @ [_, _, ..], _) => each(members, split_limit),
+            (_, Some((own, _))) if self.can_split(own.iter().copied(), split_limit) => each(
+                &self.splits(own).iter().map(|split| self.tuple(split)).collect::<Vec<Ty>>(),
+                0,
+            ),
+            (_, Some((own, other))) if let Some(at) = self.deciding_element(ty, removed) => {
+                let mut left = own.to_vec();
+                left[at] = self.subtract(own[at], other[at], split_limit.min(2));
+                self.tuple(&left)
+            }
+            _ => ty,
         }
-        if self.unwrap(removed) != removed
-            || own.iter().chain(other).any(|&element| self.vararg_element(element).is_some())
-        {
-            return ty;
-        }
-        // If all elements but one are covered, that one alone decides.
-        let mut uncovered =
-            (0..own.len()).filter(|&index| !self.surely_subtype(own[index], other[index]));
-        let (Some(index), None) = (uncovered.next(), uncovered.next()) else { return ty };
-        let mut elements = own.to_vec();
-        elements[index] = self.subtract(own[index], other[index], split_limit.min(2));
-        self.tuple(&elements)
+    }
+
+    /// For two tuples of one length, the only position at which `ty` may not fit `removed`. A
+    /// `Vararg` must fit as a whole.
+    fn deciding_element(&self, ty: Ty, removed: Ty) -> Option<usize> {
+        let (own, other) = (self.tuple_parts(ty)?, self.tuple_parts(removed)?);
+        let tail_fits = match (own.repeated, other.repeated) {
+            (Some(a), Some(b)) => own.length == other.length && self.surely_subtype(a, b),
+            (a, b) => a == b,
+        };
+        let (own, other) = tail_fits.then_some((own.leading, other.leading))?;
+        let mut open = (0..own.len()).filter(|&at| !self.surely_subtype(own[at], other[at]));
+        open.next().filter(|_| open.next().is_none())
     }
 }

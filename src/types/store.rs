@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::cache::{Answers, Derived, Named, Traits};
+use super::cache::{Answers, Derived, DerivedFromName, DerivedFromValue};
 use super::{
     Definition, Interner, Module, NameParts, Shape, Sym, Ty, Type, TypeName, TypeRules, Val, Value,
 };
@@ -22,10 +22,10 @@ pub trait Definitions {
 
 pub struct Types {
     symbols: Interner<Box<str>>,
-    names: Interner<NameParts, Named>,
+    names: Interner<NameParts, DerivedFromName>,
     spellings: Interner<Box<str>, TypeName>,
     types: Interner<Type, Derived>,
-    values: Interner<Value, Traits>,
+    values: Interner<Value, DerivedFromValue>,
     definitions: Rc<dyn Definitions>,
     pub(super) rules: &'static TypeRules,
     pub(super) answers: Answers,
@@ -61,7 +61,7 @@ impl Types {
     }
 
     pub fn name(&self, parts: NameParts) -> TypeName {
-        TypeName(self.names.intern(parts, |_| Named::default()))
+        TypeName(self.names.intern(parts, |_| DerivedFromName::default()))
     }
 
     /// The name that a source of facts spells so. Each spelling is read once.
@@ -89,7 +89,7 @@ impl Types {
     /// A source that lacks a definition has failed and reports so; the stand-in only lets the
     /// work in hand come to an end.
     pub fn definition(&self, name: TypeName) -> &Definition {
-        self.named(name).definition.get_or_init(|| {
+        self.derived_from_name(name).definition.get_or_init(|| {
             self.definitions.definition(self, name).unwrap_or(Definition {
                 params: Vec::new(),
                 supertype: Ty::ANY,
@@ -108,11 +108,11 @@ impl Types {
         self.definitions.worlds(self, name)
     }
 
-    pub(super) fn named(&self, name: TypeName) -> &Named {
+    pub(super) fn derived_from_name(&self, name: TypeName) -> &DerivedFromName {
         self.names.extra(name.0)
     }
 
-    pub(super) fn traits(&self, val: Val) -> &Traits {
+    pub(super) fn derived_from_value(&self, val: Val) -> &DerivedFromValue {
         self.values.extra(val.0)
     }
 
@@ -185,9 +185,9 @@ impl Types {
     }
 
     pub fn intern_value(&self, value: Value) -> Val {
-        Val(self.values.intern(value, |new| Traits {
+        Val(self.values.intern(value, |new| DerivedFromValue {
             nesting: self.count_value_levels(new),
-            ..Traits::default()
+            ..DerivedFromValue::default()
         }))
     }
 

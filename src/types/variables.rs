@@ -179,18 +179,18 @@ impl Types {
     }
 }
 
-/// The variables that a search has met. Unrelated variables can share a handle, so a `where` is
+/// The variables that a search has seen. Unrelated variables can share a handle, so a `where` is
 /// renamed on opening when its variable is among them.
-pub(super) struct Met(Vec<Ty>);
+pub(super) struct SeenVars(Vec<Ty>);
 
-impl Met {
+impl SeenVars {
     /// Above the serials of declared variables, so that a renaming seldom needs a second try.
     const FIRST_SERIAL: u32 = 1 << 16;
 
     pub fn free_in(types: &Types, roots: [Ty; 2]) -> Self {
-        let mut met = Met(Vec::new());
-        roots.into_iter().for_each(|root| met.add_free(types, root));
-        met
+        let mut seen = SeenVars(Vec::new());
+        roots.into_iter().for_each(|root| seen.add_free(types, root));
+        seen
     }
 
     fn add_free(&mut self, types: &Types, ty: Ty) {

@@ -84,7 +84,7 @@ impl Rules<'_> {
     }
 
     /// The index of the field, if it is known and cannot change.
-    pub fn lasting_field(self, object: Elem, name: Elem) -> Option<usize> {
+    pub fn constant_field(self, object: Elem, name: Elem) -> Option<usize> {
         let layout = self.layout(object.ty())?;
         match self.pick(layout, name) {
             Pick::At(index) if self.is_const_field(layout, index) => Some(index),

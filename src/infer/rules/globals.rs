@@ -34,10 +34,13 @@ impl Rules<'_> {
 
     /// Naming a mutable object gives access to memory that no argument leads to.
     pub fn read_constant(self, val: Val) -> Outcome {
-        let is_sealed = self.types.is_sealed(val);
+        let is_deeply_immutable = self.types.is_deeply_immutable(val);
         Outcome::new(
             self.lattice.constant(val),
-            Effects { inaccessible_memory_only: Claim::when(is_sealed), ..Effects::TOTAL },
+            Effects {
+                inaccessible_memory_only: Claim::when(is_deeply_immutable),
+                ..Effects::TOTAL
+            },
         )
     }
 

@@ -1,10 +1,10 @@
-//! What `isa`, `===` and `isdefined` say about the places that they test, and how `ifelse` uses
+//! What `isa`, `===` and `isdefined` say about the paths that they test, and how `ifelse` uses
 //! it. Each branch of a conditional contains every value of the variable that leads there.
 
 use super::Rules;
 use super::fields::Pick;
 use crate::ir::Builtin;
-use crate::lattice::{Conditional, Elem, Place};
+use crate::lattice::{AccessPath, Conditional, Elem};
 use crate::types::{Shape, Ty};
 
 impl Rules<'_> {
@@ -13,12 +13,12 @@ impl Rules<'_> {
         self,
         builtin: Builtin,
         args: &[Elem],
-        places: &[Option<Place>],
+        paths: &[Option<AccessPath>],
         result: Elem,
     ) -> Elem {
         let lattice = self.lattice;
         let is_test = result.ty() == Ty::BOOL && lattice.as_conditional(result).is_none();
-        let test = match (builtin, args, places) {
+        let test = match (builtin, args, paths) {
             (Builtin::IfElse, &[condition, a, b], &[_, from_a, from_b]) => {
                 return self
                     .chosen(condition, [(a, from_a), (b, from_b)])
@@ -26,13 +26,13 @@ impl Rules<'_> {
             }
             _ if !is_test => None,
             (Builtin::Isa, &[value, ty], &[from_value, from_type]) => from_value
-                .and_then(|place| self.test_of_type(place, value, ty))
+                .and_then(|path| self.test_of_type(path, value, ty))
                 .or_else(|| self.test_against(from_type?, value, ty)),
             (Builtin::Identical, &[a, b], &[from_a, from_b]) => {
                 self.test_of_identity([(a, from_a), (b, from_b)])
             }
-            (Builtin::IsDefined, &[object, name, ..], &[Some(place), ..]) => {
-                self.test_of_field(place, object, name)
+            (Builtin::IsDefined, &[object, name, ..], &[Some(path), ..]) => {
+                self.test_of_field(path, object, name)
             }
             _ => None,
         };
@@ -46,12 +46,12 @@ impl Rules<'_> {
         self.types.subtract(ty, removed, self.rulebook().limits.union_split)
     }
 
-    fn chosen(self, condition: Elem, arms: [(Elem, Option<Place>); 2]) -> Option<Elem> {
+    fn chosen(self, condition: Elem, arms: [(Elem, Option<AccessPath>); 2]) -> Option<Elem> {
         let lattice = self.lattice;
         let test =
             lattice.as_conditional(condition).filter(|_| lattice.truth(condition).is_none())?;
-        let arm = |(value, variable): (Elem, Option<Place>), known: Elem| match variable
-            == Some(Place::Variable(test.slot))
+        let arm = |(value, variable): (Elem, Option<AccessPath>), known: Elem| match variable
+            == Some(AccessPath::Variable(test.slot))
         {
             true if lattice.le(known, value) => known,
             true => lattice.meet(value, known.ty()),
@@ -60,10 +60,10 @@ impl Rules<'_> {
         Some(lattice.merge(arm(arms[0], test.if_true), arm(arms[1], test.if_false)))
     }
 
-    fn test_of_type(self, place: Place, value: Elem, ty: Elem) -> Option<Conditional> {
+    fn test_of_type(self, path: AccessPath, value: Elem, ty: Elem) -> Option<Conditional> {
         let types = self.types;
         if self.lattice.truth(self.isa(value, ty)).is_some() {
-            return Some(self.lattice.test(place, value, value));
+            return Some(self.lattice.test(path, value, value));
         }
         let target = Some(self.instances(ty))
             .filter(|target| target.is_exact && !types.has_free_vars(target.ty))?
@@ -74,28 +74,29 @@ impl Rules<'_> {
             _ if types.is_kind(target) => target,
             both => both,
         };
-        Some(self.lattice.test(place, Elem::of(both), Elem::of(self.subtract(value.ty(), target))))
+        Some(self.lattice.test(path, Elem::of(both), Elem::of(self.subtract(value.ty(), target))))
     }
 
     /// When `x isa T` fails for an `x` of known type, `T` is not that type.
-    fn test_against(self, place: Place, value: Elem, ty: Elem) -> Option<Conditional> {
+    fn test_against(self, path: AccessPath, value: Elem, ty: Elem) -> Option<Conditional> {
         let types = self.types;
         let is_useful = types.is_dispatch_element(value.ty())
             && types.members(&ty.ty()).len() > 1
             && !types.has_free_vars(ty.ty());
         is_useful.then(|| {
             self.lattice.test(
-                place,
+                path,
                 ty,
                 Elem::of(self.subtract(ty.ty(), types.type_type(value.ty()))),
             )
         })
     }
 
-    fn test_of_identity(self, [a, b]: [(Elem, Option<Place>); 2]) -> Option<Conditional> {
+    fn test_of_identity(self, [a, b]: [(Elem, Option<AccessPath>); 2]) -> Option<Conditional> {
         let types = self.types;
         let against_constant =
-            |(constant, _): (Elem, Option<Place>), (value, variable): (Elem, Option<Place>)| {
+            |(constant, _): (Elem, Option<AccessPath>),
+             (value, variable): (Elem, Option<AccessPath>)| {
                 let ty = types.type_of(constant.constant()?);
                 let is_removable = value.is_just_type() && types.singleton(ty).is_some();
                 let rest =
@@ -103,7 +104,7 @@ impl Rules<'_> {
                 let same = if self.lattice.only_value(value).is_some() { value } else { constant };
                 Some(self.lattice.test(variable?, same, rest))
             };
-        let unchanged = |(value, variable): (Elem, Option<Place>)| {
+        let unchanged = |(value, variable): (Elem, Option<AccessPath>)| {
             Some(self.lattice.test(variable?, value, value))
         };
         let narrowing =
@@ -111,7 +112,7 @@ impl Rules<'_> {
         narrowing.or_else(|| unchanged(b)).or_else(|| unchanged(a))
     }
 
-    fn test_of_field(self, place: Place, object: Elem, name: Elem) -> Option<Conditional> {
+    fn test_of_field(self, path: AccessPath, object: Elem, name: Elem) -> Option<Conditional> {
         let (types, lattice) = (self.types, self.lattice);
         let ty = object.ty();
         if let members @ [_, _, ..] = types.members(&ty) {
@@ -122,7 +123,7 @@ impl Rules<'_> {
                     .filter(|&member| self.definedness(member, name) != Some(truth));
                 possible.fold(Elem::BOTTOM, |a, b| lattice.merge(a, b))
             };
-            return Some(self.lattice.test(place, unless(false), unless(true)));
+            return Some(self.lattice.test(path, unless(false), unless(true)));
         }
         let can_learn = self.rulebook().tracks_definedness && object.constant().is_none();
         let layout = self.layout(ty).filter(|_| can_learn)?;
@@ -140,6 +141,6 @@ impl Rules<'_> {
         }
         fields
             .extend((fields.len()..=index).map(|index| Elem::of(types.declared_field(ty, index))));
-        Some(self.lattice.test(place, lattice.partial(ty, &fields), object))
+        Some(self.lattice.test(path, lattice.partial(ty, &fields), object))
     }
 }

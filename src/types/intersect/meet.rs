@@ -7,8 +7,8 @@
 use smallvec::SmallVec;
 
 use super::scope::{Scope, Unknown};
-use crate::types::cache::Budget;
-use crate::types::variables::Met;
+use crate::types::cache::SearchBudget;
+use crate::types::variables::SeenVars;
 use crate::types::{TupleParts, Ty, Type, TypeName, Types};
 
 /// A result, with what must hold for it.
@@ -25,20 +25,24 @@ pub(super) fn yielding(ty: Ty, outcomes: Outcomes<impl Sized>) -> Outcomes {
 
 pub(super) struct Meet<'a> {
     pub types: &'a Types,
-    budget: Budget<'a>,
-    met: Met,
+    budget: SearchBudget<'a>,
+    seen: SeenVars,
 }
 
 impl<'a> Meet<'a> {
     pub fn new(types: &'a Types, a: Ty, b: Ty) -> Self {
-        Self { types, budget: Budget::new(&types.answers), met: Met::free_in(types, [a, b]) }
+        Self {
+            types,
+            budget: SearchBudget::new(&types.answers),
+            seen: SeenVars::free_in(types, [a, b]),
+        }
     }
 
     /// `None` when the budget runs out.
     pub fn run(mut self, a: Ty, b: Ty) -> Option<Ty> {
         let types = self.types;
         let mut scope = Scope::default();
-        self.met.vars().iter().for_each(|&free| scope.add(types, free, false, true));
+        self.seen.vars().iter().for_each(|&free| scope.add(types, free, false, true));
         let free = scope.len();
         let outcomes = self.decompose(a, b, scope).into_iter();
         let met = types.union(outcomes.map(|(ty, found)| found.abandon(types, ty, free)));
@@ -98,7 +102,7 @@ impl<'a> Meet<'a> {
     ) -> Outcomes {
         let types = self.types;
         let (first, usage) = (scope.len(), types.binder_usage(ty));
-        let (var, body) = self.met.open(types, ty);
+        let (var, body) = self.seen.open(types, ty);
         let (lower, upper) = types.bounds(var);
         let is_diagonal = usage.is_diagonal() && types.is_leaf(lower) && self.holds_kinds(upper);
         scope.add(types, var, is_diagonal, usage.invariant);

@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use super::search::{Place, Search};
+use super::search::{Search, Variance};
 use crate::types::{Ty, Types};
 
 /// More ways to succeed than this are not followed, and a failure then proves nothing.
@@ -90,36 +90,48 @@ impl Search<'_> {
         }
     }
 
-    fn count_occurrence(&self, index: usize, place: Place, bounds: &mut Bounds) {
+    fn count_occurrence(&self, index: usize, variance: Variance, bounds: &mut Bounds) {
         let flexible = self.flexible[index];
-        if place == Place::Invariant && self.depth > flexible.depth {
+        if variance == Variance::Invariant && self.depth > flexible.depth {
             bounds.is_invariant = true;
-        } else if place != Place::Elsewhere && flexible.may_be_diagonal {
+        } else if variance != Variance::Neither && flexible.may_be_diagonal {
             bounds.covariant = (bounds.covariant + 1).min(2);
         }
     }
 
-    pub fn bound_below(&mut self, index: usize, ty: Ty, place: Place, solutions: &mut Solutions) {
+    pub fn bound_below(
+        &mut self,
+        index: usize,
+        ty: Ty,
+        variance: Variance,
+        solutions: &mut Solutions,
+    ) {
         self.for_each(solutions, |search, alone| {
             let bounds = &mut alone[0][index];
-            search.count_occurrence(index, place, bounds);
+            search.count_occurrence(index, variance, bounds);
             if ty != Ty::BOTTOM && !bounds.lower.contains(&ty) {
                 bounds.lower.push(ty);
                 for upper in bounds.upper.clone() {
-                    search.require(ty, upper, Place::Elsewhere, alone);
+                    search.require(ty, upper, Variance::Neither, alone);
                 }
             }
         });
     }
 
-    pub fn bound_above(&mut self, index: usize, ty: Ty, place: Place, solutions: &mut Solutions) {
+    pub fn bound_above(
+        &mut self,
+        index: usize,
+        ty: Ty,
+        variance: Variance,
+        solutions: &mut Solutions,
+    ) {
         self.for_each(solutions, |search, alone| {
             let bounds = &mut alone[0][index];
-            search.count_occurrence(index, place, bounds);
+            search.count_occurrence(index, variance, bounds);
             if !bounds.upper.contains(&ty) {
                 bounds.upper.push(ty);
                 for lower in bounds.lower.clone() {
-                    search.require(lower, ty, Place::Elsewhere, alone);
+                    search.require(lower, ty, Variance::Neither, alone);
                 }
             }
         });
@@ -132,7 +144,7 @@ impl Search<'_> {
     /// Brings the variable of a `where` on the right into scope, and returns the body.
     pub fn open_flexible(&mut self, ty: Ty, solutions: &mut Solutions) -> Ty {
         let types = self.types;
-        let (var, body) = self.met.open(types, ty);
+        let (var, body) = self.seen.open(types, ty);
         let (lower, upper) = types.bounds(var);
         let may_be_diagonal = self.may_be_diagonal(ty, var);
         self.flexible.push(Flexible { var, depth: self.depth, may_be_diagonal });
@@ -188,7 +200,7 @@ impl Search<'_> {
 
     /// The variable and the body of a `where` on the left.
     pub fn open_rigid(&mut self, ty: Ty) -> (Ty, Ty) {
-        let (var, body) = self.met.open(self.types, ty);
+        let (var, body) = self.seen.open(self.types, ty);
         if self.may_be_diagonal(ty, var) {
             self.covariant_rigids.push(var);
         }
@@ -217,7 +229,7 @@ impl Search<'_> {
                 bounds.upper.iter_mut().for_each(|upper| *upper = for_all(*upper));
                 for lower in std::mem::take(&mut bounds.lower) {
                     let lower = types.where_all(var, lower);
-                    search.bound_below(index, lower, Place::Elsewhere, alone);
+                    search.bound_below(index, lower, Variance::Neither, alone);
                 }
             });
         }

@@ -9,23 +9,23 @@
 //! choice fails for a type as a whole, the type is split into its cases, and each chooses afresh.
 
 use super::bounds::{Flexible, Solutions};
-use crate::types::cache::Budget;
-use crate::types::variables::Met;
+use crate::types::cache::SearchBudget;
+use crate::types::variables::SeenVars;
 use crate::types::{Ty, Type, TypeName, Types};
 
 /// Where a goal arose, which decides how a variable met there counts for the diagonal rule.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Variance {
     /// An element of a tuple, also of one that is a bound.
     Covariant,
     Invariant,
-    Elsewhere,
+    Neither,
 }
 
 pub(super) struct Search<'a> {
     pub types: &'a Types,
-    pub budget: Budget<'a>,
-    pub met: Met,
+    pub budget: SearchBudget<'a>,
+    pub seen: SeenVars,
     /// In scope, outermost first. Each solution has bounds for them, in the same order.
     pub flexible: Vec<Flexible>,
     /// The rigid variables that the diagonal rule applies to, where they occur twice.
@@ -38,8 +38,8 @@ impl<'a> Search<'a> {
     pub fn new(types: &'a Types, a: Ty, b: Ty) -> Self {
         Self {
             types,
-            budget: Budget::new(&types.answers),
-            met: Met::free_in(types, [a, b]),
+            budget: SearchBudget::new(&types.answers),
+            seen: SeenVars::free_in(types, [a, b]),
             flexible: Vec::new(),
             covariant_rigids: Vec::new(),
             depth: 0,
@@ -48,13 +48,13 @@ impl<'a> Search<'a> {
 
     pub fn decide(mut self, a: Ty, b: Ty) -> Option<bool> {
         let mut solutions = vec![Vec::new()];
-        self.decompose(a, b, Place::Elsewhere, &mut solutions);
+        self.decompose(a, b, Variance::Neither, &mut solutions);
         let is_proved = !solutions.is_empty();
         (is_proved || !self.budget.is_spent()).then_some(is_proved)
     }
 
     /// Narrows `solutions` to those in which `a <: b`.
-    pub fn require(&mut self, a: Ty, b: Ty, place: Place, solutions: &mut Solutions) {
+    pub fn require(&mut self, a: Ty, b: Ty, variance: Variance, solutions: &mut Solutions) {
         let types = self.types;
         if solutions.is_empty() || a == b || b == Ty::ANY {
             return;
@@ -65,7 +65,7 @@ impl<'a> Search<'a> {
         if types.has_free_vars(a) || types.has_free_vars(b) {
             match types.evident_subtype(a, b) {
                 Some(false) => solutions.clear(),
-                _ => self.decompose(a, b, place, solutions),
+                _ => self.decompose(a, b, variance, solutions),
             }
         } else {
             match types.decide_subtype(a, b) {
@@ -80,52 +80,53 @@ impl<'a> Search<'a> {
         self.budget.leave();
     }
 
-    fn decompose(&mut self, a: Ty, b: Ty, place: Place, solutions: &mut Solutions) {
+    fn decompose(&mut self, a: Ty, b: Ty, variance: Variance, solutions: &mut Solutions) {
         // Of two flexible variables the inner one takes the bound, as it is chosen later.
         match (self.flexible_index(a), self.flexible_index(b)) {
             (left, Some(right)) if left < Some(right) => {
-                return self.bound_below(right, a, place, solutions);
+                return self.bound_below(right, a, variance, solutions);
             }
-            (Some(left), _) => return self.bound_above(left, b, place, solutions),
+            (Some(left), _) => return self.bound_above(left, b, variance, solutions),
             _ => {}
         }
         let types = self.types;
         match (types.get(a), types.get(b)) {
             (Type::Bottom, _) => {}
             (Type::Union(members), _) => {
-                members.iter().for_each(|&member| self.require(member, b, place, solutions));
+                members.iter().for_each(|&member| self.require(member, b, variance, solutions));
             }
             (&Type::Var { upper, .. }, &Type::Var { lower, .. }) => {
-                self.require_any([(upper, b), (a, lower)], Place::Elsewhere, solutions);
+                self.require_any([(upper, b), (a, lower)], Variance::Neither, solutions);
             }
             (_, Type::Union(members)) if members.contains(&a) => {}
             (&Type::Var { upper, .. }, Type::Union(members)) => {
                 let vars = members.iter().filter(|&&member| types.is_var(member));
                 let goals = [(upper, b)].into_iter().chain(vars.map(|&var| (a, var)));
-                self.require_any(goals, place, solutions);
+                self.require_any(goals, variance, solutions);
             }
             (Type::Var { .. }, Type::Where { .. }) if types.as_data(types.unwrap(b)).is_none() => {
-                self.choose_by_cases(a, b, place, solutions);
+                self.choose_by_cases(a, b, variance, solutions);
             }
-            (&Type::Var { upper, .. }, _) => self.require(upper, b, place, solutions),
-            (_, &Type::Var { lower, .. }) => self.require(a, lower, place, solutions),
+            (&Type::Var { upper, .. }, _) => self.require(upper, b, variance, solutions),
+            (_, &Type::Var { lower, .. }) => self.require(a, lower, variance, solutions),
             (Type::Where { .. }, _) => {
                 let (var, body) = self.open_rigid(a);
-                self.require(body, b, place, solutions);
+                self.require(body, b, variance, solutions);
                 self.close_rigid(var, solutions);
             }
             (_, Type::Union(_) | Type::Where { .. }) => {
-                self.choose_by_cases(a, b, place, solutions)
+                self.choose_by_cases(a, b, variance, solutions)
             }
             (
                 Type::Data { name: TypeName::TUPLE, params: own },
                 Type::Data { name: TypeName::TUPLE, params },
             ) => {
-                let place = if place == Place::Invariant { place } else { Place::Covariant };
+                let variance =
+                    if variance == Variance::Invariant { variance } else { Variance::Covariant };
                 self.require_tuple(
                     types.split_params(own),
                     types.split_params(params),
-                    place,
+                    variance,
                     solutions,
                 );
             }
@@ -137,20 +138,20 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn choose_by_cases(&mut self, a: Ty, b: Ty, place: Place, solutions: &mut Solutions) {
+    fn choose_by_cases(&mut self, a: Ty, b: Ty, variance: Variance, solutions: &mut Solutions) {
         let before = solutions.clone();
         if let Type::Union(members) = self.types.get(b) {
-            self.require_any(members.iter().map(|&member| (a, member)), place, solutions);
+            self.require_any(members.iter().map(|&member| (a, member)), variance, solutions);
         } else {
             let body = self.open_flexible(b, solutions);
-            self.require(a, body, place, solutions);
+            self.require(a, body, variance, solutions);
             self.close_flexible(solutions);
         }
         if solutions.is_empty()
             && let Some(cases) = self.cases(a, b, false).or_else(|| self.cases(a, b, true))
         {
             *solutions = before;
-            cases.into_iter().for_each(|case| self.require(case, b, place, solutions));
+            cases.into_iter().for_each(|case| self.require(case, b, variance, solutions));
         }
     }
 
@@ -158,7 +159,7 @@ impl<'a> Search<'a> {
     fn require_any(
         &mut self,
         goals: impl IntoIterator<Item = (Ty, Ty)>,
-        place: Place,
+        variance: Variance,
         solutions: &mut Solutions,
     ) {
         let mut found = Solutions::new();
@@ -167,7 +168,7 @@ impl<'a> Search<'a> {
                 continue;
             }
             let mut attempt = solutions.clone();
-            self.require(a, b, place, &mut attempt);
+            self.require(a, b, variance, &mut attempt);
             if attempt == *solutions {
                 return;
             }
@@ -225,11 +226,11 @@ impl<'a> Search<'a> {
     ) {
         let types = self.types;
         if name != TypeName::TYPE && types.widen_to_kind(a) != a {
-            return self.require(types.widen_to_kind(a), b, Place::Elsewhere, solutions);
+            return self.require(types.widen_to_kind(a), b, Variance::Neither, solutions);
         }
         // A kind holds many types, so only a variable free to be any of them covers it.
         if name == TypeName::TYPE && types.is_kind(a) && a != Ty::TYPEOF_BOTTOM {
-            return self.require(Ty::TYPE, b, Place::Elsewhere, solutions);
+            return self.require(Ty::TYPE, b, Variance::Neither, solutions);
         }
         match types.params_as(a, name) {
             None => solutions.clear(),
@@ -256,7 +257,7 @@ impl<'a> Search<'a> {
         {
             return self.require_equal_params(own, params, solutions);
         }
-        self.require(a, b, Place::Invariant, solutions);
-        self.require(b, a, Place::Elsewhere, solutions);
+        self.require(a, b, Variance::Invariant, solutions);
+        self.require(b, a, Variance::Neither, solutions);
     }
 }

@@ -1,7 +1,7 @@
 //! The values that a call gives to the variables of a signature that contains it.
 
 use super::bounds::Bounds;
-use super::search::{Place, Search};
+use super::search::{Search, Variance};
 use crate::types::{Ty, Type, Types};
 
 impl Types {
@@ -55,7 +55,7 @@ impl Search<'_> {
         let declared = self.types.where_vars(signature);
         let mut solutions = vec![Vec::new()];
         let body = declared.iter().fold(signature, |ty, _| self.open_flexible(ty, &mut solutions));
-        self.require(call, body, Place::Elsewhere, &mut solutions);
+        self.require(call, body, Variance::Neither, &mut solutions);
         let scope = self.flexible.clone();
         let chosen = solutions.into_iter().find(|solution| {
             self.flexible.clone_from(&scope);

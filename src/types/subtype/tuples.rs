@@ -1,7 +1,7 @@
 //! Subtyping between tuple types, whose lengths may be variables.
 
 use super::bounds::{Solution, Solutions};
-use super::search::{Place, Search};
+use super::search::{Search, Variance};
 use crate::types::{TupleParts, Ty, Type};
 
 /// The length of a tuple: a number, plus perhaps a variable that is still unknown.
@@ -16,17 +16,17 @@ impl Search<'_> {
         &mut self,
         a: TupleParts,
         b: TupleParts,
-        place: Place,
+        variance: Variance,
         solutions: &mut Solutions,
     ) {
         if !a.may_be_as_long_as(&b) {
             return solutions.clear();
         }
         if a.repeated.is_none() && b.length.is_none() {
-            return self.require_elements(a, b, a.leading.len(), place, solutions);
+            return self.require_elements(a, b, a.leading.len(), variance, solutions);
         }
         let unnamed = (a.repeated.is_some() && a.length.is_none() && b.length.is_some())
-            .then(|| self.met.invent(self.types, "N"));
+            .then(|| self.seen.invent(self.types, "N"));
         let a = TupleParts { length: a.length.or(unnamed), ..a };
         self.for_each(solutions, |search, alone| search.require_length(a, b, alone));
         self.for_each(solutions, |search, alone| {
@@ -36,7 +36,7 @@ impl Search<'_> {
                 Some(Length { known, unknown: None }) => enough.min(known as usize),
                 _ => enough,
             };
-            search.require_elements(a, b, count.max(a.leading.len()), place, alone);
+            search.require_elements(a, b, count.max(a.leading.len()), variance, alone);
         });
         if let Some(var) = unnamed {
             self.close_rigid(var, solutions);
@@ -48,14 +48,14 @@ impl Search<'_> {
         a: TupleParts,
         b: TupleParts,
         count: usize,
-        place: Place,
+        variance: Variance,
         solutions: &mut Solutions,
     ) {
         let pairs = || (0..count).filter_map(|index| a.element(index).zip(b.element(index)));
         if pairs().any(|(a, b)| self.types.evident_subtype(a, b) == Some(false)) {
             return solutions.clear();
         }
-        pairs().for_each(|(a, b)| self.require(a, b, place, solutions));
+        pairs().for_each(|(a, b)| self.require(a, b, variance, solutions));
     }
 
     fn require_length(&mut self, a: TupleParts, b: TupleParts, alone: &mut Solutions) {

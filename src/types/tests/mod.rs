@@ -37,6 +37,37 @@ fn parameters_are_invariant_and_tuples_are_not() {
 }
 
 #[test]
+fn a_recursive_argument_may_shrink_but_not_grow() {
+    each_row(
+        "Vector{Vector{Int}} | Vector{Int} | Vector{Int}
+         Vector{Int} | Vector{Vector{Int}} | [T] [N] Array{T, N}
+         Val{3} | Val{2} | Val{2}
+         Val{3} | Val{4} | [T] Val{T}
+         Tuple{Int} | Tuple{Int, Int} | Tuple{Vararg{Int}}
+         Tuple{Int} | Tuple{Tuple{Int}} | Tuple{Any}
+         Int | Type{Int} | Type{Int}",
+        |types, row| {
+            let [earlier, call, wanted] = [0, 1, 2].map(|at| types.tuple(&[parse(types, row[at])]));
+            assert!(types.equal(types.limit_growth(call, earlier, earlier, 2), wanted), "{row:?}");
+        },
+    );
+}
+
+#[test]
+fn a_large_union_merges_its_related_members() {
+    each_row(
+        "Union{Int, Char} | Nothing | Union{Int, Char, Nothing}
+         Union{Int, Char, Bool} | Nothing | Union{Int, Char, Bool, Nothing}
+         Union{Vector{Int}, Vector{Char}, Nothing} | Vector{Bool} | Union{Nothing, [T] Vector{T}}
+         Union{Tuple{}, Tuple{Int}, Nothing} | Tuple{Int, Int} | Union{Nothing, Tuple{Vararg{Int}}}",
+        |types, row| {
+            let [a, b, wanted] = [0, 1, 2].map(|at| parse(types, row[at]));
+            assert!(types.equal(types.widened_union(a, b), wanted), "{row:?}");
+        },
+    );
+}
+
+#[test]
 fn each_case_of_a_union_chooses_afresh() {
     check_relations(
         "Tuple{Union{Int, Char}} | = | Union{Tuple{Int}, Tuple{Char}}

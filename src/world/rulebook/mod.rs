@@ -109,7 +109,7 @@ pub enum RuntimeCall {
 
 pub const JULIA_1_10: Rulebook = Rulebook {
     series: [1, 10],
-    types: TypeRules { unions: UnionLimit::Strict, mutation_free: &[] },
+    types: TypeRules { unions: UnionLimit::Strict, has_strict_growth: true, mutation_free: &[] },
     prices: prices::JULIA_1_10,
     error_paths: ErrorPaths::InferredWhilePure,
     infers_exceptions: false,

@@ -5,7 +5,7 @@
 
 use std::cell::Cell;
 
-use super::cache::Budget;
+use super::cache::SearchBudget;
 use super::{Shape, Ty, Type, TypeName, Types, Val};
 
 impl TypeName {
@@ -17,10 +17,10 @@ impl TypeName {
 
 impl Types {
     /// Whether a value leads to no memory that can change.
-    pub fn is_sealed(&self, val: Val) -> bool {
+    pub fn is_deeply_immutable(&self, val: Val) -> bool {
         let is_type = || self.as_type(val).is_some_and(|ty| self.vararg_element(ty).is_none());
         let work_out = || self.is_mutation_free(self.type_of(val)) || is_type();
-        *self.traits(val).sealed.get_or_init(work_out)
+        *self.derived_from_value(val).deeply_immutable.get_or_init(work_out)
     }
 
     /// Julia's `Base.ismutationfree`, on any type.
@@ -75,7 +75,7 @@ impl Types {
         }
         // A cycle of fields finds this, and the budget ends fields that unfold without repeating.
         known.set(Some(false));
-        let mut budget = Budget::new(&self.answers);
+        let mut budget = SearchBudget::new(&self.answers);
         if !budget.enter() {
             return false;
         }
