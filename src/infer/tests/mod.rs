@@ -1,3 +1,5 @@
+#[cfg(feature = "julia-tests")]
+mod heuristics;
 mod releases;
 
 use std::rc::Rc;
