@@ -4,7 +4,7 @@
 use nom::branch::alt;
 use nom::bytes::complete::{is_not, take_while, take_while_m_n};
 use nom::character::complete::{anychar, char, none_of, satisfy};
-use nom::combinator::{eof, not, opt, peek, recognize, verify};
+use nom::combinator::{eof, not, opt, recognize, verify};
 use nom::multi::{many0, many0_count};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
@@ -40,8 +40,9 @@ pub fn until<'a, T>(end: impl Production<'a, T>) -> impl Production<'a, &'a str>
 
 /// What is inside a pair of parentheses.
 pub fn parenthesized(input: &str) -> Parsed<'_, &str> {
-    let group = preceded(peek(char('(')), piece);
-    group.map_opt(|group| group[1..].strip_suffix(')')).parse(input)
+    let close = input.starts_with('(').then(|| outermost(input).nth(1));
+    let Some(Some((close, b')'))) = close else { return Err(nom::Err::Error(())) };
+    Ok((&input[close + 1..], &input[1..close]))
 }
 
 /// The items between commas, up to the bracket `close`. Empty ones are skipped.

@@ -86,7 +86,8 @@ pub enum Expr<'a> {
     Special(&'a str, Vec<Atom<'a>>),
     NewVariable(&'a str),
     Call(Atom<'a>, Vec<Atom<'a>>),
-    Infix(Atom<'a>, Vec<Atom<'a>>),
+    /// `a + b`, `a:b` or `-a`.
+    Operator(Atom<'a>, Vec<Atom<'a>>),
     Read(Atom<'a>),
 }
 
@@ -130,10 +131,10 @@ pub enum Literal<'a> {
 
 pub fn row(input: &str) -> Parsed<'_, Row<'_>> {
     // A jump has no type. Otherwise the type follows the last `::`.
-    let jump = (peek(alt((tag("goto "), tag("return ")))), code, many0_count((tag("::"), code)));
-    let typed = (code, many0_count((tag("::"), code, peek(tag("::")))));
+    let jump = (peek(alt((tag("goto "), tag("return ")))), code, many0_count((colons, code)));
+    let typed = (code, many0_count((colons, code, peek(colons))));
     let code = alt((recognize(jump), recognize(typed)));
-    (labels, code, opt(preceded(tag("::"), printed_type)), rest)
+    (labels, code, opt(preceded(colons, printed_type)), rest)
         .map(|(label, code, ty, comment): (_, _, _, &str)| Row {
             label,
             code,
@@ -162,10 +163,15 @@ pub fn is_call(text: &str) -> bool {
     (opt((tag("invoke"), space1)), labels, start, call, not(char(' '))).parse(text).is_ok()
 }
 
+/// The `::` before a type. A colon before it belongs to the code, as in `Main.:::Colon`.
+fn colons(input: &str) -> Parsed<'_, &str> {
+    terminated(tag("::"), not(char(':'))).parse(input)
+}
+
 /// Text up to a `::` or a comment. No comment starts where an operand has yet to come.
 fn code(input: &str) -> Parsed<'_, &str> {
     let comment = preceded(char(' '), alt((tag("# "), tag(" "), tag("<-"), tag("←"))));
-    let end = alt((tag("::"), comment));
+    let end = alt((colons, comment));
     let is_unfinished = |word: &str| matches!(word, "return" | "goto" | "invoke" | "not" | "=");
     let word = piece.flat_map(|word| cond(is_unfinished(word), space0));
     recognize(many0_count((not(end), word))).parse(input)
@@ -254,7 +260,8 @@ fn application(input: &str) -> Parsed<'_, Expr<'_>> {
         preceded(tag("Core.NewvarNode"), whole(parenthesized))
             .and_then(unquoted)
             .map(Expr::NewVariable),
-        alt((call, range, prefix)).map(|(function, arguments)| Expr::Call(function, arguments)),
+        call.map(|(function, arguments)| Expr::Call(function, arguments)),
+        alt((range, prefix)).map(|(operator, operands)| Expr::Operator(operator, operands)),
         verify(operand, is_plain).map(Expr::Read),
     ));
     let quote = preceded(peek(tag("quote ")), read());
@@ -310,8 +317,9 @@ fn infix(input: &str) -> Parsed<'_, Expr<'_>> {
     let spaced = || delimited(char(' '), operator, char(' '));
     let (_, found) = preceded(until(spaced()), spaced().and_then(operand)).parse(input)?;
     let separator = || (char(' '), tag(found.text), char(' '));
-    let operands = separated_list1(separator(), until(separator()).and_then(operand));
-    operands.map(|operands| Expr::Infix(found, operands)).parse(input)
+    let side = verify(until(separator()).and_then(operand), |it| !it.text.is_empty());
+    let operands = whole(separated_list1(separator(), side));
+    operands.map(|operands| Expr::Operator(found, operands)).parse(input)
 }
 
 /// Takes all of its input, and never fails.

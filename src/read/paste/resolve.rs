@@ -79,7 +79,7 @@ impl<'a> Resolver<'a> {
     /// Whether an expression is rather a reader's sentence, which has dashes and `in` too.
     pub fn is_prose(&self, expr: &Expr) -> bool {
         let is_prose = |it: &Atom| is_phrase(it.text) && !self.names.contains_key(it.text);
-        matches!(expr, Expr::Infix(_, operands) if operands.iter().any(is_prose))
+        matches!(expr, Expr::Operator(_, operands) if operands.iter().any(is_prose))
     }
 
     /// `None` if it lacks an operand that its head requires. `text` is what it was parsed from.
@@ -129,8 +129,14 @@ impl<'a> Resolver<'a> {
             }
             Expr::NewVariable(name) => Op::Undefine(self.slot(name)),
             Expr::Special(head, ref arguments) => self.special(head, arguments)?,
-            Expr::Call(function, ref arguments) | Expr::Infix(function, ref arguments) => {
-                self.call(function, arguments, label)?
+            Expr::Call(function, ref arguments) => self.call(function, arguments, label)?,
+            Expr::Operator(operator, ref operands) => {
+                let operands = self.arguments(operator, operands, label);
+                // Only a global is assigned here, since `assignment` has taken any variable.
+                match self.details.callee.take_if(|name| *name == "=") {
+                    Some(head) => Op::Unmodelled(self.types.sym(head), operands),
+                    None => Op::Call(operands),
+                }
             }
             Expr::Read(value @ Atom { kind: Kind::Global(module, name), .. }) => Op::Read(
                 self.primitive(module, name, Label::Absent).unwrap_or_else(|| self.operand(value)),
@@ -212,11 +218,6 @@ impl<'a> Resolver<'a> {
         Some(match function.text {
             "%new" => self.special("new", arguments)?,
             "%splatnew" => Op::SplatNew(self.operands(arguments).try_into().ok()?),
-            // Only a global is assigned here, since `assignment` has taken any variable.
-            "=" => {
-                let operands = self.arguments(function, arguments, label);
-                Op::Unmodelled(self.types.sym(self.details.callee.take()?), operands)
-            }
             _ => {
                 let operands = self.arguments(function, arguments, label);
                 let is_unmodelled = |name: &&str| {

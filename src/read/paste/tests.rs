@@ -284,6 +284,16 @@ fn the_last_label_says_whether_a_call_is_of_a_builtin() {
     }
 }
 
+#[test]
+fn a_statement_that_lacks_an_operand_or_a_bracket_is_kept_as_text() {
+    for row in ["x +", "( * x)::Int64", "x =  = y", "(x = f(%1)\")", "f(x))", "goto"] {
+        let entry = &first(&format!("1 ─ %1 = {row}")).entries[0];
+        assert_eq!((entry.is_opaque, &*entry.text), (true, row));
+    }
+    let entry = &first("1 ─ %1 = Main.:::Colon").entries[0];
+    assert_eq!((&*entry.text, &*entry.ty.as_ref().unwrap().text), ("Main.:", "Colon"));
+}
+
 /// A production that recursed would overflow the test's stack here, and a quadratic one would
 /// take minutes.
 #[test]
