@@ -26,6 +26,8 @@ mod tree;
 
 mod diagnostics;
 
+mod paste;
+
 mod julia;
 
 mod agreement;

@@ -1,5 +1,6 @@
 //! The shape of the source tree, and the example that stands for an outside crate.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -59,4 +60,77 @@ fn modules_keep_from_what_they_must_never_know() {
     for file in sources(&Path::new(ROOT).join("src/view")) {
         assert!(!fs::read_to_string(&file).unwrap().contains("ratatui::"), "{}", file.display());
     }
+}
+
+/// The most files of one folder that may import each other in a circle.
+const LARGEST_CIRCLE: usize = 3;
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|it: char| !it.is_alphanumeric() && it != '_').filter(|word| !word.is_empty())
+}
+
+/// The names that a path goes on with: `a` of `a::b`, or `a` and `c` of `{a::b, c}`.
+fn heads(path: &str) -> Vec<&str> {
+    match path.strip_prefix('{').and_then(|list| list.split_once(';')) {
+        Some((list, _)) => list.split(',').filter_map(|item| words(item).next()).collect(),
+        None => words(path).take(1).collect(),
+    }
+}
+
+/// For each module of a folder, those of the folder that it imports. `mod` is the folder's own.
+fn imports_within(folder: &Path) -> BTreeMap<String, BTreeSet<String>> {
+    let top = fs::read_to_string(folder.join("mod.rs")).unwrap();
+    let child = |file: &Path| {
+        let first = file.strip_prefix(folder).unwrap().iter().next().unwrap();
+        Path::new(first).file_stem().unwrap().to_str().unwrap().to_owned()
+    };
+    let children: BTreeSet<_> = sources(folder).iter().map(|file| child(file)).collect();
+    let uses = top.split("use ").skip(1).map(|rest| words(rest.split(';').next().unwrap()));
+    let uses: Vec<Vec<_>> = uses.map(Iterator::collect).collect();
+    let home = |name: &str| {
+        let imported = uses.iter().find(|it| it.contains(&name) && children.contains(it[0]));
+        if children.contains(name) { name } else { imported.map_or("mod", |it| it[0]) }.to_owned()
+    };
+    let path = folder.strip_prefix(Path::new(ROOT).join("src")).unwrap().to_str().unwrap();
+    let mut graph = BTreeMap::<_, BTreeSet<_>>::new();
+    for file in sources(folder) {
+        let (text, edges) =
+            (fs::read_to_string(&file).unwrap(), graph.entry(child(&file)).or_default());
+        let text = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let depth = file.strip_prefix(folder).unwrap().iter().count()
+            - usize::from(file.ends_with("mod.rs"));
+        let prefixes = match depth {
+            0 => vec!["\nuse ".to_owned()],
+            _ => vec![
+                format!(" {}", "super::".repeat(depth)),
+                format!("crate::{}::", path.replace('/', "::")),
+            ],
+        };
+        let names = prefixes.iter().flat_map(|prefix| text.split(prefix).skip(1)).flat_map(heads);
+        edges.extend(names.filter(|&name| name != "super").map(home));
+    }
+    graph
+}
+
+#[test]
+fn no_folder_has_a_large_circle_of_imports() {
+    let tops =
+        sources(&Path::new(ROOT).join("src")).into_iter().filter(|it| it.ends_with("mod.rs"));
+    let mut largest = 0;
+    for top in tops {
+        let mut reach = imports_within(top.parent().unwrap());
+        for via in reach.clone().keys() {
+            let onward = reach[via].clone();
+            reach
+                .values_mut()
+                .filter(|it| it.contains(via))
+                .for_each(|it| it.extend(onward.clone()));
+        }
+        for (module, reached) in &reach {
+            let circle: Vec<_> = reached.iter().filter(|&it| reach[it].contains(module)).collect();
+            assert!(circle.len() <= LARGEST_CIRCLE, "{}: {circle:?}", top.display());
+            largest = largest.max(circle.len());
+        }
+    }
+    assert!(largest > 1, "no import was found");
 }

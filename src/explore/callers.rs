@@ -2,9 +2,9 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::paste::Paste;
 use super::{Inquiry, Program, Query, Unavailable};
 use crate::julia::{Ancestor, Ancestry};
+use crate::paste::Paste;
 use crate::tree::Stage;
 
 const NEEDS_REPL: &str = "Only a Julia that has run your code knows this. Explore from the REPL \

@@ -2,9 +2,9 @@
 
 use anyhow::{Result, bail};
 
-use super::paste::Paste;
 use super::{Inquiry, Program, Query, Unavailable};
 use crate::listing::Callee;
+use crate::paste::Paste;
 use crate::tree::{FrameRef, Site};
 
 #[derive(Debug)]

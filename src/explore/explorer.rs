@@ -6,11 +6,11 @@ use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
 use super::input::Contents;
-use super::paste::{Paste, needs_julia};
 use super::program::caught;
 use super::{Entry, Input, Program, Unavailable};
 use crate::infer::Monitor;
 use crate::julia::Abort;
+use crate::paste::{Paste, needs_julia};
 
 /// A request that an explorer answers, in one way for a program and in another for a paste.
 pub trait Inquiry: Sized + Send + 'static {
@@ -73,7 +73,10 @@ impl Explorer {
     pub fn entries(&self, given: &[String]) -> Result<Vec<Entry>> {
         match &self.opened {
             Opened::Program(program) => program.connection.entries(given),
-            Opened::Paste(paste) => paste.entries(given),
+            Opened::Paste(paste) => {
+                let calls = if given.is_empty() { &paste.names } else { given };
+                Ok(calls.iter().map(|call| Entry { call: call.clone(), hint: None }).collect())
+            }
         }
     }
 

@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
-use super::paste::Paste;
 use super::{Inquiry, Program, Query, Step};
 use crate::agreement::Audit;
 use crate::diagnostics::{self, Finding, Scope};
 use crate::listing::{Pick, Position};
+use crate::paste::Paste;
 use crate::tree::{Site, Stage};
 use crate::world::names;
 
@@ -83,7 +83,7 @@ impl Inquiry for ListFindings {
     }
 
     fn of_paste(self, paste: &Paste) -> Result<Vec<Located>> {
-        let found = paste.findings(&self.0, self.1)?.into_iter();
+        let found = paste.findings(self.0.listing(paste)?, self.1)?.into_iter();
         Ok(found.map(|finding| Located { root: self.0.clone(), finding }).collect())
     }
 }

@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
 
-use super::paste::Paste;
 use crate::julia::{self, Abort};
+use crate::paste::Paste;
 use crate::read::{self, Reader};
 
 const TOUR_PROGRAM: &str = include_str!("../../samples/tour.jl");

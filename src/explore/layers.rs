@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::paste::Paste;
 use super::{Inquiry, Program, Query};
 use crate::lattice::{Layers, Switch};
 use crate::listing::Reading;
+use crate::paste::Paste;
 
 #[derive(Debug)]
 pub struct CompareLayers(pub Query);
@@ -62,6 +62,7 @@ impl Inquiry for CompareLayers {
     }
 
     fn of_paste(self, paste: &Paste) -> Result<LayerComparison> {
-        LayerComparison::around(self.0.layers, |layers| paste.readings(&self.0, layers).map(Some))
+        let listing = self.0.listing(paste)?;
+        LayerComparison::around(self.0.layers, |layers| paste.readings(listing, layers).map(Some))
     }
 }

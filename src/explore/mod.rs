@@ -39,7 +39,7 @@ pub use graph::{BuildGraph, CallGraph, Link, Node};
 pub use input::{Entry, Input};
 pub use layers::{CompareLayers, LayerComparison};
 pub use methods::ListMethods;
-pub use page::{Page, Summary};
+pub use page::Page;
 pub use program::Program;
 pub use query::{Query, Step};
 pub use reference::{CompareWithJulia, FetchListings, RunAudit, Verify};

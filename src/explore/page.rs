@@ -1,11 +1,8 @@
 //! One frame at one stage, in the user's words.
 
-use std::sync::Arc;
-
 use super::{Goal, Query, Route, Step};
 use crate::agreement::Claims;
-use crate::infer::Effects;
-use crate::listing::{Diff, Inlining, Lack, Statement, Thrown, Typing, Verdict};
+use crate::listing::{Diff, Statement, Summary};
 use crate::tree::{Site, Stage};
 
 #[derive(Debug)]
@@ -59,25 +56,4 @@ impl Page {
         let origin = self.statements.get(index).map_or(0, |statement| statement.origin);
         Site { stage: self.stage(), index, origin }
     }
-}
-
-#[derive(Debug)]
-pub struct Summary {
-    /// The function with what is known of each argument: `scale(x::Float64, by::Const(2))`.
-    pub heading: String,
-    pub file: String,
-    pub line: u32,
-    pub returns: Typing,
-    /// `None` if that is not known.
-    pub exception: Option<Thrown>,
-    pub effects: Effects,
-    pub verdict: Verdict,
-    pub attributes: Vec<&'static str>,
-    pub lacks: Vec<Lack>,
-    /// In the order of the typed code.
-    pub sites: Vec<Arc<Inlining>>,
-    /// The call that Julia compiles the method for, where that is wider than this one.
-    pub compiled_for: Option<String>,
-    /// In a REPL, what the user's files say and Julia does not hold, each with its remedy.
-    pub stale: Vec<String>,
 }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 
-use super::paste::Paste;
 use super::{Inquiry, Program, Query};
 use crate::agreement::{Agreement, Audit, Claims, Listings};
 use crate::lattice::Layers;
+use crate::paste::Paste;
 use crate::verify::verify;
 use crate::world::Verification;
 

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::paste::Paste;
 use super::program::Connection;
 use super::wrappers::past_wrappers;
-use super::{Goal, Inquiry, Page, Program, Query, Route, Summary};
+use super::{Goal, Inquiry, Page, Program, Query, Route};
 use crate::agreement::Claims;
-use crate::listing::Thrown;
+use crate::listing::{Summary, Thrown};
+use crate::paste::Paste;
 use crate::tree::{FrameRef, Stage};
 use crate::world::{World, names};
 
@@ -61,7 +61,7 @@ impl Inquiry for ShowPage {
     }
 
     fn of_paste(self, paste: &Paste) -> Result<Page> {
-        Ok(Page { route: Route::to_listing(&self.0.call), ..paste.page(&self.0)? })
+        super::paste::page(paste, self.0)
     }
 }
 

@@ -3,9 +3,9 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::paste::{Paste, needs_julia};
 use super::program::Connection;
 use super::{Inquiry, Program, Query, Unavailable};
+use crate::paste::{Paste, needs_julia};
 use crate::source::{Annotated, TextLine, machine_lines};
 use crate::tree::FrameRef;
 

@@ -2,11 +2,11 @@
 
 use anyhow::{Context, Result};
 
-use super::paste::Paste;
 use super::query::GONE;
 use super::{Inquiry, ListFindings, Located, Program, Query, Step};
 use crate::diagnostics::{self, CallTree, Chain, Scope};
 use crate::lattice::{Layers, Switch};
+use crate::paste::Paste;
 use crate::tree::TreeCache;
 use crate::types::Ty;
 
@@ -44,7 +44,7 @@ impl Inquiry for Explain {
     }
 
     fn of_paste(self, paste: &Paste) -> Result<Explanation> {
-        match paste.chain(&self.0, self.1)? {
+        match paste.chain(self.0.listing(paste)?, self.1) {
             Some(chain) => Ok(Explanation::Chain(Box::new(chain), self.0)),
             None => {
                 ListFindings(self.0, Scope::default()).of_paste(paste).map(Explanation::Findings)

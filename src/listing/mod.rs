@@ -10,6 +10,7 @@ mod quoter;
 mod ruling;
 mod stability;
 mod statement;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod typed;
@@ -22,5 +23,6 @@ pub use quoter::{Quoter, Reads};
 pub use ruling::{Fate, Reason, Ruling};
 pub use stability::Stability;
 pub use statement::{Callee, Edit, Inlined, Mark, Pick, Remark, Span, Statement, Thrown, Typing};
+pub use summary::Summary;
 pub use typed::{Lister, Reading, has_result};
 pub use verdict::{Decision, Ground, INFINITE_COST, Inlining, Lack, Position, Quoted, Verdict};

@@ -1,8 +1,8 @@
 //! What is said about a frame as a whole.
 
 use super::{Role, Row};
-use crate::explore::{Page, Summary};
-use crate::listing::{INFINITE_COST, Stability};
+use crate::explore::Page;
+use crate::listing::{INFINITE_COST, Stability, Summary};
 
 /// From this cost on, a statement stands out: a call that is not inlined costs as much.
 const NOTABLE_COST: i64 = 20;

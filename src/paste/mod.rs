@@ -1,5 +1,5 @@
-//! Pasted listings as pages. Types and statements are shown as they were printed; what the engine
-//! adds is always marked as its own.
+//! Pasted listings as statements. Types and text stay as they were printed, and what the engine
+//! adds is always marked as its own. Never knows about the screen.
 
 mod comparison;
 mod costs;
@@ -12,16 +12,16 @@ mod summary;
 
 use std::rc::Rc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use rustc_hash::FxHashMap;
 
-use super::{Entry, Page, Query, Stage, Step};
 use crate::diagnostics::{self, Chain, Finding, PrintedCode, Scope};
 use crate::ir::escaped;
 use crate::lattice::Layers;
-use crate::listing::{Callee, Expr, Pick, Reading};
+use crate::listing::{Callee, Diff, Expr, Pick, Reading, Statement, Summary};
 use crate::opt::CSE;
 use crate::read::paste::{AnnotatedBody, Form, LONGEST_NAME, PastedFacts, Printed, Side, find};
+use crate::tree::Stage;
 use crate::types::Memo;
 use crate::world::World;
 use inference::Inference;
@@ -35,12 +35,24 @@ pub struct Paste {
     name: String,
     printed: Vec<Printed>,
     /// A name for each listing that no other has.
-    names: Vec<String>,
+    pub names: Vec<String>,
     by_name: FxHashMap<String, usize>,
     by_function: FxHashMap<String, Vec<usize>>,
     facts: Rc<PastedFacts>,
     world: Rc<World>,
     read: Memo<usize, Rc<(AnnotatedBody, Program)>>,
+}
+
+/// One listing at one stage.
+pub struct Described {
+    /// For a comparison, the names of both listings.
+    pub name: String,
+    /// What it is, as in `pasted fragment of optimized code`.
+    pub form: String,
+    pub stage: Stage,
+    pub summary: Summary,
+    pub statements: Vec<Statement>,
+    pub diff: Option<Diff>,
 }
 
 /// One listing, with all that is needed to describe it.
@@ -98,11 +110,6 @@ impl Paste {
         })
     }
 
-    pub fn entries(&self, given: &[String]) -> Result<Vec<Entry>> {
-        let calls = if given.is_empty() { &self.names } else { given };
-        Ok(calls.iter().map(|call| Entry { call: call.clone(), hint: None }).collect())
-    }
-
     /// Finds a listing by its name, its number, or the name of its function.
     pub fn position(&self, call: &str) -> Result<usize> {
         let numbered = call.parse::<usize>().ok().and_then(|nth| nth.checked_sub(1));
@@ -124,44 +131,36 @@ impl Paste {
         }
     }
 
-    pub fn page(&self, query: &Query) -> Result<Page> {
-        ensure!(query.method == 0, "a listing is of one method; --call picks another listing");
-        let trail = self.follow(query)?;
-        let followed = trail.len() - 1;
-        let mut page = self.with(trail[followed], |subject| subject.page(query))?;
-        page.trail.splice(0..0, trail[..followed].iter().map(|&index| self.names[index].clone()));
-        page.short_trail.splice(0..0, trail[..followed].iter().map(|&it| self.short_name(it)));
-        page.lost = query.path.get(followed).copied();
-        page.query.path.truncate(followed);
-        Ok(page)
+    /// A listing at a stage, or at its own if the stage is one that is not derived from it.
+    pub fn describe(&self, index: usize, stage: Stage, layers: Layers) -> Result<Described> {
+        self.with(index, |subject| subject.describe(stage, layers))
     }
 
-    pub fn findings(&self, query: &Query, scope: Scope) -> Result<Vec<Finding>> {
-        self.at_end(query, |subject| {
-            diagnostics::paste::findings(subject.code(), scope).ok_or_else(|| {
-                needs_julia("lowered code has no types, so finding its dynamic calls")
-            })
-        })
+    pub fn findings(&self, index: usize, scope: Scope) -> Result<Vec<Finding>> {
+        self.with(index, |subject| diagnostics::paste::findings(subject.code(), scope))
+            .ok_or_else(|| needs_julia("lowered code has no types, so finding its dynamic calls"))
     }
 
-    pub fn chain(&self, query: &Query, at: usize) -> Result<Option<Chain>> {
-        self.at_end(query, |subject| Ok(diagnostics::paste::why(subject.code(), at)))
+    pub fn chain(&self, index: usize, at: usize) -> Option<Chain> {
+        self.with(index, |subject| diagnostics::paste::why(subject.code(), at))
     }
 
-    pub fn readings(&self, query: &Query, layers: Layers) -> Result<Vec<Reading>> {
-        self.at_end(query, |subject| Ok(Inference::new(subject, layers)?.readings()))
+    pub fn readings(&self, index: usize, layers: Layers) -> Result<Vec<Reading>> {
+        self.with(index, |subject| Ok(Inference::new(subject, layers)?.readings()))
+    }
+
+    /// One of the callees of the statement that has this number.
+    pub fn callee(&self, index: usize, number: usize, nth: usize) -> Option<Pick> {
+        let at = self.printed[index].rows.iter().position(|row| row.number as usize == number)?;
+        self.with(index, |subject| Some(subject.callees(at).get(nth)?.pick))
     }
 
     /// The function's name, for a listing that is named by its signature.
-    fn short_name(&self, index: usize) -> String {
+    pub fn short_name(&self, index: usize) -> String {
         let printed = &self.printed[index];
         let function = printed.signature.as_ref().and(printed.function());
         let fitting = function.filter(|it| (1..=LONGEST_NAME).contains(&it.len()));
         fitting.map_or_else(|| self.names[index].clone(), escaped)
-    }
-
-    fn at_end<T>(&self, query: &Query, work: impl FnOnce(Subject) -> Result<T>) -> Result<T> {
-        self.with(self.follow(query)?.pop().context("a trail has a start")?, work)
     }
 
     fn with<T>(&self, index: usize, work: impl FnOnce(Subject) -> T) -> T {
@@ -172,31 +171,6 @@ impl Paste {
             Rc::new((listing, program))
         });
         work(Subject { paste: self, index, printed, listing: &read.0, program: &read.1 })
-    }
-
-    /// The listings that a query's path leads through, as far as it can be followed.
-    fn follow(&self, query: &Query) -> Result<Vec<usize>> {
-        let mut trail = vec![self.position(&query.call)?];
-        for &step in &query.path {
-            let pick = match step {
-                // The command line names a statement by its number.
-                Step::Call(site, Pick::Nth(nth)) => self.with(trail[trail.len() - 1], |it| {
-                    let at = it
-                        .printed
-                        .rows
-                        .iter()
-                        .position(|row| row.number as usize == site.index + 1)?;
-                    Some(it.callees(at).get(nth)?.pick)
-                }),
-                Step::Call(_, pick) => Some(pick),
-                _ => None,
-            };
-            match pick {
-                Some(Pick::Listing(index)) if index < self.names.len() => trail.push(index),
-                _ => break,
-            }
-        }
-        Ok(trail)
     }
 }
 
@@ -223,55 +197,30 @@ impl<'a> Subject<'a> {
         }
     }
 
-    fn page(self, query: &Query) -> Result<Page> {
-        let inference = Inference::new(self, query.layers)?;
+    fn describe(self, stage: Stage, layers: Layers) -> Result<Described> {
+        let inference = Inference::new(self, layers)?;
         let statements = self.statements(&inference)?;
         let mut summary = self.summary(&inference, &statements);
         let mut name = self.name().to_owned();
-        let (stage, statements, diff) = match query.stage {
-            stage if stage.pass() == Some(CSE) => {
+        let (stage, statements, diff) = match stage {
+            _ if stage.pass() == Some(CSE) => {
                 let diff = self.merged(&inference, statements);
-                (
-                    query.stage,
-                    if query.stage == Stage::Cse { diff.after.clone() } else { diff.unified() },
-                    Some(diff),
-                )
+                let listed = if stage == Stage::Cse { diff.after.clone() } else { diff.unified() };
+                (stage, listed, Some(diff))
             }
             Stage::Versus(other) => {
-                name += &format!(
-                    " → {}",
-                    self.paste.names.get(other).context("there is no such listing")?
-                );
-                let after = self
-                    .paste
-                    .with(other, |it| it.statements(&Inference::new(it, query.layers)?))?;
+                let other_name = self.paste.names.get(other).context("there is no such listing")?;
+                name += &format!(" → {other_name}");
+                let after =
+                    self.paste.with(other, |it| it.statements(&Inference::new(it, layers)?))?;
                 summary.heading.clone_from(&name);
                 let diff = comparison::compared(statements, after);
-                (query.stage, diff.unified(), Some(diff))
-            }
-            // The listing that a descent arrives at may be of another stage than the one it left.
-            Stage::Lowered | Stage::Optimized
-                if query.stage != self.stage() && query.path.is_empty() =>
-            {
-                return Err(needs_julia(&format!("the {} code", query.stage.name())));
+                (stage, diff.unified(), Some(diff))
             }
             Stage::Diff(_) => return Err(needs_julia("any pass but CSE")),
             _ => (self.stage(), statements, None),
         };
-        Ok(Page {
-            route: Default::default(),
-            query: Query { stage, ..query.clone() },
-            lost: None,
-            trail: vec![name],
-            short_trail: vec![self.paste.short_name(self.index)],
-            methods: vec![self.name().to_owned()],
-            summary,
-            statements,
-            diff,
-            source: Vec::new(),
-            form: Some(self.form()),
-            claims: Err("it is Julia's own listing"),
-        })
+        Ok(Described { name, form: self.form(), stage, summary, statements, diff })
     }
 
     fn form(self) -> String {

@@ -3,10 +3,9 @@
 use super::Subject;
 use super::inference::{Inference, typing};
 use super::statements::printed_typing;
-use crate::explore::Summary;
 use crate::infer::Effects;
 use crate::ir::{SlotInfo, escaped};
-use crate::listing::{Ground, Stability, Statement, Typing, Verdict, total_cost};
+use crate::listing::{Ground, Stability, Statement, Summary, Typing, Verdict, total_cost};
 use crate::opt::THRESHOLD;
 use crate::read::paste::{Elision, Entry, Form, Variable};
 use crate::types::Ty;
