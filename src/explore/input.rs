@@ -36,8 +36,15 @@ pub(super) enum Contents {
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub call: String,
-    /// In the tour, what the sample shows and what to press.
-    pub hint: Option<&'static str>,
+    /// Only a sample of the tour has one.
+    pub hint: Option<TourHint>,
+}
+
+/// What a sample shows, and what to press.
+#[derive(Clone, Copy, Debug)]
+pub struct TourHint {
+    pub topic: &'static str,
+    pub advice: &'static str,
 }
 
 impl Input {
@@ -68,11 +75,12 @@ impl Input {
         reader.map(Contents::Facts)
     }
 
-    pub(super) fn hint(&self, call: &str) -> Option<&'static str> {
+    pub(super) fn hint(&self, call: &str) -> Option<TourHint> {
         let mut samples = TOUR_PROGRAM
             .lines()
             .filter_map(|line| line.strip_prefix("# tour: ")?.split_once(" ;; "));
-        matches!(self, Input::Tour).then(|| Some(samples.find(|sample| sample.0 == call)?.1))?
+        let (_, hint) = samples.find(|sample| matches!(self, Input::Tour) && sample.0 == call)?;
+        hint.split_once(": ").map(|(topic, advice)| TourHint { topic, advice })
     }
 }
 

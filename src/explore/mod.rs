@@ -36,7 +36,7 @@ use failure::Unavailable;
 pub use failure::{Failure, Outcome};
 pub use findings::{Destination, ListFindings, Located};
 pub use graph::{BuildGraph, CallGraph, Link, Node};
-pub use input::{Entry, Input};
+pub use input::{Entry, Input, TourHint};
 pub use layers::{CompareLayers, LayerComparison};
 pub use methods::ListMethods;
 pub use page::Page;

@@ -2,7 +2,7 @@
 
 use ratatui::layout::Margin;
 
-use crate::explore::{Agreement, CompareWithJulia, RunAudit};
+use crate::explore::{Agreement, CompareWithJulia, RunAudit, TourHint};
 use crate::tui::control::Context;
 use crate::tui::draw::{Canvas, indented};
 use crate::tui::keys::{Action, Direction};
@@ -54,23 +54,22 @@ pub fn banners(Context { state, doc, .. }: Context) -> Vec<Row> {
         let hint = (!is_clean).then(|| state.hint(FINDINGS.action(), "says where"));
         Row::joined([row].into_iter().chain(hint), "  ")
     });
-    let lesson = state.entry().and_then(|at| {
-        let (topic, advice) = state.calls.entries[at].hint?.split_once(':')?;
+    let tour = state.entry().and_then(|at| {
+        let TourHint { topic, advice } = state.calls.entries[at].hint?;
         let title = format!(" {}/{} {topic}:", at + 1, state.calls.entries.len());
         let next = state.hint(Action::Call(Direction::Next), "next");
         Some(
-            Row::of(Role::Title, title).and(Role::Remark, advice).and(Role::Plain, "  ").then(next),
+            Row::of(Role::Title, title)
+                .and(Role::Remark, format!(" {advice}"))
+                .and(Role::Plain, "  ")
+                .then(next),
         )
     });
     let compiled = doc.page.summary.compiled_for.as_ref().map(|wider| {
         Row::of(Role::Julia, format!(" Unless it is inlined, Julia runs this as {wider}.  "))
             .then(state.hint(Action::Compiled, "shows that"))
     });
-    failure
-        .into_iter()
-        .chain(stale)
-        .chain([audit, lesson, compiled].into_iter().flatten())
-        .collect()
+    failure.into_iter().chain(stale).chain([audit, tour, compiled].into_iter().flatten()).collect()
 }
 
 pub fn fetch(Context { state, doc, .. }: Context) -> Option<Task> {

@@ -20,7 +20,7 @@ fn each_layers_sample_changes_when_its_key_is_pressed() {
     let mut tour = open(Input::Tour, &[]);
     for layer in Switch::all() {
         let hint = tour.app.state.calls.entries[tour.app.state.entry().unwrap()].hint.unwrap();
-        assert!(hint.starts_with(layer.name()) && hint.contains(layer.key()), "{hint}");
+        assert!(hint.topic == layer.name() && hint.advice.contains(layer.key()), "{hint:?}");
         let key = layer.key().to_string();
         assert!(press(&mut tour, &key).changes.count() > 0, "{}", layer.name());
         press(&mut tour, "]");

@@ -15,7 +15,7 @@ pub const DESCEND: Control = Control {
     ..bind("Enter", "descend", Action::Descend, "in", "descend into the call")
 };
 
-/// From a line of text, the callees of all its statements are at hand.
+/// On a line of a text view, the callees of all its statements are listed.
 fn descend(state: &State) -> Option<Command> {
     let doc = state.doc.as_ref()?;
     let (page, statement) = (&doc.page, doc.statement()?);

@@ -76,8 +76,7 @@ pub fn list(state: &State) -> Command {
 
 fn entries(state: &State) -> impl Iterator<Item = (Row, usize)> {
     let row = |entry: &Entry| {
-        let topic = entry.hint.and_then(|hint| hint.split_once(':'));
-        let topic = topic.map(|(topic, _)| format!("{topic:13}")).unwrap_or_default();
+        let topic = entry.hint.map(|hint| format!("{:13}", hint.topic)).unwrap_or_default();
         Row::of(Role::Title, topic).and(Role::Code, &entry.call)
     };
     state.calls.entries.iter().map(row).zip(0..)

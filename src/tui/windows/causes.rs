@@ -131,7 +131,7 @@ fn open_findings(found: &[Located], preamble: &str) -> Command {
 
 impl Content for Causes {
     const CAN_FILTER: bool = false;
-    /// It speaks of the cursor's statement, so it must not cover it.
+    /// It explains the cursor's statement, so it must not cover it.
     const PLACEMENT: Placement = Placement::Docked;
 
     fn choose(&self, row: usize, _: &State) -> Option<Command> {

@@ -39,7 +39,7 @@ impl Content for Finder {
         open_frame(self.graph.query(self.nodes[row]), 0, state)
     }
 
-    /// It has no life without its filter, so `Esc` closes both at once.
+    /// `Esc` closes the window at once, instead of first clearing its filter.
     fn act(&mut self, action: Action, _: &mut List, _: &State) -> Option<Command> {
         (action == Action::Cancel).then_some(Command::Close)
     }
