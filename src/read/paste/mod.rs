@@ -2,7 +2,8 @@
 //!
 //! `find` cuts a text into listings and their rows, without types. `AnnotatedBody::read` turns one of
 //! them into a body when it is first looked at. Neither fails on a statement: what cannot be
-//! understood stays as opaque text.
+//! understood stays as opaque text. `grammar` parses a statement, and `resolve` makes an operation
+//! of its syntax tree.
 
 mod ambiguity;
 mod body;
