@@ -1,5 +1,7 @@
 //! Runs the real binary. Only what is behind the feature `julia-tests` finds a Julia.
 
+#[cfg(feature = "julia-tests")]
+mod advice;
 mod bad_input;
 mod check;
 mod commands;

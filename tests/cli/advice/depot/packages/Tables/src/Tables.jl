@@ -1,0 +1,29 @@
+# A library that the user has installed, and so cannot change.
+__precompile__(false)
+module Tables
+
+export precision_now
+
+struct Table
+    columns::Vector{AbstractVector}
+    title::Any
+end
+table() = Table(AbstractVector[[1.0, 2.0]], 7)
+column(table::Table, index::Int) = table.columns[index]
+settings() = Dict{String,Any}("steps" => 3)
+const DEFAULTS = Dict{String,Any}("steps" => 4)
+
+precision_now = 0.5
+tolerance() = precision_now
+
+nest(x, n::Int) = n == 0 ? x : nest((x,), n - 1)
+parsed(n::Int) = n > 0 ? n : "none"
+weight_of(item) = item.weight * 2
+
+function total(xs::Vector{Float64})
+    sum = 0.0
+    foreach(x -> sum += x, xs)
+    return sum
+end
+
+end
