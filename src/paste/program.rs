@@ -154,11 +154,11 @@ impl Builder<'_> {
         let (mut starts, mut is_inferred) = (Vec::new(), Vec::new());
         for (at, statement) in code.iter().enumerate() {
             starts.push(self.statements.len() as u32);
-            let arrivals = leaving.get(at).map_or(&[][..], Vec::as_slice);
+            let incoming = leaving.get(at).map_or(&[][..], Vec::as_slice);
             let is_jump = statement.op.target().is_some();
-            arrivals.iter().filter(|_| is_jump).for_each(|&arrival| self.arrive(arrival));
+            incoming.iter().filter(|_| is_jump).for_each(|&edge| self.arrive(edge));
             is_inferred.push(self.row(at));
-            arrivals.iter().filter(|_| !is_jump).for_each(|&arrival| self.arrive(arrival));
+            incoming.iter().filter(|_| !is_jump).for_each(|&edge| self.arrive(edge));
         }
         self.push(Op::Return(Operand::Literal(Val::NOTHING)));
         for statement in &mut self.statements {

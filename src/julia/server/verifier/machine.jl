@@ -121,7 +121,7 @@ end
 "Moves to a block, whose phis all take their values at once."
 @noinline function jump!(m::Machine, from::Int, to::Int)::Nothing
     m.at = to
-    arrivals = Any[]
+    incoming = Any[]
     for at in to:length(m.code)
         (; action, edges, inputs) = m.code[at]
         action === :phi || action === :phic || action === :pi && isempty(inputs) || break
@@ -130,10 +130,10 @@ end
             time = action === :phic ? m.times[inputs[i]] : Int(edges[i] == from)
             time > latest && (value = m.values[inputs[i]]; latest = time)
         end
-        add!(arrivals, value)
+        add!(incoming, value)
     end
-    for i in 1:length(arrivals)
-        define!(m, to + i - 1, arrivals[i])
+    for i in 1:length(incoming)
+        define!(m, to + i - 1, incoming[i])
     end
 end
 
