@@ -7,9 +7,9 @@ use super::{Agreement, Aspect, Claims, Difference, Oracle};
 use crate::diagnostics::untested_julia::{self, Disagreement};
 use crate::diagnostics::{CallTree, Finding, Occurrence};
 use crate::lattice::Layers;
+use crate::listing::Descent;
 use crate::tree::{FrameRef, TreeCache};
-use crate::types::Ty;
-use crate::world::{Match, MethodId, Release};
+use crate::world::{Match, Release};
 
 /// A task takes an inference of its own, and may start ever new ones.
 const MOST_TREES: usize = 256;
@@ -29,7 +29,7 @@ pub struct Audit {
 /// A method for some types, and the way to it from the root.
 struct Subject {
     instance: Match,
-    calls: Vec<(usize, MethodId, Ty)>,
+    calls: Vec<Descent>,
     /// Its frame as inferred from those types alone, if there is one.
     plain: Option<FrameRef>,
     /// Whether its callees have yet to be collected. A frame inside a recursion is inferred alone
@@ -38,7 +38,7 @@ struct Subject {
 }
 
 impl Subject {
-    fn root(instance: Match, calls: Vec<(usize, MethodId, Ty)>) -> Self {
+    fn root(instance: Match, calls: Vec<Descent>) -> Self {
         Self { instance, calls, plain: None, is_root: true }
     }
 }
@@ -114,14 +114,15 @@ fn disagreement(at: Option<usize>, difference: &Difference) -> Disagreement<'_> 
 
 /// The user's methods that are called below this root, to which `calls` lead, and the
 /// closures and tasks that those make.
-fn users_callees(from: &FrameRef, calls: &[(usize, MethodId, Ty)]) -> Vec<Subject> {
+fn users_callees(from: &FrameRef, calls: &[Descent]) -> Vec<Subject> {
     let (tree, call_tree) = (&from.tree, CallTree::new(&from.tree));
     let is_users = |it: &Match| tree.analysis.world.method(it.method).is_some_and(|it| it.is_users);
     let (mut called, mut made) = (Vec::new(), Vec::new());
     for context in call_tree.users_contexts().filter(|it| it.frame().method.is_users) {
         let calls = [calls, &context.at(0).position().calls].concat();
         for at in 0..context.frame().statements.len() {
-            let onward = |it: &Match| [&calls[..], &[(at, it.method, it.signature)]].concat();
+            let onward =
+                |it: &Match| [&calls[..], &[Descent::Call(at, it.method, it.signature)]].concat();
             let bodies = tree.body_edges(context.frame_id(), at).into_iter().map(|it| it.matched);
             made.extend(bodies.filter(is_users).map(|it| Subject::root(it.clone(), onward(&it))));
         }

@@ -9,8 +9,8 @@ use super::args::Subject;
 use super::batch::each_call;
 use super::github::{self, annotation, source_folders};
 use super::output::{Status, complain, emit, failure_line, json_line};
-use crate::diagnostics::{Finding, Occurrence, Scope, SourceLoc};
-use crate::explore::{Explorer, ListFindings, Query, Stage};
+use crate::diagnostics::{Coverage, Finding, Occurrence, Scope, SourceLoc};
+use crate::explore::{Explorer, Findings, ListFindings, Located, Query, Stage};
 use crate::ir::escaped;
 use crate::view;
 
@@ -26,6 +26,9 @@ pub struct Check {
     /// Also report work that only builds an error
     #[arg(long)]
     error_paths: bool,
+    /// Also report every dynamic call inside libraries, as `juliac --trim` needs
+    #[arg(long)]
+    libraries: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -37,16 +40,16 @@ enum Report {
     Github,
 }
 
-pub fn check(Check { subject, format, unions, error_paths }: &Check) -> Result<Status> {
-    let scope = Scope { small_unions: *unions, error_paths: *error_paths };
+pub fn check(Check { subject, format, unions, error_paths, libraries }: &Check) -> Result<Status> {
+    let scope = Scope { small_unions: *unions, error_paths: *error_paths, libraries: *libraries };
     let folders = source_folders(&subject.input()?);
     let ask = |explorer: &mut Explorer, call: &str| {
         explorer.ask(ListFindings(Query::root(call, subject.common.layers, Stage::Typed), scope))
     };
-    let mut reported = FxHashSet::default();
-    each_call(subject, ask, |call, outcome| {
-        let findings: Vec<Finding> = match outcome {
-            Ok(found) => found.into_iter().map(|located| located.finding).collect(),
+    let (mut reported, mut total) = (FxHashSet::default(), Coverage::default());
+    let status = each_call(subject, ask, |call, outcome| {
+        let Findings { findings, notes, coverage } = match outcome {
+            Ok(found) => found,
             Err(error) => {
                 let message = format!("{call}: {error:#}");
                 match format {
@@ -57,29 +60,48 @@ pub fn check(Check { subject, format, unions, error_paths }: &Check) -> Result<S
                 return Ok(Status::Failed);
             }
         };
+        let [findings, notes] = [findings, notes].map(|list: Vec<Located>| {
+            list.into_iter().map(|located| located.finding).collect::<Vec<_>>()
+        });
         let is_new = |one: &&Finding| !reported.contains(&one.cause.key());
         let new: Vec<_> = findings.iter().filter(is_new).collect();
         emit(&match format {
-            Report::Text => text(call, &new, findings.len() - new.len()),
+            Report::Text => text(call, &new, findings.len() - new.len(), &notes),
             Report::Json => {
-                json_line(&Checked { call, findings: findings.iter().map(json).collect() })?
+                let [findings, notes] = [&findings, &notes].map(|it| it.iter().map(json).collect());
+                json_line(&Checked {
+                    call,
+                    findings,
+                    notes,
+                    checked: json_coverage(&coverage, scope),
+                })?
             }
-            Report::Github => new.iter().map(|one| annotation(call, one, &folders)).collect(),
+            Report::Github => {
+                let errors = new.iter().map(|one| annotation("error", call, one, &folders));
+                errors
+                    .chain(notes.iter().map(|one| annotation("notice", call, one, &folders)))
+                    .collect()
+            }
         })?;
         reported.extend(findings.iter().map(|finding| finding.cause.key()));
+        total.include(coverage);
         Ok(if findings.is_empty() { Status::Done } else { Status::Found })
-    })
+    })?;
+    if *format == Report::Text && total.method_count() + total.listings.len() > 0 {
+        emit(&format!("{}\n", escaped(&view::coverage(&total, scope).join(" "))))?;
+    }
+    Ok(status)
 }
 
-fn text(call: &str, new: &[&Finding], repeated: usize) -> String {
+fn text(call: &str, new: &[&Finding], repeated: usize, notes: &[Finding]) -> String {
     let count = view::finding_count(new.len() + repeated);
-    let note = if repeated > 0 { format!(", {repeated} reported above") } else { String::new() };
-    let mut text = format!("{}: {count}{note}\n", escaped(call));
+    let above = if repeated > 0 { format!(", {repeated} reported above") } else { String::new() };
+    let line = |row: &view::Row| format!("{}\n", row.to_string().trim_end());
+    let mut text = format!("{}: {count}{above}\n", escaped(call));
+    text.extend(notes.iter().flat_map(view::note).map(|row| format!("  {}", line(&row))));
     for finding in new {
         text.push('\n');
-        text.extend(
-            view::finding(finding).iter().map(|row| format!("{}\n", row.to_string().trim_end())),
-        );
+        text.extend(view::finding(finding).iter().map(line));
     }
     if new.is_empty() { text } else { text + "\n" }
 }
@@ -88,6 +110,19 @@ fn text(call: &str, new: &[&Finding], repeated: usize) -> String {
 struct Checked<'a> {
     call: &'a str,
     findings: Vec<JsonFinding<'a>>,
+    notes: Vec<JsonFinding<'a>>,
+    checked: JsonCoverage<'a>,
+}
+
+#[derive(Serialize)]
+struct JsonCoverage<'a> {
+    methods: usize,
+    own_methods: usize,
+    open_calls: Vec<JsonPlace<'a>>,
+    library_calls: usize,
+    uninferred: Vec<&'a String>,
+    foreign: Vec<&'a String>,
+    off: Vec<&'static str>,
 }
 
 #[derive(Serialize)]
@@ -105,6 +140,9 @@ struct JsonOccurrence<'a> {
     place: JsonPlace<'a>,
     message: &'a str,
     path: Vec<&'a str>,
+    loop_depth: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    inside: Option<JsonPlace<'a>>,
 }
 
 #[derive(Serialize)]
@@ -131,19 +169,33 @@ struct JsonPlace<'a> {
     line: u32,
 }
 
-fn json(Finding { cause, occurrences }: &Finding) -> JsonFinding<'_> {
-    fn place(place: &SourceLoc) -> JsonPlace<'_> {
-        JsonPlace { file: &place.file, line: place.line }
+fn place(place: &SourceLoc) -> JsonPlace<'_> {
+    JsonPlace { file: &place.file, line: place.line }
+}
+
+fn json_coverage(coverage: &Coverage, scope: Scope) -> JsonCoverage<'_> {
+    JsonCoverage {
+        methods: coverage.method_count(),
+        own_methods: coverage.own_methods.len(),
+        open_calls: coverage.open_calls.iter().map(place).collect(),
+        library_calls: coverage.library_calls.len(),
+        uninferred: coverage.uninferred.iter().collect(),
+        foreign: coverage.foreign.iter().collect(),
+        off: scope.off(),
     }
+}
+
+fn json(finding @ Finding { cause, occurrences }: &Finding) -> JsonFinding<'_> {
     fn occurrence(
-        Occurrence { kind, message, place: at, path, .. }: &Occurrence,
+        Occurrence { kind, message, place: at, path, loop_depth, inner, .. }: &Occurrence,
     ) -> JsonOccurrence<'_> {
         let path = path.iter().map(|call| &**call).collect();
-        JsonOccurrence { kind: kind.name, place: place(at), message, path }
+        let (loop_depth, inside) = (*loop_depth, inner.as_ref().map(place));
+        JsonOccurrence { kind: kind.name, place: place(at), message, path, loop_depth, inside }
     }
     let related = cause.related.iter().map(|(part, at)| JsonRelated { part, place: place(at) });
     JsonFinding {
-        first: occurrence(&occurrences[0]),
+        first: JsonOccurrence { loop_depth: finding.loop_depth(), ..occurrence(&occurrences[0]) },
         cause: JsonCause {
             kind: cause.kind,
             name: &cause.name,

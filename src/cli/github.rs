@@ -7,7 +7,8 @@ use crate::explore::Input;
 use crate::ir::escaped;
 use crate::view;
 
-pub fn annotation(call: &str, finding: &Finding, folders: &[PathBuf]) -> String {
+/// `level` is `error` or `notice`.
+pub fn annotation(level: &str, call: &str, finding: &Finding, folders: &[PathBuf]) -> String {
     let Finding { cause, occurrences } = finding;
     let place = &occurrences[0].place;
     let rows = view::finding(finding);
@@ -15,7 +16,7 @@ pub fn annotation(call: &str, finding: &Finding, folders: &[PathBuf]) -> String 
     let lines: Vec<_> =
         [format!("{}, under {call}", occurrences[0].message)].into_iter().chain(details).collect();
     format!(
-        "::error file={},line={},title={}::{}\n",
+        "::{level} file={},line={},title={}::{}\n",
         property(&checkout_path(&place.file, folders)),
         place.line,
         property(&format!("{} {}", cause.kind, cause.name)),

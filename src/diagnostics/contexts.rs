@@ -6,18 +6,24 @@
 use std::any::{Any, TypeId};
 use std::cell::OnceCell;
 use std::collections::VecDeque;
+use std::rc::Rc;
 
 use elsa::{FrozenMap, FrozenVec};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
+use super::loops::{self, Nesting};
 use super::point::{Point, PointId};
+use super::program;
 use super::source::{SourceLoc, Sources};
 use crate::infer::{Callee, Frame, FrameId, Inferred, Passing};
 use crate::ir::{Op, Slot};
 use crate::listing::{Quoter, Reads};
 use crate::tree::Tree;
-use crate::types::{Memo, Module, Ty, TypeName, Types};
-use crate::world::{MethodId, names};
+use crate::types::{Memo, Module, Ty, Type, TypeName, Types};
+use crate::world::{Match, MethodId, names};
+
+/// How deep inside a type one of the user's is looked for.
+const NESTED_TYPES: usize = 6;
 
 pub struct CallTree<'a> {
     pub tree: &'a Tree,
@@ -25,12 +31,14 @@ pub struct CallTree<'a> {
     /// The first is the root's.
     nodes: FrozenVec<Box<Node>>,
     entered: Memo<(PointId, FrameId), ContextId>,
+    compiled: Memo<ContextId, Option<ContextId>>,
+    loops: Memo<FrameId, Rc<[usize]>>,
     /// One context of each of the user's frames, nearest first.
     users: OnceCell<Vec<ContextId>>,
     caches: FrozenMap<TypeId, Box<dyn Any>, FxBuildHasher>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ContextId(usize);
 
 struct Node {
@@ -41,12 +49,36 @@ struct Node {
     package: Option<Module>,
     is_own: bool,
     depth: usize,
+    nesting: Nesting,
+    wide: Option<Wide>,
+}
+
+/// Marks code that is compiled for less than is known at its call, and the code that it calls.
+#[derive(Clone, Copy)]
+struct Wide {
+    /// The frame for all that is known, which tells what can be reached.
+    guide: FrameId,
+    /// Whether this is the method whose arguments were widened, and not a callee of it.
+    is_compiled: bool,
+    /// Whether types were lost, and not only constants.
+    has_wider_types: bool,
+}
+
+/// How a statement leads to a context.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    Call,
+    /// It may be reached by a dynamic call that inference gave up on.
+    Dispatch,
+    /// The statement makes a task that runs it.
+    Task,
 }
 
 /// The call that leads to a context.
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub call: PointId,
+    pub way: Way,
     pub passing: Passing,
     pub method: MethodId,
     pub signature: Ty,
@@ -63,10 +95,10 @@ pub struct Context<'a> {
 
 impl<'a> CallTree<'a> {
     pub fn new(tree: &'a Tree) -> Self {
-        let (nodes, entered, users, caches) = Default::default();
+        let (nodes, entered, compiled, loops, users, caches) = Default::default();
         let sources = Sources::new(&tree.analysis.world);
-        let calls = Self { tree, sources, nodes, entered, users, caches };
-        calls.add(tree.root, None);
+        let calls = Self { tree, sources, nodes, entered, compiled, loops, users, caches };
+        calls.add(tree.root, None, None);
         calls
     }
 
@@ -76,19 +108,11 @@ impl<'a> CallTree<'a> {
 
     /// A new context for a frame, as if nothing called it.
     pub fn detached(&self, frame: FrameId) -> Context<'_> {
-        self.context(self.add(frame, None))
+        self.context(self.add(frame, None, None))
     }
 
     pub fn point(&self, id: PointId) -> Point<'_> {
         self.context(id.context).at(id.at)
-    }
-
-    /// Follows a path from the root, each step a statement and a frame below it. The frame may lie
-    /// several calls down, since optimized code skips those that it has inlined.
-    pub fn descend(&self, path: &[(usize, FrameId)]) -> Option<Context<'_>> {
-        path.iter().try_fold(self.root(), |from, &(at, wanted)| {
-            breadth_first(from.at(at).callees().collect()).find(|it| it.frame_id() == wanted)
-        })
     }
 
     /// One context of each of the user's frames, nearest first.
@@ -110,18 +134,22 @@ impl<'a> CallTree<'a> {
         cache.downcast_ref().expect("a cache is stored under its own type")
     }
 
-    fn context(&self, id: ContextId) -> Context<'_> {
+    pub fn context(&self, id: ContextId) -> Context<'_> {
         Context { calls: self, node: &self.nodes[id.0] }
     }
 
-    fn add(&self, frame: FrameId, entry: Option<Entry>) -> ContextId {
+    fn add(&self, frame: FrameId, entry: Option<Entry>, wide: Option<Wide>) -> ContextId {
         let (method, types) = (&self.tree.frame(frame).method, &self.tree.analysis.world.types);
         let caller = entry.map(|entry| &self.nodes[entry.call.context.0]);
         let is_package = method.is_users && !is_within(types, method.module, Module::MAIN);
         let package = caller.and_then(|it| it.package).or(is_package.then_some(method.module));
         let is_own = caller.is_none() || is_owned(types, method.module, package);
         let (id, depth) = (ContextId(self.nodes.len()), caller.map_or(0, |it| it.depth + 1));
-        self.nodes.push(Box::new(Node { id, frame, entry, package, is_own, depth }));
+        let nesting = entry.map_or_else(Nesting::default, |Entry { call, way, .. }| {
+            let nesting = self.context(call.context).nesting_at(call.at);
+            if way == Way::Task { nesting.in_task() } else { nesting }
+        });
+        self.nodes.push(Box::new(Node { id, frame, entry, package, is_own, depth, nesting, wide }));
         id
     }
 }
@@ -172,9 +200,104 @@ impl<'a> Context<'a> {
         let (call, frame, matched) = (self.at(at).id(), callee.frame()?, &callee.target.matched);
         let (method, signature) = (matched.method, matched.signature);
         let (passing, plain_frame) = (callee.passing, callee.target.frame);
-        let entry = Entry { call, passing, method, signature, plain_frame };
-        let id = self.calls.entered.get((call, frame), || self.calls.add(frame, Some(entry)));
+        let entry = Entry { call, way: Way::Call, passing, method, signature, plain_frame };
+        let add = || self.calls.add(frame, Some(entry), self.wide_callee(at, method, frame));
+        Some(self.calls.context(self.calls.entered.get((call, frame), add)))
+    }
+
+    /// The context of a method that inference did not enter from here. `None` if it cannot be inferred.
+    pub fn enter_late(
+        self,
+        at: usize,
+        instance: &Match,
+        passing: Passing,
+        way: Way,
+    ) -> Option<Context<'a>> {
+        let (call, frame) = (self.at(at).id(), self.calls.tree.late_frame(instance)?);
+        let (method, signature) = (instance.method, instance.signature);
+        let entry = Entry { call, way, passing, method, signature, plain_frame: Some(frame) };
+        let add = || self.calls.add(frame, Some(entry), None);
+        Some(self.calls.context(self.calls.entered.get((call, frame), add)))
+    }
+
+    /// The nearest context, at or below what a statement leads to, whose frame is the wanted one.
+    pub fn find_below(self, at: usize, is_it: impl Fn(Context) -> bool) -> Option<Context<'a>> {
+        breadth_first(self.at(at).successors().collect()).find(|&it| is_it(it))
+    }
+
+    /// The same call as Julia compiles it when it does not inline it, if that is for less than is
+    /// known here: without constants, and perhaps for wider types.
+    pub fn compiled(self) -> Option<Context<'a>> {
+        let find = || {
+            let (tree, guide) = (self.calls.tree, self.frame_id());
+            let wider = tree.analysis.world.wider_instance(&self.frame().instance);
+            let frame = match &wider {
+                Some(wider) => tree.late_frame(wider)?,
+                None => self.entry()?.plain_frame.filter(|&plain| plain != guide)?,
+            };
+            let wide = Wide { guide, is_compiled: true, has_wider_types: wider.is_some() };
+            Some(self.calls.add(frame, self.entry(), Some(wide)))
+        };
+        let id = self.node.wide.is_none().then(|| self.calls.compiled.get(self.id(), find))??;
         Some(self.calls.context(id))
+    }
+
+    /// Whether it is, or is called by, code that is compiled for less than is known at its call.
+    pub fn is_wide(self) -> bool {
+        self.node.wide.is_some()
+    }
+
+    /// Whether `compiled` gave it.
+    pub fn is_compiled(self) -> bool {
+        self.node.wide.is_some_and(|wide| wide.is_compiled)
+    }
+
+    pub fn has_wider_types(self) -> bool {
+        self.node.wide.is_some_and(|wide| wide.has_wider_types)
+    }
+
+    /// For wide code, the same frame as inferred from all that is known.
+    pub fn guide(self) -> Option<FrameId> {
+        self.node.wide.map(|wide| wide.guide)
+    }
+
+    /// Wide code has branches that its real arguments never take.
+    pub fn is_reached_exactly(self, at: usize) -> bool {
+        self.guide().is_none_or(|guide| self.calls.tree.frame(guide).statements.get(at).is_some())
+    }
+
+    /// The type that an argument really has, if the method is compiled for a wider one.
+    pub fn exact_argument(self, slot: Slot) -> Option<Ty> {
+        let wide = self.node.wide.filter(|wide| wide.is_compiled && wide.has_wider_types)?;
+        let [exact, compiled] = [self.calls.tree.frame(wide.guide), self.frame()]
+            .map(|frame| frame.arguments[slot.index()].ty());
+        (!self.types().subtype(compiled, exact)).then_some(exact)
+    }
+
+    /// An argument's type in the method's definition; for varargs, that of each.
+    pub fn declared_argument(self, slot: Slot) -> Ty {
+        let (types, signature) = (self.types(), self.frame().method.signature);
+        let parts = types.tuple_parts(types.unwrap(signature));
+        parts.and_then(|parts| parts.element(slot.index())).unwrap_or(Ty::ANY)
+    }
+
+    /// A callee of wide code is wide if the exact code has another frame for that method.
+    fn wide_callee(self, at: usize, method: MethodId, frame: FrameId) -> Option<Wide> {
+        let (wide, tree) = (self.node.wide?, self.calls.tree);
+        let callees = tree.frame(wide.guide).statements.get(at)?.callees();
+        let guide = callees.iter().find(|it| it.target.matched.method == method)?.frame()?;
+        let is_same_code = Rc::ptr_eq(&tree.frame(guide).code, &tree.frame(frame).code);
+        (guide != frame && is_same_code).then_some(Wide { guide, is_compiled: false, ..wide })
+    }
+
+    /// How many loops the call that leads here lies in.
+    pub fn loop_depth(self) -> usize {
+        self.node.nesting.depth
+    }
+
+    pub fn nesting_at(self, at: usize) -> Nesting {
+        let work = || loops::depths(self.types(), self.frame());
+        self.node.nesting.within(self.calls.loops.get(self.frame_id(), work)[at], self.is_own())
     }
 
     pub fn reached(self) -> impl Iterator<Item = (Point<'a>, Inferred<'a>)> {
@@ -201,6 +324,24 @@ impl<'a> Context<'a> {
         let types = self.types();
         let ty = types.type_parameter(types.unwrap(ty)).unwrap_or(ty);
         type_name(types, ty).is_some_and(|name| self.owns_module(types.name_parts(name).module))
+    }
+
+    /// Whether one of the user's types, closures or functions is part of the type.
+    pub fn mentions_own(self, ty: Ty) -> bool {
+        self.mentions_own_within(ty, NESTED_TYPES)
+    }
+
+    fn mentions_own_within(self, ty: Ty, levels: usize) -> bool {
+        let types = self.types();
+        let inside = |&part: &Ty| levels > 0 && self.mentions_own_within(part, levels - 1);
+        match types.get(types.unwrap(ty)) {
+            Type::Data { name, params } => {
+                self.owns_module(types.name_parts(*name).module) || params.iter().any(inside)
+            }
+            Type::Union(members) => members.iter().any(inside),
+            Type::Var { upper: part, .. } | Type::Vararg { element: part, .. } => inside(part),
+            _ => false,
+        }
     }
 
     /// Line 0 stands for the method's first.
@@ -238,6 +379,8 @@ fn breadth_first(mut pending: VecDeque<Context<'_>>) -> impl Iterator<Item = Con
             let callees = inferred.callees().into_iter();
             let new = callees.filter(|callee| callee.frame().is_some_and(|id| seen.insert(id)));
             pending.extend(new.filter_map(|callee| context.enter(call.at, callee)));
+            let further = program::further(call, false).contexts.into_iter().map(|it| it.0);
+            pending.extend(further.filter(|it| seen.insert(it.frame_id())));
         }
         Some(context)
     })

@@ -1,5 +1,6 @@
 //! Findings as owned data in the user's words, and their grouping by cause.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -13,13 +14,27 @@ use crate::listing::Position;
 pub struct Scope {
     pub small_unions: bool,
     pub error_paths: bool,
+    /// Every dynamic call, wherever it is and whoever can cure it.
+    pub libraries: bool,
+}
+
+impl Scope {
+    /// The options of `check` that would report more.
+    pub fn off(self) -> Vec<&'static str> {
+        let all = [
+            ("libraries", self.libraries),
+            ("unions", self.small_unions),
+            ("error-paths", self.error_paths),
+        ];
+        all.into_iter().filter(|option| !option.1).map(|option| option.0).collect()
+    }
 }
 
 /// All that one cause brings about.
 #[derive(Debug)]
 pub struct Finding {
     pub cause: Cause,
-    /// At least one, and one a line at most. The gravest comes first.
+    /// At least one, and one a line at most. The gravest comes first, then the deepest in loops.
     pub occurrences: Vec<Occurrence>,
 }
 
@@ -33,8 +48,26 @@ pub struct Occurrence {
     pub position: Position,
     /// Whether it happens inside a library that the statement calls.
     pub is_inside: bool,
+    /// Where in the library, if each such place is reported.
+    pub inner: Option<SourceLoc>,
+    /// How many loops it lies in, along the calls from the root. `None` if that is not known.
+    pub loop_depth: Option<usize>,
     /// The calls from the root to the frame where it happens.
     pub path: Vec<Arc<str>>,
+}
+
+impl Finding {
+    /// That of the deepest occurrence.
+    pub fn loop_depth(&self) -> Option<usize> {
+        self.occurrences.iter().map(|occurrence| occurrence.loop_depth).max().flatten()
+    }
+}
+
+impl Occurrence {
+    pub fn new(kind: SymptomKind, message: String, place: SourceLoc, position: Position) -> Self {
+        let (is_inside, inner, loop_depth, path) = Default::default();
+        Self { kind, message, place, position, is_inside, inner, loop_depth, path }
+    }
 }
 
 /// A graver kind sorts first.
@@ -116,10 +149,13 @@ impl Cause {
     }
 }
 
+/// By the user's line, and the library's if it is told.
+type Lines = BTreeMap<(SourceLoc, Option<SourceLoc>), Occurrence>;
+
 /// Collects occurrences under their causes.
 #[derive(Default)]
 pub struct Groups {
-    groups: Vec<(Cause, BTreeMap<SourceLoc, Occurrence>)>,
+    groups: Vec<(Cause, Lines)>,
     numbers: FxHashMap<CauseKey, usize>,
 }
 
@@ -132,24 +168,30 @@ impl Groups {
         })
     }
 
+    pub fn has(&self, cause: &Cause) -> bool {
+        self.numbers.contains_key(&cause.key())
+    }
+
     /// A group keeps only the gravest occurrence on each line.
     pub fn add(&mut self, group: usize, new: Occurrence) {
         let lines = &mut self.groups[group].1;
-        let is_graver = |old: &Occurrence| (new.kind, new.is_inside) < (old.kind, old.is_inside);
-        if lines.get(&new.place).is_none_or(is_graver) {
-            lines.insert(new.place.clone(), new);
+        let weight = |it: &Occurrence| (it.kind, Reverse(it.loop_depth), it.is_inside);
+        let line = (new.place.clone(), new.inner.clone());
+        if lines.get(&line).is_none_or(|old| weight(&new) < weight(old)) {
+            lines.insert(line, new);
         }
     }
 
-    /// In the order of the source.
+    /// The deepest in loops first, then in the order of the source.
     pub fn finish(self) -> Vec<Finding> {
-        let finding = |(cause, lines): (Cause, BTreeMap<SourceLoc, Occurrence>)| {
+        let finding = |(cause, lines): (Cause, Lines)| {
             let mut occurrences: Vec<_> = lines.into_values().collect();
-            occurrences.sort_by_key(|occurrence| occurrence.kind);
+            occurrences.sort_by_key(|it| (it.kind, Reverse(it.loop_depth)));
             Finding { cause, occurrences }
         };
         let mut findings: Vec<_> = self.groups.into_iter().map(finding).collect();
-        findings.sort_by(|a, b| a.occurrences[0].place.cmp(&b.occurrences[0].place));
+        findings
+            .sort_by_cached_key(|it| (Reverse(it.loop_depth()), it.occurrences[0].place.clone()));
         findings
     }
 }

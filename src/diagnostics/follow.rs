@@ -104,7 +104,8 @@ fn argument<'a>(
     let declared = |search: &mut Search<'_, 'a>| {
         Some(tracer.extend(search.root(Candidate::Argument(context, slot))?, step))
     };
-    let Some((call, passing)) = context.caller() else { return declared(search) };
+    let caller = context.caller().filter(|_| context.exact_argument(slot).is_none());
+    let Some((call, passing)) = caller else { return declared(search) };
     let (body, operands) = (&context.frame().code.body, call.operands());
     let is_rest = body.is_vararg && slot.index() + 1 == body.argument_count;
     let first = match (passing, slot.index()) {

@@ -85,6 +85,11 @@ pub trait Symptom {
         true
     }
 
+    /// Why it is a note and no failure, as the rest of the sentence that its message starts.
+    fn excuse(&self, _point: Point, _trace: &Trace) -> Option<&'static str> {
+        None
+    }
+
     /// Whether it accounts for the callees that never return, which are then not checked.
     fn covers_failing_callees(&self) -> bool {
         false
@@ -94,6 +99,7 @@ pub trait Symptom {
     fn adjust(&self, point: Point, _cause: &Cause, occurrence: &mut Occurrence) {
         if occurrence.is_inside {
             occurrence.message += &format!(", inside {}", point.nearest_own().function_name());
+            occurrence.message.extend(occurrence.inner.as_ref().map(|it| format!(" at {it}")));
         }
     }
 }

@@ -5,27 +5,33 @@
 //! with all of its symptoms. Each kind of symptom or cause is a file in `kinds/`, which detects
 //! it in inferred code and, where the text can show it, in a pasted listing.
 
+mod barrier;
 mod chain;
 mod check;
 mod contexts;
+mod coverage;
 mod field;
 mod finding;
 mod follow;
 mod kind;
 mod kinds;
+mod loops;
 pub mod paste;
 mod point;
 mod printed;
+mod program;
 mod reaching;
 mod runs;
 mod source;
 mod trace;
 mod tracer;
+mod walk;
 mod why;
 
 pub use chain::{Chain, ChainLink, LinkCode};
-pub use check::{Execution, executions, findings, request_facts};
-pub use contexts::CallTree;
+pub use check::{Execution, check, executions, request_facts};
+pub use contexts::{CallTree, Context};
+pub use coverage::Coverage;
 pub use finding::{Cause, Finding, Occurrence, Scope};
 pub use kinds::{dynamic_call, untested_julia};
 pub use printed::PrintedCode;

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::chain::{Chain, ChainLink, LinkCode};
-use super::finding::{Cause, Finding, Groups, Scope, SymptomKind};
+use super::finding::{Cause, Finding, Groups, Occurrence, Scope, SymptomKind};
 use super::kinds::{self, dynamic_call, merged_branches, missing_fact, unchecked};
+use super::loops;
 use super::printed::{PrintedCode, PrintedResult, PrintedRow, Return, TrailEnd, Trails};
 use crate::ir::{Op, escaped};
 use crate::listing::{Expr, Stability};
@@ -14,11 +15,15 @@ use crate::read::paste::Form;
 pub fn findings(code: PrintedCode, scope: Scope) -> Option<Vec<Finding>> {
     let (trails, is_on_error_path) = (Trails::new(code), error_paths(code));
     let (mut groups, mut by_end) = (Groups::default(), FxHashMap::default());
+    let jumps = code.rows().filter_map(|row| Some((row.at, row.statement().op.target()? as usize)));
+    let depths = loops::covering(code.printed.rows.len(), loops::back_jumps(jumps));
     for row in code.rows().filter(|row| scope.error_paths || !is_on_error_path[row.at]) {
         if let Some((kind, message)) = symptom(row, scope) {
             let end = trails.end(row);
             let group = *by_end.entry(end.row.at).or_insert_with(|| groups.number(&cause(end)));
-            groups.add(group, row.occurrence(kind, message));
+            // A fragment may lie in a loop that it does not show.
+            let loop_depth = Some(depths[row.at]).filter(|&it| it > 0 || !code.listing.is_fragment);
+            groups.add(group, Occurrence { loop_depth, ..row.occurrence(kind, message) });
         }
     }
     let found = groups.finish();

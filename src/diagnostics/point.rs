@@ -1,11 +1,12 @@
 //! A statement in a context, and what inference found out about it.
 
 use super::contexts::{Context, ContextId};
+use super::program;
 use super::source::SourceLoc;
 use crate::infer::{Analysis, Call, Inferred, Target};
 use crate::ir::{Builtin, Op, Operand, Primitive, Statement, function_name};
 use crate::lattice::Elem;
-use crate::listing::{Position, Stability};
+use crate::listing::{Descent, Position, Stability};
 use crate::types::{Module, Sym, Ty, Types, Value};
 use crate::world::names;
 
@@ -86,8 +87,11 @@ impl<'a> Point<'a> {
     }
 
     pub fn position(self) -> Position {
-        let entries = self.outwards().filter_map(|point| point.context.entry());
-        let mut calls: Vec<_> = entries.map(|it| (it.call.at, it.method, it.signature)).collect();
+        let descents = |Point { context, .. }| {
+            let call = context.entry().map(|it| Descent::Call(it.call.at, it.method, it.signature));
+            context.is_compiled().then_some(Descent::Compiled).into_iter().chain(call)
+        };
+        let mut calls: Vec<_> = self.outwards().flat_map(descents).collect();
         calls.reverse();
         Position { calls, at: self.at }
     }
@@ -98,10 +102,26 @@ impl<'a> Point<'a> {
         callees.into_iter().filter_map(move |callee| self.context.enter(self.at, callee))
     }
 
+    /// Those, and the further methods that run from here.
+    pub fn successors(self) -> impl Iterator<Item = Context<'a>> {
+        self.callees().chain(program::further(self, false).contexts.into_iter().map(|it| it.0))
+    }
+
     /// Whether the compiler can call compiled code for the method directly, or inline it.
     pub fn resolves(self, target: &Target) -> bool {
         let tree = self.context.calls.tree;
         tree.optimizations.is_resolved(&tree.analysis, self.context.frame_id(), self.at, target)
+    }
+
+    /// Whether the compiler puts the method's code, or its result, in the place of the call.
+    pub fn inlines(self, target: &Target) -> bool {
+        let tree = self.context.calls.tree;
+        tree.optimizations.is_inlined(&tree.analysis, self.context.frame_id(), self.at, target)
+    }
+
+    /// How many loops it lies in, along the calls that lead to it.
+    pub fn loop_depth(self) -> usize {
+        self.context.nesting_at(self.at).depth
     }
 
     /// An operand as the source has it, without the copies that lowering puts in between.

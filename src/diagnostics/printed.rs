@@ -151,8 +151,8 @@ impl<'a> PrintedRow<'a> {
     }
 
     pub fn occurrence(self, kind: SymptomKind, message: String) -> Occurrence {
-        let (place, position, path) = (self.place(), self.position(), vec![self.code.name.into()]);
-        Occurrence { kind, message, place, position, is_inside: false, path }
+        let path = vec![self.code.name.into()];
+        Occurrence { path, ..Occurrence::new(kind, message, self.place(), self.position()) }
     }
 }
 

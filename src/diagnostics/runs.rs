@@ -20,7 +20,9 @@ pub fn statements(
 ) -> impl Iterator<Item = (Point<'_>, Inferred<'_>)> {
     let is_on_error_path = error_paths(context);
     context.reached().filter(move |&(point, inferred)| {
-        (with_error_paths || !is_on_error_path(point.at)) && !is_folded(point, inferred)
+        (with_error_paths || !is_on_error_path(point.at))
+            && context.is_reached_exactly(point.at)
+            && !is_folded(point, inferred)
     })
 }
 

@@ -15,7 +15,7 @@ pub trait Root: Any {
     fn describe(&self, point: Point) -> Rc<Cause>;
 
     /// Whether the user can cure a symptom with this root. `None` leaves it to `Trace::is_curable`.
-    fn is_curable(&self, _symptom: Point, _rank: Rank) -> Option<bool> {
+    fn is_curable(&self, _symptom: Point, _trace: &Trace) -> Option<bool> {
         None
     }
 
@@ -133,7 +133,7 @@ impl<'a> Trace<'a> {
         let leaves_library =
             || symptom.is_own() || self.point.nearest_own() != symptom.nearest_own();
         let passes_user = self.path.passes_own_code && !self.path.passes_macro;
-        self.root.is_curable(symptom, self.rank).unwrap_or_else(|| match self.rank {
+        self.root.is_curable(symptom, self).unwrap_or_else(|| match self.rank {
             Rank::Own => true,
             Rank::OwnMerge => passes_user,
             Rank::Foreign => passes_user && leaves_library(),

@@ -216,7 +216,8 @@ impl<'a> Search<'_, 'a> {
 
     /// The root, if the statement splats a collection whose length is not known.
     pub fn splat(&mut self, point: Point<'a>) -> Option<Trace<'a>> {
-        let (collection, item) = open_splat(point)?;
+        let (index, item) = open_splat(point)?;
+        let collection = point.operands()[index].ty();
         self.root(Candidate::Splat { point, collection, item })
     }
 
@@ -253,9 +254,9 @@ impl<'a> Search<'_, 'a> {
     }
 }
 
-/// The types of a splatted collection of unknown length and of its items.
-pub fn open_splat(point: Point) -> Option<(Ty, Ty)> {
+/// The operand that is splatted though its length is not known, and the type of its items.
+pub fn open_splat(point: Point) -> Option<(usize, Ty)> {
     let Some(Call::Splat(splats)) = point.inferred()?.call else { return None };
-    let mut spreads = splats.first()?.spreads.iter().zip(point.operands().get(3..)?);
-    spreads.find_map(|(spread, collection)| Some((collection.ty(), spread.rest?)))
+    let mut spreads = splats.first()?.spreads.iter().zip(3..point.operands().len());
+    spreads.find_map(|(spread, index)| Some((index, spread.rest?)))
 }

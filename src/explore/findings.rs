@@ -1,12 +1,14 @@
 //! What is worth fixing in the whole call tree of a call.
 
+use std::cmp::Reverse;
+
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
 use super::{Inquiry, Program, Query, Step};
 use crate::agreement::Audit;
-use crate::diagnostics::{self, Finding, Scope};
-use crate::listing::{Pick, Position};
+use crate::diagnostics::{self, Coverage, Finding, Scope};
+use crate::listing::{Descent, Pick, Position};
 use crate::paste::Paste;
 use crate::tree::{Site, Stage};
 use crate::world::names;
@@ -28,11 +30,22 @@ pub struct Located {
     pub finding: Finding,
 }
 
+#[derive(Default, Debug)]
+pub struct Findings {
+    /// Those that are deepest in loops come first.
+    pub findings: Vec<Located>,
+    pub notes: Vec<Located>,
+    pub coverage: Coverage,
+}
+
 impl Destination {
     /// `root` leads to the frame that the position starts from.
     pub fn new(root: &Query, position: &Position) -> Self {
-        let steps = (position.calls.iter()).map(|&(at, method, signature)| {
-            Step::Call(Site::typed(at), Pick::Method(method, signature))
+        let steps = position.calls.iter().map(|&descent| match descent {
+            Descent::Call(at, method, signature) => {
+                Step::Call(Site::typed(at), Pick::Method(method, signature))
+            }
+            Descent::Compiled => Step::Compiled,
         });
         let path = root.path.iter().copied().chain(steps).collect();
         Self {
@@ -47,10 +60,10 @@ impl Destination {
 pub struct ListFindings(pub Query, pub Scope);
 
 impl Inquiry for ListFindings {
-    type Answer = Vec<Located>;
+    type Answer = Findings;
     const OUTLIVES_JULIA: bool = true;
 
-    fn of_program(self, Program { trees, oracle, .. }: &mut Program) -> Result<Vec<Located>> {
+    fn of_program(self, Program { trees, oracle, .. }: &mut Program) -> Result<Findings> {
         let ListFindings(Query { call, layers, .. }, scope) = self;
         let located = |method, finding| Located {
             root: Query { method, ..Query::root(&call, layers, Stage::Typed) },
@@ -59,14 +72,19 @@ impl Inquiry for ListFindings {
         let matches = trees.checked(|trees| trees.matches(&call))?;
         let count = matches.found.len();
         ensure!(count <= CHECKED_METHODS, "{count} methods match; name narrower argument types");
-        let (mut own, mut known) = (Vec::new(), FxHashSet::default());
+        let (mut own, mut known) = (Findings::default(), FxHashSet::default());
         for (method, instance) in matches.found.iter().enumerate() {
-            let found = trees.checked(|trees| {
-                Ok(diagnostics::findings(&trees.root(instance, layers)?.tree, scope))
+            let checked = trees.checked(|trees| {
+                Ok(diagnostics::check(&trees.root(instance, layers)?.tree, scope))
             })?;
-            let new = found.into_iter().filter(|finding| known.insert(finding.cause.key()));
-            own.extend(new.map(|finding| located(method, finding)));
+            own.coverage.include(checked.coverage);
+            let lists = [(&mut own.findings, checked.findings), (&mut own.notes, checked.notes)];
+            for (nth, (list, found)) in lists.into_iter().enumerate() {
+                let new = found.into_iter().filter(|it| known.insert((nth, it.cause.key())));
+                list.extend(new.map(|finding| located(method, finding)));
+            }
         }
+        own.findings.sort_by_key(|located| Reverse(located.finding.loop_depth()));
 
         // An audit's findings come first, since they cast doubt on the rest.
         let mut all = Vec::new();
@@ -78,12 +96,20 @@ impl Inquiry for ListFindings {
             let found = Audit::run(trees, oracle, root)?.findings(&name);
             all.extend(found.into_iter().map(|finding| located(method, finding)));
         }
-        all.extend(own);
-        Ok(all)
+        own.findings.splice(0..0, all);
+        Ok(own)
     }
 
-    fn of_paste(self, paste: &Paste) -> Result<Vec<Located>> {
-        let found = paste.findings(self.0.listing(paste)?, self.1)?.into_iter();
-        Ok(found.map(|finding| Located { root: self.0.clone(), finding }).collect())
+    fn of_paste(self, paste: &Paste) -> Result<Findings> {
+        let listing = self.0.listing(paste)?;
+        let found = paste.findings(listing, self.1)?.into_iter();
+        Ok(Findings {
+            findings: found.map(|finding| Located { root: self.0.clone(), finding }).collect(),
+            notes: Vec::new(),
+            coverage: Coverage {
+                listings: [paste.names[listing].clone()].into(),
+                ..Coverage::default()
+            },
+        })
     }
 }

@@ -34,7 +34,7 @@ pub use edit::EditFile;
 pub use explorer::{Explorer, Inquiry};
 use failure::Unavailable;
 pub use failure::{Failure, Outcome};
-pub use findings::{Destination, ListFindings, Located};
+pub use findings::{Destination, Findings, ListFindings, Located};
 pub use graph::{BuildGraph, CallGraph, Link, Node};
 pub use input::{Entry, Input, TourHint};
 pub use layers::{CompareLayers, LayerComparison};

@@ -85,7 +85,7 @@ impl Query {
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Step {
     Call(Site, Pick),
-    /// To the same method, under the wider signature that Julia compiles it for.
+    /// To the same method, as Julia compiles it: without constants, and perhaps for wider types.
     Compiled,
 }
 
@@ -98,7 +98,9 @@ impl Step {
         layers: Layers,
     ) -> Result<Option<(Step, FrameRef)>> {
         let Step::Call(site, pick) = self else {
-            let compiled = trees.world.wider_instance(&from.frame().instance);
+            let frame = from.frame();
+            let without_constants = || frame.is_specialized.then(|| frame.instance.clone());
+            let compiled = trees.world.wider_instance(&frame.instance).or_else(without_constants);
             return compiled.map(|wider| Ok((self, trees.root(&wider, layers)?))).transpose();
         };
         let Some((site, edge)) = from.tree.follow(from.id, site, pick) else { return Ok(None) };

@@ -1,13 +1,13 @@
 //! The questions about causes that the explorer can ask of the page in view.
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result, bail};
 
 use super::query::GONE;
-use super::{Inquiry, ListFindings, Located, Program, Query, Step};
-use crate::diagnostics::{self, CallTree, Chain, Scope};
+use super::{Findings, Inquiry, ListFindings, Program, Query, Step};
+use crate::diagnostics::{self, CallTree, Chain, Context, Scope};
 use crate::lattice::{Layers, Switch};
 use crate::paste::Paste;
-use crate::tree::TreeCache;
+use crate::tree::{FrameRef, TreeCache};
 use crate::types::Ty;
 
 #[derive(Debug)]
@@ -15,7 +15,7 @@ pub enum Explanation {
     /// With the query of the frame that its positions start from.
     Chain(Box<Chain>, Query),
     /// The answer about a frame in which nothing is unstable.
-    Findings(Vec<Located>),
+    Findings(Box<Findings>),
 }
 
 /// What a layer that is off would make of a statement.
@@ -39,32 +39,49 @@ impl Inquiry for Explain {
             Some(chain) => Ok(chain),
             None => ListFindings(self.0, Scope::default())
                 .of_program(program)
-                .map(Explanation::Findings),
+                .map(|found| Explanation::Findings(found.into())),
         }
     }
 
     fn of_paste(self, paste: &Paste) -> Result<Explanation> {
         match paste.chain(self.0.listing(paste)?, self.1) {
             Some(chain) => Ok(Explanation::Chain(Box::new(chain), self.0)),
-            None => {
-                ListFindings(self.0, Scope::default()).of_paste(paste).map(Explanation::Findings)
-            }
+            None => ListFindings(self.0, Scope::default())
+                .of_paste(paste)
+                .map(|found| Explanation::Findings(found.into())),
         }
     }
 }
 
 fn chain(trees: &mut TreeCache, query: &Query, at: usize) -> Result<Option<Explanation>> {
     let walk = Some(query.walk(trees)?).filter(|walk| walk.lost.is_none()).context(GONE)?;
-    // The chain is traced within the last tree, which the path enters at its root.
-    let to_root = walk.frames.iter().rposition(|it| it.id == it.tree.root).unwrap_or(0);
-    let steps = walk.steps.iter().zip(&walk.frames[1..]).skip(to_root);
-    let path = steps.filter_map(|(step, callee)| match step {
-        Step::Call(site, _) => Some((site.origin, callee.id)),
-        Step::Compiled => None,
-    });
-    let calls = CallTree::new(&walk.end().tree);
-    let chain = diagnostics::why(calls.descend(&Vec::from_iter(path)).context(GONE)?.at(at));
-    Ok(chain.map(|chain| Explanation::Chain(Box::new(chain), query.prefix(to_root))))
+    // The path may take a step that the program does not. Then the chain starts at a later tree.
+    let roots =
+        (0..walk.frames.len()).filter(|&it| walk.frames[it].id == walk.frames[it].tree.root);
+    for start in roots {
+        let calls = CallTree::new(&walk.frames[start].tree);
+        let mut steps = walk.steps.iter().zip(&walk.frames[1..]).skip(start);
+        if let Some(end) = steps.try_fold(calls.root(), |from, (&step, to)| take(from, step, to)) {
+            let chain = diagnostics::why(end.at(at));
+            return Ok(chain.map(|chain| Explanation::Chain(Box::new(chain), query.prefix(start))));
+        }
+    }
+    bail!(GONE)
+}
+
+/// The context that stands for the frame at the end of a step. It may lie several calls down, since
+/// optimized code skips those that it has inlined, and a closure runs where it is called.
+fn take<'a>(from: Context<'a>, step: Step, to: &FrameRef) -> Option<Context<'a>> {
+    let Step::Call(site, _) = step else { return from.compiled() };
+    let is_it = |it: Context| match std::ptr::eq(from.calls.tree, &*to.tree) {
+        true => it.frame_id() == to.id,
+        false => {
+            it.frame().instance.method == to.frame().instance.method
+                && it.frame().instance.signature == to.frame().instance.signature
+        }
+    };
+    from.find_below(site.origin, is_it)
+        .or_else(|| from.calls.users_contexts().find(|&it| is_it(it)))
 }
 
 /// Infers the call again under each layer that is off, to see what it makes of a typed statement.

@@ -72,7 +72,7 @@ impl Lattice {
             }
         };
         let value = match self.alias(elem) {
-            Some(path) => format!("Alias({}, {value})", self.show_place(path, slot_name)),
+            Some(path) => format!("Alias({}, {value})", self.show_path(path, slot_name)),
             None => value,
         };
         let marks = [(elem.is_limited(), "Limited"), (elem.maybe_undefined(), "MaybeUndef")];
@@ -83,7 +83,7 @@ impl Lattice {
     }
 
     /// `w.item`.
-    pub fn show_place(&self, path: AccessPath, slot_name: &dyn Fn(Slot) -> String) -> String {
+    pub fn show_path(&self, path: AccessPath, slot_name: &dyn Fn(Slot) -> String) -> String {
         let (slot, fields) = self.resolve_path(path);
         fields.iter().fold(slot_name(slot), |text, field| {
             match self.types.field_names(self.types.unwrap(field.owner.ty())).get(field.index) {

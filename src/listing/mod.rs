@@ -25,4 +25,6 @@ pub use stability::Stability;
 pub use statement::{Callee, Edit, Inlined, Mark, Pick, Remark, Span, Statement, Thrown, Typing};
 pub use summary::Summary;
 pub use typed::{Lister, Reading, has_result};
-pub use verdict::{Decision, Ground, INFINITE_COST, Inlining, Lack, Position, Quoted, Verdict};
+pub use verdict::{
+    Decision, Descent, Ground, INFINITE_COST, Inlining, Lack, Position, Quoted, Verdict,
+};

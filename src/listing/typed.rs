@@ -112,7 +112,7 @@ impl<'a> Lister<'a> {
                 remarks: self.remarks(at),
                 is_limited: elem.is_some_and(Elem::is_limited),
                 maybe_undefined: operands.any(|operand| operand.maybe_undefined()),
-                alias: alias.map(|place| lattice.show_place(place, &|slot| self.slot(slot))),
+                alias: alias.map(|place| lattice.show_path(place, &|slot| self.slot(slot))),
             }
         };
         self.frame.statements.iter().enumerate().map(read).collect()

@@ -85,11 +85,19 @@ pub struct Quoted {
     pub position: Position,
 }
 
-/// A statement, and the way to it from some frame: each call's statement, method and signature.
+/// A statement, and the way to it from some frame.
 #[derive(Clone, Debug)]
 pub struct Position {
-    pub calls: Vec<(usize, MethodId, Ty)>,
+    pub calls: Vec<Descent>,
     pub at: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Descent {
+    /// From the statement at this index, to this method under this signature.
+    Call(usize, MethodId, Ty),
+    /// To the same method as Julia compiles it.
+    Compiled,
 }
 
 impl Verdict {

@@ -50,6 +50,17 @@ impl Optimizations {
         inline::resolves(self.caller(analysis, analysis.frame(caller)), at, target)
     }
 
+    /// Whether that call gives way to the method's code, or to its result.
+    pub fn is_inlined(
+        &self,
+        analysis: &Analysis,
+        caller: FrameId,
+        at: usize,
+        target: &Target,
+    ) -> bool {
+        inline::inlines(self.caller(analysis, analysis.frame(caller)), at, target)
+    }
+
     pub fn verdict(&self, analysis: &Analysis, id: FrameId) -> Verdict {
         let cost =
             self.typed_costs(analysis, id).iter().flatten().copied().fold(0, i64::saturating_add);

@@ -15,7 +15,9 @@ use super::pipeline::{by_owner, run};
 use super::simplify::sweep;
 use crate::infer::{Analysis, FrameId};
 use crate::ir::function_name;
-use crate::listing::{Decision, Inlining, Lack, Lister, Position, Quoted, Quoter, Reads, Verdict};
+use crate::listing::{
+    Decision, Descent, Inlining, Lack, Lister, Position, Quoted, Quoter, Reads, Verdict,
+};
 use crate::world::names;
 
 /// How many of a callee's statements a call site quotes.
@@ -134,7 +136,7 @@ impl Reporter<'_> {
         let frame = self.analysis.frame(id);
         let call = |&(at, callee): &(usize, FrameId)| {
             let instance = &self.analysis.frame(callee).instance;
-            (at, instance.method, instance.signature)
+            Descent::Call(at, instance.method, instance.signature)
         };
         Quoted {
             frame: self.call(id),

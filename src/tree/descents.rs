@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 use super::{Edge, Site, Stage, Tree, Way};
 use crate::infer::{Call, FrameId};
 use crate::ir::Op;
+use crate::lattice::Elem;
 use crate::opt::Lead;
-use crate::types::{Module, Ty};
-use crate::world::{Match, Unmatched};
+use crate::types::{Module, NameParts, Ty, Types};
+use crate::world::{Match, MethodId, Unmatched};
 
 /// A closure has one method unless it has default arguments, or is an inner function.
 const MOST_BODIES: usize = 8;
@@ -61,34 +62,68 @@ impl Tree {
         Ok(edges.into_iter().map(|(_, edge)| edge).collect())
     }
 
+    /// A method that may run from a dynamic call or from one that is handed its function. Unlike
+    /// `candidates`, it needs no fact about the other methods.
+    pub fn unseen_edge(
+        &self,
+        id: FrameId,
+        at: usize,
+        method: MethodId,
+        signature: Ty,
+    ) -> Option<Edge> {
+        let (world, inferred) = (&self.analysis.world, self.frame(id).statements.get(at)?);
+        let function = world.types.tuple_parts(world.types.unwrap(signature))?.element(0)?;
+        let is_it = |it: &Elem| {
+            it.ty() != Ty::ANY
+                && world.types.overlaps(it.ty(), world.types.rewrap(function, signature))
+        };
+        let skipped = usize::from(!matches!(inferred.call?, Call::Dynamic));
+        let matched = world.specialize(method, signature)?;
+        inferred.operands.iter().skip(skipped).any(is_it).then_some(Edge {
+            matched,
+            frame: None,
+            way: Way::Call,
+        })
+    }
+
     /// The body of the closure that a statement makes, or of the task.
     pub fn body_edges(&self, id: FrameId, at: usize) -> Vec<Edge> {
         let (frame, types) = (self.frame(id), &self.analysis.world.types);
-        let Some(inferred) = frame.statements.get(at) else { return Vec::new() };
-        let name_of = |ty| Some(types.name_parts(types.as_data(types.unwrap(ty))?.0));
-        let is_closure =
-            |ty| name_of(ty).is_some_and(|parts| types.text(parts.name).starts_with('#'));
-        let is_task = |ty| {
-            let parts = types.type_parameter(ty).and_then(name_of);
-            parts.is_some_and(|it| it.module == Module::CORE && types.text(it.name) == "Task")
-        };
-        let (bodies, way) = match (&frame.code.body.statements[at].op, inferred.operands) {
-            (Op::New(_), _) if is_closure(inferred.result.ty()) => {
-                (self.closure_instances(inferred.result.ty()), Way::Closure)
-            }
-            (Op::Call(_), [task, body, ..])
-                if is_task(task.ty()) && name_of(body.ty()).is_some() =>
-            {
-                (self.bodies(&[body.ty()]), Way::Task)
-            }
-            _ => return Vec::new(),
+        let made = frame.statements.result(at).map_or(Ty::ANY, Elem::ty);
+        let is_closure = matches!(frame.code.body.statements[at].op, Op::New(_))
+            && name_of(types, made).is_some_and(|parts| types.text(parts.name).starts_with('#'));
+        let (bodies, way) = match is_closure {
+            true => (self.closure_instances(made), Way::Closure),
+            false => (self.task_bodies(id, at), Way::Task),
         };
         bodies.into_iter().map(|matched| Edge { matched, frame: None, way }).collect()
     }
 
+    /// What the task runs, if the statement makes one.
+    pub fn task_bodies(&self, id: FrameId, at: usize) -> Vec<Match> {
+        let types = &self.analysis.world.types;
+        let is_task = |ty| {
+            let parts = types.type_parameter(ty).and_then(|ty| name_of(types, ty));
+            parts.is_some_and(|it| it.module == Module::CORE && types.text(it.name) == "Task")
+        };
+        let call = self.frame(id).statements.get(at).filter(|inferred| inferred.call.is_some());
+        match call.map(|inferred| inferred.operands) {
+            Some([task, body, ..]) if is_task(task.ty()) && name_of(types, body.ty()).is_some() => {
+                self.bodies(&[body.ty()])
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The methods of a function or a closure for whatever they take, unless they are many.
+    pub fn methods_of(&self, function: Ty) -> Vec<Match> {
+        let types = &self.analysis.world.types;
+        let is_function = types.subtype(function, Ty::FUNCTION) && !types.has_free_vars(function);
+        if is_function { self.bodies(&[function, Ty::VARARG]) } else { Vec::new() }
+    }
+
     /// As the tree calls the closure, or else for whatever its methods take.
     fn closure_instances(&self, closure: Ty) -> Vec<Match> {
-        let types = &self.analysis.world.types;
         let mut instances = Vec::new();
         for frame in self.frames().iter().map(|&id| self.frame(id)) {
             let is_it = frame.arguments.first().is_some_and(|it| it.ty() == closure);
@@ -96,10 +131,7 @@ impl Tree {
                 instances.push(frame.instance.clone());
             }
         }
-        if instances.is_empty() && !types.has_free_vars(closure) {
-            return self.bodies(&[closure, Ty::VARARG]);
-        }
-        instances
+        if instances.is_empty() { self.methods_of(closure) } else { instances }
     }
 
     fn bodies(&self, call: &[Ty]) -> Vec<Match> {
@@ -126,4 +158,8 @@ impl Tree {
             frames
         })
     }
+}
+
+fn name_of(types: &Types, ty: Ty) -> Option<NameParts> {
+    Some(types.name_parts(types.as_data(types.unwrap(ty))?.0))
 }

@@ -1,25 +1,30 @@
 //! The frames under one root, and the ways from one to another.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow};
+use rustc_hash::FxHashMap;
 
 use super::{Site, Stage};
 use crate::infer::{Analysis, Effects, Frame, FrameId, Inferred, Monitor, Optimizer, Target};
 use crate::lattice::Layers;
 use crate::listing::{Callee, Pick};
 use crate::opt::{self, Lead, Optimizations, Pass, Report, Sides};
-use crate::types::Memo;
+use crate::types::{Memo, Ty};
 use crate::world::names;
-use crate::world::{Match, World};
+use crate::world::{Match, MethodId, World};
+
+/// A task may start ever new ones, so the methods that are inferred after the root need a bound.
+const MOST_LATE_FRAMES: usize = 2000;
 
 /// One root, inferred under one set of layers.
 pub struct Tree {
     pub analysis: Analysis,
     pub optimizations: Optimizations,
     pub root: FrameId,
+    late: RefCell<FxHashMap<(MethodId, Ty), Option<FrameId>>>,
     leads: Memo<FrameId, Rc<[Lead]>>,
     reports: Memo<FrameId, Rc<Report>>,
     pub(super) frames: OnceCell<Vec<FrameId>>,
@@ -61,12 +66,23 @@ impl Tree {
         let root = analysis.infer(root, &optimizations).map_err(|remark| {
             anyhow!("cannot infer {}: {remark}", names::call(&world.types, root.signature))
         })?;
-        let (leads, reports, frames) = Default::default();
-        Ok(Self { analysis, optimizations, root, leads, reports, frames })
+        let (late, leads, reports, frames) = Default::default();
+        Ok(Self { analysis, optimizations, root, late, leads, reports, frames })
     }
 
     pub fn frame(&self, id: FrameId) -> &Frame {
         self.analysis.frame(id)
+    }
+
+    /// The frame of a method that runs though the root's inference did not enter it. It shares the
+    /// root's cache, as it would in Julia, and changes none of the frames that are there already.
+    pub fn late_frame(&self, instance: &Match) -> Option<FrameId> {
+        let key = (instance.method, instance.signature);
+        if !self.late.borrow().contains_key(&key) && self.late.borrow().len() < MOST_LATE_FRAMES {
+            let frame = self.analysis.infer(instance, &self.optimizations).ok();
+            self.late.borrow_mut().insert(key, frame);
+        }
+        *self.late.borrow().get(&key)?
     }
 
     pub fn report(&self, id: FrameId) -> Rc<Report> {
@@ -164,6 +180,12 @@ impl Tree {
         if !candidates.iter().any(is_picked) {
             let dynamic = self.candidates(id, site.origin, usize::MAX).unwrap_or_default();
             candidates.extend(dynamic.into_iter().map(|edge| (site, edge)));
+        }
+        if let Pick::Method(method, signature) = pick
+            && !candidates.iter().any(is_picked)
+        {
+            candidates
+                .extend(self.unseen_edge(id, site.origin, method, signature).map(|it| (site, it)));
         }
         let candidates = candidates.into_iter();
         match pick {

@@ -1,12 +1,16 @@
 //! Causes and findings as rows.
 
 use super::{Role, Row};
-use crate::diagnostics::{Cause, ChainLink, Finding, LinkCode, Occurrence, SourceLoc};
+use crate::diagnostics::{
+    Cause, ChainLink, Coverage, Finding, LinkCode, Occurrence, Scope, SourceLoc,
+};
 use crate::explore::Sharpening;
 use crate::listing::Stability;
 
 /// How many further lines are listed under a cause.
 const LISTED_OCCURRENCES: usize = 5;
+/// How many of the things that were not seen into are named, of each sort.
+const NAMED: usize = 3;
 const DEEPEST_INDENT: usize = 8;
 
 /// `abstract-field: Body.mass is declared Real`.
@@ -33,30 +37,103 @@ pub fn cause_details(cause: &Cause) -> Vec<Row> {
     lines.iter().map(row).chain([Row::of(Role::Good, &cause.advice)]).collect()
 }
 
-pub fn occurrence(occurrence: &Occurrence) -> Row {
-    Row::of(Role::Key, format!("{}: ", occurrence.place)).and(Role::Plain, &occurrence.message)
+/// A finding's occurrences, of which the first speaks for all in saying how deep in loops it lies.
+pub fn occurrences(finding: &Finding) -> impl Iterator<Item = Row> {
+    finding.occurrences.iter().enumerate().map(|(nth, it)| match nth {
+        0 => occurrence(it, finding.loop_depth()),
+        _ => Row::of(Role::Dim, "  also ").then(occurrence(it, it.loop_depth.filter(|&it| it > 0))),
+    })
+}
+
+fn occurrence(occurrence: &Occurrence, loop_depth: Option<usize>) -> Row {
+    let row =
+        Row::of(Role::Key, format!("{}: ", occurrence.place)).and(Role::Plain, &occurrence.message);
+    match loop_depth {
+        None => row,
+        Some(0) => row.and(Role::Dim, "  [in no loop]"),
+        Some(1) => row.and(Role::Union, "  [in a loop]"),
+        Some(depth) => row.and(Role::Unstable, format!("  [in {depth} nested loops]")),
+    }
 }
 
 /// A finding as `check` prints it.
 pub fn finding(finding: &Finding) -> Vec<Row> {
     let indented = |by: usize, row: Row| Row::of(Role::Plain, " ".repeat(by)).then(row);
-    let (first, others) = (&finding.occurrences[0], &finding.occurrences[1..]);
-    let mut rows = vec![occurrence(first), indented(2, cause_heading(&finding.cause))];
+    let mut others = occurrences(finding);
+    let mut rows: Vec<_> = others.next().into_iter().collect();
+    rows.push(indented(2, cause_heading(&finding.cause)));
     rows.extend(cause_details(&finding.cause).into_iter().map(|row| indented(4, row)));
-    let also = |row: Row| Row::of(Role::Dim, "  also ").then(row);
-    rows.extend(others.iter().take(LISTED_OCCURRENCES).map(occurrence).map(also));
-    if others.len() > LISTED_OCCURRENCES {
-        rows.push(Row::of(Role::Dim, format!("  and {} more", others.len() - LISTED_OCCURRENCES)));
-    }
+    // Whoever asks for the places inside libraries needs every one.
+    let is_whole = finding.occurrences.iter().any(|it| it.inner.is_some());
+    rows.extend(others.by_ref().take(if is_whole { usize::MAX } else { LISTED_OCCURRENCES }));
+    let left = others.count();
+    rows.extend((left > 0).then(|| Row::of(Role::Dim, format!("  and {left} more"))));
     rows
+}
+
+/// A row for each line of a note.
+pub fn note(note: &Finding) -> impl Iterator<Item = Row> {
+    note.occurrences.iter().map(|it| Row::of(Role::Dim, "note: ").then(occurrence(it, None)))
+}
+
+/// What was checked, what was not seen into, and what is off, as sentences.
+pub fn coverage(coverage: &Coverage, scope: Scope) -> Vec<String> {
+    let Coverage { own_methods, listings, open_calls, library_calls, foreign, uninferred, .. } =
+        coverage;
+    let checked = match listings.len() {
+        0 => format!(
+            "{}, {} of them yours",
+            counted(coverage.method_count(), "method"),
+            own_methods.len()
+        ),
+        count => counted(count, "pasted listing"),
+    };
+    let named = foreign.iter().map(|name| if name.is_empty() { "a pointer" } else { name });
+    let unseen = [
+        (listings.len(), "the methods that a listing calls".to_owned()),
+        (open_calls.len(), format!("what is called by dispatch at {}", some_of(open_calls.iter()))),
+        (
+            library_calls.len(),
+            format!(
+                "what is behind {} inside libraries",
+                counted(library_calls.len(), "dynamic call")
+            ),
+        ),
+        (uninferred.len(), format!("{}, which could not be inferred", some_of(uninferred.iter()))),
+        (foreign.len(), format!("C code ({})", some_of(named))),
+    ];
+    let unseen: Vec<_> = unseen.into_iter().filter(|it| it.0 > 0).map(|it| it.1).collect();
+    let off: Vec<_> = scope
+        .off()
+        .into_iter()
+        .filter(|&it| listings.is_empty() || it != "libraries")
+        .map(|option| format!("--{option}"))
+        .collect();
+    let mut sentences = vec![format!("Checked {checked}.")];
+    sentences
+        .extend((!unseen.is_empty()).then(|| format!("Not seen into: {}.", unseen.join("; "))));
+    sentences.extend((!off.is_empty()).then(|| format!("Off: {}.", off.join(", "))));
+    sentences
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a, b, c and 4 more`.
+fn some_of(mut items: impl Iterator<Item = impl ToString>) -> String {
+    let first: Vec<_> = items.by_ref().take(NAMED).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => first.join(", "),
+        rest => format!("{} and {rest} more", first.join(", ")),
+    }
 }
 
 /// `no findings`, `1 finding` or `2 findings`.
 pub fn finding_count(count: usize) -> String {
     match count {
         0 => "no findings".to_owned(),
-        1 => "1 finding".to_owned(),
-        _ => format!("{count} findings"),
+        _ => counted(count, "finding"),
     }
 }
 

@@ -23,7 +23,8 @@ mod verdicts;
 
 pub use agreement::{agreement, audit};
 pub use causes::{
-    cause_details, cause_heading, chain, finding, finding_count, occurrence, sharpening,
+    cause_details, cause_heading, chain, coverage, finding, finding_count, note, occurrences,
+    sharpening,
 };
 pub use changes::Changes;
 pub use diff::{pass_owner, pass_total, passes, source_line};

@@ -105,6 +105,13 @@ pub struct Method {
     pub ambiguous_with: Vec<MethodId>,
 }
 
+impl Method {
+    /// Whether `@nospecialize` covers an argument, the function being argument 0.
+    pub fn is_nospecialize(&self, argument: usize) -> bool {
+        (1..=32).contains(&argument) && self.nospecialize >> (argument - 1) & 1 == 1
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum ConstProp {
     Heuristic,

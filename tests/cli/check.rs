@@ -73,9 +73,7 @@ fn text_gives_a_shared_cause_once() {
     let run = check("price(2.0)", &["--call=drifting(3)", "--call=halved(3)"]);
     assert_eq!(run.status, 1);
     assert_eq!(run.out.matches("untyped-global").count(), 1, "{}", run.out);
-    assert!(
-        run.out.ends_with("drifting(3): 1 finding, 1 reported above\nhalved(3): no findings\n")
-    );
+    assert!(run.out.contains("drifting(3): 1 finding, 1 reported above\nhalved(3): no findings\n"));
 }
 
 #[test]

@@ -6,9 +6,24 @@ use crate::ir::{Operand, Slot, escaped};
 pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 const NAME: &str = "abstract-argument";
 
+pub struct AbstractArgument(Slot);
+
 fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let Candidate::Argument(context, slot) = candidate else { return None };
-    Some(Trace::new(move |point: Point| describe(point, slot), context.at(0), context.is_own()))
+    Some(Trace::new(AbstractArgument(slot), context.at(0), context.is_own()))
+}
+
+impl Root for AbstractArgument {
+    fn describe(&self, point: Point) -> Rc<Cause> {
+        describe(point, self.0).into()
+    }
+
+    /// `@nospecialize` is the author's choice.
+    fn is_curable(&self, _: Point, trace: &Trace) -> Option<bool> {
+        let context = trace.point.context;
+        (context.caller().is_some() && context.frame().method.is_nospecialize(self.0.index()))
+            .then_some(false)
+    }
 }
 
 fn describe(Point { context, .. }: Point, slot: Slot) -> Cause {

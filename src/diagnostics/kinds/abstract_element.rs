@@ -98,9 +98,9 @@ impl Root for AbstractElement {
     }
 
     /// `print` and `join` take a tuple of mixed types on purpose, so only the user's calls count.
-    fn is_curable(&self, symptom: Point, rank: Rank) -> Option<bool> {
+    fn is_curable(&self, symptom: Point, trace: &Trace) -> Option<bool> {
         let is_tuple = type_name(symptom.types(), self.0) == Some(TypeName::TUPLE);
-        (is_tuple && rank == Rank::Own).then(|| symptom.is_own())
+        (is_tuple && trace.rank == Rank::Own).then(|| symptom.is_own())
     }
 
     fn lies_in_type(&self) -> bool {

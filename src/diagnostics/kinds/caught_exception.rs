@@ -22,7 +22,7 @@ impl Root for CaughtException {
             .into()
     }
 
-    fn is_curable(&self, _: Point, _: Rank) -> Option<bool> {
+    fn is_curable(&self, _: Point, _: &Trace) -> Option<bool> {
         Some(false)
     }
 }

@@ -1,6 +1,9 @@
 //! The compiler can neither inline a call nor call compiled code directly.
 
 use super::prelude::*;
+use super::unspecialized_argument;
+use crate::diagnostics::barrier;
+use crate::diagnostics::tracer::open_splat;
 use crate::infer::{Call, Inferred, Passing};
 use crate::listing::Stability;
 use crate::read::paste::Form;
@@ -11,15 +14,21 @@ pub const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Slow, name: "
 struct DynamicCall;
 
 fn symptom(_: &Tracer, point: Point, inferred: Inferred) -> Option<Box<dyn Symptom>> {
-    let mut is_dynamic = false;
-    inferred.call?.walk(&mut |call, passing| {
-        is_dynamic |= match call {
-            _ if passing == Passing::Unknown => false,
-            Call::Methods(dispatch) => dispatch.targets.iter().any(|it| !point.resolves(it)),
-            call => matches!(call, Call::Dynamic),
-        };
+    is_at(point, inferred).then(|| Box::new(DynamicCall) as _)
+}
+
+pub fn is_at(point: Point, inferred: Inferred) -> bool {
+    let mut is_dynamic = open_splat(point).is_some();
+    inferred.call.inspect(|call| {
+        call.walk(&mut |call, passing| {
+            is_dynamic |= match call {
+                _ if passing == Passing::Unknown => false,
+                Call::Methods(dispatch) => dispatch.targets.iter().any(|it| !point.resolves(it)),
+                call => matches!(call, Call::Dynamic),
+            };
+        });
     });
-    is_dynamic.then(|| Box::new(DynamicCall) as _)
+    is_dynamic
 }
 
 impl Symptom for DynamicCall {
@@ -31,8 +40,23 @@ impl Symptom for DynamicCall {
         format!("dynamic call {}", point.call_text())
     }
 
-    fn is_reported_for<'a>(&self, point: Point<'a>, trace: &Trace<'a>, _: Scope) -> bool {
-        trace.is_curable(point)
+    fn is_reported_for<'a>(&self, point: Point<'a>, trace: &Trace<'a>, scope: Scope) -> bool {
+        // A wrapper for default arguments or keywords only passes on the dispatch that entered it.
+        let is_wrapper = || {
+            unspecialized_argument::is_only_at_top(point, trace)
+                && point.callees().any(|it| {
+                    it.frame().method.line == point.context.frame().method.line && it.is_own()
+                })
+        };
+        scope.libraries || (trace.is_curable(point) && !is_wrapper())
+    }
+
+    fn excuse(&self, point: Point, trace: &Trace) -> Option<&'static str> {
+        if unspecialized_argument::is_only_at_top(point, trace) {
+            Some("is made once, and only when no function of yours is the caller")
+        } else {
+            barrier::is_at(point).then_some("is a function barrier, and is made once")
+        }
     }
 }
 

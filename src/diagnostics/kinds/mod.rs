@@ -1,6 +1,6 @@
 //! One file for each kind of finding: its detection, its words and its advice.
 
-mod abstract_argument;
+pub mod abstract_argument;
 pub mod abstract_element;
 mod abstract_field;
 mod captured_variable;
@@ -17,8 +17,10 @@ mod small_union;
 mod too_many_methods;
 pub mod unchecked;
 mod undefined_name;
+mod unknown_length_splat;
 mod unmatched_case;
 mod unnarrowed_field;
+pub mod unspecialized_argument;
 pub mod untested_julia;
 mod untyped_global;
 mod value_in_type;
@@ -35,6 +37,8 @@ pub const ALL: &[Kind] = &[
     runtime_type::KIND,
     unmatched_case::KIND,
     small_union::KIND,
+    unspecialized_argument::KIND,
+    unknown_length_splat::KIND,
     abstract_argument::KIND,
     abstract_element::KIND,
     abstract_field::KIND,

@@ -11,7 +11,12 @@ struct RuntimeType;
 
 fn symptom(_: &Tracer, point: Point, inferred: Inferred) -> Option<Box<dyn Symptom>> {
     let is_applied = builtin(inferred) == Some(Builtin::ApplyType);
-    (is_applied && point.stability(inferred.result) == Stability::Unstable)
+    // The optimizer folds a type such as `Vector{<:Real}`, though its parts are not constants.
+    let is_kept = || {
+        let leads = point.context.calls.tree.leads(point.context.frame_id());
+        leads.iter().any(|lead| lead.origin == point.at)
+    };
+    (is_applied && point.stability(inferred.result) == Stability::Unstable && is_kept())
         .then(|| Box::new(RuntimeType) as _)
 }
 

@@ -106,7 +106,7 @@ impl Root for UndefinedName {
     }
 
     /// The read is reported, so what follows from it need not be.
-    fn is_curable(&self, _: Point, _: Rank) -> Option<bool> {
+    fn is_curable(&self, _: Point, _: &Trace) -> Option<bool> {
         Some(false)
     }
 }

@@ -8,9 +8,9 @@ use super::unchecked;
 use crate::diagnostics::finding::{Cause, Finding, Occurrence};
 use crate::diagnostics::source::SourceLoc;
 use crate::infer::Frame;
-use crate::listing::{Position, Quoter, Reads};
-use crate::types::{Ty, Types};
-use crate::world::{Match, MethodId, Release, World, names};
+use crate::listing::{Descent, Position, Quoter, Reads};
+use crate::types::Types;
+use crate::world::{Match, Release, World, names};
 
 /// Where our answer about a frame differs from Julia's.
 pub enum Disagreement<'a> {
@@ -30,16 +30,23 @@ pub enum Disagreement<'a> {
 }
 
 /// Stands at the first line of the method that `calls` lead to, and has its call for a message.
-pub fn occurrence(world: &World, instance: &Match, calls: &[(usize, MethodId, Ty)]) -> Occurrence {
+pub fn occurrence(world: &World, instance: &Match, calls: &[Descent]) -> Occurrence {
     let method = world.method(instance.method);
     let (file, line) = method.map(|it| (it.file.clone(), it.line)).unwrap_or_default();
+    let (message, place) =
+        (names::call(&world.types, instance.signature), SourceLoc { file, line, source: None });
+    let call = |descent: &Descent| match *descent {
+        Descent::Call(_, _, signature) => Some(names::call(&world.types, signature).into()),
+        Descent::Compiled => None,
+    };
     Occurrence {
-        kind: unchecked::SYMPTOM,
-        message: names::call(&world.types, instance.signature),
-        place: SourceLoc { file, line, source: None },
-        position: Position { calls: calls.to_vec(), at: 0 },
-        is_inside: false,
-        path: calls.iter().map(|call| names::call(&world.types, call.2).into()).collect(),
+        path: calls.iter().filter_map(call).collect(),
+        ..Occurrence::new(
+            unchecked::SYMPTOM,
+            message,
+            place,
+            Position { calls: calls.to_vec(), at: 0 },
+        )
     }
 }
 

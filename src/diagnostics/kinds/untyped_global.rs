@@ -40,8 +40,8 @@ impl Root for UntypedGlobal {
     }
 
     /// No assertion helps with a library's global, such as `stdout`.
-    fn is_curable(&self, _: Point, rank: Rank) -> Option<bool> {
-        (rank == Rank::Foreign).then_some(false)
+    fn is_curable(&self, _: Point, trace: &Trace) -> Option<bool> {
+        (trace.rank == Rank::Foreign).then_some(false)
     }
 
     fn is_accidental(&self) -> bool {

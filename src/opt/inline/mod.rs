@@ -353,3 +353,12 @@ pub fn resolves<'a>(caller: Caller<'a>, at: usize, target: &'a Target) -> bool {
     let site = Site { caller, at, argument_count: arguments.len(), room: MAX_INSTRUCTIONS };
     site.guarded_case(target).is_some()
 }
+
+/// Whether the call of one method at a statement gives way to that method's code or result.
+pub fn inlines<'a>(caller: Caller<'a>, at: usize, target: &'a Target) -> bool {
+    let types = &caller.analysis.world.types;
+    let arguments = types.params_of(types.unwrap(target.matched.signature), TypeName::TUPLE);
+    let argument_count = arguments.unwrap_or_default().len();
+    let case = Site { caller, at, argument_count, room: MAX_INSTRUCTIONS }.guarded_case(target);
+    case.is_some_and(|case| !matches!(case.action, Action::Invoke(_)))
+}

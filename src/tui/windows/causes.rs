@@ -3,9 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use super::list::{Content, ListWindow, Placement};
+use super::notice;
 use crate::diagnostics::{Cause, Chain, Scope};
 use crate::explore::{
-    Destination, Explain, Explanation, ListFindings, Located, Query, Sharpening, TryLayers,
+    Destination, Explain, Explanation, Findings, ListFindings, Located, Query, Sharpening,
+    TryLayers,
 };
 use crate::tui::command::{Command, Hint, Target};
 use crate::tui::control::Control;
@@ -69,9 +71,10 @@ fn explain(
     let request = Explain(doc.page.query.clone(), doc.site().origin);
     let task = Task::new(request, DOING, move |explanation, state| match explanation {
         Explanation::Chain(chain, root) => then(&chain, &root, state),
-        Explanation::Findings(found) if found.is_empty() => {
-            Some(Command::say("Nothing here is unstable, and the call tree has no findings."))
-        }
+        Explanation::Findings(found) if found.findings.is_empty() => Some(Command::say(format!(
+            "Nothing here is unstable, and there are no findings. {}",
+            checked(&found)[0]
+        ))),
         Explanation::Findings(found) => {
             Some(open_findings(&found, "Nothing here is unstable, but there is more: "))
         }
@@ -81,13 +84,11 @@ fn explain(
 
 fn list_findings(state: &State) -> Option<Command> {
     let request = ListFindings(state.doc.as_ref()?.page.query.clone(), Scope::default());
-    let task = Task::new(request, DOING, |found, _| {
-        Some(match found.is_empty() {
-            true => Command::say("No findings in the whole call tree."),
-            false => open_findings(&found, ""),
-        })
-    });
-    task.wait()
+    Task::new(request, DOING, |found, _| Some(open_findings(&found, ""))).wait()
+}
+
+fn checked(found: &Findings) -> Vec<String> {
+    view::coverage(&found.coverage, Scope::default())
 }
 
 fn go_to_root(chain: &Chain, root: &Query, _: &mut State) -> Option<Command> {
@@ -113,17 +114,26 @@ fn open_chain(chain: &Chain, root: &Query, state: &mut State) -> Option<Command>
     Some(ListWindow::new(&format!("Why {}", chain.question), rows, 0, causes).opened_by(WHY).open())
 }
 
-fn open_findings(found: &[Located], preamble: &str) -> Command {
-    let (mut rows, mut targets) = (Vec::new(), Vec::new());
-    for (index, Located { root, finding }) in found.iter().enumerate() {
-        for (nth, occurrence) in finding.occurrences.iter().enumerate() {
-            let lead = Row::of(Role::Dim, if nth == 0 { "" } else { "  also " });
-            rows.push(lead.then(view::occurrence(occurrence)));
-            targets.push((Destination::new(root, &occurrence.position), index));
-        }
+/// What was looked at is said under each finding, or else alone.
+fn open_findings(found: &Findings, preamble: &str) -> Command {
+    let count = view::finding_count(found.findings.len());
+    let title = format!("{preamble}{count} in the call tree");
+    let coverage = checked(found).join(" ");
+    if found.findings.is_empty() && found.notes.is_empty() {
+        return notice::open("No findings", &coverage);
     }
-    let roots = found.iter().map(|located| Root::of(&located.finding.cause)).collect();
-    let title = format!("{preamble}{} in the call tree", view::finding_count(found.len()));
+    let (mut rows, mut targets, mut roots) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, Located { root, finding }) in found.findings.iter().chain(&found.notes).enumerate()
+    {
+        match index < found.findings.len() {
+            true => rows.extend(view::occurrences(finding)),
+            false => rows.extend(view::note(finding)),
+        }
+        let places = finding.occurrences.iter().map(|it| Destination::new(root, &it.position));
+        targets.extend(places.map(|destination| (destination, index)));
+        roots.push(Root::of(&finding.cause));
+        roots[index].details.push(Row::of(Role::Dim, &coverage));
+    }
     ListWindow::new(&title, rows, 0, Causes { targets, roots, chain: None })
         .opened_by(FINDINGS)
         .open()

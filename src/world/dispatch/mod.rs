@@ -89,6 +89,15 @@ impl World {
         })
     }
 
+    /// The methods that overlap a call, of those whose declared signature is wanted. It needs no
+    /// fact about the others, so one that they hide is not dropped.
+    pub fn matches_among(&self, call: Ty, is_wanted: impl Fn(Ty) -> bool) -> Vec<Match> {
+        let (Ok(table), mut room) = (self.table(call), Room::new()) else { return Vec::new() };
+        let entries = table.candidates(&self.types, call, &mut room).iter();
+        let wanted = entries.filter(|entry| is_wanted(entry.signature));
+        wanted.filter_map(|&entry| self.match_entry(entry, call)).collect()
+    }
+
     fn scan(&self, call: Ty, limit: usize) -> Result<Matches, Unmatched> {
         let types = &self.types;
         let table = self.table(call)?;

@@ -1,0 +1,210 @@
+//! The one walk of the program that runs.
+//!
+//! From each statement that runs, it goes on to the callees that inference entered, to the further
+//! methods of `program`, and to the wider code that Julia compiles for a callee that it does not
+//! inline. A library's method behind a dynamic call is not entered, since it is compiled for types
+//! that are not known. The deepest loops come first, so a frame is met where it costs most.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::FxHashMap;
+
+use super::contexts::{Context, ContextId, Way};
+use super::coverage::Coverage;
+use super::finding::Scope;
+use super::kind::Symptom;
+use super::kinds::{abstract_element, dynamic_call};
+use super::point::{Point, PointId};
+use super::program::{self, Further};
+use super::runs;
+use super::tracer::{Tracer, open_splat};
+use crate::infer::{FrameId, Inferred, Passing, Target};
+use crate::ir::Op;
+use crate::listing::Stability;
+use crate::world::{Match, names};
+
+/// Up to this depth, a frame is walked again when it is met deeper in loops than before.
+const DEEPEST_LOOPS: usize = 16;
+
+/// A statement that runs and has a symptom.
+pub struct Visit<'v, 'a> {
+    pub point: Point<'a>,
+    pub symptom: &'v dyn Symptom,
+    /// The depth of the innermost context above it that calls by dispatch or starts a task. Below
+    /// there, the code is compiled for the types that it really gets.
+    pub barrier: Option<usize>,
+}
+
+pub fn walk<'a>(
+    tracer: &Tracer<'a>,
+    root: Context<'a>,
+    scope: Scope,
+    mut visit: impl FnMut(Visit<'_, 'a>),
+) -> Coverage {
+    let (pending, deepest, passed, coverage) = Default::default();
+    let mut walk = Walk { scope, pending, queued: 0, deepest, passed, coverage };
+    walk.enqueue(root, None);
+    walk.enqueue_compiled(root, None);
+    while let Some((context, barrier)) = walk.next(root) {
+        let (Coverage { own_methods, library_methods, .. }, frame) =
+            (&mut walk.coverage, context.frame());
+        if context.is_own() { own_methods } else { library_methods }.insert(frame.instance.method);
+        for (point, inferred) in runs::statements(context, scope.error_paths) {
+            let symptom = tracer.symptom(point);
+            if let Some(symptom) = symptom.as_deref() {
+                visit(Visit { point, symptom, barrier });
+            }
+            let skips_failures = symptom.is_some_and(|it| it.covers_failing_callees());
+            walk.statement(point, inferred, barrier, skips_failures);
+        }
+    }
+    walk.coverage.include(Coverage::default());
+    walk.coverage
+}
+
+type Barrier = Option<usize>;
+
+/// Contexts with the same key have the same findings. An abstract argument, or a container of
+/// abstract elements, may have another root at each call that passes it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+struct Key {
+    frame: u32,
+    guide: Option<u32>,
+    container: Option<(u32, usize)>,
+    abstract_call: Option<(u32, usize)>,
+}
+
+struct Walk {
+    scope: Scope,
+    /// By the depth in loops, then the earliest first.
+    pending: BinaryHeap<(usize, Reverse<usize>, Key, ContextId, Barrier)>,
+    queued: usize,
+    /// The depth in loops at which each is walked.
+    deepest: FxHashMap<Key, usize>,
+    /// The user's functions that were handed to unseen code. They are walked last, unless they
+    /// have been met with better types by then.
+    passed: Vec<(PointId, Match)>,
+    coverage: Coverage,
+}
+
+impl Walk {
+    fn next<'a>(&mut self, Context { calls, .. }: Context<'a>) -> Option<(Context<'a>, Barrier)> {
+        loop {
+            while let Some((loops, _, key, id, barrier)) = self.pending.pop() {
+                if self.deepest[&key] == loops {
+                    return Some((calls.context(id), barrier));
+                }
+            }
+            let (point, method) = self.passed.pop()?;
+            let Point { context, at } = calls.point(point);
+            if !self.coverage.own_methods.contains(&method.method) {
+                match context.enter_late(at, &method, Passing::Unknown, Way::Dispatch) {
+                    Some(inner) => self.enqueue(inner, Some(context.depth())),
+                    None => self.give_up(context, &method),
+                }
+            }
+        }
+    }
+
+    fn statement(
+        &mut self,
+        point: Point,
+        inferred: Inferred,
+        barrier: Barrier,
+        skips_failures: bool,
+    ) {
+        let (context, behind) = (point.context, Some(point.context.depth()));
+        // A splat of unknown length picks its method at run time too.
+        let is_direct = |target: &Target| point.resolves(target) && open_splat(point).is_none();
+        let mut is_open = program::calls_in_other_world(point);
+        for callee in inferred.callees() {
+            if skips_failures && callee.target.result.is_bottom() {
+                continue;
+            }
+            let is_direct = is_direct(callee.target);
+            let inner = context.enter(point.at, callee);
+            let is_entered = is_direct || program::is_own(context, &callee.target.matched);
+            is_open |= !is_entered && callee.passing != Passing::Unknown;
+            match inner.filter(|_| is_entered) {
+                // What wide code calls by dispatch, or as the exact code does, is walked from there.
+                Some(inner) if context.is_wide() && !(is_direct && inner.is_wide()) => {}
+                Some(inner) if !is_direct => {
+                    self.enqueue(inner, behind);
+                    self.enqueue_compiled(inner, behind);
+                }
+                Some(inner) => {
+                    self.enqueue(inner, barrier);
+                    if !point.inlines(callee.target) {
+                        self.enqueue_compiled(inner, barrier);
+                    }
+                }
+                None => {}
+            }
+        }
+        if context.is_wide() {
+            return;
+        }
+        let Further { contexts, failed, is_open: has_others } =
+            program::further(point, self.scope.libraries);
+        for (inner, target) in contexts {
+            let barrier = if target.is_some_and(is_direct) { barrier } else { behind };
+            self.enqueue(inner, barrier);
+            self.enqueue_compiled(inner, barrier);
+        }
+        failed.iter().for_each(|method| self.give_up(context, method));
+        if is_open || has_others {
+            let passed = program::passed_functions(point);
+            self.passed.extend(passed.into_iter().map(|method| (point.id(), method)));
+            self.coverage.open_calls.extend(point.is_own().then(|| point.place()));
+        }
+        if !point.is_own() && dynamic_call::is_at(point, inferred) {
+            self.coverage.library_calls.insert((context.frame().instance.method, point.at));
+        }
+        if let Op::Foreign(foreign) = &point.statement().op {
+            let name = foreign.name.map_or("", |name| point.types().text(name));
+            self.coverage.foreign.insert(name.to_owned());
+        }
+    }
+
+    /// Only in the user's own methods can the signature be changed.
+    fn enqueue_compiled(&mut self, exact: Context, barrier: Barrier) {
+        let is_wanted = self.scope.libraries || exact.owns_module(exact.frame().method.module);
+        if is_wanted && let Some(wide) = exact.compiled() {
+            self.enqueue(wide, barrier);
+        }
+    }
+
+    fn enqueue(&mut self, context: Context, barrier: Barrier) {
+        let (key, loops) = (key(context), context.loop_depth().min(DEEPEST_LOOPS));
+        let is_recursive = || {
+            let mut callers = context.at(0).outwards().skip(1);
+            callers.any(|call| call.context.frame_id() == context.frame_id())
+        };
+        if self.deepest.get(&key).is_none_or(|&known| known < loops && !is_recursive()) {
+            self.deepest.insert(key, loops);
+            self.pending.push((loops, Reverse(self.queued), key, context.id(), barrier));
+            self.queued += 1;
+        }
+    }
+
+    fn give_up(&mut self, context: Context, method: &Match) {
+        self.coverage.uninferred.insert(names::call(context.types(), method.signature));
+    }
+}
+
+fn key(inner: Context) -> Key {
+    let call = inner.caller().map(|(call, _)| call);
+    let site = |call: Point| (call.context.frame_id().number(), call.at);
+    let passes_container = |call: &Point| {
+        call.operands().iter().any(|it| abstract_element::holds_unstable(call.context, it.ty()))
+    };
+    let mut arguments = inner.frame().arguments.iter();
+    let is_abstract = arguments.any(|&it| Stability::of(inner.types(), it) == Stability::Unstable);
+    Key {
+        frame: inner.frame_id().number(),
+        guide: inner.guide().map(FrameId::number),
+        container: call.map(Point::nearest_own).filter(passes_container).map(site),
+        abstract_call: call.filter(|_| is_abstract).map(site),
+    }
+}
