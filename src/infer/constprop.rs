@@ -58,7 +58,7 @@ impl Interpreter<'_> {
                         target.specialized = self.specialize(site, &edge, &method, arguments);
                     }
                 }
-                Some(Folded::Threw) => {
+                Some(Folded::Threw(_)) => {
                     outcome = Outcome::new(Elem::BOTTOM, self.refined_effects(&edge))
                 }
                 None => {

@@ -135,7 +135,8 @@ impl Facts for Reader {
         self.fetch(types, request.method(method).values(call), |terms, items| {
             match items.atom()? {
                 "returned" => terms.value(items).map(Folded::Returned),
-                "threw" => Ok(Folded::Threw),
+                "threw" if items.is_empty() => Ok(Folded::Threw(None)),
+                "threw" => terms.symbol(items).map(|name| Folded::Threw(Some(name))),
                 other => Err(Node::Atom(other).unexpected("an outcome")),
             }
         })

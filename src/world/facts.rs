@@ -140,7 +140,8 @@ pub enum Global {
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Folded {
     Returned(Val),
-    Threw,
+    /// With the name of the exception's type, which older captures lack.
+    Threw(Option<Sym>),
 }
 
 #[derive(Clone, Debug)]

@@ -7,6 +7,7 @@ mod check;
 mod commands;
 #[cfg(feature = "julia-tests")]
 mod editing;
+mod errors;
 mod install;
 #[cfg(feature = "julia-tests")]
 mod live;

@@ -5,7 +5,9 @@ pub mod abstract_element;
 mod abstract_field;
 mod captured_variable;
 mod caught_exception;
+mod certain_error;
 pub mod dynamic_call;
+mod maybe_undefined;
 pub mod merged_branches;
 pub mod missing_fact;
 mod no_method;
@@ -30,12 +32,15 @@ use super::kind::Kind;
 /// Where two kinds would claim the same statement or root, the earlier has it.
 pub const ALL: &[Kind] = &[
     undefined_name::KIND,
+    maybe_undefined::KIND,
     captured_variable::KIND,
     unchecked::KIND,
+    certain_error::KIND,
     no_method::KIND,
     dynamic_call::KIND,
     runtime_type::KIND,
     unmatched_case::KIND,
+    certain_error::IN_ONE_CASE,
     small_union::KIND,
     unspecialized_argument::KIND,
     unknown_length_splat::KIND,

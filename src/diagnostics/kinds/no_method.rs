@@ -1,7 +1,12 @@
 //! A call that no method matches, whatever its arguments hold.
 
 use super::prelude::*;
+use crate::diagnostics::failure::split_keywords;
+use crate::diagnostics::guards;
 use crate::infer::{Inferred, Remark};
+use crate::ir::Operand;
+use crate::types::{Module, Ty};
+use crate::world::names;
 
 pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
 pub const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Error, name: "no-method" };
@@ -29,17 +34,28 @@ impl Symptom for NoMethod {
     }
 
     /// Libraries have paths that fail for some types and are never taken with them. A missing
-    /// method counts if the user's call cannot succeed, or if it is wanted of the user's own type
-    /// other than to reduce an empty collection.
+    /// method counts if the user's call cannot succeed, or if it is wanted of the user's own type.
+    /// One that reduces an empty collection counts only if the collection is sure to be empty.
     fn is_reported(&self, point: Point, _: Scope) -> bool {
-        let (types, signature) = (point.types(), point.signature());
+        let (types, signature, own) = (point.types(), point.signature(), point.nearest_own());
         let arguments = types.tuple_parts(signature).map_or(&[][..], |parts| parts.leading);
         let mut library = point.outwards().take_while(|point| !point.is_own());
-        point.nearest_own().result().is_bottom()
-            || (types.is_dispatch_tuple(signature)
-                && arguments.iter().any(|&ty| point.context.owns_type(ty))
-                && !library
-                    .any(|it| types.text(it.context.frame().method.name).ends_with("reduce_empty")))
+        let counts = if library.any(|it| it.function_name().ends_with("reduce_empty")) {
+            own.result().is_bottom() && own.operands().iter().any(|it| it.ty() == Ty::EMPTY_TUPLE)
+        } else {
+            own.result().is_bottom()
+                || (types.is_dispatch_tuple(signature)
+                    && arguments.iter().any(|&ty| point.context.owns_type(ty)))
+        };
+        counts && !guards::is_guarded(point, None)
+    }
+
+    fn adjust(&self, point: Point, _: &Cause, occurrence: &mut Occurrence) {
+        let origin = origin(point);
+        (occurrence.place, occurrence.position) = (origin.place(), origin.position());
+        if origin != point {
+            occurrence.message += &format!(", inside {}", origin.function_name());
+        }
     }
 
     fn covers_failing_callees(&self) -> bool {
@@ -57,10 +73,49 @@ impl Root for NoMethod {
             Ok(matches) if matches.ambiguous => format!("the methods for {text} are ambiguous"),
             _ => format!("{name} has no method for these types"),
         };
-        Cause::new(SYMPTOM.name, &name, call.nearest_own().place())
-            .saying(message, format!("Pass other arguments, or define {text}."))
+        Cause::new(SYMPTOM.name, &name, origin(call).place())
+            .saying(message, advice(call))
             .with_related(call.context.calls.sources.methods(nearest.into_iter().flatten()))
             .identified_by(text)
             .into()
+    }
+}
+
+/// The user's statement that is to blame. A constructor that converts its argument is not.
+fn origin(call: Point<'_>) -> Point<'_> {
+    let (own, types) = (call.nearest_own(), call.types());
+    let frame = own.context.frame();
+    let is_conversion = types.type_parameter(types.unwrap(frame.arguments[0].ty())).is_some()
+        && matches!(own.written(0), Some(Operand::Global(Module::BASE, _)))
+        && own.function_name() == "convert"
+        && frame.line(own.at) == frame.method.line;
+    let caller = own.context.caller().filter(|_| is_conversion);
+    caller.map_or(own, |(caller, _)| caller.nearest_own())
+}
+
+/// To define a method of another's function for another's types is piracy.
+fn advice(call: Point) -> String {
+    let (types, own) = (call.types(), origin(call));
+    let signature = split_keywords(types, call.signature()).map_or(call.signature(), |it| it.1);
+    let arguments = types.tuple_parts(signature).map_or(&[][..], |parts| parts.leading);
+    // A closure's type has no name to define a method for.
+    let is_nameable = |ty: Ty| types.type_parameter(ty).is_some() || !types.show(ty).contains('#');
+    if arguments.iter().any(|&ty| call.context.owns_type(ty) && is_nameable(ty)) {
+        return format!("Pass other arguments, or define {}.", names::call(types, signature));
+    }
+    match *arguments {
+        [_, target, given]
+            if call.function_name() == "convert"
+                && let Some(wanted) = types.type_parameter(target) =>
+        {
+            let number = types.wrapper(types.name_in(Module::CORE, "Number"));
+            let is_parsed =
+                given == Ty::STRING && types.is_concrete(wanted) && types.subtype(wanted, number);
+            let wanted = types.show(wanted);
+            let example =
+                if is_parsed { format!(", as in `parse({wanted}, text)`") } else { String::new() };
+            format!("Give it a value of type {wanted}{example}.")
+        }
+        _ => format!("Pass {} arguments of other types.", own.function_name()),
     }
 }

@@ -1,9 +1,8 @@
-//! A global or a variable is read, and nothing gives it a value.
+//! A global is read, and nothing gives it a value.
 
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
-use crate::diagnostics::runs::is_empty_box_error;
 use crate::infer::{FrameId, Inferred};
 use crate::ir::{Op, Operand};
 use crate::types::{Memo, Module, Sym};
@@ -19,15 +18,9 @@ struct UndefinedName(Sym);
 #[derive(Default)]
 struct Tests(Memo<FrameId, Rc<FxHashMap<Sym, usize>>>);
 
-fn symptom(_: &Tracer, point: Point, inferred: Inferred) -> Option<Box<dyn Symptom>> {
-    let mut operands = point.statement().op.operands().iter().zip(inferred.operands);
-    let direct = operands.find_map(|(&operand, elem)| match operand {
+fn symptom(_: &Tracer, point: Point, _: Inferred) -> Option<Box<dyn Symptom>> {
+    let direct = point.statement().op.operands().iter().find_map(|&operand| match operand {
         Operand::Global(module, name) if is_undefined(point, module, name) => Some(name),
-        Operand::Slot(slot)
-            if elem.is_bottom() && !is_empty_box_error(point.context.frame(), point.at) =>
-        {
-            point.context.variable_name(slot).map(|name| point.types().sym(name))
-        }
         _ => None,
     });
     let qualified = point.global_read().filter(|&(module, name)| is_undefined(point, module, name));
@@ -56,10 +49,8 @@ fn is_tested(Point { context, at }: Point, name: Sym) -> bool {
 }
 
 fn names_tested(point: Point) -> Vec<Sym> {
-    let slots = &point.context.frame().code.body.slots;
     match point.statement().op {
         Op::IsDefined(Operand::Global(_, name)) => vec![name],
-        Op::IsDefined(Operand::Slot(slot)) => vec![slots[slot.index()].name],
         Op::Call(_) if matches!(&*point.function_name(), "isdefined" | "isdefinedglobal") => point
             .operands()
             .iter()

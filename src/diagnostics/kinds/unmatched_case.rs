@@ -44,12 +44,15 @@ fn symptom<'a>(
 }
 
 impl UnmatchedCase {
-    /// `nothing` and `missing` are mostly ruled out by something that inference cannot see.
     fn has_absent_argument(&self, types: &Types) -> bool {
-        let missing = types.name_in(Module::BASE, "Missing");
         let arguments = types.tuple_parts(self.0).map_or(&[][..], |parts| parts.leading);
-        arguments.iter().any(|&ty| ty == Ty::NOTHING || type_name(types, ty) == Some(missing))
+        arguments.iter().any(|&ty| is_absent(types, ty))
     }
+}
+
+/// `nothing` and `missing` are mostly ruled out by something that inference cannot see.
+pub fn is_absent(types: &Types, ty: Ty) -> bool {
+    ty == Ty::NOTHING || type_name(types, ty) == Some(types.name_in(Module::BASE, "Missing"))
 }
 
 impl Symptom for UnmatchedCase {

@@ -263,7 +263,7 @@ impl<'a> Rules<'a> {
         let function = self.function(primitive)?;
         match self.world.fold(&[&[function], arguments].concat(), None) {
             Some(Folded::Returned(val)) => Some(self.lattice.constant(val)),
-            Some(Folded::Threw) => Some(Elem::BOTTOM),
+            Some(Folded::Threw(_)) => Some(Elem::BOTTOM),
             None => {
                 self.remarks
                     .add(Remark::MissingFact(format!("the value of `{}`", primitive.name())));

@@ -189,7 +189,8 @@ end
     catch thrown
         # Running out of stack or memory does not show that the call always throws.
         (thrown isa StackOverflowError || thrown isa OutOfMemoryError) && rethrow()
-        return put(" threw")
+        put(" threw")
+        return put_symbol((typeof(thrown)::DataType).name.name)
     end
     put(" returned")
     return put_term(result)

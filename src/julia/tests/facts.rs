@@ -226,7 +226,8 @@ fn expansions(world: &World) {
 fn folds(world: &World) {
     let types = &world.types;
     let [zero, one, two] = [0, 1, 2].map(|n| types.int(n));
-    assert_eq!(world.fold(&[base(world, "div"), one, zero], None), Some(Folded::Threw));
+    let threw = Folded::Threw(Some(world.types.sym("DivideError")));
+    assert_eq!(world.fold(&[base(world, "div"), one, zero], None), Some(threw));
     assert_eq!(run(world, &[base(world, "+"), one, one]), two);
     let least_specific = methods_of(world, "pick").pop();
     let invoked = world.fold(&[constant(world, "pick"), one, one], least_specific);

@@ -21,6 +21,7 @@ pub struct Rulebook {
     pub types: TypeRules,
     pub prices: Prices,
     pub error_paths: ErrorPaths,
+    pub errors: Errors,
     /// Whether inference knows what each statement may throw. If not, every handler is reached,
     /// catches anything, and leaves its method able to throw.
     pub infers_exceptions: bool,
@@ -89,6 +90,17 @@ pub struct Limits {
     pub splat_items: usize,
 }
 
+/// How the runtime answers a mistake.
+#[derive(Debug)]
+pub struct Errors {
+    /// The exception for a field that a type lacks.
+    pub no_field: &'static str,
+    /// The exception for a value that does not fit a global's declared type.
+    pub global_type: &'static str,
+    /// Whether a constant takes a new value of its own type, with only a warning.
+    pub replaces_constants: bool,
+}
+
 /// What becomes of the calls that can only lead to a `throw`.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum ErrorPaths {
@@ -143,6 +155,11 @@ pub const JULIA_1_11: Rulebook = Rulebook {
     types: TypeRules { mutation_free: &[Ty::TYPEOF_VARARG], ..TypeRules::SINCE_1_12 },
     prices: prices::JULIA_1_11,
     error_paths: ErrorPaths::InferredWhileFoldable,
+    errors: Errors {
+        no_field: "ErrorException",
+        global_type: "ErrorException",
+        replaces_constants: true,
+    },
     narrows_on_success: false,
     tracks_definedness: false,
     tests_bool_arguments: false,
@@ -167,6 +184,7 @@ pub const JULIA_1_12: Rulebook = Rulebook {
     types: TypeRules::SINCE_1_12,
     prices: prices::JULIA_1_12,
     error_paths: ErrorPaths::Inferred,
+    errors: Errors { no_field: "FieldError", global_type: "TypeError", replaces_constants: false },
     infers_exceptions: true,
     has_ub_effect: true,
     refines_effects: true,
