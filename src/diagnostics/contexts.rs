@@ -46,6 +46,7 @@ struct Node {
     frame: FrameId,
     entry: Option<Entry>,
     /// A module of the first package on the path. Any other package is one that it depends on.
+    /// An installed package counts only if the root is in it.
     package: Option<Module>,
     is_own: bool,
     depth: usize,
@@ -141,7 +142,9 @@ impl<'a> CallTree<'a> {
     fn add(&self, frame: FrameId, entry: Option<Entry>, wide: Option<Wide>) -> ContextId {
         let (method, types) = (&self.tree.frame(frame).method, &self.tree.analysis.world.types);
         let caller = entry.map(|entry| &self.nodes[entry.call.context.0]);
-        let is_package = method.is_users && !is_within(types, method.module, Module::MAIN);
+        let is_package = method.is_users
+            && !is_within(types, method.module, Module::MAIN)
+            && (caller.is_none() || !method.is_installed);
         let package = caller.and_then(|it| it.package).or(is_package.then_some(method.module));
         let is_own = caller.is_none() || is_owned(types, method.module, package);
         let (id, depth) = (ContextId(self.nodes.len()), caller.map_or(0, |it| it.depth + 1));

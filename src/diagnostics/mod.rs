@@ -5,6 +5,7 @@
 //! with all of its symptoms. Each kind of symptom or cause is a file in `kinds/`, which detects
 //! it in inferred code and, where the text can show it, in a pasted listing.
 
+mod advice;
 mod barrier;
 mod chain;
 mod check;
@@ -18,13 +19,16 @@ mod guards;
 mod kind;
 mod kinds;
 mod loops;
+mod lowered;
 pub mod paste;
 mod point;
 mod printed;
 mod program;
 mod reaching;
 mod runs;
+mod sharing;
 mod source;
+mod stored;
 mod trace;
 mod tracer;
 mod unassigned;

@@ -24,6 +24,7 @@ const SESSION: &str = concat!(
 const SESSION_START: &str = concat!("module Session\n", include_str!("server/session/options.jl"));
 
 pub const SOURCES: &str = include_str!("server/session/sources.jl");
+const DECLARATIONS: &str = include_str!("server/session/declarations.jl");
 const REFERENCE: &str = include_str!("server/session/reference.jl");
 const SAMPLE: &str = include_str!("server/session/sample.jl");
 const FILES: &str = include_str!("server/session/files.jl");
@@ -37,7 +38,8 @@ pub const CALL_TEXT: &str = include_str!("server/session/call_text.jl");
 /// the start would delay the first screen.
 const PARTS: &[(&str, &[&str])] = &[
     ("source", &[SOURCES]),
-    ("declarations", &[SOURCES, include_str!("server/session/declarations.jl")]),
+    ("declarations", &[SOURCES, DECLARATIONS]),
+    ("holding", &[SOURCES, DECLARATIONS]),
     ("elements", &[REFERENCE]),
     ("reference", &[REFERENCE, include_str!("server/session/listings.jl")]),
     ("installation", &[SAMPLE]),

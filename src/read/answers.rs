@@ -12,8 +12,8 @@ use crate::types::{
     Definition, Definitions, Field, FunctionInfo, Module, Shape, Sym, Ty, TypeName, Types, Val,
 };
 use crate::world::{
-    ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, Release, SourceLine,
-    TableEntry,
+    ConstProp, Expansion, Facts, Folded, Global, Holding, Method, MethodId, Reference, Release,
+    SourceLine, TableEntry,
 };
 
 const CONST_FIELD: u8 = 1;
@@ -186,6 +186,13 @@ impl Facts for Reader {
         })
     }
 
+    fn holding(&self, types: &Types, module: Module, name: Sym) -> Option<Holding> {
+        let mut request = RequestLine::new(types, "holding");
+        self.fetch(types, request.module(module).symbol(name), |terms, items| {
+            Ok(Holding { owner: terms.module(items)?, ty: terms.ty(items)? })
+        })
+    }
+
     fn reference(&self, types: &Types, id: MethodId, signature: Ty) -> Option<Reference> {
         let mut request = RequestLine::new(types, "reference");
         self.fetch(types, request.method(id).ty(signature), |terms, items| {
@@ -221,6 +228,7 @@ fn method(terms: &mut Terms, items: &mut Items) -> Parsed<Method> {
         signature,
         argument_count,
         is_users: has("users"),
+        is_installed: has("installed"),
         is_vararg: has("vararg"),
         is_generated: has("generated"),
         is_opaque_closure: has("opaque_closure"),

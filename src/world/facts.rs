@@ -64,6 +64,9 @@ pub trait Facts: Definitions {
         field: Option<Sym>,
     ) -> Option<Vec<SourceLine>>;
 
+    /// Where a global variable is defined, and what it holds now. Only advice may use it.
+    fn holding(&self, types: &Types, module: Module, name: Sym) -> Option<Holding>;
+
     /// Julia's own inference of a method, to be shown beside ours and never used by it.
     fn reference(&self, types: &Types, method: MethodId, signature: Ty) -> Option<Reference>;
 
@@ -85,6 +88,8 @@ pub struct Method {
     pub line: u32,
     /// Whether it is defined outside Julia's own Core, Base and standard libraries.
     pub is_users: bool,
+    /// Whether it is in a package that Pkg has installed, and that the user so cannot edit.
+    pub is_installed: bool,
     /// Its outer `where`s are the static parameters, outermost first.
     pub signature: Ty,
     /// Counts the function itself, and a trailing vararg as one.
@@ -135,6 +140,14 @@ pub enum Global {
         is_assigned: bool,
     },
     Undefined,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Holding {
+    /// Not the module that reads it, if that one imports it.
+    pub owner: Module,
+    /// The type of its value, or `Union{}` if it has none.
+    pub ty: Ty,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 pub use callable::{Callable, Special};
 pub use dispatch::{ArgumentTypes, Match, Matches, Unmatched};
 pub use facts::{
-    ConstProp, Expansion, Facts, Folded, Global, Method, MethodId, Reference, SourceLine,
+    ConstProp, Expansion, Facts, Folded, Global, Holding, Method, MethodId, Reference, SourceLine,
     TableEntry,
 };
 pub use release::{Release, Support};

@@ -25,8 +25,9 @@
 //! | `paste` | `warntype` or `typed`: Julia's listing is checked in place of the program |
 //! | `keys` | for advice that only the explorer gives, the keys that show it |
 //!
-//! Each version of a program is a module of one file, so one Julia is captured and one runs them.
+//! Each version of a program is a module of one file, so that a few Julias serve for all.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::fs;
 use std::path::Path;
@@ -85,27 +86,48 @@ impl Version {
         format!("outcome({}, :({}))", self.module, self.get("run").unwrap_or(self.plain_call()))
     }
 
-    /// Runs rlyeh on the listing or on the capture.
-    fn ask(&self, folder: &Path, is_pasted: bool, command: &[&str]) -> Run {
-        let name = if is_pasted { format!("{}.txt", self.module) } else { "all.jlir".to_owned() };
-        let (input, call) = (folder.join(name), self.call());
-        let mut arguments = [command, &[input.to_str().unwrap()]].concat();
-        arguments.extend((!is_pasted).then_some(&*call));
-        run(&arguments)
+    fn listing_file(&self, folder: &Path) -> String {
+        folder.join(format!("{}.txt", self.module)).to_str().unwrap().to_owned()
     }
 
-    fn findings(&self, folder: &Path, is_pasted: bool) -> Vec<Value> {
-        let command: Vec<_> =
-            ["check", "--format=json"].into_iter().chain(self.all("option")).collect();
-        let run = self.ask(folder, is_pasted, &command);
-        assert!(run.status < 2, "{}: {}{}", self.code, run.out, run.err);
-        run.objects()[0]["findings"].as_array().unwrap().clone()
+    fn check(&self) -> Vec<&str> {
+        ["check", "--format=json"].into_iter().chain(self.all("option")).collect()
+    }
+
+    fn findings(&self, folder: &Path, checked: &Checked) -> Vec<Value> {
+        let of_listing = || {
+            let run = run(&[&self.check()[..], &[&self.listing_file(folder)]].concat());
+            run.objects().pop().expect(&run.err)
+        };
+        let object = checked.get(&self.call()).cloned().unwrap_or_else(of_listing);
+        object["findings"].as_array().unwrap_or_else(|| panic!("{object}")).clone()
     }
 
     fn screen(&self, folder: &Path, keys: &str) -> String {
+        let input = match self.get("paste") {
+            Some(_) => vec![self.listing_file(folder)],
+            None => vec!["all.jl".to_owned(), self.call(), "--no-reference".to_owned()],
+        };
         let command = ["render", "--size=600x60", "--keys", keys];
-        self.ask(folder, self.get("paste").is_some(), &command).success()
+        run_in(folder, Command::new(BINARY).args(command).args(input)).success()
     }
+}
+
+/// What `check` says of each call.
+type Checked = BTreeMap<String, Value>;
+
+/// One Julia for each set of options.
+fn check_all<'a>(folder: &Path, versions: impl Iterator<Item = &'a Version>) -> Checked {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for version in versions.filter(|it| it.listing().is_empty()) {
+        groups.entry(version.check()).or_default().push(version.call());
+    }
+    let check = |(command, calls): (Vec<&str>, Vec<String>)| {
+        let run = run_in(folder, Command::new(BINARY).args(command).arg("all.jl").args(&calls));
+        assert_eq!(run.objects().len(), calls.len(), "{}", run.err);
+        calls.into_iter().zip(run.objects())
+    };
+    groups.into_iter().flat_map(check).collect()
 }
 
 struct Case {
@@ -116,7 +138,7 @@ struct Case {
 
 impl Case {
     /// What is wrong with the advice that is given before the change.
-    fn misadvice(&self, folder: &Path, program: &str) -> Option<String> {
+    fn misadvice(&self, folder: &Path, checked: &Checked, program: &str) -> Option<String> {
         let before = &self.before;
         let (kind, name) = before.get("cause").unwrap().split_once(' ').unwrap();
         assert!(before.get("advice").is_some(), "{}", self.title);
@@ -125,7 +147,7 @@ impl Case {
             let is_shown = before.all("advice").chain([kind]).all(|words| screen.contains(words));
             return (!is_shown).then(|| screen.split_whitespace().collect::<Vec<_>>().join(" "));
         }
-        let findings = before.findings(folder, before.get("paste").is_some());
+        let findings = before.findings(folder, checked);
         let is_expected = |cause: &&Value| {
             let has = |key| before.all(key).all(|it| cause[key].as_str().unwrap().contains(it));
             let line = program.lines().nth(cause["line"].as_u64().unwrap() as usize - 1);
@@ -139,13 +161,13 @@ impl Case {
 
     /// What is still found after the change. The explorer explains even a value that does no
     /// harm, so for its advice on a program Julia's own listing is the judge.
-    fn remainder(&self, folder: &Path) -> Option<String> {
+    fn remainder(&self, folder: &Path, checked: &Checked) -> Option<String> {
         let after = &self.after;
         if let (Some(keys), Some(_)) = (after.get("keys"), after.get("paste")) {
             let screen = after.screen(folder, keys);
             return after.all("advice").any(|words| screen.contains(words)).then_some(screen);
         }
-        let findings = after.findings(folder, !after.listing().is_empty());
+        let findings = after.findings(folder, checked);
         (!findings.is_empty()).then(|| format!("after: {}", summary(&findings)))
     }
 }
@@ -177,11 +199,11 @@ fn cases() -> Vec<Case> {
 }
 
 /// Runs in the folder, where it finds the package `Tables` as if Pkg had installed it.
-fn run_in(folder: &Path, command: &mut Command) -> String {
+fn run_in(folder: &Path, command: &mut Command) -> Run {
     let depots = std::env::var("JULIA_DEPOT_PATH").unwrap_or_default();
     command.env("JULIA_DEPOT_PATH", format!("{depots}:{FOLDER}/depot"));
     command.env("JULIA_LOAD_PATH", format!("{FOLDER}/depot/packages:@stdlib"));
-    Run::of(command.current_dir(folder)).success()
+    Run::of(command.current_dir(folder))
 }
 
 #[test]
@@ -200,16 +222,20 @@ fn following_the_advice_cures_the_finding_and_keeps_the_result() {
     fs::write(folder.join("run.jl"), script).unwrap();
 
     let julia = std::env::var("JULIA").unwrap_or("julia".into());
-    let verdicts = run_in(folder, Command::new(julia).args(["--startup-file=no", "run.jl"]));
+    let verdicts =
+        run_in(folder, Command::new(julia).args(["--startup-file=no", "run.jl"])).success();
     let verdicts: Vec<_> = verdicts.lines().filter_map(|it| it.strip_prefix("verdict ")).collect();
     assert_eq!(verdicts.len(), cases.len());
-    let capture = ["capture", "all.jl", "--no-reference", "--output=all.jlir"];
-    run_in(folder, Command::new(BINARY).args(capture).args(versions.map(Version::call)));
+    let checked = check_all(folder, versions);
 
     let mut failures = String::new();
     for (case, verdict) in cases.iter().zip(verdicts) {
         let difference = (verdict != "right").then(|| verdict.to_owned());
-        for fault in [case.misadvice(folder, &program), case.remainder(folder), difference] {
+        for fault in [
+            case.misadvice(folder, &checked, &program),
+            case.remainder(folder, &checked),
+            difference,
+        ] {
             failures.extend(fault.map(|fault| format!("{}\n    {fault}\n", case.title)));
         }
     }

@@ -33,7 +33,8 @@ fn describe(Point { context, .. }: Point, slot: Slot) -> Cause {
     let advice = match context.caller() {
         None => "Name concrete types in the call: Julia compiles a method for those it gets.",
         Some(_) => {
-            "The method is not inferred for the types that it gets: see its `@nospecialize`."
+            "The method is not inferred for the types that it gets. If it is yours, remove its \
+             `@nospecialize`."
         }
     };
     Cause::new(NAME, name, context.place(0))
@@ -44,5 +45,8 @@ fn printed_root(end: TrailEnd) -> Option<Cause> {
     let (slot, code) = (end.argument?, end.row.code);
     let (name, ty) = (code.variable_name(slot), code.listing.type_of(Operand::Slot(slot))?);
     let message = format!("{name} is {} when the listing starts", escaped(&ty.text));
-    Some(end.cause(NAME, &name).saying(message, "Look at what the caller passes."))
+    Some(
+        end.cause(NAME, &name)
+            .saying(message, "Print the listing for the concrete types that the caller passes."),
+    )
 }

@@ -4,6 +4,7 @@
 //! then followed back to where it was made.
 
 use super::prelude::*;
+use crate::diagnostics::advice::{is_julias, name_from};
 use crate::diagnostics::contexts::{Context, type_name};
 use crate::diagnostics::field::{Field, field_index};
 use crate::diagnostics::reaching::reaching;
@@ -12,7 +13,6 @@ use crate::ir::{Builtin, Op, Operand, Slot};
 use crate::lattice::Elem;
 use crate::listing::Stability;
 use crate::types::{Module, Sym, Ty, TypeName, Types};
-use crate::world::{Global, World};
 
 pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 const NAME: &str = "abstract-element";
@@ -73,26 +73,37 @@ fn storage_read(read: Point) -> Option<Ty> {
 impl Root for AbstractElement {
     fn describe(&self, read: Point) -> Rc<Cause> {
         let (types, (container, origin)) = (read.types(), origin(read, self.0));
+        let (own, name) =
+            (read.nearest_own(), name_from(&read.analysis().world, Module::MAIN, container));
         let (subject, place) = match origin {
-            Origin::Statement(point) => (None, Some(point.place())),
+            Origin::Statement(point) => (None, chooses_type(point).then(|| point.place())),
             Origin::Argument(context, slot) => {
                 let name = context.variable_name(slot).map(|it| format!("the argument {it}"));
                 (name, Some(context.place(0)))
             }
-            Origin::Field(field) => (Some(field.name(types)), field.declaration(read.context)),
+            Origin::Field(field) => {
+                (Some(field.name(types)), field.declaration(read.context).or(Some(own.place())))
+            }
             Origin::Global(module, name) => {
                 let declarations = read.context.calls.sources.declarations(module, name, None);
-                (Some(types.text(name).to_owned()), declarations.first().cloned())
+                let place = declarations.first().cloned().unwrap_or_else(|| own.place());
+                let holding = read.analysis().world.facts.holding(types, module, name);
+                let is_own = own.context.owns_module(holding.map_or(module, |it| it.owner));
+                (Some(types.text(name).to_owned()), is_own.then_some(place))
             }
         };
-        let name = name_from_main(&read.analysis().world, container);
+        let is_own = read.is_own() || passed(read, self.0).is_some();
+        let (place, advice) = match place.filter(|_| is_own) {
+            Some(place) => (place, advice(types, container)),
+            None => (own.place(), ASSERT.to_owned()),
+        };
         let subject = subject.as_deref().unwrap_or("the container");
-        Cause::new(NAME, &name, place.unwrap_or_else(|| read.nearest_own().place()))
+        Cause::new(NAME, &name, place)
             .saying(
                 format!(
                     "{subject} has the type {name}, whose elements are not of one concrete type"
                 ),
-                "Give it a concrete element type, or assert the type of what you take out.",
+                advice,
             )
             .into()
     }
@@ -112,21 +123,44 @@ fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
     row.calls_any(&["getindex", "arrayref", "memoryrefget", "iterate"]).then(|| {
         let name = row.value_name();
         let message = format!("the element {name} is {}", row.type_text());
-        end.cause(NAME, &name).saying(message, "Give the container a concrete element type.")
+        end.cause(NAME, &name).saying(message, "If you make the container, give it a concrete element type. If not, put `::T` after the \
+             read, where T is the element's concrete type.")
     })
 }
 
-/// Julia prints the module of a type that is not visible from `Main`.
-fn name_from_main(world: &World, ty: Ty) -> String {
-    let types = &world.types;
-    let hidden = type_name(types, ty).map(|name| types.name_parts(name)).filter(|parts| {
-        let is_alias = types.show_name(ty) != types.text(parts.name);
-        !is_alias && world.global(Module::MAIN, parts.name) == Some(Global::Undefined)
-    });
-    match hidden {
-        Some(parts) => format!("{}.{}", types.text(parts.module.0), types.show(ty)),
-        None => types.show(ty),
-    }
+/// Whether the statement that makes a container chooses its type. A package's function may choose
+/// for itself, while Base's go by their arguments, as `Dict()` and `[]` do.
+fn chooses_type(point: Point) -> bool {
+    let is_packages = |callee: Context| {
+        !callee.is_own() && !is_julias(point.types(), callee.frame().method.module)
+    };
+    let is_constructor =
+        point.function().is_some_and(|ty| point.types().type_parameter(ty).is_some());
+    let is_field = Field::read_at(point).is_some_and(|it| !point.context.owns_type(it.owner));
+    !is_field && (is_constructor || !point.callees().any(is_packages))
+}
+
+fn advice(types: &Types, container: Ty) -> String {
+    let (name, params) = types.as_data(container).unwrap_or((TypeName::ARRAY, &[]));
+    let is_unstable = |&ty: &Ty| Stability::of_type(types, ty) == Stability::Unstable;
+    let change = match params.iter().copied().find(is_unstable) {
+        _ if matches!(name, TypeName::TUPLE | TypeName::NAMED_TUPLE) => {
+            return "Go through it with `map` or `foreach`, which Julia unrolls, or index it with \
+                    constants."
+                .to_owned();
+        }
+        Some(Ty::FUNCTION) => {
+            return "Each function has a type of its own, so keep them in a tuple, and go through \
+                    it with `map` or `foreach`."
+                .to_owned();
+        }
+        Some(ty) => format!("the concrete type of its elements in place of {}", types.show(ty)),
+        None => "one concrete element type".to_owned(),
+    };
+    format!(
+        "Make it with {change}. If they differ in type, put `::T` after each one that you take \
+         out, where T is its concrete type."
+    )
 }
 
 /// The outermost argument of the library frames round `read` that has `element`, or any unstable
@@ -236,6 +270,9 @@ fn origin(read: Point<'_>, mut container: Ty) -> (Ty, Origin<'_>) {
             }
             _ => break,
         };
+        if let Some((module, name)) = qualified_global(point) {
+            return (container, Origin::Global(module, name));
+        }
         if let Some(field) = Field::read_at(point)
             && point.context.owns_type(field.owner)
             && field.declared_type(types).is_some_and(|ty| !types.is_var(ty))
@@ -258,4 +295,11 @@ fn origin(read: Point<'_>, mut container: Ty) -> (Ty, Origin<'_>) {
         }
     }
     (container, Origin::Statement(point.nearest_own()))
+}
+
+/// The global that `Module.name` reads.
+fn qualified_global(point: Point) -> Option<(Module, Sym)> {
+    let mut inside = point.callees().flat_map(Context::reached).map(|(point, _)| point);
+    let is_module = point.operands().get(1).is_some_and(|it| it.ty() == Ty::MODULE);
+    point.global_read().or_else(|| is_module.then(|| inside.find_map(Point::global_read))?)
 }

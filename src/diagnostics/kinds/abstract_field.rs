@@ -5,6 +5,7 @@ use super::unnarrowed_field;
 use crate::diagnostics::contexts::type_name;
 use crate::diagnostics::field::{Field, field_index};
 use crate::listing::Stability;
+use crate::types::{Ty, Types};
 
 pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 pub const NAME: &str = "abstract-field";
@@ -28,18 +29,19 @@ impl Root for AbstractField {
         }
         let (owner, name) = (field.owner_name(types), field.name(types));
         let ty = types.field_types(field.owner)[field.index];
-        let (verb, advice) = if !read.context.owns_type(field.owner) {
-            ("is declared", "Assert the type of the value, as in `value::Int`.".to_owned())
+        let is_own = read.context.owns_type(field.owner);
+        let (verb, advice) = if !is_own {
+            ("is declared", ASSERT.to_owned())
         } else if Stability::of_type(types, ty) == Stability::SmallUnion {
-            ("is declared", "Read it into a variable and test that before you use it.".to_owned())
+            let advice = "Read it into a variable, and test that with `isa` before you use it.";
+            ("is declared", advice.to_owned())
         } else if field.is_parameter(types) {
             ("is", format!("Make the {owner} with a concrete type for its parameter."))
         } else {
-            let advice =
-                format!("Give it a concrete type, or give {owner} a type parameter for it.");
-            ("is declared", advice)
+            ("is declared", redeclaration(types, field))
         };
-        let place = field.declaration(read.context).unwrap_or_else(|| read.nearest_own().place());
+        let declaration = is_own.then(|| field.declaration(read.context)).flatten();
+        let place = declaration.unwrap_or_else(|| read.nearest_own().place());
         let generic = type_name(types, field.owner).map_or(field.owner, |it| types.wrapper(it));
         Cause::new(NAME, &name, place)
             .saying(format!("{name} {verb} {}", types.show(ty)), advice)
@@ -52,12 +54,30 @@ impl Root for AbstractField {
     }
 }
 
+fn redeclaration(types: &Types, field: Field) -> String {
+    let (owner, ty) = (field.owner_name(types), types.field_types(field.owner)[field.index]);
+    let name = field.symbol(types).map_or("", |name| types.text(name));
+    let generic = type_name(types, field.owner).map_or(field.owner, |it| types.wrapper(it));
+    let taken: Vec<_> = types.where_vars(generic).iter().map(|&var| types.show(var)).collect();
+    let is_free =
+        |letter: &&str| !taken.iter().any(|it| it.split(['<', ':']).any(|it| it == *letter));
+    let letter = ["T", "S", "R", "Q"].into_iter().find(is_free).unwrap_or("Value");
+    let bound = if ty == Ty::ANY { String::new() } else { format!("<:{}", types.show(ty)) };
+    let parameter =
+        format!("add a parameter `{letter}{bound}` to {owner} and declare `{name}::{letter}`");
+    match ty {
+        Ty::FUNCTION => format!("Each function has a type of its own, so {parameter}."),
+        _ => format!("Declare the concrete type that it holds, or {parameter}."),
+    }
+}
+
 fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
     row.calls_any(&["getfield", "getproperty"]).then(|| {
         let name = row.field_name();
         end.cause(NAME, &name).saying(
             format!("the field {name} is read as {}", row.type_text()),
-            "Give the field a concrete type, or its struct a type parameter.",
+            "If the struct is yours, declare the field with a concrete type or a type parameter. \
+             If not, put `::T` after the read, where T is the value's concrete type.",
         )
     })
 }

@@ -4,15 +4,16 @@
 
 use std::cell::OnceCell;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::abstract_field;
 use super::prelude::*;
+use super::{abstract_field, unboxing};
 use crate::diagnostics::contexts::{CallTree, Context};
 use crate::diagnostics::field::Field;
 use crate::diagnostics::point::PointId;
+use crate::diagnostics::sharing::{Access, Sharing};
 use crate::infer::{FrameId, Inferred};
-use crate::ir::{Builtin, Op, Operand, Slot};
+use crate::ir::{Op, Operand, Slot};
 use crate::types::{Memo, Sym, Ty};
 use crate::world::MethodId;
 
@@ -73,14 +74,11 @@ impl Root for CapturedVariable {
         let boxes = point.context.calls.cache::<Boxes>();
         let own = boxed_at(point).map(|name| Variable { name, made: Some(point) });
         let Some(variable) = own.or_else(|| boxes.variable(point, 1)) else {
-            return Cause::new(abstract_field::NAME, "Box.contents", point.place())
-                .saying("a Core.Box can hold anything", "Use a `Ref` of a concrete type.")
+            return Cause::new(abstract_field::NAME, "Box.contents", point.nearest_own().place())
+                .saying("a Core.Box can hold anything", ASSERT)
                 .into();
         };
-        let describe = || {
-            let uses = boxes.uses(point.context.calls).get(&variable.key());
-            Rc::new(cause(variable.name, variable.made.unwrap_or(point), uses))
-        };
+        let describe = || Rc::new(cause(&variable, point));
         if variable.made.is_some() {
             boxes.causes.get(variable.key(), describe)
         } else {
@@ -93,42 +91,27 @@ impl Root for CapturedVariable {
     }
 }
 
-/// `made` is the statement that makes the box, or the read if that is not in the call tree.
-fn cause(name: Sym, made: Point, uses: Option<&Uses>) -> Cause {
-    let name = made.types().text(name);
-    let points =
-        |ids: &[PointId]| Vec::from_iter(ids.iter().map(|&id| made.context.calls.point(id)));
-    let (assignments, captures) =
-        uses.map(|uses| (points(&uses.assignments), points(&uses.captures))).unwrap_or_default();
-    let assigned = assignments.iter().map(|it| ("assigned".to_owned(), it.place()));
-    let captured = captures.iter().map(|it| ("captured".to_owned(), it.place()));
-    let mut related: Vec<_> = assigned.chain(captured).collect();
-    related.sort_by(|a, b| a.1.cmp(&b.1));
-    let inside = assignments.iter().find(|&&point| method(point) != method(made));
-    let values = assignments.iter().filter_map(|point| point.operands().last());
-    let stored: FxHashSet<_> = values.map(|value| value.ty()).collect();
-    let (problem, advice) = if captures.iter().any(|it| stored.contains(&it.result().ty())) {
-        ("is a closure that calls itself", "Define it at the top level.".to_owned())
-    } else if inside.is_some() {
-        (
-            "is assigned inside a closure that captures it",
-            format!(
-                "Keep it in a `Ref`, as in `{name} = Ref(0)` and `{name}[]`, or use a plain loop."
-            ),
-        )
-    } else {
-        (
-            "is captured by a closure and assigned more than once, or after the capture",
-            format!(
-                "Wrap the closure in `let {name} = {name}`, or give each value a name of its own."
-            ),
-        )
+fn cause(variable: &Variable, read: Point) -> Cause {
+    let start = variable.made.unwrap_or(read);
+    let (name, maker) = (start.types().text(variable.name), &start.context.frame().method);
+    let is_users = is_editable(start) && !name.contains('#');
+    let sharing = is_users.then(|| Sharing::of(variable.name, start, variable.made.is_some()));
+    let cause = match sharing.flatten() {
+        Some(sharing) => {
+            let place = |access: &Access| start.context.place(access.line);
+            let assigned = sharing.stores.iter().map(|it| ("assigned".to_owned(), place(it)));
+            let captured = sharing.captures.iter().map(|it| ("captured".to_owned(), place(it)));
+            let mut related: Vec<_> = assigned.chain(captured).collect();
+            related.sort_by(|a, b| a.1.cmp(&b.1));
+            let inside = sharing.stores.iter().find(|it| it.is_inside);
+            let first = inside.or(sharing.captures.first()).map_or_else(|| start.place(), place);
+            let (message, advice) = unboxing::words(name, start.context, &sharing);
+            Cause::new(NAME, name, first).saying(message, advice).with_related(related)
+        }
+        None => Cause::new(NAME, name, read.nearest_own().place())
+            .saying(format!("{name} is boxed in a library, since a closure captures it"), ASSERT),
     };
-    let maker = &made.context.frame().method;
-    Cause::new(NAME, name, inside.or(captures.first()).unwrap_or(&made).place())
-        .saying(format!("{name} {problem}, so it is boxed"), advice)
-        .with_related(related)
-        .identified_by(format!("{}:{}", maker.file, maker.line))
+    cause.identified_by(format!("{}:{}", maker.file, maker.line))
 }
 
 fn printed_symptom(row: PrintedRow, _: Scope) -> Option<(SymptomKind, String)> {
@@ -136,13 +119,19 @@ fn printed_symptom(row: PrintedRow, _: Scope) -> Option<(SymptomKind, String)> {
         .then(|| (SYMPTOM, "a captured variable is boxed".to_owned()))
 }
 
-/// A listing shows either the closure or its maker, so it cannot tell which advice above applies.
+/// A listing shows either the closure or its maker, so it gets the advice that is always right.
 fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
     (row.makes_box() || row.has_type(Ty::BOX)).then(|| {
         let name = row.field_name();
+        let written = name.split('@').next().filter(|it| it.starts_with(char::is_alphabetic));
+        let written = written.unwrap_or("x");
         end.cause(NAME, &name).saying(
             format!("{name} is boxed, since a closure captures it and it is assigned again"),
-            "Assign it once, or hold it in a Ref or a `let`.",
+            format!(
+                "Once it has its first value, write `{written}_ref = Ref{{T}}({written})`, where T \
+                 is the concrete type of its values, and use `{written}_ref[]` from there on. If \
+                 several threads assign it, they also need a lock."
+            ),
         )
     })
 }
@@ -167,18 +156,11 @@ impl Variable<'_> {
 }
 
 #[derive(Default)]
-struct Uses {
-    assignments: Vec<PointId>,
-    captures: Vec<PointId>,
-}
-
-#[derive(Default)]
 struct Boxes {
     /// The statement of a frame that first puts a box in each slot.
     made: Memo<FrameId, Rc<FxHashMap<Slot, usize>>>,
     /// The statements of the user's frames that make an object of each type.
     constructions: OnceCell<FxHashMap<Ty, Vec<PointId>>>,
-    uses: OnceCell<FxHashMap<VariableKey, Uses>>,
     /// A cause lists every assignment, so it is worded once for all the reads.
     causes: Memo<VariableKey, Rc<Cause>>,
 }
@@ -230,24 +212,6 @@ impl Boxes {
             for (point, inferred) in calls.users_contexts().flat_map(Context::reached) {
                 if matches!(point.statement().op, Op::New(_)) {
                     all.entry(inferred.result.ty()).or_default().push(point.id());
-                }
-            }
-            all
-        })
-    }
-
-    fn uses(&self, calls: &CallTree) -> &FxHashMap<VariableKey, Uses> {
-        self.uses.get_or_init(|| {
-            let mut all: FxHashMap<_, Uses> = FxHashMap::default();
-            for (point, inferred) in calls.users_contexts().flat_map(Context::reached) {
-                let is_store = builtin(inferred) == Some(Builtin::SetField);
-                let is_new = matches!(point.statement().op, Op::New(_));
-                let boxes = inferred.operands.iter().enumerate().filter(|&(index, operand)| {
-                    operand.ty() == Ty::BOX && (is_new || (is_store && index == 1))
-                });
-                for variable in boxes.filter_map(|(index, _)| self.variable(point, index)) {
-                    let Uses { assignments, captures } = all.entry(variable.key()).or_default();
-                    if is_store { assignments } else { captures }.push(point.id());
                 }
             }
             all

@@ -17,7 +17,7 @@ impl Root for CaughtException {
         Cause::new("caught-exception", "catch", point.nearest_own().place())
             .saying(
                 "a caught exception can be of any type that the `try` may throw",
-                "Test it with `isa` before you use it.",
+                "Test it with `isa` for a concrete type before you use it.",
             )
             .into()
     }

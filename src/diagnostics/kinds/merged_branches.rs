@@ -5,11 +5,14 @@ use rustc_hash::FxHashSet;
 use super::prelude::*;
 use crate::diagnostics::printed::PrintedResult;
 use crate::diagnostics::reaching::MOST_DEFINITIONS;
+use crate::diagnostics::stored;
 use crate::ir::{Node, Op, Operand, Slot};
 use crate::types::Ty;
 
 pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 const NAME: &str = "merged-branches";
+const PRINTED_ADVICE: &str = "Give every branch the same type, as with `0.0` in place of `0` beside a \
+                              Float64, or test the value with `isa` before you use it.";
 
 fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let Candidate::Merge { point, variable, inputs, is_circular } = candidate else { return None };
@@ -32,10 +35,13 @@ fn describe(point: Point, slot: Option<Slot>, branches: &[(u32, Ty)]) -> Cause {
     let (context, own) = (point.context, point.nearest_own());
     let shown: Vec<_> = branches.iter().map(|it| point.types().show(it.1)).collect();
     let tys = alternatives(shown.iter().map(String::as_str));
-    if own != point {
+    let absent = ["Nothing", "Missing"].into_iter().find(|&it| shown.iter().any(|ty| ty == it));
+    let test = absent
+        .map(|ty| format!("Test the value with `=== {}` before you use it.", ty.to_lowercase()));
+    if !is_editable(point) {
         let name = own.function_name();
         let message = format!("branches inside {name} give {tys}");
-        let advice = "Test or assert the type of the result.";
+        let advice = test.unwrap_or("Test the result with `isa` before you use it.".to_owned());
         return Cause::new(NAME, &name, own.place()).saying(message, advice);
     }
     let variable = slot.and_then(|slot| context.variable_name(slot));
@@ -47,8 +53,25 @@ fn describe(point: Point, slot: Option<Slot>, branches: &[(u32, Ty)]) -> Cause {
     };
     let places = branches.iter().map(|branch| context.place(branch.0));
     Cause::new(NAME, &name, context.place(branches[0].0))
-        .saying(message, "Give every branch the same type, as with `zero(x)` in place of `0`.")
+        .saying(message, test.unwrap_or_else(|| advice(point, variable, branches)))
         .with_related(shown.into_iter().zip(places))
+}
+
+fn advice(point: Point, variable: Option<&str>, branches: &[(u32, Ty)]) -> String {
+    let tys = point.types().union(branches.iter().map(|branch| branch.1));
+    let widest = stored::widest_number(point.context.calls, point.types().members(&tys));
+    let Some(ty) = widest.and_then(|ty| written_type(point.context, ty)) else {
+        return "Give every branch the same type, or test the value with `isa` before you use it."
+            .to_owned();
+    };
+    // Line 0 is that of an argument.
+    let is_passed = branches.iter().any(|branch| branch.0 == 0 && Some(branch.1) != widest);
+    match variable.filter(|_| is_passed) {
+        Some(name) => {
+            format!("Start the function with `{name} = {ty}({name})`, and keep it a {ty}.")
+        }
+        None => format!("Make every branch give {ty}: write `{ty}(…)` round each other value."),
+    }
 }
 
 /// `Int64 or Float64`, each once.
@@ -66,7 +89,7 @@ fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
         let name = row.value_name();
         end.cause(NAME, &name).saying(
             format!("branches give {name} different types, so it is {}", row.type_text()),
-            "Give it one type on every branch.",
+            PRINTED_ADVICE,
         )
     })
 }
@@ -79,7 +102,7 @@ pub fn of_printed_result(result: &PrintedResult) -> Option<Cause> {
     (count > 1 && (!are_typed || result.types.len() > 1)).then(|| {
         result.cause(NAME).saying(
             format!("its {count} returns give {given}, by the branch taken"),
-            "Give every return the same type, as with `zero(x)` in place of `0`.",
+            PRINTED_ADVICE,
         )
     })
 }

@@ -40,10 +40,8 @@ fn of_remark(point: Point, remark: &Remark) -> Cause {
 }
 
 fn of_long_trail(point: Point) -> Cause {
-    Cause::new(NAME, "the root", point.nearest_own().place()).saying(
-        "the trail is too long to follow past here",
-        "Assert the type of the value, as in `value::Int`.",
-    )
+    Cause::new(NAME, "the root", point.nearest_own().place())
+        .saying("the trail is too long to follow past here", ASSERT)
 }
 
 /// The cause of a pasted value that no other kind claims.

@@ -17,6 +17,7 @@ mod recursion_limit;
 mod runtime_type;
 mod small_union;
 mod too_many_methods;
+mod unboxing;
 pub mod unchecked;
 mod undefined_name;
 mod unknown_length_splat;

@@ -14,8 +14,6 @@ fn describe(point: Point) -> Cause {
     let own = point.nearest_own();
     let is_call = matches!(own.statement().op, Op::Call(_));
     let name = if is_call { own.function_name() } else { "ccall".to_owned() };
-    Cause::new("opaque-result", &name, own.place()).saying(
-        format!("what {name} gives is decided at run time"),
-        "Assert the type of the result, as in `value::Int`.",
-    )
+    Cause::new("opaque-result", &name, own.place())
+        .saying(format!("what {name} gives is decided at run time"), ASSERT)
 }

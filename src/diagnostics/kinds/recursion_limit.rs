@@ -25,12 +25,18 @@ fn root<'a>(search: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option
 
 impl Root for RecursionLimit {
     fn describe(&self, call: Point) -> Rc<Cause> {
+        let advice = match is_editable(call) {
+            true => {
+                "Keep the types of its arguments the same in every call: collect values in a \
+                     `Vector`, and not in a tuple or a wrapper that grows."
+            }
+            false => ASSERT,
+        };
         let name = call.function_name();
         Cause::new("recursion-limit", &name, call.nearest_own().place())
             .saying(
                 format!("{name} recurses on types that grow, so inference cut it short"),
-                "Recurse on arguments whose types stay the same or shrink, or assert the type of \
-                 the result.",
+                advice,
             )
             .into()
     }

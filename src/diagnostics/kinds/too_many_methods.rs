@@ -41,12 +41,14 @@ fn describe(call: Point, limit: usize) -> Cause {
         count if count > limit => count.to_string(),
         _ => format!("more than {limit}"),
     };
-    let text = call.call_text();
-    Cause::new("too-many-methods", &call.function_name(), call.nearest_own().place())
+    let (name, text) = (call.function_name(), call.call_text());
+    Cause::new("too-many-methods", &name, call.nearest_own().place())
         .saying(
             format!("{count} methods match {text}, and inference gives up above {limit}"),
-            "Narrow the argument to a concrete type or a small union, or assert the type of \
-             the result.",
+            format!(
+                "Test the argument for each of its concrete types, and call {name} in each branch: \
+                 `x isa A ? {name}(x) : x isa B ? {name}(x) : error()`."
+            ),
         )
         .with_related(methods.iter().take(LISTED_METHODS).cloned())
         .identified_by(call.types().show_qualified(call.function().unwrap_or(Ty::ANY)))

@@ -15,6 +15,10 @@ const DEPTH: usize = 5;
 const DISTANCE: usize = 1000;
 
 pub fn describe(read: Point, field: Field) -> Option<Cause> {
+    // The advice needs a read that the user wrote, and not one inside a library's function.
+    let is_written =
+        read.context.owns_type(field.owner) || Field::read_at(read.nearest_own()) == Some(field);
+    is_written.then_some(())?;
     let (test, types) = (earlier_test(read, field)?.place(), read.types());
     let (name, ty) = (field.name(types), types.show(types.field_types(field.owner)[field.index]));
     let declared = field.declaration(read.context).map(|place| ("declared".to_owned(), place));

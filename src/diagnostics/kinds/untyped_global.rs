@@ -1,10 +1,19 @@
 //! A global variable has no concrete type.
 
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
 use super::prelude::*;
+use crate::diagnostics::advice::{assigned_text, is_julias};
+use crate::diagnostics::contexts::Context;
+use crate::diagnostics::lowered::Lowered;
+use crate::diagnostics::point::PointId;
 use crate::diagnostics::source::SourceLoc;
-use crate::ir::{Op, Operand, escaped};
+use crate::diagnostics::stored::{self, Value};
+use crate::ir::{Builtin, Op, Operand, escaped};
 use crate::read::paste::Form;
-use crate::types::{Memo, Module, Sym, Ty};
+use crate::types::{Memo, Module, Sym, Ty, Value as Constant};
 use crate::world::Global;
 
 pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
@@ -13,10 +22,13 @@ const NAME: &str = "untyped-global";
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct UntypedGlobal(Module, Sym);
 
-/// A cause lists every assignment, so it is worded once for all the reads: once for those that own
-/// the global, and once for the others.
 #[derive(Default)]
-struct Causes(Memo<(UntypedGlobal, bool), Rc<Cause>>);
+struct Cache {
+    /// A cause lists every assignment, so it is worded once for all the reads.
+    causes: Memo<UntypedGlobal, Rc<Cause>>,
+    /// The statements of the user's frames that assign each global.
+    stores: OnceCell<FxHashMap<UntypedGlobal, Vec<PointId>>>,
+}
 
 fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let Candidate::Global(point, module, name) = candidate else { return None };
@@ -30,18 +42,35 @@ fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trac
 
 impl Root for UntypedGlobal {
     fn describe(&self, point: Point) -> Rc<Cause> {
-        let (read, calls) = (point.nearest_own(), point.context.calls);
-        let is_own = read.context.owns_module(self.0);
-        match &*calls.sources.declarations(self.0, self.1, None) {
-            [] => self.cause(read, is_own, read.place(), &[]),
-            [first, others @ ..] => (calls.cache::<Causes>().0)
-                .get((*self, is_own), || self.cause(read, is_own, first.clone(), others)),
+        let (read, calls, types) = (point.nearest_own(), point.context.calls, point.types());
+        let (world, name) = (&point.analysis().world, types.text(self.1));
+        let message = match self.declared(read) {
+            Some(ty) => format!("the global {name} is declared {}", types.show(ty)),
+            None => format!("the global {name} has no type, so it may hold anything"),
+        };
+        let cause = |place, advice| {
+            Cause::new(NAME, name, place)
+                .saying(&message, advice)
+                .identified_by(types.text(self.0.0))
+        };
+        let owns = |module| read.context.owns_module(module);
+        let holding = owns(self.0).then(|| world.facts.holding(types, self.0, self.1)).flatten();
+        if !owns(holding.map_or(self.0, |it| it.owner)) {
+            return cause(read.place(), ASSERT.to_owned()).into();
         }
+        let describe = || {
+            let lines = calls.sources.declarations(self.0, self.1, None);
+            let advice = self.advice(read, holding.map(|it| it.ty), &lines);
+            let others = lines.iter().skip(1).map(|place| ("assigned".to_owned(), place.clone()));
+            let first = lines.first().cloned().unwrap_or_else(|| read.place());
+            Rc::new(cause(first, advice).with_related(others))
+        };
+        calls.cache::<Cache>().causes.get(*self, describe)
     }
 
-    /// No assertion helps with a library's global, such as `stdout`.
-    fn is_curable(&self, _: Point, trace: &Trace) -> Option<bool> {
-        (trace.rank == Rank::Foreign).then_some(false)
+    /// No assertion helps with one of Base's globals, such as `stdout`.
+    fn is_curable(&self, symptom: Point, trace: &Trace) -> Option<bool> {
+        (trace.rank == Rank::Foreign && is_julias(symptom.types(), self.0)).then_some(false)
     }
 
     fn is_accidental(&self) -> bool {
@@ -50,28 +79,94 @@ impl Root for UntypedGlobal {
 }
 
 impl UntypedGlobal {
-    fn cause(self, read: Point, is_own: bool, first: SourceLoc, others: &[SourceLoc]) -> Rc<Cause> {
-        let (types, name) = (read.types(), read.types().text(self.1));
-        let message = match read.analysis().world.global(self.0, self.1) {
-            Some(Global::Variable { declared, .. }) if declared != Ty::ANY => {
-                format!("the global {name} is declared {}", types.show(declared))
-            }
-            _ => format!("the global {name} has no type, so it may hold anything"),
+    fn declared(self, read: Point) -> Option<Ty> {
+        match read.analysis().world.global(self.0, self.1)? {
+            Global::Variable { declared, .. } if declared != Ty::ANY => Some(declared),
+            _ => None,
+        }
+    }
+
+    /// `held` is the type of its value, and `lines` assign it.
+    fn advice(self, read: Point, held: Option<Ty>, lines: &[SourceLoc]) -> String {
+        let (name, stores) = (read.types().text(self.1), self.stores(read));
+        let first = lines.first().and_then(|line| assigned_text(line, name));
+        let is_alone =
+            |line: &SourceLoc| line.source.as_ref().is_some_and(|it| !it.contains("global "));
+        if first.is_some() && stores.is_empty() && matches!(lines, [only] if is_alone(only)) {
+            return "Write `const` before this assignment, or pass it as an argument.".to_owned();
+        }
+        let ty = held.and_then(|held| self.declared_type(read, held, &stores));
+        let written =
+            ty.filter(|&ty| ty != Ty::NOTHING).and_then(|it| written_type(read.context, it));
+        let is_function = held.is_some_and(|ty| read.types().subtype(ty, Ty::FUNCTION));
+        if is_function && held != Some(Ty::BOTTOM) {
+            return "Pass it as an argument, since each function has a type of its own.".to_owned();
+        }
+        let is_seen = |line: &SourceLoc| {
+            stores
+                .iter()
+                .map(|it| it.place())
+                .any(|it| (&it.file, it.line) == (&line.file, line.line))
         };
-        let advice = match (is_own, others) {
-            (false, _) => "Pass it as an argument to a function that does the work.".to_owned(),
-            (_, []) => {
-                "Make it `const`, give it a concrete type, or pass it as an argument.".into()
+        let are_seen = !lines.is_empty() && lines.iter().skip(first.iter().len()).all(is_seen);
+        let (ty, condition) = match (written, held) {
+            (Some(ty), _) if are_seen => (ty, String::new()),
+            (Some(ty), _) => {
+                let condition = format!(
+                    " If it is ever assigned another type than {ty}, declare one that holds both."
+                );
+                (ty, condition)
             }
-            _ => format!(
-                "Give it a concrete type, as in `{name}::T = …`, or pass it as an argument."
-            ),
+            (None, held) => {
+                let ty = if held == Some(Ty::NOTHING) { "Union{Nothing, T}" } else { "T" };
+                (
+                    ty.to_owned(),
+                    " T is the concrete type of the values that it is given.".to_owned(),
+                )
+            }
         };
-        Cause::new(NAME, name, first)
-            .saying(message, advice)
-            .with_related(others.iter().map(|place| ("assigned".to_owned(), place.clone())))
-            .identified_by(types.text(self.0.0))
-            .into()
+        let change = match (self.declared(read), first) {
+            (Some(_), _) => format!("Change its declaration to `{name}::{ty}`"),
+            (None, Some(value)) => format!("Declare its type here, as `{name}::{ty} = {value}`"),
+            (None, None) => {
+                format!("Write `global {name}::{ty}` at the top level, before any use of it")
+            }
+        };
+        format!("{change}, or pass it as an argument.{condition}")
+    }
+
+    fn stores<'a>(self, read: Point<'a>) -> Vec<Point<'a>> {
+        let (calls, types) = (read.context.calls, read.types());
+        let assigned = |point: Point| {
+            let &[_, module, name, _, ..] = point.operands() else { return None };
+            let Constant::Module(module) = *types.value(module.constant()?) else { return None };
+            Some(UntypedGlobal(module, types.as_symbol(name.constant()?)?))
+        };
+        let all = calls.cache::<Cache>().stores.get_or_init(|| {
+            let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (point, inferred) in calls.users_contexts().flat_map(Context::reached) {
+                if let Some(global) = assigned(point)
+                    && (builtin(inferred) == Some(Builtin::SetGlobal)
+                        || point.function_name() == "setproperty!")
+                {
+                    all.entry(global).or_default().push(point.id());
+                }
+            }
+            all
+        });
+        all.get(&self).into_iter().flatten().map(|&id| calls.point(id)).collect()
+    }
+
+    fn declared_type(self, read: Point, held: Ty, stores: &[Point]) -> Option<Ty> {
+        let calls = read.context.calls;
+        let value = |store: &Point| {
+            let instance = &store.context.frame().instance;
+            let code = Lowered::of(calls, instance.method, instance.signature)?;
+            Some(Value { code, at: store.at, index: 3 })
+        };
+        let later = stores.iter().map(value).collect::<Option<Vec<_>>>()?;
+        let is_read = |_: &Lowered, operand| operand == Operand::Global(self.0, self.1);
+        stored::declared_type(calls, held, &later, &is_read)
     }
 }
 
@@ -88,6 +183,9 @@ fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
     })?;
     Some(end.cause(NAME, &name).identified_by(row.code.name).saying(
         format!("the global {name} gives {}", row.type_text()),
-        "Make it const, give it a type, or pass it as an argument.",
+        format!(
+            "If nothing assigns it again, write `const` before its assignment. Otherwise declare \
+             it as `{name}::T = …`, where T is the concrete type of its values."
+        ),
     ))
 }

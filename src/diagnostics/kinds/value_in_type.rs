@@ -41,8 +41,9 @@ impl Root for ValueInType {
         Cause::new("value-in-type", &name, point.nearest_own().place())
             .saying(
                 format!("the type {name} is built from a value that is known only at run time"),
-                "Make the value a constant or a type parameter, or hand the result to a function \
-                 that does the rest of the work.",
+                "Make the value a constant or a type parameter. Or, outside any loop, hand the \
+                 result to a function of your own that does the rest of the work, and put `::T` \
+                 after that call, where T is the concrete type that it returns.",
             )
             .into()
     }

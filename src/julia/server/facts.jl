@@ -107,6 +107,14 @@ const IS_USERS = IdDict()
     return store!(IS_USERS, mod, !is_julias)::Bool
 end
 
+const IS_INSTALLED = IdDict()
+
+@noinline function is_installed(mod::Module)::Bool
+    is_users(mod) && Base.moduleroot(mod) !== Main || return false
+    known = lookup(IS_INSTALLED, mod)
+    return (known === nothing ? store!(IS_INSTALLED, mod, lazily(Session.is_in_depot)(mod)) : known)::Bool
+end
+
 # A file of the module's, named from the program's directory or from its package.
 portable_file(mod::Module, file::String)::String =
     isabspath(file) ? lazily(Session.relative_file)(mod, file)::String : file
@@ -120,6 +128,7 @@ portable_file(mod::Module, file::String)::String =
     put(" ", Int(method.nargs))
     put(" (flags")
     flag("users", is_users(method.module))
+    flag("installed", is_installed(method.module))
     flag("vararg", method.isva)
     flag("generated", isdefined(method, :generator))
     flag("opaque_closure", method.is_for_opaque_closure)

@@ -11,8 +11,8 @@ use crate::types::{
     Definition, Definitions, FunctionInfo, Module, Shape, Sym, Ty, TypeName, Types, Val,
 };
 use crate::world::{
-    ConstProp, Expansion, Facts, Folded, Global, Match, Method, MethodId, Reference, Release,
-    SourceLine, TableEntry,
+    ConstProp, Expansion, Facts, Folded, Global, Holding, Match, Method, MethodId, Reference,
+    Release, SourceLine, TableEntry,
 };
 
 /// The module of the builtins' types. They are made up here, since each Julia has other builtins.
@@ -43,6 +43,7 @@ impl PastedFacts {
             file: String::new(),
             line: 0,
             is_users: true,
+            is_installed: false,
             signature,
             argument_count: arguments.len(),
             is_vararg: false,
@@ -147,6 +148,10 @@ impl Facts for PastedFacts {
         _: Sym,
         _: Option<Sym>,
     ) -> Option<Vec<SourceLine>> {
+        None
+    }
+
+    fn holding(&self, _: &Types, _: Module, _: Sym) -> Option<Holding> {
         None
     }
 

@@ -13,6 +13,15 @@ end
 
 answer_declarations(request::Vector{Any})::Nothing = put_declarations(read_terms(request, 2)...)
 
+answer_holding(request::Vector{Any})::Nothing = put_holding(read_terms(request, 2)...)
+
+"The module that defines a global, and the type of its value."
+function put_holding(mod::Module, name::Symbol)::Nothing
+    is_assigned = Base.invokelatest(isdefined, mod, name)::Bool
+    put_term(is_assigned ? Base.invokelatest(which, mod, name)::Module : mod)
+    return put_term(is_assigned ? typeof(bound(mod, name)) : Union{})
+end
+
 "Each line that declares the field of the type `name`, or assigns the global: file, number, text."
 function put_declarations(mod::Module, name::Symbol, field::Any = nothing)::Nothing
     # A global may be read through a module that imports it.
@@ -30,7 +39,9 @@ function put_declarations(mod::Module, name::Symbol, field::Any = nothing)::Noth
     end
     path = join(fullname(mod), ".")
     key = field === nothing ? Symbol(path, ".", name) : Symbol(path, ".", name, ".", field)
-    for (file, line) in get(DECLARATIONS[root], key, Any[])
+    places = get(DECLARATIONS[root], key, Any[])
+    qualified = field === nothing ? get(DECLARATIONS[root], Symbol(".", nameof(mod), ".", name), Any[]) : Any[]
+    for (file, line) in vcat(places, qualified)
         lines = source_lines(file)
         line = past_docstring(lines, line, something(field, name))
         put_string(portable_file(mod, file))
@@ -77,6 +88,11 @@ function scan!(scan::Scan, x::Any, scope::String, is_top::Bool)::Nothing
         return declare!(scan, args[3], string(scope, type_name(args[2]), "."))
     elseif head === :call && is_top && args[1] === :include
         return scan_file!(scan, normpath(dirname(scan.file), path_parts!(String[], x)...), scope)
+    elseif endswith(String(head), "=") && is_head(args[1], :.) && args[1].args[end] isa QuoteNode
+        # `Module.name = …` assigns a global from anywhere. It is filed under `.Module.name`.
+        owner = is_head(args[1].args[1], :.) ? args[1].args[1].args[end] : args[1].args[1]
+        owner isa QuoteNode && (owner = owner.value)
+        owner isa Symbol && declare!(scan, args[1].args[end].value, string(".", owner, "."))
     elseif head === :global || head === :(=) && is_top
         declare!(scan, x, scope)
     end

@@ -31,6 +31,12 @@ function relative_file(mod::Module, file::String)::String
     return at <= 0 ? basename(file) : String(nameof(root)) * bytes(file, at, sizeof(file))
 end
 
+# Pkg puts what it installs under `packages`, and what is being developed elsewhere.
+function is_in_depot(mod::Module)::Bool
+    entry = something(pathof(Base.moduleroot(mod)), "")
+    return any(depot -> startswith(entry, abspath(depot, "packages", "")), DEPOT_PATH)
+end
+
 # The method's specialization, or `nothing` if Julia finds that it does not apply after all.
 function instance(method::Method, signature::Any)::Union{Core.MethodInstance,Nothing}
     met = ccall(:jl_type_intersection_with_env, Any, (Any, Any), signature, method.sig)

@@ -1,0 +1,57 @@
+//! What the advice of several kinds has in common. Code in advice must work as it is written, so a
+//! type that is not known is `T`, and never an example.
+
+use super::contexts::{Context, type_name};
+use super::point::Point;
+use super::source::SourceLoc;
+use crate::types::{Module, Ty, Types};
+use crate::world::{Global, World};
+
+/// The longest expression that advice repeats.
+const LONGEST_QUOTE: usize = 40;
+
+/// For a value whose type is lost in code that the user cannot change.
+pub const ASSERT: &str = "Assert the value's type at this line: put `::T` after it, where T is the \
+                          concrete type that `typeof` gives for it.";
+
+/// Whether the statement is in the user's source. A library's method that they ask about is not.
+pub fn is_editable(point: Point) -> bool {
+    point.context.owns_module(point.context.frame().method.module)
+}
+
+/// Whether a module is part of Base or Core.
+pub fn is_julias(types: &Types, module: Module) -> bool {
+    matches!(types.text(module.0).split('.').next(), Some("Base" | "Core"))
+}
+
+/// A type with its module, if `from` does not see its name.
+pub fn name_from(world: &World, from: Module, ty: Ty) -> String {
+    let types = &world.types;
+    let hidden = type_name(types, ty).map(|name| types.name_parts(name)).filter(|parts| {
+        let is_alias = types.show_name(ty) != types.text(parts.name);
+        !is_alias && world.global(from, parts.name) == Some(Global::Undefined)
+    });
+    match hidden {
+        Some(parts) => format!("{}.{}", types.text(parts.module.0), types.show(ty)),
+        None => types.show(ty),
+    }
+}
+
+/// A type as the code of a context can write it. That of a closure has no name.
+pub fn written_type(context: Context, ty: Ty) -> Option<String> {
+    let name = name_from(&context.calls.tree.analysis.world, context.frame().method.module, ty);
+    (ty != Ty::BOTTOM && !name.contains(['#', '…']) && !name.contains("typeof(")).then_some(name)
+}
+
+/// What follows `name =`, if a line starts so. It is `…` unless it is short and surely whole.
+pub fn assigned_text<'p>(place: &'p SourceLoc, name: &str) -> Option<&'p str> {
+    let rest = place.source.as_ref()?.trim().strip_prefix(name)?.trim_start();
+    let value = rest.strip_prefix('=').filter(|it| !it.starts_with('='))?.trim();
+    let count = |marks: &[char]| value.matches(marks).count();
+    let is_whole = count(&['(', '[', '{']) == count(&[')', ']', '}'])
+        && count(&['"']).is_multiple_of(2)
+        && value.ends_with(|last: char| last.is_alphanumeric() || ")]}\"'".contains(last))
+        && !value.contains(['#', ';', '=', '`'])
+        && !value.split_whitespace().any(|it| ["if", "begin", "let", "try", "do"].contains(&it));
+    Some(if is_whole && value.chars().count() <= LONGEST_QUOTE { value } else { "…" })
+}
