@@ -29,6 +29,8 @@ mod runs;
 mod sharing;
 mod source;
 mod stored;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod tracer;
 mod unassigned;

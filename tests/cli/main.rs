@@ -15,6 +15,7 @@ mod live;
 mod long;
 mod passes;
 mod pastes;
+mod program;
 mod snapshots;
 mod terminal;
 mod trust;

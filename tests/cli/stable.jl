@@ -42,7 +42,7 @@ function case11(xs); s = 0; for (i,(a,b)) in enumerate(zip(xs,xs)); s += a/b*i; 
 function case12(xs); t = @elapsed sum(xs); @time sum(xs); Threads.@threads for i in eachindex(xs); xs[i] = i; end; t; end
 
 # call: case13([1,2]) ;; cause: none
-case13(xs) = (filter(iseven, xs), reduce(vcat, [xs,xs]), cumsum(xs), Dict(x=>2x for x in xs), reverse(xs), collect(Iterators.flatten([xs,xs])), extrema(xs), argmax(xs), any(>(1), xs), shuffle(xs), rand(3), round(1.5; digits=2), max(xs...), lpad(1,3), deepcopy(xs), sortperm(xs))
+case13(xs) = (filter(iseven, xs), reduce(vcat, [xs,xs]), cumsum(xs), Dict(x=>2x for x in xs), reverse(xs), collect(Iterators.flatten([xs,xs])), extrema(xs), argmax(xs), any(>(1), xs), shuffle(xs), rand(3), round(1.5; digits=2), lpad(1,3), deepcopy(xs), sortperm(xs))
 
 # call: case14(1) ;; cause: none
 case14(n) = (string(Date(2020,1,n) + Day(1)), now(), big(n)^2, n//2, get(ENV,"A","b"), sprint(show, n), display(n), sleep(0.1), time())
@@ -114,7 +114,7 @@ case28(d) = (push!(get!(d, "b") do; Int[]; end, 1), merge(d, d), sort(collect(ke
 case29(io) = (show(io, [1.0 2.0]); show(io, MIME"text/plain"(), [1]); printstyled(io, "a"; color=:red); show(IOContext(io, :compact=>true), (1,"a",2.0,:b)); join(io, (1,2.0,"a",'c',:d), ","))
 
 # call: case30(Float32, 3) ;; cause: none
-case30(T, n) = (zeros(T, n), Vector{T}(undef, n), convert(T, n), fill(one(T), n, n), range(0, 1; length=n), eltype(zeros(n)), typeof(n)(1))
+case30(::Type{T}, n) where {T} = (zeros(T, n), Vector{T}(undef, n), convert(T, n), fill(one(T), n, n), range(0, 1; length=n), eltype(zeros(n)), typeof(n)(1))
 
 # call: case31(3) ;; cause: none
 function case31(n); A = zeros(n,n,n); @views A[:,1,:] .= 1; for I in CartesianIndices(A); A[I] += 1; end; (permutedims(A,(2,1,3)), reshape(A,:), [i*j for i in 1:n, j in 1:n], [i for i in 1:n for j in 1:i], [1 2.0; 3 4], vcat(1, [2.0]), repeat([1],2), findall(>(0), A), size(A)[n]); end

@@ -1,7 +1,7 @@
 //! The compiler can neither inline a call nor call compiled code directly.
 
 use super::prelude::*;
-use super::unspecialized_argument;
+use super::{unknown_length_splat, unspecialized_argument};
 use crate::diagnostics::barrier;
 use crate::diagnostics::tracer::open_splat;
 use crate::infer::{Call, Inferred, Passing};
@@ -38,6 +38,16 @@ impl Symptom for DynamicCall {
 
     fn message(&self, point: Point) -> String {
         format!("dynamic call {}", point.call_text())
+    }
+
+    fn traces<'a>(&self, tracer: &Tracer<'a>, point: Point<'a>) -> Vec<Trace<'a>> {
+        let mut traces = tracer.blame(point, |search| search.root(Candidate::Call(point)));
+        if point.is_own()
+            && open_splat(point).is_some_and(|it| unknown_length_splat::is_unstable(point, it.1))
+        {
+            traces.extend(tracer.blame(point, |search| search.splat(point)));
+        }
+        traces
     }
 
     fn is_reported_for<'a>(&self, point: Point<'a>, trace: &Trace<'a>, scope: Scope) -> bool {

@@ -28,12 +28,20 @@ fn root<'a>(search: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option
         return None;
     };
     match open_splat(point).filter(|_| point.is_own()) {
+        // Unstable items are a second cause, which is to blame for the result.
+        Some((_, item)) if is_unstable(point, item) && !matches!(candidate, Candidate::Call(_)) => {
+            None
+        }
         // An unstable collection, such as a tuple of unknown length, has a cause of its own.
         Some((index, _)) => (point.stability(point.operands()[index]) < Stability::Unstable)
             .then(|| Trace::new(UnknownLengthSplat(index), point, true)),
         None if matches!(candidate, Candidate::Value(_)) => of_union(search, point),
         None => None,
     }
+}
+
+pub fn is_unstable(point: Point, item: Ty) -> bool {
+    Stability::of_type(point.types(), item) == Stability::Unstable
 }
 
 /// `vcat()` is a `Vector{Any}`, so the result of a splat is often a small union with such a member.

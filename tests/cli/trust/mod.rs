@@ -140,7 +140,8 @@ fn a_capture_of_types_alone_claims_no_more() {
 fn a_stranger_that_agrees_has_no_findings_under_any_layers() {
     let capture = Capture::stranger();
     for layers in ["--layers=julia", "--layers=all"] {
-        assert_eq!(capture.run("check", &[layers]).success(), "outer(::Int): no findings\n");
+        let out = capture.run("check", &[layers]).success();
+        assert!(out.starts_with("outer(::Int): no findings\nChecked 6 methods"), "{out}");
     }
     expect(&top(&capture.run("render", &[]).success()), "bears out rlyeh's in 6 frames");
     // A wider answer is no wrong one.

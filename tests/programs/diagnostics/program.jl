@@ -1,11 +1,12 @@
-# What runs though inference does not visit it. Each case names every cause that `check` must give,
-# as `cause: KIND NAME`, or `none`. `loops` is the depth of the first finding, and `note` a note's cause.
+# What runs though inference does not visit it. Each case names the causes that `check` must give, in order,
+# as `cause: KIND NAME`, or `none`. `loops` is the depth of the first finding, `note` a note's cause,
+# and `libraries` a cause under `--libraries`.
 
 rate = 0.5
 
 # The signature that Julia compiles.
 
-function weighted(weight, xs)
+@noinline function weighted(weight, xs)
     ws = map(weight, xs)
     total = 0.0
     for w in ws
@@ -48,7 +49,7 @@ end
 inlined(weight, x) = map(weight, (x, x))
 inlines_it(xs) = sum(x -> first(inlined(sqrt, x)), xs)
 # call: inlines_it(ones(9)) ;; cause: none
-# call: inlined(sqrt, 1.0) ;; cause: none
+# call: inlined(sqrt, 1.0) ;; cause: none ;; note: unspecialized-argument weight
 
 @noinline function filled(T, n)
     v = zeros(T, n)
@@ -82,6 +83,7 @@ end
 
 largest(xs) = max(xs...)
 # call: largest(ones(9)) ;; cause: unknown-length-splat xs ;; loops: 0
+# call: largest(Any[1]) ;; cause: unknown-length-splat xs ;; cause: abstract-element Vector{Any}
 # call: largest((1.0, 2.0, 3.0)) ;; cause: none
 
 # Tasks.
@@ -147,14 +149,14 @@ area(::Square) = 2.0
 area(::Ring) = 3.0
 area(::Star) = 4.0 * rate
 first_area(shapes) = area(shapes[1])
-# call: first_area(Shape[Disc()]) ;; cause: too-many-methods area ;; cause: untyped-global rate
+# call: first_area(Shape[Disc()]) ;; cause: untyped-global rate ;; cause: too-many-methods area
 
 struct Metres
     value::Float64
 end
-Base.:+(a::Metres, b::Metres) = Metres(a.value + rate * b.value)
-added(pair) = pair[1] + pair[2]
-# call: added(Any[1, 2]) ;; cause: abstract-element Vector{Any} ;; cause: untyped-global rate
+Base.:-(a::Metres, b::Metres) = Metres(a.value - rate * b.value)
+gap(pair) = pair[1] - pair[2]
+# call: gap(Any[1, 2]) ;; cause: untyped-global rate ;; cause: abstract-element Vector{Any}
 
 struct Table
     column::AbstractVector
@@ -166,7 +168,7 @@ handed_on(table) = map(x -> rate * 2, table.column)
 
 kernel(xs) = sum(abs2, xs)
 barrier(table) = kernel(table.column)::Float64
-# call: barrier(Table([1.0])) ;; cause: none ;; note: abstract-field Table.column
+# call: barrier(Table([1.0])) ;; cause: none ;; note: abstract-field Table.column ;; libraries: abstract-field Table.column
 
 unused(table) = (kernel(table.column); nothing)
 # call: unused(Table([1.0])) ;; cause: none ;; note: abstract-field Table.column
@@ -213,5 +215,13 @@ function vectorized(xs)
 end
 # call: vectorized(ones(9)) ;; cause: untyped-global rate ;; loops: 1
 
+# What cannot be seen into.
+
+struct Callback
+    f::Function
+end
+through(callback) = callback.f(1.0)
+# call: through(Callback(sqrt)) ;; cause: abstract-field Callback.f
+
 printed(x) = println(x)
-# call: printed(1) ;; cause: none
+# call: printed(1) ;; cause: none ;; libraries: untyped-global stdout
