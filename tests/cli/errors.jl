@@ -427,6 +427,8 @@ w26(n) = (local x; while true; x = n; n -= 1; n < 0 && break; end; x)
 # call: w26(1) ;; cause: none
 w27(xs) = (@assert length(xs) >= 2; local x; for i in 2:length(xs); x = xs[i]; end; x)
 # call: w27([1, 2]) ;; cause: none
+w28(m) = (isempty(m) && return 0; local x; for j in axes(m, 2), i in axes(m, 1); x = i; end; x)
+# call: w28(ones(2, 2)) ;; cause: none
 
 # The cases that are also checked without Julia.
 

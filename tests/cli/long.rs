@@ -118,3 +118,11 @@ fn a_method_with_too_many_live_variables_is_not_inferred() {
     let shown = long.run(&["show"]).success();
     assert!(shown.contains("returns  Any") && shown.contains("too many variables"), "{shown}");
 }
+
+#[test]
+fn the_one_unguarded_read_among_many_variables_is_found() {
+    let guard = |n| if n == 150 { 0 } else { n };
+    let body = lines(200, |n| format!("n > {n} && (v{n} = n)\nn > {} && (s += v{n})", guard(n)));
+    let long = Captured::of(&format!("function main(n)\ns = 0\n{body}s\nend"));
+    assert_eq!(long.causes(), [("maybe-undefined v150".to_owned(), 1)]);
+}

@@ -141,6 +141,9 @@ impl Path {
         let (mut low, mut high) = match (base, base.parts()) {
             (&Term::Number(n), _) => return (n, n),
             (_, Some((Head::Length, _))) => (0.0, f64::INFINITY),
+            (_, Some((Head::Size, [array, _]))) => {
+                (self.bounds(&array.clone().length()).0.clamp(0.0, 1.0), f64::INFINITY)
+            }
             _ => (f64::NEG_INFINITY, f64::INFINITY),
         };
         let mut excluded = Vec::new();

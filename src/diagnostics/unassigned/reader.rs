@@ -175,7 +175,7 @@ fn known_call(call: Point, all: &[Term]) -> Option<Term> {
             if name == "isinf" { is_infinite } else { is_infinite.negated() }
         }
         ("isodd" | "iseven", [a]) => {
-            let is_odd = of(Head::Field(types.sym("#odd")), &[a]);
+            let is_odd = of(Head::IsOdd, &[a]);
             if name == "isodd" { is_odd } else { is_odd.negated() }
         }
         ("isempty", [a]) => of(Head::Less, &[&zero, &of(Head::Length, &[a])]).negated(),
@@ -189,10 +189,8 @@ fn known_call(call: Point, all: &[Term]) -> Option<Term> {
         }
         ("OneTo", [n]) => of(Head::Range(1), &[&one, n]),
         ("eachindex", [items, ..]) => indices(items),
-        ("axes", [array, axis]) => {
-            of(Head::Range(1), &[&one, &of(Head::Field(types.sym("#size")), &[array, axis])])
-        }
-        ("size", [array, axis]) => of(Head::Field(types.sym("#size")), &[array, axis]),
+        ("axes", [array, axis]) => of(Head::Range(1), &[&one, &of(Head::Size, &[array, axis])]),
+        ("size", [array, axis]) => of(Head::Size, &[array, axis]),
         ("enumerate" | "pairs", [items]) => of(Head::Numbered, &[items]),
         ("reverse" | "keys" | "values" | "sort" | "collect" | "zip", [items, ..]) => {
             of(Head::Reordered, &[items])

@@ -39,7 +39,10 @@ pub enum Head {
     Offset(i64),
     Add,
     Subtract,
+    IsOdd,
     Length,
+    /// Of an array, along an axis.
+    Size,
     /// A tuple or a vector of these items.
     Items,
     /// From its first operand to its second, by this step.
