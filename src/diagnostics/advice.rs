@@ -4,6 +4,7 @@
 use super::contexts::{Context, type_name};
 use super::point::Point;
 use super::source::SourceLoc;
+use crate::ir::Op;
 use crate::types::{Module, Ty, Types};
 use crate::world::{Global, World};
 
@@ -11,8 +12,26 @@ use crate::world::{Global, World};
 const LONGEST_QUOTE: usize = 40;
 
 /// For a value whose type is lost in code that the user cannot change.
-pub const ASSERT: &str = "Assert the value's type at this line: put `::T` after it, where T is the \
-                          concrete type that `typeof` gives for it.";
+pub fn assertion(lost: Point) -> String {
+    let (own, types) = (lost.nearest_own(), lost.types());
+    let field = own.operands().get(2).and_then(|it| types.as_symbol(it.constant()?));
+    let value = match (&own.statement().op, &*own.function_name(), field) {
+        (Op::Call(_), "getproperty" | "getfield", Some(field)) => {
+            format!("`.{}`", types.text(field))
+        }
+        (Op::Call(_), "getindex" | "iterate" | "indexed_iterate", _) => "the element".to_owned(),
+        (Op::Call(_), function, _) => format!("what {function} gives"),
+        _ => "the value".to_owned(),
+    };
+    assertion_of(&value)
+}
+
+pub fn assertion_of(value: &str) -> String {
+    format!(
+        "Assert the type of {value} at this line: put `::T` after it, where T is the concrete type \
+         that `typeof` gives for it. Put the two in parentheses if an index or a dot follows."
+    )
+}
 
 /// Whether the statement is in the user's source. A library's method that they ask about is not.
 pub fn is_editable(point: Point) -> bool {

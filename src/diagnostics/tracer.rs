@@ -142,9 +142,15 @@ impl<'a> Tracer<'a> {
 /// What the user writes is looked up in their own module, and what lowering adds in Base or Core.
 /// Any other module comes from a library's macro, such as `@info`.
 fn is_from_macro(point: Point) -> bool {
+    // Julia 1.10 resolves `Package.name` as it lowers, so only the source tells that from a macro's.
+    let is_written = |module: Module, name| {
+        let (types, source) = (point.types(), point.place().source);
+        let last = types.text(module.0).rsplit('.').next().unwrap_or_default();
+        source.is_some_and(|it| it.contains(&format!("{last}.{}", types.text(name))))
+    };
     let usual = [point.context.frame().method.module, Module::BASE, Module::CORE];
-    matches!(point.written(0), Some(Operand::Global(module, _))
-        if !usual.contains(&module) && !point.context.owns_module(module))
+    matches!(point.written(0), Some(Operand::Global(module, name))
+        if !usual.contains(&module) && !point.context.owns_module(module) && !is_written(module, name))
 }
 
 /// One search for a root.

@@ -95,7 +95,7 @@ impl Root for AbstractElement {
         let is_own = read.is_own() || passed(read, self.0).is_some();
         let (place, advice) = match place.filter(|_| is_own) {
             Some(place) => (place, advice(types, container)),
-            None => (own.place(), ASSERT.to_owned()),
+            None => (own.place(), assertion(read)),
         };
         let subject = subject.as_deref().unwrap_or("the container");
         Cause::new(NAME, &name, place)

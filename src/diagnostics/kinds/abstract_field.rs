@@ -31,7 +31,7 @@ impl Root for AbstractField {
         let ty = types.field_types(field.owner)[field.index];
         let is_own = read.context.owns_type(field.owner);
         let (verb, advice) = if !is_own {
-            ("is declared", ASSERT.to_owned())
+            ("is declared", assertion(read))
         } else if Stability::of_type(types, ty) == Stability::SmallUnion {
             let advice = "Read it into a variable, and test that with `isa` before you use it.";
             ("is declared", advice.to_owned())

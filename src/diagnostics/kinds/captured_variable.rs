@@ -75,7 +75,7 @@ impl Root for CapturedVariable {
         let own = boxed_at(point).map(|name| Variable { name, made: Some(point) });
         let Some(variable) = own.or_else(|| boxes.variable(point, 1)) else {
             return Cause::new(abstract_field::NAME, "Box.contents", point.nearest_own().place())
-                .saying("a Core.Box can hold anything", ASSERT)
+                .saying("a Core.Box can hold anything", assertion(point))
                 .into();
         };
         let describe = || Rc::new(cause(&variable, point));
@@ -108,8 +108,10 @@ fn cause(variable: &Variable, read: Point) -> Cause {
             let (message, advice) = unboxing::words(name, start.context, &sharing);
             Cause::new(NAME, name, first).saying(message, advice).with_related(related)
         }
-        None => Cause::new(NAME, name, read.nearest_own().place())
-            .saying(format!("{name} is boxed in a library, since a closure captures it"), ASSERT),
+        None => Cause::new(NAME, name, read.nearest_own().place()).saying(
+            format!("{name} is boxed in a library, since a closure captures it"),
+            assertion(read),
+        ),
     };
     cause.identified_by(format!("{}:{}", maker.file, maker.line))
 }

@@ -41,7 +41,7 @@ fn of_remark(point: Point, remark: &Remark) -> Cause {
 
 fn of_long_trail(point: Point) -> Cause {
     Cause::new(NAME, "the root", point.nearest_own().place())
-        .saying("the trail is too long to follow past here", ASSERT)
+        .saying("the trail is too long to follow past here", assertion(point))
 }
 
 /// The cause of a pasted value that no other kind claims.

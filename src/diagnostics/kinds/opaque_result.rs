@@ -15,5 +15,5 @@ fn describe(point: Point) -> Cause {
     let is_call = matches!(own.statement().op, Op::Call(_));
     let name = if is_call { own.function_name() } else { "ccall".to_owned() };
     Cause::new("opaque-result", &name, own.place())
-        .saying(format!("what {name} gives is decided at run time"), ASSERT)
+        .saying(format!("what {name} gives is decided at run time"), assertion(point))
 }

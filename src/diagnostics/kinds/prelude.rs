@@ -2,7 +2,7 @@
 
 pub use std::rc::Rc;
 
-pub use crate::diagnostics::advice::{ASSERT, is_editable, written_type};
+pub use crate::diagnostics::advice::{assertion, is_editable, written_type};
 pub use crate::diagnostics::finding::{Cause, Occurrence, Scope, Severity, SymptomKind};
 pub use crate::diagnostics::kind::{Candidate, Kind, Symptom};
 pub use crate::diagnostics::point::{Point, builtin};

@@ -30,7 +30,7 @@ impl Root for RecursionLimit {
                 "Keep the types of its arguments the same in every call: collect values in a \
                      `Vector`, and not in a tuple or a wrapper that grows."
             }
-            false => ASSERT,
+            false => &assertion(call),
         };
         let name = call.function_name();
         Cause::new("recursion-limit", &name, call.nearest_own().place())

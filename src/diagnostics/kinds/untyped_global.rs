@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
-use crate::diagnostics::advice::{assigned_text, is_julias};
+use crate::diagnostics::advice::{assertion_of, assigned_text, is_julias};
 use crate::diagnostics::contexts::Context;
 use crate::diagnostics::lowered::Lowered;
 use crate::diagnostics::point::PointId;
@@ -56,7 +56,8 @@ impl Root for UntypedGlobal {
         let owns = |module| read.context.owns_module(module);
         let holding = owns(self.0).then(|| world.facts.holding(types, self.0, self.1)).flatten();
         if !owns(holding.map_or(self.0, |it| it.owner)) {
-            return cause(read.place(), ASSERT.to_owned()).into();
+            let advice = if point == read { assertion_of(name) } else { assertion(read) };
+            return cause(read.place(), advice).into();
         }
         let describe = || {
             let lines = calls.sources.declarations(self.0, self.1, None);
