@@ -29,6 +29,9 @@ pub struct Check {
     /// Also report every dynamic call inside libraries, as `juliac --trim` needs
     #[arg(long)]
     libraries: bool,
+    /// Also report allocations in loops
+    #[arg(long)]
+    allocations: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -40,8 +43,15 @@ enum Report {
     Github,
 }
 
-pub fn check(Check { subject, format, unions, error_paths, libraries }: &Check) -> Result<Status> {
-    let scope = Scope { small_unions: *unions, error_paths: *error_paths, libraries: *libraries };
+pub fn check(
+    Check { subject, format, unions, error_paths, libraries, allocations }: &Check,
+) -> Result<Status> {
+    let scope = Scope {
+        small_unions: *unions,
+        error_paths: *error_paths,
+        libraries: *libraries,
+        allocations: *allocations,
+    };
     let folders = source_folders(&subject.input()?);
     let ask = |explorer: &mut Explorer, call: &str| {
         explorer.ask(ListFindings(Query::root(call, subject.common.layers, Stage::Typed), scope))

@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::args::{Format, Print, Subject};
 use super::output::{Status, emit};
-use super::{capture, check, doctor, install, print, verify};
+use super::{allocs, capture, check, doctor, install, print, verify};
 use crate::explore::{Stage, on_engine_thread};
 use crate::opt::{PASSES, Pass};
 use crate::tui::{self, Keys, Picture, Size};
@@ -51,6 +51,13 @@ enum Command {
     },
     /// Report dynamic calls, boxes, missing methods and undefined names, by root cause
     Check(check::Check),
+    /// Print what each call allocates and why, without running it
+    Allocs {
+        #[command(flatten)]
+        subject: Subject,
+        #[arg(long, value_enum, default_value = "text")]
+        format: Format,
+    },
     /// Run each call, and the optimized IR for it, in Julia, and compare what they do
     Verify {
         #[command(flatten)]
@@ -125,6 +132,9 @@ pub fn run(cli: Cli) -> Result<Status> {
         Some(Command::Completions { shell }) => install::completions(Cli::command(), shell),
         Some(Command::Man) => install::man(Cli::command()),
         Some(Command::Check(check)) => with_engine(move || check::check(&check)),
+        Some(Command::Allocs { subject, format }) => {
+            with_engine(move || allocs::allocs(&subject, format))
+        }
         Some(Command::Doctor(doctor)) => with_engine(move || doctor::doctor(&doctor)),
         Some(Command::Verify { subject, format }) => {
             with_engine(move || verify::verify(&subject, format))

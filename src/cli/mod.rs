@@ -1,5 +1,6 @@
 //! Arguments in, text and an exit status out. Never knows about the lattice's internals.
 
+mod allocs;
 mod args;
 mod batch;
 mod capture;

@@ -15,7 +15,7 @@ use super::point::Point;
 use super::trace::Trace;
 use super::tracer::Tracer;
 use super::walk::{Visit, walk};
-use super::{runs, why};
+use super::{allocs, runs, why};
 use crate::infer::FrameId;
 use crate::tree::Tree;
 use crate::types::{Memo, Ty};
@@ -49,6 +49,9 @@ pub fn check(tree: &Tree, scope: Scope) -> Checked {
             }
         }
     });
+    if scope.allocations {
+        kinds::allocation::add_all(allocs::allocations(tree), &mut findings);
+    }
     let mut notes = notes.finish();
     notes.retain(|note| !findings.has(&note.cause));
     Checked { findings: findings.finish(), notes, coverage }
@@ -59,12 +62,13 @@ pub fn request_facts(tree: &Tree) {
     let calls = CallTree::new(tree);
     let tracer = Tracer::new(kinds::ALL);
     let libraries = Scope { libraries: true, ..Scope::default() };
-    let others = Scope { small_unions: true, error_paths: true, libraries: false };
+    let others = Scope { small_unions: true, error_paths: true, ..Scope::default() };
     for scope in [Scope::default(), others, libraries] {
         walk(&tracer, calls.root(), scope, |visit| {
             reported(&tracer, visit, scope).iter().for_each(|trace| _ = trace.cause());
         });
     }
+    allocs::allocations(tree);
     for (point, _) in calls.users_contexts().flat_map(Context::reached) {
         _ = why::problem(&tracer, point).inspect(|(_, trace)| _ = trace.cause());
     }

@@ -216,11 +216,20 @@ impl<'a> Context<'a> {
         passing: Passing,
         way: Way,
     ) -> Option<Context<'a>> {
-        let (call, frame) = (self.at(at).id(), self.calls.tree.late_frame(instance)?);
+        Some(self.enter_by(at, self.calls.tree.late_frame(instance)?, passing, way))
+    }
+
+    /// The context of a frame that optimized code inlines or calls at a statement.
+    pub fn enter_frame(self, at: usize, frame: FrameId) -> Context<'a> {
+        self.enter_by(at, frame, Passing::InOrder, Way::Call)
+    }
+
+    fn enter_by(self, at: usize, frame: FrameId, passing: Passing, way: Way) -> Context<'a> {
+        let (call, instance) = (self.at(at).id(), &self.calls.tree.frame(frame).instance);
         let (method, signature) = (instance.method, instance.signature);
         let entry = Entry { call, way, passing, method, signature, plain_frame: Some(frame) };
         let add = || self.calls.add(frame, Some(entry), None);
-        Some(self.calls.context(self.calls.entered.get((call, frame), add)))
+        self.calls.context(self.calls.entered.get((call, frame), add))
     }
 
     /// The nearest context, at or below what a statement leads to, whose frame is the wanted one.

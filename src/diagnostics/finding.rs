@@ -16,12 +16,15 @@ pub struct Scope {
     pub error_paths: bool,
     /// Every dynamic call, wherever it is and whoever can cure it.
     pub libraries: bool,
+    /// Allocations in loops.
+    pub allocations: bool,
 }
 
 impl Scope {
     /// The options of `check` that would report more.
     pub fn off(self) -> Vec<&'static str> {
         let all = [
+            ("allocations", self.allocations),
             ("libraries", self.libraries),
             ("unions", self.small_unions),
             ("error-paths", self.error_paths),

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::printed::PrintedCode;
 use crate::infer::Frame;
 use crate::ir::Op;
 use crate::types::Types;
@@ -56,16 +57,20 @@ pub fn depths(types: &Types, frame: &Frame) -> Rc<[usize]> {
     covering(code.len(), loops).into()
 }
 
+/// The same for each row of a paste.
+pub fn of_printed(code: PrintedCode) -> Vec<usize> {
+    let jumps = code.rows().filter_map(|row| Some((row.at, row.statement().op.target()? as usize)));
+    covering(code.printed.rows.len(), back_jumps(jumps))
+}
+
 /// The first and the last statement of each loop, given each jump and its target in order.
-pub fn back_jumps(
-    jumps: impl Iterator<Item = (usize, usize)>,
-) -> impl Iterator<Item = (usize, usize)> {
+fn back_jumps(jumps: impl Iterator<Item = (usize, usize)>) -> impl Iterator<Item = (usize, usize)> {
     let backwards = jumps.filter(|&(from, to)| to <= from).map(|(from, to)| (to, from));
     backwards.collect::<FxHashMap<_, _>>().into_iter()
 }
 
 /// For each of so many statements, how many of the loops it lies in.
-pub fn covering(count: usize, loops: impl IntoIterator<Item = (usize, usize)>) -> Vec<usize> {
+fn covering(count: usize, loops: impl IntoIterator<Item = (usize, usize)>) -> Vec<usize> {
     let mut steps = vec![0_isize; count + 1];
     for (first, last) in loops {
         steps[first] += 1;

@@ -6,6 +6,7 @@
 //! it in inferred code and, where the text can show it, in a pasted listing.
 
 mod advice;
+pub mod allocs;
 mod barrier;
 mod chain;
 mod check;

@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 use super::chain::{Chain, ChainLink, LinkCode};
 use super::finding::{Cause, Finding, Groups, Occurrence, Scope, SymptomKind};
 use super::kinds::{self, dynamic_call, merged_branches, missing_fact, unchecked};
-use super::loops;
 use super::printed::{PrintedCode, PrintedResult, PrintedRow, Return, TrailEnd, Trails};
+use super::{allocs, loops};
 use crate::ir::{Op, escaped};
 use crate::listing::{Expr, Stability};
 use crate::read::paste::Form;
@@ -15,8 +15,7 @@ use crate::read::paste::Form;
 pub fn findings(code: PrintedCode, scope: Scope) -> Option<Vec<Finding>> {
     let (trails, is_on_error_path) = (Trails::new(code), error_paths(code));
     let (mut groups, mut by_end) = (Groups::default(), FxHashMap::default());
-    let jumps = code.rows().filter_map(|row| Some((row.at, row.statement().op.target()? as usize)));
-    let depths = loops::covering(code.printed.rows.len(), loops::back_jumps(jumps));
+    let depths = loops::of_printed(code);
     for row in code.rows().filter(|row| scope.error_paths || !is_on_error_path[row.at]) {
         if let Some((kind, message)) = symptom(row, scope) {
             let end = trails.end(row);
@@ -26,13 +25,16 @@ pub fn findings(code: PrintedCode, scope: Scope) -> Option<Vec<Finding>> {
             groups.add(group, Occurrence { loop_depth, ..row.occurrence(kind, message) });
         }
     }
+    if scope.allocations {
+        kinds::allocation::add_all(allocs::printed::allocations(code), &mut groups);
+    }
     let found = groups.finish();
     (!found.is_empty() || code.listing.form != Form::Lowered)
         .then(|| found.into_iter().chain(unchecked::printed_finding(code)).collect())
 }
 
 /// For each row, whether its block goes on to a throw.
-fn error_paths(code: PrintedCode) -> Vec<bool> {
+pub fn error_paths(code: PrintedCode) -> Vec<bool> {
     let mut throws = vec![false; code.printed.rows.len()];
     for row in code.rows().rev() {
         let next = code.printed.rows.get(row.at + 1);

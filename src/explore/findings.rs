@@ -1,6 +1,7 @@
 //! What is worth fixing in the whole call tree of a call.
 
 use std::cmp::Reverse;
+use std::rc::Rc;
 
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
@@ -10,8 +11,8 @@ use crate::agreement::Audit;
 use crate::diagnostics::{self, Coverage, Finding, Scope};
 use crate::listing::{Descent, Pick, Position};
 use crate::paste::Paste;
-use crate::tree::{Site, Stage};
-use crate::world::names;
+use crate::tree::{Site, Stage, TreeCache};
+use crate::world::{Matches, names};
 
 /// Each method that an abstract call matches is inferred alone, so their number needs a bound.
 const CHECKED_METHODS: usize = 64;
@@ -55,6 +56,14 @@ impl Destination {
     }
 }
 
+/// The methods that a call matches.
+pub(super) fn roots(trees: &mut TreeCache, call: &str) -> Result<Rc<Matches>> {
+    let matches = trees.checked(|trees| trees.matches(call))?;
+    let count = matches.found.len();
+    ensure!(count <= CHECKED_METHODS, "{count} methods match; name narrower argument types");
+    Ok(matches)
+}
+
 /// The findings under every method that the query's call matches, each cause once.
 #[derive(Debug)]
 pub struct ListFindings(pub Query, pub Scope);
@@ -69,9 +78,7 @@ impl Inquiry for ListFindings {
             root: Query { method, ..Query::root(&call, layers, Stage::Typed) },
             finding,
         };
-        let matches = trees.checked(|trees| trees.matches(&call))?;
-        let count = matches.found.len();
-        ensure!(count <= CHECKED_METHODS, "{count} methods match; name narrower argument types");
+        let matches = roots(trees, &call)?;
         let (mut own, mut known) = (Findings::default(), FxHashSet::default());
         for (method, instance) in matches.found.iter().enumerate() {
             let checked = trees.checked(|trees| {

@@ -1,6 +1,7 @@
 //! Finds frames for the user, and answers requests about them with plain data that any thread may
 //! hold. Never knows about the screen.
 
+mod allocations;
 mod callers;
 mod capture;
 mod descents;
@@ -27,6 +28,7 @@ mod why;
 mod worker;
 mod wrappers;
 
+pub use allocations::ListAllocations;
 pub use callers::{Caller, ListCallers};
 pub use capture::{Gather, SaveCapture, Saved, WriteCapture};
 pub use descents::ListDescents;

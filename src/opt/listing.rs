@@ -49,7 +49,7 @@ pub fn listing(
 }
 
 /// The callees that an instruction was inlined through, outermost first, each with its typed statement.
-fn inlined_through(
+pub fn inlined_through(
     analysis: &Analysis,
     optimizations: &Optimizations,
     instruction: &Instruction,

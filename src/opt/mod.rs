@@ -4,6 +4,7 @@
 mod attributes;
 mod cache;
 mod callees;
+pub mod codegen;
 mod cost;
 mod cse;
 mod dead_code;

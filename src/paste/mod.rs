@@ -15,6 +15,7 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, bail};
 use rustc_hash::FxHashMap;
 
+use crate::diagnostics::allocs::{self, Allocation};
 use crate::diagnostics::{self, Chain, Finding, PrintedCode, Scope};
 use crate::ir::escaped;
 use crate::lattice::Layers;
@@ -139,6 +140,10 @@ impl Paste {
     pub fn findings(&self, index: usize, scope: Scope) -> Result<Vec<Finding>> {
         self.with(index, |subject| diagnostics::paste::findings(subject.code(), scope))
             .ok_or_else(|| needs_julia("lowered code has no types, so finding its dynamic calls"))
+    }
+
+    pub fn allocations(&self, index: usize) -> Vec<Allocation> {
+        self.with(index, |subject| allocs::printed::allocations(subject.code()))
     }
 
     pub fn chain(&self, index: usize, at: usize) -> Option<Chain> {

@@ -110,6 +110,12 @@ impl Types {
             })
     }
 
+    /// Whether compiled code and containers keep a value of the type without a box.
+    pub fn is_stored_inline(&self, ty: Ty) -> bool {
+        self.is_bits(ty)
+            || (self.may_be_inline(ty) && !self.may_be_incomplete(ty) && !self.is_kind(ty))
+    }
+
     /// Julia's `isbitstype`.
     pub fn is_bits(&self, ty: Ty) -> bool {
         *self.derived(ty).bits.get_or_init(|| {

@@ -23,7 +23,12 @@ pub fn cause_details(cause: &Cause) -> Vec<Row> {
     let is_related = cause.related.iter().any(|(_, place)| *place == cause.place);
     let main = (!is_related).then_some(("", &cause.place));
     let related = cause.related.iter().map(|(part, place)| (part.as_str(), place));
-    let lines: Vec<_> = main.into_iter().chain(related).collect();
+    let lines = quoted_lines(main.into_iter().chain(related).collect());
+    lines.into_iter().chain([Row::of(Role::Good, &cause.advice)]).collect()
+}
+
+/// Lines of source, aligned, each with the part that it plays.
+pub(super) fn quoted_lines(lines: Vec<(&str, &SourceLoc)>) -> Vec<Row> {
     let width = lines.iter().map(|(_, place)| place.to_string().chars().count()).max();
     let row = |&(part, place): &(&str, &SourceLoc)| {
         let row = Row::of(Role::Key, format!("{:1$}  ", place.to_string(), width.unwrap_or(0)));
@@ -34,7 +39,7 @@ pub fn cause_details(cause: &Cause) -> Vec<Row> {
             (None, _) => row.and(Role::Code, part),
         }
     };
-    lines.iter().map(row).chain([Row::of(Role::Good, &cause.advice)]).collect()
+    lines.iter().map(row).collect()
 }
 
 /// A finding's occurrences, of which the first speaks for all in saying how deep in loops it lies.
@@ -46,13 +51,16 @@ pub fn occurrences(finding: &Finding) -> impl Iterator<Item = Row> {
 }
 
 fn occurrence(occurrence: &Occurrence, loop_depth: Option<usize>) -> Row {
-    let row =
-        Row::of(Role::Key, format!("{}: ", occurrence.place)).and(Role::Plain, &occurrence.message);
-    match loop_depth {
-        None => row,
-        Some(0) => row.and(Role::Dim, "  [in no loop]"),
-        Some(1) => row.and(Role::Union, "  [in a loop]"),
-        Some(depth) => row.and(Role::Unstable, format!("  [in {depth} nested loops]")),
+    let place = Row::of(Role::Key, format!("{}: ", occurrence.place));
+    place.and(Role::Plain, &occurrence.message).then(loops(loop_depth))
+}
+
+pub(super) fn loops(depth: Option<usize>) -> Row {
+    match depth {
+        None => Row::default(),
+        Some(0) => Row::of(Role::Dim, "  [in no loop]"),
+        Some(1) => Row::of(Role::Union, "  [in a loop]"),
+        Some(depth) => Row::of(Role::Unstable, format!("  [in {depth} nested loops]")),
     }
 }
 
@@ -116,7 +124,7 @@ pub fn coverage(coverage: &Coverage, scope: Scope) -> Vec<String> {
     sentences
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -1,6 +1,7 @@
 //! Pages as rows of text with roles. Never knows about ratatui.
 
 mod agreement;
+mod allocations;
 mod arrows;
 mod causes;
 mod changes;
@@ -22,6 +23,7 @@ mod typing;
 mod verdicts;
 
 pub use agreement::{agreement, audit};
+pub use allocations::{allocation, allocation_count, allocation_details};
 pub use causes::{
     cause_details, cause_heading, chain, coverage, finding, finding_count, note, occurrences,
     sharpening,

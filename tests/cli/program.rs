@@ -31,7 +31,7 @@ fn the_last_line_says_what_was_and_was_not_looked_at() {
     };
     assert_eq!(
         last("largest((1.0, 2.0, 3.0))", &["--unions"]),
-        "Checked 4 methods, 1 of them yours. Off: --libraries, --error-paths."
+        "Checked 4 methods, 1 of them yours. Off: --allocations, --libraries, --error-paths."
     );
     let line = include_str!("../programs/diagnostics/program.jl")
         .lines()
@@ -49,7 +49,7 @@ fn libraries_have_each_dynamic_call_reported_on_request() {
         run(&[&check, options].concat()).objects().remove(0)
     };
     let (quiet, all) = (answer(&[]), answer(&["--libraries"]));
-    assert_eq!(quiet["checked"]["off"], json!(["libraries", "unions", "error-paths"]));
+    assert_eq!(quiet["checked"]["off"], json!(["allocations", "libraries", "unions", "error-paths"]));
     assert_eq!(causes(&all["findings"]), ["untyped-global stdout"]);
     let finding = &all["findings"][0];
     assert_eq!(finding["file"], "program.jl");

@@ -3,6 +3,7 @@
 pub mod abstract_argument;
 pub mod abstract_element;
 mod abstract_field;
+pub mod allocation;
 mod captured_variable;
 mod caught_exception;
 mod certain_error;

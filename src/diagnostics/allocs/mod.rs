@@ -1,0 +1,61 @@
+//! Every heap allocation that a call can make, at the user's own lines.
+//!
+//! The optimizer says what each compiled method allocates and calls. This follows those calls,
+//! through tasks and into the user's methods behind dynamic calls, and gives each allocation to the
+//! innermost statement of the user's own. What cannot be seen into is a site too, so a call with no
+//! sites is proved to allocate nothing.
+
+mod certainty;
+pub mod printed;
+mod reasons;
+mod search;
+mod uses;
+
+use std::sync::Arc;
+
+use super::source::SourceLoc;
+use crate::listing::Position;
+pub use search::allocations;
+
+/// One sort of allocation at one statement of the user's own.
+#[derive(Clone, Debug)]
+pub struct Allocation {
+    pub place: SourceLoc,
+    pub position: Position,
+    pub ty: String,
+    /// The type as Julia can evaluate it.
+    pub qualified: Arc<str>,
+    pub when: When,
+    /// How many loops the user's statement lies in, along the calls from the root.
+    pub loop_depth: usize,
+    /// Why it allocates, as a sentence without its full stop.
+    pub reason: String,
+    /// What to write, if that is sure to keep the meaning.
+    pub advice: Option<String>,
+    /// For an object that escapes, each statement on its way out with what that does.
+    pub escape: Vec<(String, SourceLoc)>,
+    /// Whether the user has already done what can be done, as with `sizehint!`.
+    pub is_provided_for: bool,
+    /// The calls from the root to the frame where it happens.
+    pub path: Vec<Arc<str>>,
+}
+
+/// From the surest to the least.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum When {
+    /// Whenever its line runs.
+    Always,
+    Sometimes,
+    /// It lies behind a call that cannot be seen into.
+    Unknown,
+    /// Only on the way to a throw.
+    Error,
+}
+
+/// The deepest in loops first, then in the order of the source, and those of errors last.
+pub fn sort(allocations: &mut [Allocation]) {
+    allocations.sort_by_cached_key(|it| {
+        (it.when == When::Error, std::cmp::Reverse(it.loop_depth), it.place.clone(), it.when)
+    });
+}

@@ -1,0 +1,32 @@
+//! An allocation in a loop, which `check --allocations` reports. The sites come from `allocs`, and
+//! not from the walk over statements, since they are judged by the compiled code.
+
+use super::prelude::*;
+use crate::diagnostics::allocs::{Allocation, When};
+use crate::diagnostics::finding::Groups;
+
+const NAME: &str = "allocation";
+const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Slow, name: NAME };
+
+pub fn add_all(sites: Vec<Allocation>, findings: &mut Groups) {
+    for site in sites.into_iter().filter(|it| it.loop_depth > 0 && !it.is_provided_for) {
+        let message = match site.when {
+            When::Always => format!("allocates a {}", site.ty),
+            When::Sometimes => format!("may allocate a {}", site.ty),
+            When::Unknown => "may allocate, behind a call that cannot be seen into".to_owned(),
+            When::Error => continue,
+        };
+        let advice = site
+            .advice
+            .unwrap_or_else(|| "Move it out of the loop, if its result allows.".to_owned());
+        let cause = Cause::new(NAME, &site.ty, site.place.clone())
+            .saying(site.reason, advice)
+            .with_related(site.escape);
+        let group = findings.number(&cause);
+        let occurrence = Occurrence::new(SYMPTOM, message, site.place, site.position);
+        findings.add(
+            group,
+            Occurrence { loop_depth: Some(site.loop_depth), path: site.path, ..occurrence },
+        );
+    }
+}
