@@ -8,6 +8,8 @@ mod commands;
 #[cfg(feature = "julia-tests")]
 mod editing;
 mod errors;
+#[cfg(feature = "julia-tests")]
+mod growth;
 mod install;
 #[cfg(feature = "julia-tests")]
 mod live;
