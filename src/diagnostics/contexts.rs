@@ -356,9 +356,15 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Line 0 stands for the method's first.
+    /// Line 0 stands for the method's first. A generator's closure has no lines, so it takes that
+    /// of the call which runs it.
     pub fn place(self, line: u32) -> SourceLoc {
-        self.calls.sources.line(self.frame(), line)
+        match self.caller() {
+            Some((call, _)) if line == 0 && self.frame().method.line == 0 => {
+                call.nearest_own().place()
+            }
+            _ => self.calls.sources.line(self.frame(), line),
+        }
     }
 
     /// The function's name as the user knows it, also for the body behind its keywords.

@@ -6,10 +6,16 @@
 
 use super::contexts::{Context, Way};
 use super::point::{Point, builtin};
-use crate::infer::{Call, Passing, Target};
-use crate::ir::Builtin;
+use crate::infer::{Call, Passing, Remark, Target};
+use crate::ir::{Builtin, Operand};
 use crate::types::Ty;
 use crate::world::Match;
+
+/// How often a library's method may be on the path and still be inferred anew. Its types may grow
+/// without end.
+const MOST_NESTED: usize = 4;
+/// How many of the user's methods are entered for a call that nothing ties to the user's types.
+const MOST_GUESSES: usize = 8;
 
 /// Each method that runs from a statement and that inference left out.
 #[derive(Default)]
@@ -29,6 +35,11 @@ pub fn further(point: Point<'_>, with_libraries: bool) -> Further<'_> {
     let is_wanted = |it: &Match| with_libraries || context.mentions_own(it.signature);
     let mut found = Vec::new();
     for callee in inferred.callees() {
+        if is_compiled_anew(point, callee.target) {
+            let matched = callee.target.matched.clone();
+            found.push((matched, callee.passing, Way::Call, Some(callee.target)));
+            continue;
+        }
         let Target { matched, frame: None, folded: None, .. } = callee.target else { continue };
         if is_own(context, matched) || (is_wanted(matched) && point.resolves(callee.target)) {
             found.push((matched.clone(), callee.passing, Way::Call, Some(callee.target)));
@@ -42,6 +53,8 @@ pub fn further(point: Point<'_>, with_libraries: bool) -> Further<'_> {
         found.extend(methods.into_iter().map(|it| (it, passing, Way::Dispatch, None)));
         further.is_open = is_open;
     }
+    let latest = latest_matches(point).into_iter();
+    found.extend(latest.map(|it| (it, Passing::Unknown, Way::Dispatch, None)));
     for (instance, passing, way, target) in found {
         match context.enter_late(point.at, &instance, passing, way) {
             Some(inner) => further.contexts.push((inner, target)),
@@ -49,6 +62,17 @@ pub fn further(point: Point<'_>, with_libraries: bool) -> Further<'_> {
         }
     }
     further
+}
+
+/// Whether inference took a library's method for a recursion and widened it, as it does a `foldl`
+/// inside a `sum`. What runs is compiled later for the exact types, which lead to the user's code.
+pub fn is_compiled_anew(point: Point, Target { matched, .. }: &Target) -> bool {
+    let is_same = |it: &Point| it.context.frame().instance.method == matched.method;
+    point.inferred().is_some_and(|it| it.remarks.contains(&Remark::RecursionLimited))
+        && point.types().is_dispatch_tuple(matched.signature)
+        && point.context.mentions_own(matched.signature)
+        && !is_own(point.context, matched)
+        && point.outwards().filter(is_same).count() < MOST_NESTED
 }
 
 /// The user's functions that a statement hands to code which cannot be seen into, as in
@@ -64,6 +88,18 @@ pub fn passed_functions(point: Point) -> Vec<Match> {
 pub fn calls_in_other_world(point: Point) -> bool {
     let called = point.inferred().and_then(builtin);
     matches!(called, Some(Builtin::InvokeLatest | Builtin::InvokeInWorld))
+}
+
+/// The user's methods that `invokelatest(f, arguments...)` reaches, as they are now.
+fn latest_matches(point: Point) -> Vec<Match> {
+    if point.inferred().and_then(builtin) != Some(Builtin::InvokeLatest) {
+        return Vec::new();
+    }
+    let call: Vec<_> = point.operands().iter().skip(1).map(|operand| operand.ty()).collect();
+    let is_known = call.first().is_some_and(|&function| point.context.owns_type(function));
+    let find = || point.analysis().world.matches(point.types().tuple(&call), usize::MAX).ok();
+    let found = is_known.then(find).flatten().map(|it| it.found.to_vec()).unwrap_or_default();
+    found.into_iter().filter(|it| is_own(point.context, it)).collect()
 }
 
 pub fn is_own(context: Context, matched: &Match) -> bool {
@@ -97,7 +133,31 @@ fn own_matches(point: Point) -> (Vec<Match>, bool) {
         return (own, !others.is_empty());
     }
     // A library's own dispatch, as on the items that it prints, is not about the user's types.
-    let is_wanted = is_known && (point.is_own() || context.mentions_own(signature));
+    let is_guessed = is_guess(point);
+    let is_wanted = is_known && (!is_guessed || may_guess(point));
     let matches = is_wanted.then(|| world.matches_among(signature, |it| context.mentions_own(it)));
-    (matches.into_iter().flatten().filter(|it| is_own(context, it)).collect(), true)
+    let own: Vec<_> = matches.into_iter().flatten().filter(|it| is_own(context, it)).collect();
+    (if is_guessed && own.len() > MOST_GUESSES { Vec::new() } else { own }, true)
+}
+
+/// Whether a call names none of the user's types. In a package, `getindex(::Any, ::Any)` matches
+/// dozens of methods, and a few such guesses in a row lead to all of its code.
+fn is_guess(call: Point) -> bool {
+    !call.context.mentions_own(call.signature())
+}
+
+/// No guess is built on another. In a method that is inferred for abstract arguments, a value that
+/// is made from them has no type here, but will have one when the method is compiled.
+fn may_guess(call: Point) -> bool {
+    let (context, frame) = (call.context, call.context.frame());
+    let entries = call.outwards().filter_map(|it| it.context.entry());
+    let mut dispatched = entries.filter(|entry| entry.way == Way::Dispatch);
+    let is_exact = context.depth() == 0 || call.types().is_dispatch_tuple(frame.instance.signature);
+    let is_made = |index: usize| match call.written(index) {
+        Some(Operand::Slot(slot)) if slot.index() < frame.code.body.argument_count => false,
+        _ => !call.is_stable(call.operands()[index]),
+    };
+    call.is_own()
+        && (is_exact || !(0..call.operands().len()).any(is_made))
+        && !dispatched.any(|entry| is_guess(context.calls.point(entry.call)))
 }

@@ -119,7 +119,8 @@ impl Walk {
         let is_direct = |target: &Target| point.resolves(target) && open_splat(point).is_none();
         let mut is_open = program::calls_in_other_world(point);
         for callee in inferred.callees() {
-            if skips_failures && callee.target.result.is_bottom() {
+            let is_covered = skips_failures && callee.target.result.is_bottom();
+            if is_covered || program::is_compiled_anew(point, callee.target) {
                 continue;
             }
             let is_direct = is_direct(callee.target);

@@ -82,3 +82,42 @@ fn an_argument_that_is_assigned_again_comes_from_the_first_line() {
     let lines: Vec<_> = related.as_array().unwrap().iter().map(|part| &part["line"]).collect();
     assert_eq!(lines, [1, 3]);
 }
+
+/// For each call, the name of each finding's cause and the finding's line.
+fn causes_and_lines(source: &str, calls: &[&str]) -> Vec<Vec<(String, u64)>> {
+    let program = tempfile::Builder::new().suffix(".jl").tempfile().unwrap();
+    fs::write(&program, source).unwrap();
+    let check = ["check", program.path().to_str().unwrap(), "--format=json", "--no-reference"];
+    let summary = |finding: &serde_json::Value| {
+        (finding["cause"]["name"].as_str().unwrap().to_owned(), finding["line"].as_u64().unwrap())
+    };
+    let reports = with_julia(&[&check, calls].concat()).objects();
+    reports
+        .iter()
+        .map(|it| it["findings"].as_array().unwrap().iter().map(summary).collect())
+        .collect()
+}
+
+#[test]
+fn a_finding_in_a_generator_stands_at_a_line_of_the_program() {
+    let found = causes_and_lines("gain = 2\nf(xs) = [gain * x for x in xs]", &["--call=f([1.0])"]);
+    assert_eq!(found, [[("gain".to_owned(), 2)]]);
+}
+
+#[test]
+fn methods_that_nothing_ties_to_a_call_are_checked_only_if_they_are_few_and_near() {
+    let source = "near = far = many = 1
+        struct Near end; struct Far end
+        Base.sum(::Near) = prod(near)
+        Base.prod(::Far) = far + 1
+        for i in 1:9
+            @eval struct $(Symbol(:Many, i)) end
+            @eval Base.abs(::$(Symbol(:Many, i))) = many + 1
+        end
+        f(xs) = (sum(xs[1]); abs(xs[1]); nothing)
+        made(x) = prod(x + x)
+        g(xs) = made(xs[1])";
+    let found = causes_and_lines(source, &["--call=f(::Vector{Any})", "--call=g(::Vector{Any})"]);
+    let names = |at: usize| found[at].iter().map(|it| it.0.as_str()).collect::<Vec<_>>();
+    assert_eq!([names(0), names(1)], [&["near", "Vector{Any}"][..], &["Vector{Any}"]]);
+}
