@@ -257,6 +257,8 @@ q8(n) = n > 0 ? n : ArgumentError("negative") |> throw
 # call: q8(1) ;; cause: none
 q9(n) = n > 0 ? n : error("got ", n)
 # call: q9(1) ;; cause: none
+q11(n) = @something(find(n), find(-n)).mass
+# call: q11(1) ;; cause: none
 q10(n) = n > 0 ? n : throw(UndefKeywordError(:n))
 # call: q10(1) ;; cause: none
 

@@ -110,9 +110,7 @@ fn this_julia_throws_what_each_cause_names() {
         end"#;
     let cases = Case::all();
     let mut julia = Command::new(std::env::var("JULIA").unwrap_or("julia".to_owned()));
-    julia
-        .args(["--startup-file=no", "--compile=min", "-e", RUNNER])
-        .args(cases.iter().map(Case::call));
+    julia.args(["--startup-file=no", "-O0", "-e", RUNNER]).args(cases.iter().map(Case::call));
     let ran = Run::of(&mut julia).success();
     let (has_field_error, thrown) = ran.split_once('\n').unwrap();
     let has_field_error = has_field_error == "true";

@@ -178,7 +178,7 @@ fn end_in(call: Point, callee: Callee) -> End {
     };
     match end {
         End::Throw(name) | End::Mistake(Mistake::Arguments(name))
-            if !inside.is_own() && has_throwing_word(&call.function_name()) =>
+            if !inside.is_own() && is_written_to_throw(call) =>
         {
             End::Throw(name)
         }
@@ -235,6 +235,14 @@ fn user_may_throw(context: Context, exception: Option<Sym>) -> bool {
         pending.extend(callees.filter(|callee| seen.insert(callee.frame_id())));
     }
     false
+}
+
+/// By its name, or as the `something(nothing)` in which `@something` ends.
+fn is_written_to_throw(call: Point) -> bool {
+    let name = call.function_name();
+    let is_spelled_out =
+        || matches!(call.written(1), Some(Operand::Literal(_) | Operand::Global(..)));
+    has_throwing_word(&name) || (name == "something" && is_spelled_out())
 }
 
 fn has_throwing_word(name: &str) -> bool {

@@ -210,7 +210,7 @@ impl<'f, 'a> Pass<'f, 'a> {
                 if *has_grown {
                     path.forget(&|part| *part == length);
                 }
-                path.assume(&collection.is_longer(0), true);
+                path.assume(&collection.longer_than(0), true);
             }
             Some(Effect::Resized(collection)) => {
                 let length = path.resolved(collection).length();

@@ -110,7 +110,7 @@ impl Term {
     }
 
     /// Whether the collection has more than so many items.
-    pub fn is_longer(self, count: i64) -> Term {
+    pub fn longer_than(self, count: i64) -> Term {
         Term::apply(Head::Less, &[Term::Number(count as f64), self.length()])
     }
 
@@ -154,7 +154,7 @@ impl Term {
                 Term::apply(head, &[b.clone(), a.clone()])
             }
             (Head::Equal, [_, other], Some((Head::Turn(turn), [items]))) if *other == NOTHING => {
-                items.clone().is_longer(turn).negated()
+                items.clone().longer_than(turn).negated()
             }
             (Head::In, [item, set], _) if let Some((Head::Items, all)) = set.parts() => {
                 let is = |it: &Term| Term::apply(Head::Equal, &[item.clone(), it.clone()]);
