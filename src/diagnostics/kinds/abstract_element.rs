@@ -168,9 +168,10 @@ fn advice(types: &Types, container: Ty) -> String {
 fn holder(read: Point, element: Option<Ty>) -> Option<Ty> {
     let types = read.types();
     let is_library = |point: &Point| !point.is_own() || point.context.depth() == 0;
-    let frames = read.outwards().take_while(is_library).map(|point| point.context.frame());
+    let contexts = read.outwards().take_while(is_library).map(|point| point.context);
     let mut found = None;
-    for frame in frames.filter(|frame| !frame.method.is_users) {
+    for frame in contexts.filter(|it| !it.owns_module(it.frame().method.module)).map(Context::frame)
+    {
         // An iterator such as `values(d)` reads the storage without passing `d` anywhere.
         let is_storage = found.is_none_or(|ty| {
             matches!(

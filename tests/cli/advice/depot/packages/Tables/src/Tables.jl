@@ -13,6 +13,12 @@ column(table::Table, index::Int) = table.columns[index]
 settings() = Dict{String,Any}("steps" => 3)
 const DEFAULTS = Dict{String,Any}("steps" => 4)
 
+struct Tally{V}
+    counts::Dict{String,V}
+end
+Tally{V}() where {V} = Tally(Dict{String,V}("steps" => 3))
+Base.getindex(tally::Tally, key::String) = tally.counts[key]
+
 precision_now = 0.5
 tolerance() = precision_now
 
