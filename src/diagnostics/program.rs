@@ -122,6 +122,9 @@ fn undispatched(point: Point) -> Option<Passing> {
 /// The user's methods that a dynamic call may reach, and whether it may reach others too. The
 /// user's method of a library's function has one of their types in its signature, short of piracy.
 fn own_matches(point: Point) -> (Vec<Match>, bool) {
+    if is_behind_guess(point) {
+        return (Vec::new(), true);
+    }
     let (context, world, signature) = (point.context, &point.analysis().world, point.signature());
     let (types, function) = (point.types(), point.function().unwrap_or(Ty::ANY));
     let is_known = types.is_concrete(function) || types.type_parameter(function).is_some();
@@ -146,18 +149,24 @@ fn is_guess(call: Point) -> bool {
     !call.context.mentions_own(call.signature())
 }
 
-/// No guess is built on another. In a method that is inferred for abstract arguments, a value that
-/// is made from them has no type here, but will have one when the method is compiled.
+/// A method that was only guessed at leads to no further dispatch.
+fn is_behind_guess(point: Point) -> bool {
+    let entries = point.outwards().filter_map(|it| it.context.entry());
+    let mut dispatched = entries.filter(|entry| entry.way == Way::Dispatch);
+    dispatched.any(|entry| {
+        let call = point.context.calls.point(entry.call);
+        entry.passing != Passing::Unknown && is_guess(call)
+    })
+}
+
+/// In a method that is inferred for abstract arguments, a value that is made from them has no type
+/// here, but will have one when the method is compiled.
 fn may_guess(call: Point) -> bool {
     let (context, frame) = (call.context, call.context.frame());
-    let entries = call.outwards().filter_map(|it| it.context.entry());
-    let mut dispatched = entries.filter(|entry| entry.way == Way::Dispatch);
     let is_exact = context.depth() == 0 || call.types().is_dispatch_tuple(frame.instance.signature);
     let is_made = |index: usize| match call.written(index) {
         Some(Operand::Slot(slot)) if slot.index() < frame.code.body.argument_count => false,
         _ => !call.is_stable(call.operands()[index]),
     };
-    call.is_own()
-        && (is_exact || !(0..call.operands().len()).any(is_made))
-        && !dispatched.any(|entry| is_guess(context.calls.point(entry.call)))
+    call.is_own() && (is_exact || !(0..call.operands().len()).any(is_made))
 }

@@ -108,8 +108,11 @@ fn a_finding_in_a_generator_stands_at_a_line_of_the_program() {
 fn methods_that_nothing_ties_to_a_call_are_checked_only_if_they_are_few_and_near() {
     let source = "near = far = many = 1
         struct Near end; struct Far end
-        Base.sum(::Near) = prod(near)
+        Base.sum(::Near) = (prod(near); step_by(near))
         Base.prod(::Far) = far + 1
+        for T in (Int, Char, String, Far)
+            @eval step_by(::$T) = far + 1
+        end
         for i in 1:9
             @eval struct $(Symbol(:Many, i)) end
             @eval Base.abs(::$(Symbol(:Many, i))) = many + 1
