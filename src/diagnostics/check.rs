@@ -16,7 +16,6 @@ use super::trace::Trace;
 use super::tracer::Tracer;
 use super::walk::{Visit, walk};
 use super::{allocs, runs, why};
-use crate::infer::FrameId;
 use crate::tree::Tree;
 use crate::types::{Memo, Ty};
 use crate::world::names;
@@ -83,9 +82,8 @@ pub enum Execution {
     Dynamic,
 }
 
-/// How each statement of a frame runs, whoever calls it.
-pub fn executions(calls: &CallTree, frame: FrameId) -> Vec<Execution> {
-    let context = calls.detached(frame);
+/// How each statement of a context runs.
+pub fn executions(context: Context) -> Vec<Execution> {
     let mut all = vec![Execution::NotRun; context.frame().statements.len()];
     for (point, inferred) in runs::statements(context, false) {
         let is_dynamic = dynamic_call::is_at(point, inferred);
@@ -95,7 +93,7 @@ pub fn executions(calls: &CallTree, frame: FrameId) -> Vec<Execution> {
 }
 
 /// The roots under which a symptom is reported.
-fn reported<'a>(tracer: &Tracer<'a>, visit: Visit<'_, 'a>, scope: Scope) -> Vec<Trace<'a>> {
+pub fn reported<'a>(tracer: &Tracer<'a>, visit: Visit<'_, 'a>, scope: Scope) -> Vec<Trace<'a>> {
     let Visit { point, symptom, barrier } = visit;
     // Whatever else is wrong with wide code is wrong with the exact code too.
     let is_repeated = point.context.is_wide() && symptom.kind().severity != Severity::Slow;

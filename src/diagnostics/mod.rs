@@ -30,6 +30,7 @@ mod runs;
 mod sharing;
 mod source;
 mod stored;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -40,10 +41,11 @@ mod why;
 
 pub use chain::{Chain, ChainLink, LinkCode};
 pub use check::{Execution, check, executions, request_facts};
-pub use contexts::{CallTree, Context};
+pub use contexts::{CallTree, Context, Way};
 pub use coverage::Coverage;
 pub use finding::{Cause, Finding, Occurrence, Scope};
 pub use kinds::{dynamic_call, untested_julia};
 pub use printed::PrintedCode;
 pub use source::SourceLoc;
+pub use survey::{Survey, Widened};
 pub use why::why;

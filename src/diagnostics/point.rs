@@ -8,7 +8,7 @@ use crate::ir::{Builtin, Op, Operand, Primitive, Statement, function_name};
 use crate::lattice::Elem;
 use crate::listing::{Descent, Position, Stability};
 use crate::types::{Module, Sym, Ty, Types, Value};
-use crate::world::names;
+use crate::world::{Match, names};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Point<'a> {
@@ -105,6 +105,16 @@ impl<'a> Point<'a> {
     /// Those, and the further methods that run from here.
     pub fn successors(self) -> impl Iterator<Item = Context<'a>> {
         self.callees().chain(program::further(self, false).contexts.into_iter().map(|it| it.0))
+    }
+
+    /// The user's methods behind a dynamic call, and those of the functions that it hands on.
+    pub fn unseen_methods(self) -> Vec<Match> {
+        program::unseen_methods(self)
+    }
+
+    /// The context of one of those, or of any other method that may run from here.
+    pub fn enter_unseen(self, instance: &Match) -> Option<Context<'a>> {
+        program::enter_unseen(self, instance)
     }
 
     /// Whether the compiler can call compiled code for the method directly, or inline it.

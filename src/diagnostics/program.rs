@@ -84,6 +84,19 @@ pub fn passed_functions(point: Point) -> Vec<Match> {
     own.flat_map(|function| tree.methods_of(function)).collect()
 }
 
+/// The context of a method that may run from a statement, though no walk need go there.
+pub fn enter_unseen<'a>(point: Point<'a>, instance: &Match) -> Option<Context<'a>> {
+    let is_called = point.types().overlaps(point.signature(), instance.signature);
+    let passing = undispatched(point).filter(|_| is_called).unwrap_or(Passing::Unknown);
+    point.context.enter_late(point.at, instance, passing, Way::Dispatch)
+}
+
+/// The user's methods that a statement may run though inference knows nothing of them.
+pub fn unseen_methods(point: Point) -> Vec<Match> {
+    let called = undispatched(point).map(|_| own_matches(point).0);
+    called.into_iter().flatten().chain(passed_functions(point)).collect()
+}
+
 /// Whether the statement calls its operand in a world whose methods inference does not know.
 pub fn calls_in_other_world(point: Point) -> bool {
     let called = point.inferred().and_then(builtin);

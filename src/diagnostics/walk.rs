@@ -40,6 +40,17 @@ pub fn walk<'a>(
     tracer: &Tracer<'a>,
     root: Context<'a>,
     scope: Scope,
+    visit: impl FnMut(Visit<'_, 'a>),
+) -> Coverage {
+    walk_contexts(tracer, root, scope, drop, visit)
+}
+
+/// Also hands each context that runs to `enter`.
+pub fn walk_contexts<'a>(
+    tracer: &Tracer<'a>,
+    root: Context<'a>,
+    scope: Scope,
+    mut enter: impl FnMut(Context<'a>),
     mut visit: impl FnMut(Visit<'_, 'a>),
 ) -> Coverage {
     let (pending, deepest, passed, coverage) = Default::default();
@@ -47,6 +58,7 @@ pub fn walk<'a>(
     walk.enqueue(root, None);
     walk.enqueue_compiled(root, None);
     while let Some((context, barrier)) = walk.next(root) {
+        enter(context);
         let (Coverage { own_methods, library_methods, .. }, frame) =
             (&mut walk.coverage, context.frame());
         if context.is_own() { own_methods } else { library_methods }.insert(frame.instance.method);

@@ -5,13 +5,16 @@ use rustc_hash::FxHashSet;
 use super::chain::{Chain, ChainLink, LinkCode};
 use super::finding::Severity;
 use super::kind::Symptom;
+use super::kinds::unspecialized_argument::UnspecializedArgument;
 use super::point::Point;
+use super::survey::Widened;
 use super::trace::{Definition, Rank, Trace};
 use super::tracer::Tracer;
 use super::{kinds, runs};
 use crate::ir::{Op, Operand};
 use crate::listing::Stability;
 use crate::types::Ty;
+use crate::world::names;
 
 /// What is wrong with a statement.
 pub enum Problem {
@@ -21,17 +24,26 @@ pub enum Problem {
 }
 
 /// Explains the statement. If nothing is wrong with it, it explains the first grave problem of its
-/// frame, or else the first small union.
+/// frame, else one in the wider code that Julia compiles for a call or for the frame, else the
+/// first small union.
 pub fn why(asked: Point) -> Option<Chain> {
-    let (context, tracer) = (asked.context, Tracer::new(kinds::ALL));
+    let (context, tracer) = (asked.context, &Tracer::new(kinds::ALL));
     let is_on_error_path = runs::error_paths(context);
     let is_grave = |point| {
         unstable_value(point).is_some_and(|(_, stability)| stability == Stability::Unstable)
             || tracer.symptom(point).is_some_and(|it| it.kind().severity < Severity::Note)
     };
+    let rank = |point| (is_on_error_path(Point::id(point).at), !is_grave(point));
     let mut others: Vec<_> = context.reached().map(|(point, _)| point).collect();
-    others.sort_by_cached_key(|&point| (is_on_error_path(point.at), !is_grave(point)));
-    std::iter::once(asked).chain(others).find_map(|point| chain(&tracer, point))
+    others.sort_by_cached_key(|&point| rank(point));
+    let (grave, rest) = others.split_at(others.partition_point(|&it| rank(it) == (false, false)));
+    let first_of = |points: &[_]| points.iter().find_map(|&point| chain(tracer, point));
+    first_of(&[asked])
+        .or_else(|| wide_chain(tracer, asked, Widened::run_by(asked)?))
+        .or_else(|| first_of(grave))
+        .or_else(|| wide_chain(tracer, asked, Widened::of(context)?))
+        .or_else(|| Widened::calls_in(context).find_map(|it| wide_chain(tracer, it.0, it.1)))
+        .or_else(|| first_of(rest))
 }
 
 pub fn problem<'a>(tracer: &Tracer<'a>, point: Point<'a>) -> Option<(Problem, Trace<'a>)> {
@@ -77,10 +89,32 @@ fn chain<'a>(tracer: &Tracer<'a>, point: Point<'a>) -> Option<Chain> {
         Problem::Symptom(symptom) => format!("%{number}: {}", symptom.message(point)),
         Problem::NeverReturns => format!("%{number} never returns"),
     };
-    let shown = tracer.steps(trace.path).filter(|&step| is_shown(step, point, &trace));
+    Some(Chain::new(point.at, question, steps(tracer, point, &trace), link, trace.cause().clone()))
+}
+
+/// From a statement that looks stable to a dynamic call of the wider code, and on to its root.
+fn wide_chain<'a>(tracer: &Tracer<'a>, asked: Point<'a>, wide: Widened<'a>) -> Option<Chain> {
+    let is_own_frame = wide.compiled.depth() == asked.context.depth();
+    let is_asked = |it: &&Point| is_own_frame && it.context == wide.compiled && it.at == asked.at;
+    let &call = wide.dynamic_calls.iter().find(is_asked).or(wide.dynamic_calls.first())?;
+    let mut traces = tracer.symptom(call)?.traces(tracer, call).into_iter();
+    let trace = traces.find(|it| it.root_as::<UnspecializedArgument>().is_some())?;
+    let compiled = names::call(asked.types(), wide.compiled.frame().instance.signature);
+    let mut steps = steps(tracer, call, &trace);
+    let question = if is_own_frame {
+        format!("{compiled} makes dynamic calls")
+    } else {
+        steps.insert(0, Definition::Statement(asked));
+        format!("%{} runs {compiled}", asked.at + 1)
+    };
+    Some(Chain::new(asked.at, question, steps, link, trace.cause().clone()))
+}
+
+fn steps<'a>(tracer: &Tracer<'a>, asked: Point<'a>, trace: &Trace<'a>) -> Vec<Definition<'a>> {
+    let shown = tracer.steps(trace.path).filter(|&step| is_shown(step, asked, trace));
     let mut steps: Vec<_> = shown.collect();
     steps.dedup();
-    Some(Chain::new(point.at, question, steps, link, trace.cause().clone()))
+    steps
 }
 
 /// Leaves out mere copies, and the inside of libraries unless the root is there.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Inquiry, Program, Query, ShowPage};
 use crate::agreement::{Audit, Oracle};
-use crate::diagnostics;
+use crate::diagnostics::{self, CallTree, Survey};
 use crate::lattice::{Layers, Switch};
 use crate::read::Reader;
 use crate::tree::{Stage, Tree, TreeCache};
@@ -151,13 +151,14 @@ impl<'a> Gatherer<'a> {
         }
     }
 
-    /// Visits every frame that can be descended to. Returns the other roots that one step
+    /// Visits every frame that runs or can be descended to. Returns the other roots that one step
     /// leads to, from the root or from the user's own frames.
     fn frames(&self, tree: &Tree) -> Vec<Match> {
         let world = &self.trees.world;
         let mut other_roots = Vec::new();
-        let mut seen = FxHashSet::from_iter([tree.root]);
-        let mut pending = vec![tree.root];
+        let (calls, mut seen) = (CallTree::new(tree), FxHashSet::default());
+        let running = Survey::of(calls.root()).contexts.into_iter().map(|it| it.frame_id());
+        let mut pending: Vec<_> = running.filter(|&id| seen.insert(id)).collect();
         while let Some(id) = pending.pop() {
             let frame = tree.frame(id);
             let is_near = id == tree.root || frame.method.is_users;

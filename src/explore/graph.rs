@@ -1,22 +1,19 @@
 //! Every frame that a call reaches, once each, with the calls between them. The call tree, the
-//! finder and the callers among the explored calls are all views of it.
+//! finder and the callers among the explored calls are all views of it. What runs, and what counts
+//! as trouble, come from the walk of `check`.
 
-use std::rc::Rc;
-
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::context::along;
 use super::query::GONE;
 use super::{Inquiry, Program, Query, Step};
-use crate::diagnostics::{CallTree, Execution, executions};
+use crate::diagnostics::{CallTree, Context, Execution, Survey, Way, executions};
 use crate::infer::FrameId;
-use crate::lattice::Layers;
-use crate::listing::{Stability, Verdict};
-use crate::tree::{Edge, FrameRef, Site, Tree, TreeCache};
+use crate::listing::{Pick, Stability, Verdict};
+use crate::tree::{Site, Tree, TreeCache};
+use crate::types::Ty;
 use crate::world::{MethodId, names};
-
-/// Each task or closure takes an inference of its own, and may start ever new ones.
-const MOST_TREES: usize = 64;
 
 #[derive(Debug)]
 pub struct BuildGraph(pub Query);
@@ -42,7 +39,11 @@ pub struct Node {
     pub is_unstable: bool,
     /// Those that build an error are not counted.
     pub dynamic_calls: usize,
-    /// Whether a frame that it runs, at any depth, has a dynamic call.
+    /// Whether `check` reports one of its statements.
+    pub has_finding: bool,
+    /// Whether that, or an abstract result that concerns the user, calls for a look at it.
+    pub is_troubled: bool,
+    /// Whether a frame that it runs, at any depth, has a finding.
     pub has_trouble_below: bool,
     pub verdict: Verdict,
     pub calls: Vec<Link>,
@@ -58,10 +59,22 @@ pub struct Link {
     pub node: usize,
     /// From the caller to the callee.
     pub step: Step,
+    pub reach: Reach,
     /// In the caller.
     pub line: u32,
     /// Whether the call is made when all goes well: it is not folded, and builds no error.
     is_run: bool,
+}
+
+/// How a caller comes to run a callee.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Reach {
+    Call,
+    /// By a dynamic call, or through code that is not seen into.
+    Dispatch,
+    Task,
+    /// The callee is the caller as Julia compiles it.
+    Compiled,
 }
 
 impl CallGraph {
@@ -87,12 +100,37 @@ impl CallGraph {
     }
 }
 
+/// A method that is inferred late gets a new frame, though a call may have one for the same types.
+#[derive(PartialEq, Eq, Hash)]
+enum Key {
+    Instance(MethodId, Ty),
+    Frame(FrameId),
+}
+
+impl Key {
+    fn new(tree: &Tree, id: FrameId) -> Self {
+        let frame = tree.frame(id);
+        match frame.is_specialized || frame.is_provisional {
+            true => Key::Frame(id),
+            false => Key::Instance(frame.instance.method, frame.instance.signature),
+        }
+    }
+
+    fn of(context: Context) -> Self {
+        Key::new(context.calls.tree, context.frame_id())
+    }
+}
+
 #[derive(Default)]
-struct Builder {
+struct Builder<'a> {
     nodes: Vec<Node>,
-    frames: Vec<FrameRef>,
-    numbers: FxHashMap<(*const Tree, FrameId), usize>,
-    other_trees: usize,
+    /// The first of each node.
+    contexts: Vec<Context<'a>>,
+    numbers: FxHashMap<Key, usize>,
+    /// The frames that run for their exact types. Only from these do further methods run.
+    running: FxHashSet<Key>,
+    /// How many nodes have their calls.
+    spread: usize,
 }
 
 impl Inquiry for BuildGraph {
@@ -100,121 +138,126 @@ impl Inquiry for BuildGraph {
     const WHAT: &str = "the call tree";
 
     fn of_program(self, Program { trees, .. }: &mut Program) -> Result<CallGraph> {
-        let (root, layers) = (self.0.prefix(0), self.0.layers);
-        let mut builder = Builder::default();
-        builder.number(root.frame(trees)?);
-        builder.spread(trees, layers, 0)?;
-
-        // The path may take steps that no call does, as to a method of a dynamic call.
+        let walk = Some(self.0.walk(trees)?).filter(|walk| walk.lost.is_none()).context(GONE)?;
+        let calls = CallTree::new(&walk.frames[0].tree);
+        let survey = Survey::of(calls.root());
+        let exact = survey.contexts.iter().filter(|it| !it.is_wide());
+        let running = exact.copied().map(Key::of).collect();
+        let mut builder = Builder { running, ..Builder::default() };
+        for &context in &survey.contexts {
+            builder.include(context, true, trees)?;
+        }
+        for context in survey.troubled() {
+            builder.nodes[builder.numbers[&Key::of(context)]].has_finding = true;
+        }
+        // The path may take steps that the program does not, as into a closure that nothing calls.
         let mut current = 0;
-        for step in self.0.path {
-            let (from, known) = (current, builder.nodes.len());
-            let (step, next) = step.take(&builder.frames[from], trees, layers)?.context(GONE)?;
-            current = builder.number(next);
-            if current >= known {
-                builder.link(from, current, step, false);
-                builder.spread(trees, layers, known)?;
-            }
+        for context in along(calls.root(), &walk, 0) {
+            current = builder.include(context, false, trees)?;
         }
         builder.mark_trouble();
-        Ok(CallGraph { nodes: builder.nodes, current, root })
+        Ok(CallGraph { nodes: builder.nodes, current, root: self.0.prefix(0) })
     }
 }
 
-impl Builder {
-    fn number(&mut self, at: FrameRef) -> usize {
-        *self.numbers.entry((Rc::as_ptr(&at.tree), at.id)).or_insert_with(|| {
-            let (FrameRef { tree, id }, frame) = (&at, at.frame());
-            let returns = tree.lister(*id).typing(frame.result, true);
+impl<'a> Builder<'a> {
+    /// Adds a context with the call that leads to it, and all that it calls.
+    fn include(&mut self, context: Context<'a>, is_run: bool, trees: &TreeCache) -> Result<usize> {
+        let caller = context.caller().map(|(call, _)| call.context);
+        let exact = context.guide().filter(|_| context.is_compiled());
+        let above = exact.map(|id| Key::new(context.calls.tree, id)).or(caller.map(Key::of));
+        let from = match (above.and_then(|key| self.numbers.get(&key)), caller) {
+            (Some(&known), _) => Some(known),
+            (None, Some(caller)) => Some(self.include(caller, is_run, trees)?),
+            (None, None) => None,
+        };
+        let node = self.number(context);
+        if let Some(from) = from.filter(|&it| self.nodes[it].calls.iter().all(|it| it.node != node))
+        {
+            self.link(from, context, is_run);
+        }
+        while self.spread < self.nodes.len() {
+            trees.ensure_wanted()?;
+            self.add_calls(self.spread);
+            self.spread += 1;
+        }
+        Ok(node)
+    }
+
+    fn number(&mut self, context: Context<'a>) -> usize {
+        *self.numbers.entry(Key::of(context)).or_insert_with(|| {
+            let (tree, id, frame) = (context.calls.tree, context.frame_id(), context.frame());
+            let returns = tree.lister(id).typing(frame.result, true);
             self.nodes.push(Node {
-                label: names::call(&tree.analysis.world.types, frame.instance.signature),
+                label: names::call(context.types(), frame.instance.signature),
                 file: frame.method.file.clone(),
                 line: frame.method.line,
                 is_users: frame.method.is_users,
                 is_unstable: returns.stability == Stability::Unstable,
                 returns: returns.shown,
                 dynamic_calls: 0,
+                has_finding: false,
+                is_troubled: false,
                 has_trouble_below: false,
-                verdict: tree.optimizations.verdict(&tree.analysis, *id),
+                verdict: tree.optimizations.verdict(&tree.analysis, id),
                 calls: Vec::new(),
                 callers: Vec::new(),
                 method: frame.instance.method,
             });
-            self.frames.push(at);
+            self.contexts.push(context);
             self.nodes.len() - 1
         })
     }
 
-    /// Adds the calls of each node from `first` on, and so of those that they reach.
-    fn spread(&mut self, trees: &mut TreeCache, layers: Layers, first: usize) -> Result<()> {
-        let main = self.frames[first].tree.clone();
-        let calls = CallTree::new(&main);
-        let mut from = first;
-        while let Some(FrameRef { tree, id }) = self.frames.get(from).cloned() {
-            trees.ensure_wanted()?;
-            let executions = match Rc::ptr_eq(&main, &tree) {
-                true => executions(&calls, id),
-                false => executions(&CallTree::new(&tree), id),
+    fn add_calls(&mut self, from: usize) {
+        let context = self.contexts[from];
+        for (at, execution) in executions(context).into_iter().enumerate() {
+            self.nodes[from].dynamic_calls += usize::from(execution == Execution::Dynamic);
+            let (call, is_run) = (context.at(at), execution != Execution::NotRun);
+            let mut callees: Vec<_> = match is_run && self.running.contains(&Key::of(context)) {
+                true => call.successors().collect(),
+                false => call.callees().collect(),
             };
-            for (at, &execution) in executions.iter().enumerate() {
-                self.nodes[from].dynamic_calls += usize::from(execution == Execution::Dynamic);
-                for edge in tree.typed_edges(id, at) {
-                    let Some(callee) = self.destination(trees, &tree, &edge, layers) else {
-                        continue;
-                    };
-                    let site = Site::typed(at);
-                    let to = self.number(callee);
-                    self.link(
-                        from,
-                        to,
-                        Step::Call(site, edge.pick()),
-                        execution != Execution::NotRun,
-                    );
-                }
+            callees.dedup();
+            callees.into_iter().for_each(|callee| self.link(from, callee, is_run));
+        }
+    }
+
+    fn link(&mut self, from: usize, callee: Context<'a>, is_run: bool) {
+        let (to, caller) = (self.number(callee), self.contexts[from]);
+        let (step, reach, line) = match callee.entry().filter(|_| !callee.is_compiled()) {
+            Some(entry) => {
+                let (at, pick) = (entry.call.at, Pick::Method(entry.method, entry.signature));
+                let reach = match entry.way {
+                    Way::Call => Reach::Call,
+                    Way::Dispatch => Reach::Dispatch,
+                    Way::Task => Reach::Task,
+                };
+                (Step::Call(Site::typed(at), pick), reach, caller.at(at).statement().line)
             }
-            from += 1;
-        }
-        Ok(())
-    }
-
-    /// Of what inference did not enter, only the user's methods are worth an inference of their own.
-    fn destination(
-        &mut self,
-        trees: &mut TreeCache,
-        tree: &Rc<Tree>,
-        edge: &Edge,
-        layers: Layers,
-    ) -> Option<FrameRef> {
-        if let Some(id) = edge.frame {
-            return Some(FrameRef { tree: tree.clone(), id });
-        }
-        let is_new = || !tree.frames().iter().any(|&id| tree.frame(id).instance == edge.matched);
-        let is_wanted = trees.world.method(edge.matched.method)?.is_users && is_new();
-        self.other_trees += usize::from(is_wanted);
-        let has_room = self.other_trees <= MOST_TREES;
-        (is_wanted && has_room).then(|| trees.root(&edge.matched, layers).ok())?
-    }
-
-    fn link(&mut self, from: usize, to: usize, step: Step, is_run: bool) {
-        let frame = self.frames[from].frame();
-        let line = match step {
-            Step::Call(site, _) => frame.code.body.statements.get(site.origin).map(|it| it.line),
-            Step::Compiled => None,
+            None => (Step::Compiled, Reach::Compiled, 0),
         };
-        let line = line.filter(|&line| line > 0).unwrap_or(frame.method.line);
-        self.nodes[from].calls.push(Link { node: to, step, line, is_run });
-        self.nodes[to].callers.push(Link { node: from, step, line, is_run });
+        let line = if line > 0 { line } else { caller.frame().method.line };
+        self.nodes[from].calls.push(Link { node: to, step, reach, line, is_run });
+        self.nodes[to].callers.push(Link { node: from, step, reach, line, is_run });
     }
 
     fn mark_trouble(&mut self) {
-        let mut pending: Vec<_> =
-            (0..self.nodes.len()).filter(|&node| self.nodes[node].dynamic_calls > 0).collect();
+        let all = 0..self.nodes.len();
+        let mut pending: Vec<_> = all.clone().filter(|&it| self.nodes[it].has_finding).collect();
         while let Some(node) = pending.pop() {
             for caller in self.nodes[node].callers.clone().iter().filter(|caller| caller.is_run) {
                 if !std::mem::replace(&mut self.nodes[caller.node].has_trouble_below, true) {
                     pending.push(caller.node);
                 }
             }
+        }
+        // An abstract result that stays inside a library, as in its scheduler, is no one's concern.
+        for at in all {
+            let heeds = |it: usize| self.contexts[it].is_own() || self.nodes[it].has_finding;
+            let node = &self.nodes[at];
+            let is_near = heeds(at) || node.callers.iter().any(|caller| heeds(caller.node));
+            self.nodes[at].is_troubled = node.has_finding || node.is_unstable && is_near;
         }
     }
 }

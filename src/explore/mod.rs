@@ -2,8 +2,10 @@
 //! hold. Never knows about the screen.
 
 mod allocations;
+mod beyond;
 mod callers;
 mod capture;
+mod context;
 mod descents;
 mod edit;
 mod explorer;
@@ -29,6 +31,7 @@ mod worker;
 mod wrappers;
 
 pub use allocations::ListAllocations;
+pub use beyond::{Beyond, LookBeyond, WideCode};
 pub use callers::{Caller, ListCallers};
 pub use capture::{Gather, SaveCapture, Saved, WriteCapture};
 pub use descents::ListDescents;
@@ -37,7 +40,7 @@ pub use explorer::{Explorer, Inquiry};
 use failure::Unavailable;
 pub use failure::{Failure, Outcome};
 pub use findings::{Destination, Findings, ListFindings, Located};
-pub use graph::{BuildGraph, CallGraph, Link, Node};
+pub use graph::{BuildGraph, CallGraph, Link, Node, Reach};
 pub use input::{Entry, Input, TourHint};
 pub use layers::{CompareLayers, LayerComparison};
 pub use methods::ListMethods;

@@ -3,6 +3,7 @@
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::context::unseen_edges;
 use super::query::Walk;
 use super::{Query, Step};
 use crate::infer::{Frame, FrameId};
@@ -108,7 +109,15 @@ impl Goal {
         for hop in &self.route.hops {
             let step = match hop {
                 Hop::Compiled => Step::Compiled,
-                Hop::Call(wanted) => Calls::of(&at).find(wanted),
+                Hop::Call(wanted) => {
+                    let calls = Calls::of(&at);
+                    let mut ways = calls.ways(wanted);
+                    // Asking what runs unseen is slow, so a call that is seen is tried first.
+                    if !ways.iter().any(|(site, edge)| calls.is_same(*site, edge, wanted)) {
+                        ways.extend(unseen_edges(&query, trees, 0..calls.spelled.len())?);
+                    }
+                    calls.nearest(ways, wanted)
+                }
             };
             let Some((step, next)) = step.take(&at, trees, self.layers)? else {
                 return Ok((query, Some(step)));
@@ -159,9 +168,13 @@ impl<'a> Calls<'a> {
         name.trim_end_matches(|it: char| is_numbered && (it == '#' || it.is_ascii_digit())).into()
     }
 
-    /// The step that is most like the stored call, among those to a function of its name. If there is
-    /// none, it is a step that leads nowhere from about the same place.
-    fn find(&self, wanted: &StoredCall) -> Step {
+    fn is_same(&self, site: Site, edge: &Edge, wanted: &StoredCall) -> bool {
+        self.spelled.get(site.origin) == Some(&wanted.statement)
+            && declared(&self.tree.analysis.world, &edge.matched) == wanted.declared
+    }
+
+    /// The ways down that may be the stored call.
+    fn ways(&self, wanted: &StoredCall) -> Vec<(Site, Edge)> {
         let Self { tree, id, ref spelled } = *self;
         let mut ways: Vec<(Site, Edge)> = Vec::new();
         if wanted.is_optimized {
@@ -178,7 +191,18 @@ impl<'a> Calls<'a> {
             }
             ways.extend(edges.into_iter().map(|edge| (Site::typed(at), edge)));
         }
-        ways.retain(|(_, edge)| self.function(&edge.matched) == wanted.function);
+        ways
+    }
+
+    /// The step that is most like the stored call, among those to a function of its name. If there is
+    /// none, it is a step that leads nowhere from about the same place.
+    fn nearest(&self, mut ways: Vec<(Site, Edge)>, wanted: &StoredCall) -> Step {
+        // A macro's hygiene also puts numbers inside a name.
+        let plain = |name: &str| match name.starts_with('#') {
+            true => name.replace(|it: char| it.is_ascii_digit(), ""),
+            false => name.to_owned(),
+        };
+        ways.retain(|(_, edge)| plain(&self.function(&edge.matched)) == plain(&wanted.function));
         let best = ways.iter().min_by_key(|(site, edge)| {
             let found = self.describe(*site, &edge.matched);
             (
@@ -196,7 +220,7 @@ impl<'a> Calls<'a> {
         match best {
             Some((site, edge)) => Step::Call(*site, edge.pick()),
             None => {
-                let near = Site::typed(wanted.at.min(spelled.len().saturating_sub(1)));
+                let near = Site::typed(wanted.at.min(self.spelled.len().saturating_sub(1)));
                 Step::Call(near, Pick::Nth(usize::MAX))
             }
         }

@@ -3,6 +3,7 @@
 
 use anyhow::{Context, Result, bail};
 
+use super::beyond::task_bodies;
 use super::program::Connection;
 use super::{Inquiry, Program, Query, Unavailable};
 use crate::paste::{Paste, needs_julia};
@@ -50,11 +51,16 @@ impl Inquiry for ShowText {
     fn of_program(self, Program { connection, trees, .. }: &mut Program) -> Result<Text> {
         let ShowText(query, rendering) = self;
         let (at, what) = (&query.frame(trees)?, rendering.what());
+        let tasks: Vec<_> = match rendering {
+            Rendering::Llvm { .. } | Rendering::Native { .. } => Vec::new(),
+            _ => task_bodies(&query, trees)?.into_iter().map(|(_, body)| body).collect(),
+        };
+        let annotated = || annotated(connection, at, &tasks);
         let (lines, note) = match rendering {
             Rendering::Llvm { debug } => machine_code(connection, at, "llvm", debug, what)?,
             Rendering::Native { debug } => machine_code(connection, at, "native", debug, what)?,
-            Rendering::Source => annotated(connection, at).map(|it| (it.source(), it.note))?,
-            Rendering::Syntax => annotated(connection, at).map(|it| (it.syntax_tree(), it.note))?,
+            Rendering::Source => annotated().map(|it| (it.source(), it.note))?,
+            Rendering::Syntax => annotated().map(|it| (it.syntax_tree(), it.note))?,
         };
         Ok(Text { rendering, lines, note: note.map(str::to_owned) })
     }
@@ -82,7 +88,11 @@ fn machine_code(
     Ok((lines, is_abstract.then_some(caveat).or(frame.is_specialized.then_some(note))))
 }
 
-fn annotated<'a>(connection: &Connection, at: &'a FrameRef) -> Result<Annotated<'a>> {
+fn annotated<'a>(
+    connection: &Connection,
+    at: &'a FrameRef,
+    tasks: &'a [FrameRef],
+) -> Result<Annotated<'a>> {
     let frame = at.frame();
     let Some(parsed) = connection.reader.syntax(frame.instance.method, frame.method.is_users)
     else {
@@ -92,5 +102,5 @@ fn annotated<'a>(connection: &Connection, at: &'a FrameRef) -> Result<Annotated<
         })?;
         bail!(Unavailable(format!("Julia has no source in {}.", frame.method.file)));
     };
-    Ok(Annotated::new(at, parsed))
+    Ok(Annotated::new(at, tasks, parsed))
 }

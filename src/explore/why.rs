@@ -1,13 +1,13 @@
 //! The questions about causes that the explorer can ask of the page in view.
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::Result;
 
-use super::query::GONE;
-use super::{Findings, Inquiry, ListFindings, Program, Query, Step};
-use crate::diagnostics::{self, CallTree, Chain, Context, Scope};
+use super::context::in_context;
+use super::{Findings, Inquiry, ListFindings, Program, Query};
+use crate::diagnostics::{self, Chain, Scope};
 use crate::lattice::{Layers, Switch};
 use crate::paste::Paste;
-use crate::tree::{FrameRef, TreeCache};
+use crate::tree::TreeCache;
 use crate::types::Ty;
 
 #[derive(Debug)]
@@ -54,34 +54,9 @@ impl Inquiry for Explain {
 }
 
 fn chain(trees: &mut TreeCache, query: &Query, at: usize) -> Result<Option<Explanation>> {
-    let walk = Some(query.walk(trees)?).filter(|walk| walk.lost.is_none()).context(GONE)?;
-    // The path may take a step that the program does not. Then the chain starts at a later tree.
-    let roots =
-        (0..walk.frames.len()).filter(|&it| walk.frames[it].id == walk.frames[it].tree.root);
-    for start in roots {
-        let calls = CallTree::new(&walk.frames[start].tree);
-        let mut steps = walk.steps.iter().zip(&walk.frames[1..]).skip(start);
-        if let Some(end) = steps.try_fold(calls.root(), |from, (&step, to)| take(from, step, to)) {
-            let chain = diagnostics::why(end.at(at));
-            return Ok(chain.map(|chain| Explanation::Chain(Box::new(chain), query.prefix(start))));
-        }
-    }
-    bail!(GONE)
-}
-
-/// The context that stands for the frame at the end of a step. It may lie several calls down, since
-/// optimized code skips those that it has inlined, and a closure runs where it is called.
-fn take<'a>(from: Context<'a>, step: Step, to: &FrameRef) -> Option<Context<'a>> {
-    let Step::Call(site, _) = step else { return from.compiled() };
-    let is_it = |it: Context| match std::ptr::eq(from.calls.tree, &*to.tree) {
-        true => it.frame_id() == to.id,
-        false => {
-            it.frame().instance.method == to.frame().instance.method
-                && it.frame().instance.signature == to.frame().instance.signature
-        }
-    };
-    from.find_below(site.origin, is_it)
-        .or_else(|| from.calls.users_contexts().find(|&it| is_it(it)))
+    in_context(query, trees, |context, root| {
+        diagnostics::why(context.at(at)).map(|chain| Explanation::Chain(Box::new(chain), root))
+    })
 }
 
 /// Infers the call again under each layer that is off, to see what it makes of a typed statement.

@@ -54,11 +54,14 @@ fn tail_call(tree: &Tree, id: FrameId) -> Option<(usize, Edge)> {
 fn wraps(tree: &Tree, id: FrameId, at: usize, callee: FrameId) -> bool {
     let (frame, inner) = (tree.frame(id), &tree.frame(callee).method);
     let name = |name| tree.analysis.world.types.text(name);
-    let function = frame.code.body.statements[at].op.operands().first();
-    let adds_defaults = function == Some(&Operand::Slot(Slot(0)))
+    let (operands, itself) = (frame.code.body.statements[at].op.operands(), Operand::Slot(Slot(0)));
+    let adds_defaults = operands.first() == Some(&itself)
         && (&inner.file, inner.line) == (&frame.method.file, frame.method.line)
         && inner.argument_count > frame.method.argument_count;
-    adds_defaults || is_keyword_body(name(inner.name), name(frame.method.name))
+    // The body of a closure with keywords is another closure, which is passed the first.
+    let is_closures_body = [&frame.method, inner].iter().all(|it| name(it.name).starts_with('#'))
+        && operands.iter().skip(1).any(|&it| it == itself);
+    adds_defaults || is_closures_body || is_keyword_body(name(inner.name), name(frame.method.name))
 }
 
 /// Whether the method is Julia's own, and all else that it calls is free or a constant.

@@ -17,6 +17,7 @@ const SESSION: &str = concat!(
     include_str!("server/session/prelude.jl"),
     include_str!("server/session/terms.jl"),
     include_str!("server/session/bodies.jl"),
+    include_str!("server/session/tasks.jl"),
     include_str!("server/session/facts.jl"),
     include_str!("server/session/calls.jl"),
     include_str!("server/session/serve.jl"),

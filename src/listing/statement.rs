@@ -113,6 +113,8 @@ pub struct Callee {
     pub pick: Pick,
     /// `None` when inference did not look inside.
     pub frame: Option<FrameId>,
+    /// Whether the statement starts it as a task.
+    pub is_task: bool,
 }
 
 /// One of the callees of a statement.

@@ -183,7 +183,7 @@ impl Callee {
         let has_constants = frame.is_some_and(|id| analysis.frame(id).is_specialized);
         let mut label = names::method(&analysis.world, method, Some(signature));
         label.extend(how.or(has_constants.then_some("with constants")).map(|it| format!(", {it}")));
-        Self { label, pick: Pick::Method(method, signature), frame }
+        Self { label, pick: Pick::Method(method, signature), frame, is_task: false }
     }
 }
 

@@ -253,6 +253,7 @@ impl<'a> Subject<'a> {
         let is_exact = |&index: &usize| dense(&paste.names[index]).contains(&arguments);
         let exact: Vec<_> = found.iter().copied().filter(is_exact).collect();
         let callee = |&index: &usize| Callee {
+            is_task: false,
             label: paste.names[index].clone(),
             pick: Pick::Listing(index),
             frame: None,

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::definition::Definition;
 use super::matching::{Matched, match_frame};
 use super::syntax::{Node, Syntax};
 use crate::lattice::Elem;
@@ -34,29 +35,43 @@ pub struct Insert {
 pub struct Annotated<'a> {
     /// Why types are lacking.
     pub note: Option<&'static str>,
-    lister: Lister<'a>,
+    /// The frame's, then one for each task.
+    listers: Vec<Lister<'a>>,
     syntax: Syntax,
     /// The node of the frame's definition, if it was found.
     whole: Option<usize>,
-    /// By the id of each node.
-    known: FxHashMap<usize, Elem>,
+    /// By the id of each node, with the index of its lister.
+    known: FxHashMap<usize, (usize, Elem)>,
 }
 
 impl<'a> Annotated<'a> {
-    pub fn new(at: &'a FrameRef, parsed: ParsedSource) -> Self {
+    /// `tasks` are the bodies of those that the frame starts, from the same file.
+    pub fn new(at: &'a FrameRef, tasks: &'a [FrameRef], parsed: ParsedSource) -> Self {
         let syntax = Syntax::new(parsed);
-        let (whole, known) = match match_frame(&at.tree.analysis.world.types, at.frame(), &syntax) {
+        let matched =
+            |it: &FrameRef| match_frame(&at.tree.analysis.world.types, it.frame(), &syntax);
+        let (whole, own) = match matched(at) {
             Some(Matched { definition, types }) => (Some(definition.whole.id), types),
             None => (None, None),
         };
-        let note = match (whole, &known) {
+        let note = match (whole, &own) {
             (None, _) => Some("No types: no one definition here is surely this method's."),
             (_, None) => Some("No types: this is a wrapper that Julia made. Descend to the body."),
             _ if at.frame().method.is_generated => Some("The typed view has the generated code."),
             _ => None,
         };
-        let lister = at.tree.lister(at.id);
-        Self { note, lister, syntax, whole, known: known.unwrap_or_default() }
+        let inner = tasks.iter().map(|task| {
+            let Matched { definition: Definition { whole, .. }, types } = matched(task)?;
+            types.filter(|_| {
+                (whole.first_line()..=whole.last_line()).contains(&task.frame().method.line)
+            })
+        });
+        let mut known = FxHashMap::default();
+        for (index, types) in [own].into_iter().chain(inner).enumerate() {
+            known.extend(types.into_iter().flatten().map(|(node, elem)| (node, (index, elem))));
+        }
+        let listers = [at].into_iter().chain(tasks).map(|it| it.tree.lister(it.id)).collect();
+        Self { note, listers, syntax, whole, known }
     }
 
     pub fn syntax_tree(&self) -> Vec<TextLine> {
@@ -72,15 +87,13 @@ impl<'a> Annotated<'a> {
 
     /// The type of a node, to go before the byte `at`.
     fn insert(&self, node: Node, at: usize) -> Option<Insert> {
-        let &elem = self.known.get(&node.id)?;
-        let typing = self.lister.typing(elem, true);
+        let &(index, elem) = self.known.get(&node.id)?;
+        let lister = &self.listers[index];
+        let typing = lister.typing(elem, true);
         // Partial structs and conditionals are too long to show here. The typed view has them.
         let is_brief = elem.constant().is_some() || !typing.facts.is_empty();
-        let ty = if is_brief {
-            typing.shown
-        } else {
-            self.lister.typing(Elem::of(elem.ty()), true).shown
-        };
+        let ty =
+            if is_brief { typing.shown } else { lister.typing(Elem::of(elem.ty()), true).shown };
         Some(Insert { at, punctuation: "::", ty, stability: typing.stability })
     }
 

@@ -1,9 +1,14 @@
-//! The functions, closures and generators in a piece of source, and which of them a frame may be.
+//! The functions, closures, generators and tasks in a piece of source, and which of them a frame may be.
 
 use rustc_hash::FxHashSet;
 
 use super::syntax::Node;
 use crate::world::names::is_keyword_body;
+
+/// Macros that make a closure of their last argument.
+const TASK_MACROS: [&str; 3] = ["spawn", "async", "task"];
+/// The arguments of the closure that `@threads` makes.
+const THREAD_ARGUMENTS: [&str; 2] = ["tid", "onethread"];
 
 pub struct Definition<'a> {
     pub whole: Node<'a>,
@@ -45,6 +50,8 @@ impl<'a> Definition<'a> {
             },
             "generator" => definition.body = first,
             "filter" => {}
+            "macrocall" if TASK_MACROS.contains(&whole.macro_name()?) => {}
+            "macrocall" => definition.body = threaded_loop(whole)?.last()?,
             _ => return None,
         }
         Some(definition)
@@ -85,12 +92,20 @@ impl<'a> Definition<'a> {
             iterations(self.whole).iter().for_each(|it| names_in(it.first(), &mut variables));
             return arguments.is_subset(&variables);
         }
+        if threaded_loop(self.whole).is_some() {
+            return arguments.iter().all(|name| THREAD_ARGUMENTS.contains(name));
+        }
         *arguments == self.parameters.iter().map(|parameter| parameter.name).collect()
     }
 
     fn is_generator(&self) -> bool {
         matches!(self.whole.kind(), "generator" | "filter")
     }
+}
+
+/// The `for` of a call of `@threads`.
+pub fn threaded_loop(node: Node) -> Option<Node> {
+    node.last().filter(|last| node.macro_name() == Some("threads") && last.kind() == "for")
 }
 
 /// Each `x in xs` of a generator, a filter or a group of them.

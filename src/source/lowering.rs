@@ -175,7 +175,7 @@ impl<'a> Lowered<'a> {
             Op::Call(ref operands) => match (&operands[..], self.builtin(at)?) {
                 (&[_, object, field], "getfield") => match self.symbol(field)? {
                     "contents" => earlier(object),
-                    name if earlier(object)?.name == "#self#" => {
+                    name if self.is_closure(earlier(object)?.name) => {
                         Some(Variable { name, is_global: false })
                     }
                     _ => None,
@@ -184,6 +184,11 @@ impl<'a> Lowered<'a> {
             },
             _ => None,
         }
+    }
+
+    /// Whether a variable is the function itself. The body of one with keywords has its own name for it.
+    fn is_closure(&self, name: &str) -> bool {
+        name.starts_with('#') && name == self.types.text(self.body.slots[0].name)
     }
 
     /// The variable whose box a statement fills.

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::definition::{Definition, iterations};
+use super::definition::{Definition, iterations, threaded_loop};
 use super::syntax::Node;
 
 /// Macros that leave the expressions in them as they are.
@@ -38,8 +38,15 @@ pub fn mentions<'a>(definition: &Definition<'a>, method_line: u32) -> Vec<Mentio
     let statement_line = definition.whole.first_line().min(method_line);
     let scope = Scope { statement_line, macro_lines: Vec::new(), is_uncertain: false };
     let mut found = Found(Vec::new());
+    for variable in threaded_iterations(definition.whole).into_iter().filter_map(Node::first) {
+        found.target(variable, variable.last_line(), &scope);
+    }
     found.value(definition.body, &scope);
     found.0
+}
+
+fn threaded_iterations(node: Node) -> Vec<Node> {
+    threaded_loop(node).and_then(Node::first).map(iterations).unwrap_or_default()
 }
 
 struct Found<'a>(Vec<Mention<'a>>);
@@ -68,7 +75,11 @@ impl<'a> Found<'a> {
                 let first = node.children().nth(1).map(iterations).unwrap_or_default();
                 self.values(first.into_iter().filter_map(Node::last), scope);
             }
-            _ if Definition::of(node).is_some() => {}
+            // Of any other definition, only the range of a threaded loop is.
+            _ if Definition::of(node).is_some() => {
+                let ranges = threaded_iterations(node).into_iter().filter_map(Node::last);
+                self.values(ranges, &Scope { is_uncertain: true, ..scope.clone() });
+            }
             "quote" | "curly" | "struct" | "where" | "cmdstring" | "var" => {}
             "block" if !node.text().starts_with('(') => {
                 node.children().for_each(|child| self.value(child, &statement(child)));
@@ -97,9 +108,8 @@ impl<'a> Found<'a> {
     }
 
     fn macro_call(&mut self, node: Node<'a>, scope: &Scope) {
-        let name = node.first().and_then(|name| name.text().rsplit(['@', '.']).next());
         let mut inner = scope.clone();
-        inner.is_uncertain |= !name.is_some_and(|name| PLAIN_MACROS.contains(&name));
+        inner.is_uncertain |= !node.macro_name().is_some_and(|name| PLAIN_MACROS.contains(&name));
         inner.macro_lines.push(scope.statement_line..=node.first_line());
         self.values(node.children().skip(1), &inner);
     }

@@ -153,6 +153,11 @@ impl<'a> Node<'a> {
         (self.is_leaf() && is_name && !matches!(text, "" | "begin" | "end")).then_some(text)
     }
 
+    /// The name of the macro that it calls, without its module.
+    pub fn macro_name(self) -> Option<&'a str> {
+        self.first().filter(|_| self.kind() == "macrocall")?.text().rsplit(['@', '.']).next()
+    }
+
     pub fn is_dotted(self) -> bool {
         self.kind() == "dotcall" || self.entry().flags & DOTTED != 0
     }

@@ -91,7 +91,7 @@ impl TreeCache {
     /// The root of an instance's tree, which is inferred once.
     pub fn root(&mut self, instance: &Match, layers: Layers) -> Result<FrameRef> {
         let key = (instance.method, instance.signature, layers);
-        if !self.trees.contains_key(&key) {
+        if self.trees.get(&key).is_none_or(|tree| tree.is_spoilt()) {
             let tree = self.infer(instance, layers)?;
             self.ensure_wanted()?;
             self.trees.insert(key, Rc::new(tree));

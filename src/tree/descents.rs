@@ -8,7 +8,7 @@ use crate::infer::{Call, FrameId};
 use crate::ir::Op;
 use crate::lattice::Elem;
 use crate::opt::Lead;
-use crate::types::{Module, NameParts, Ty, Types};
+use crate::types::{NameParts, Ty, Types};
 use crate::world::{Match, MethodId, Unmatched};
 
 /// A closure has one method unless it has default arguments, or is an inner function.
@@ -92,27 +92,11 @@ impl Tree {
         let made = frame.statements.result(at).map_or(Ty::ANY, Elem::ty);
         let is_closure = matches!(frame.code.body.statements[at].op, Op::New(_))
             && name_of(types, made).is_some_and(|parts| types.text(parts.name).starts_with('#'));
-        let (bodies, way) = match is_closure {
-            true => (self.closure_instances(made), Way::Closure),
-            false => (self.task_bodies(id, at), Way::Task),
-        };
-        bodies.into_iter().map(|matched| Edge { matched, frame: None, way }).collect()
-    }
-
-    /// What the task runs, if the statement makes one.
-    pub fn task_bodies(&self, id: FrameId, at: usize) -> Vec<Match> {
-        let types = &self.analysis.world.types;
-        let is_task = |ty| {
-            let parts = types.type_parameter(ty).and_then(|ty| name_of(types, ty));
-            parts.is_some_and(|it| it.module == Module::CORE && types.text(it.name) == "Task")
-        };
-        let call = self.frame(id).statements.get(at).filter(|inferred| inferred.call.is_some());
-        match call.map(|inferred| inferred.operands) {
-            Some([task, body, ..]) if is_task(task.ty()) && name_of(types, body.ty()).is_some() => {
-                self.bodies(&[body.ty()])
-            }
-            _ => Vec::new(),
+        if !is_closure {
+            return self.task_edges(id, at);
         }
+        let bodies = self.closure_instances(id, made).into_iter();
+        bodies.map(|matched| Edge { matched, frame: None, way: Way::Closure }).collect()
     }
 
     /// The methods of a function or a closure for whatever they take, unless they are many.
@@ -122,8 +106,8 @@ impl Tree {
         if is_function { self.bodies(&[function, Ty::VARARG]) } else { Vec::new() }
     }
 
-    /// As the tree calls the closure, or else for whatever its methods take.
-    fn closure_instances(&self, closure: Ty) -> Vec<Match> {
+    /// As the tree or the tasks of its maker call the closure, or else for whatever its methods take.
+    fn closure_instances(&self, maker: FrameId, closure: Ty) -> Vec<Match> {
         let mut instances = Vec::new();
         for frame in self.frames().iter().map(|&id| self.frame(id)) {
             let is_it = frame.arguments.first().is_some_and(|it| it.ty() == closure);
@@ -131,10 +115,16 @@ impl Tree {
                 instances.push(frame.instance.clone());
             }
         }
+        if instances.is_empty() && self.frame(maker).method.is_users {
+            let statements = 0..self.frame(maker).statements.len();
+            let calls = statements.flat_map(|at| self.calls_in_tasks(maker, at, closure));
+            instances.extend(calls.map(|edge| edge.matched));
+            instances.dedup();
+        }
         if instances.is_empty() { self.methods_of(closure) } else { instances }
     }
 
-    fn bodies(&self, call: &[Ty]) -> Vec<Match> {
+    pub(super) fn bodies(&self, call: &[Ty]) -> Vec<Match> {
         let world = &self.analysis.world;
         let is_open = |&ty: &Ty| ty == Ty::ANY || world.types.subtype(Ty::BUILTIN, ty);
         let call = Some(call).filter(|call| !call.first().is_some_and(is_open));
@@ -160,6 +150,6 @@ impl Tree {
     }
 }
 
-fn name_of(types: &Types, ty: Ty) -> Option<NameParts> {
+pub(super) fn name_of(types: &Types, ty: Ty) -> Option<NameParts> {
     Some(types.name_parts(types.as_data(types.unwrap(ty))?.0))
 }

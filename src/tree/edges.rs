@@ -1,8 +1,9 @@
 //! The frames under one root, and the ways from one to another.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use anyhow::{Result, anyhow};
 use rustc_hash::FxHashMap;
@@ -25,6 +26,8 @@ pub struct Tree {
     pub optimizations: Optimizations,
     pub root: FrameId,
     late: RefCell<FxHashMap<(MethodId, Ty), Option<FrameId>>>,
+    monitor: Arc<Monitor>,
+    is_spoilt: Cell<bool>,
     leads: Memo<FrameId, Rc<[Lead]>>,
     reports: Memo<FrameId, Rc<Report>>,
     pub(super) frames: OnceCell<Vec<FrameId>>,
@@ -66,8 +69,14 @@ impl Tree {
         let root = analysis.infer(root, &optimizations).map_err(|remark| {
             anyhow!("cannot infer {}: {remark}", names::call(&world.types, root.signature))
         })?;
-        let (late, leads, reports, frames) = Default::default();
-        Ok(Self { analysis, optimizations, root, late, leads, reports, frames })
+        let (late, is_spoilt, leads, reports, frames) = Default::default();
+        let monitor = monitor.clone();
+        Ok(Self { analysis, optimizations, root, late, monitor, is_spoilt, leads, reports, frames })
+    }
+
+    /// Whether a late frame was cut short by a cancellation, so that the tree must be thrown away.
+    pub fn is_spoilt(&self) -> bool {
+        self.is_spoilt.get()
     }
 
     pub fn frame(&self, id: FrameId) -> &Frame {
@@ -81,6 +90,7 @@ impl Tree {
         if !self.late.borrow().contains_key(&key) && self.late.borrow().len() < MOST_LATE_FRAMES {
             let frame = self.analysis.infer(instance, &self.optimizations).ok();
             self.late.borrow_mut().insert(key, frame);
+            self.is_spoilt.set(self.is_spoilt() || self.monitor.cancelled.load(Ordering::SeqCst));
         }
         *self.late.borrow().get(&key)?
     }
@@ -110,7 +120,8 @@ impl Tree {
             Way::Task => Some("the task's body"),
             Way::Call => None,
         };
-        Callee::new(&self.analysis, &edge.matched, edge.frame, how)
+        let callee = Callee::new(&self.analysis, &edge.matched, edge.frame, how);
+        Callee { is_task: edge.way == Way::Task, ..callee }
     }
 
     /// Where a statement of the typed code leads.

@@ -5,6 +5,7 @@ mod descents;
 mod edges;
 mod listing;
 mod site;
+mod tasks;
 
 pub use cache::{FrameRef, TreeCache};
 pub use edges::{Edge, Tree, Way};

@@ -43,7 +43,7 @@ pub(super) fn quoted_lines(lines: Vec<(&str, &SourceLoc)>) -> Vec<Row> {
 }
 
 /// A finding's occurrences, of which the first speaks for all in saying how deep in loops it lies.
-pub fn occurrences(finding: &Finding) -> impl Iterator<Item = Row> {
+fn occurrences(finding: &Finding) -> impl Iterator<Item = Row> {
     finding.occurrences.iter().enumerate().map(|(nth, it)| match nth {
         0 => occurrence(it, finding.loop_depth()),
         _ => Row::of(Role::Dim, "  also ").then(occurrence(it, it.loop_depth.filter(|&it| it > 0))),
@@ -56,12 +56,24 @@ fn occurrence(occurrence: &Occurrence, loop_depth: Option<usize>) -> Row {
 }
 
 pub(super) fn loops(depth: Option<usize>) -> Row {
+    depth.map(|depth| Row::of(Role::Dim, "  ").then(loop_depth(depth))).unwrap_or_default()
+}
+
+fn loop_depth(depth: usize) -> Row {
     match depth {
-        None => Row::default(),
-        Some(0) => Row::of(Role::Dim, "  [in no loop]"),
-        Some(1) => Row::of(Role::Union, "  [in a loop]"),
-        Some(depth) => Row::of(Role::Unstable, format!("  [in {depth} nested loops]")),
+        0 => Row::of(Role::Dim, "[in no loop]"),
+        1 => Row::of(Role::Union, "[in a loop]"),
+        _ => Row::of(Role::Unstable, format!("[in {depth} nested loops]")),
     }
+}
+
+/// A finding's occurrences for a window, which cuts long rows short,
+/// so the depth in loops comes first.
+pub fn listed(finding: &Finding) -> impl Iterator<Item = Row> {
+    let depth = finding.loop_depth().map(|depth| loop_depth(depth).and(Role::Dim, " "));
+    let first = finding.occurrences.iter().take(1);
+    let first = first.map(move |it| depth.clone().unwrap_or_default().then(occurrence(it, None)));
+    first.chain(occurrences(finding).skip(1))
 }
 
 /// A finding as `check` prints it.

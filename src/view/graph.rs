@@ -3,7 +3,7 @@
 use super::gutter::warning;
 use super::typing::typed;
 use super::{Role, Row, Toggles, cost, folded, place};
-use crate::explore::Node;
+use crate::explore::{Node, Reach};
 use crate::listing::Stability;
 
 /// A call of more cells than this has its types folded.
@@ -12,15 +12,21 @@ const LONG_CALL: usize = 56;
 /// What the signs before a frame mean.
 pub const FRAME_MARKS: &str = "! unstable  · trouble below  $ too costly to inline";
 
-/// Whether the frame's result is abstract, or it makes a dynamic call.
-pub fn is_troubled(node: &Node) -> bool {
-    node.is_unstable || node.dynamic_calls > 0
+/// Stands before a callee that no plain call leads to.
+pub fn reach(reach: Reach) -> Row {
+    let words = match reach {
+        Reach::Call => "",
+        Reach::Dispatch => "by dispatch: ",
+        Reach::Task => "task: ",
+        Reach::Compiled => "compiled as: ",
+    };
+    Row::of(Role::Remark, words)
 }
 
 /// Equally wide for every frame.
 pub fn frame_marks(node: &Node) -> Row {
     let trouble = match node.has_trouble_below {
-        _ if is_troubled(node) => warning(Some(Stability::Unstable), Toggles::default()),
+        _ if node.is_troubled => warning(Some(Stability::Unstable), Toggles::default()),
         true => Row::of(Role::Union, "·"),
         false => Row::of(Role::Plain, " "),
     };
@@ -36,7 +42,8 @@ pub fn frame(node: &Node, line: u32, role: Role) -> Row {
         Toggles::default(),
     ));
     if node.dynamic_calls > 0 {
-        row.push(Role::Unstable, format!("  {} dynamic", node.dynamic_calls));
+        let role = if node.has_finding { Role::Unstable } else { Role::Dim };
+        row.push(role, format!("  {} dynamic", node.dynamic_calls));
     }
     if !node.verdict.is_inlineable() {
         row.push(Role::Union, format!("  cost {}", cost(node.verdict.cost)));

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::agreement::julias_view;
+use super::causes::counted;
 use super::diff::ruling;
 use super::gutter::{
     ADDED, CALL, CHANGED, DEFINITION, DIFFERENT, KEPT, Mark, REMOVED, USE, cell, columns, warning,
@@ -10,7 +11,7 @@ use super::gutter::{
 use super::outline::DEEPEST_BAR;
 use super::typing::{type_text, typing};
 use super::{Changes, Outline, Role, Row, Toggle, Toggles, decisions};
-use crate::explore::{Comparison, Page, Stage};
+use crate::explore::{Beyond, Comparison, Page, Stage, WideCode};
 use crate::listing::{Edit, Head, Name, Remark, Stability, Statement, Thrown};
 use crate::opt::INLINING;
 
@@ -39,6 +40,7 @@ pub struct Listing<'a> {
     pub toggles: Toggles,
     pub comparison: Option<&'a Comparison>,
     pub changes: Option<&'a Changes>,
+    pub beyond: Option<&'a Beyond>,
     /// `None` for a listing that is printed, which has brackets for its blocks in place of arrows.
     pub subject: Option<&'a Subject>,
 }
@@ -47,7 +49,8 @@ impl<'a> Listing<'a> {
     /// As it is printed.
     pub fn new(page: &'a Page, outline: &'a Outline, toggles: Toggles) -> Self {
         let statements = &page.statements;
-        Self { page, outline, statements, toggles, comparison: None, changes: None, subject: None }
+        let (comparison, changes, beyond, subject) = Default::default();
+        Self { page, outline, statements, toggles, comparison, changes, beyond, subject }
     }
 
     pub fn row(&self, index: usize) -> Row {
@@ -58,8 +61,7 @@ impl<'a> Listing<'a> {
     /// The marks, the columns that are on, the block and the number: equally wide in every row.
     pub fn gutter(&self, index: usize) -> Row {
         let (statement, Outline { widths, links, .. }) = (&self.statements[index], self.outline);
-        let stability = statement.typing.as_ref().map(|typing| typing.stability);
-        let mut row = cell(self.mark(index)).then(warning(stability, self.toggles));
+        let mut row = cell(self.mark(index)).then(warning(self.stability(statement), self.toggles));
         row.push(Role::Plain, " ");
         if self.toggles.has(Toggle::DebugInfo) {
             row = row.then(self.debug_info(index));
@@ -135,10 +137,11 @@ impl<'a> Listing<'a> {
     /// All else that there is to say about a statement.
     pub fn notes(&self, index: usize) -> Vec<Row> {
         let (statement, toggles) = (&self.statements[index], self.toggles);
-        let alarm = if toggles.has(Toggle::Warnings) { Role::Unstable } else { Role::Remark };
+        let alarm = self.alarm();
         let mut notes = Vec::new();
         notes.extend(statement.is_unreached.then(|| Row::of(Role::Dim, "unreached")));
         notes.extend(statement.is_dynamic.then(|| Row::of(alarm, "dynamic")));
+        notes.extend(self.wide_call(statement).map(|note| Row::of(alarm, note)));
         if toggles.has(Toggle::Remarks) {
             notes.extend(
                 statement.remarks.iter().map(|remark| Row::of(Role::Remark, remark.to_string())),
@@ -158,15 +161,14 @@ impl<'a> Listing<'a> {
 
     /// Whether the gutter draws attention to the statement.
     pub fn is_marked(&self, index: usize) -> bool {
-        let stability = self.statements[index].typing.as_ref().map(|typing| typing.stability);
+        let stability = self.stability(&self.statements[index]);
         self.mark(index).is_some() || stability == Some(Stability::Unstable)
     }
 
     /// Whether the statement has something to say to one who hides what is stable.
     pub fn is_notable(&self, index: usize) -> bool {
         let statement = &self.statements[index];
-        let stability = statement.typing.as_ref().map(|typing| typing.stability);
-        stability.is_some_and(Stability::is_warned_of)
+        self.stability(statement).is_some_and(Stability::is_warned_of)
             || statement.is_dynamic
             || !statement.remarks.is_empty()
             || self.mark(index).is_some()
@@ -175,7 +177,25 @@ impl<'a> Listing<'a> {
     /// Whether a note that came after the page has some text, which is in lower case.
     pub fn has_late_note(&self, index: usize, wanted: &str) -> bool {
         let has = |note: &String| note.to_ascii_lowercase().contains(wanted);
-        self.former(index).is_some_and(has) || self.julias(index).as_ref().is_some_and(has)
+        let others = [self.julias(index), self.wide_call(&self.statements[index])];
+        self.former(index).into_iter().chain(others.iter().flatten()).any(has)
+    }
+
+    /// A call that runs unstable code in the place of the stable code that it shows is warned of too.
+    pub(super) fn stability(&self, statement: &Statement) -> Option<Stability> {
+        let is_wide = self.beyond.is_some_and(|beyond| beyond.wide_call(statement).is_some());
+        let own = statement.typing.as_ref().map(|typing| typing.stability);
+        is_wide.then_some(Stability::Unstable).or(own)
+    }
+
+    pub(super) fn alarm(&self) -> Role {
+        if self.toggles.has(Toggle::Warnings) { Role::Unstable } else { Role::Remark }
+    }
+
+    fn wide_call(&self, statement: &Statement) -> Option<String> {
+        let code = self.beyond?.wide_call(statement)?;
+        let verb = if code.is_indirect { "runs" } else { "runs as" };
+        Some(format!("{verb} {}, {}", code.call, dynamic_calls(code)))
     }
 
     /// The line where it changes, a bar for each level of inlining, and the innermost function
@@ -248,6 +268,11 @@ impl<'a> Listing<'a> {
     pub(super) fn former(&self, index: usize) -> Option<&String> {
         self.changes?.get(index)
     }
+}
+
+/// `with 2 dynamic calls`.
+pub fn dynamic_calls(code: &WideCode) -> String {
+    format!("with {}", counted(code.dynamic_calls, "dynamic call"))
 }
 
 /// `throws DomainError`.

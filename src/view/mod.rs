@@ -25,16 +25,15 @@ mod verdicts;
 pub use agreement::{agreement, audit};
 pub use allocations::{allocation, allocation_count, allocation_details};
 pub use causes::{
-    cause_details, cause_heading, chain, coverage, finding, finding_count, note, occurrences,
-    sharpening,
+    cause_details, cause_heading, chain, coverage, finding, finding_count, listed, note, sharpening,
 };
 pub use changes::Changes;
 pub use diff::{pass_owner, pass_total, passes, source_line};
 pub use expr::Printed;
-pub use graph::{FRAME_MARKS, frame, frame_marks, is_troubled};
+pub use graph::{FRAME_MARKS, frame, frame_marks, reach};
 pub use gutter::MARKS;
 pub use layers::{LAYER_HEADINGS, layer_table, light, value_attributes};
-pub use listing::{Listing, Subject, throws};
+pub use listing::{Listing, Subject, dynamic_calls, throws};
 pub use markdown::markdown;
 pub use outline::Outline;
 pub use report::report;

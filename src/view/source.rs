@@ -17,11 +17,12 @@ fn code(text: &str, language: Role) -> Row {
 }
 
 impl Listing<'_> {
-    /// The worst warning among a line's statements, and its number.
+    /// The worst warning among a line's statements, those of its tasks too, and its number.
     pub fn source_gutter(&self, line: u32, digits: usize) -> Row {
         let has = |stability| {
-            let mut typings = self.on_line(line).flat_map(|statement| &statement.typing);
-            typings.any(|typing| typing.stability == stability)
+            let mut typings = self.in_tasks(line).flat_map(|statement| &statement.typing);
+            self.on_line(line).any(|statement| self.stability(statement) == Some(stability))
+                || typings.any(|typing| typing.stability == stability)
         };
         let worst = [Stability::Unstable, Stability::SmallUnion].into_iter().find(|&it| has(it));
         warning(worst, self.toggles).and(Role::Dim, format!("{line:>digits$} "))
@@ -71,12 +72,28 @@ impl Listing<'_> {
                 }
             }
         }
+        let has_remarks = self.toggles.has(Toggle::Remarks);
+        for statement in self.in_tasks(line) {
+            let dynamic = statement.is_dynamic.then(|| Row::of(self.alarm(), "dynamic"));
+            let remarks = statement.remarks.iter().filter(|_| has_remarks);
+            for note in
+                dynamic.into_iter().chain(remarks.map(|it| Row::of(Role::Remark, it.to_string())))
+            {
+                if !notes.contains(&note) {
+                    notes.push(note);
+                }
+            }
+        }
         notes
     }
 
     fn lets_through(&self, insert: &Insert) -> bool {
         let is_stable = !insert.stability.is_warned_of();
         self.toggles.has(Toggle::Types) && !(is_stable && self.toggles.has(Toggle::HideStable))
+    }
+
+    fn in_tasks(&self, line: u32) -> impl Iterator<Item = &Statement> {
+        self.beyond.into_iter().flat_map(move |it| it.on_line(line)).map(|(_, statement)| statement)
     }
 
     fn on_line(&self, line: u32) -> impl Iterator<Item = &Statement> {

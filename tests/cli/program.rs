@@ -49,7 +49,10 @@ fn libraries_have_each_dynamic_call_reported_on_request() {
         run(&[&check, options].concat()).objects().remove(0)
     };
     let (quiet, all) = (answer(&[]), answer(&["--libraries"]));
-    assert_eq!(quiet["checked"]["off"], json!(["allocations", "libraries", "unions", "error-paths"]));
+    assert_eq!(
+        quiet["checked"]["off"],
+        json!(["allocations", "libraries", "unions", "error-paths"])
+    );
     assert_eq!(causes(&all["findings"]), ["untyped-global stdout"]);
     let finding = &all["findings"][0];
     assert_eq!(finding["file"], "program.jl");

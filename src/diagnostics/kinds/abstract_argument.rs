@@ -32,6 +32,10 @@ fn describe(Point { context, .. }: Point, slot: Slot) -> Cause {
     let ty = context.types().show(context.frame().arguments[slot.index()].ty());
     let advice = match context.caller() {
         None => "Name concrete types in the call: Julia compiles a method for those it gets.",
+        Some(_) if !context.frame().method.is_nospecialize(slot.index()) => {
+            "What passes it is not seen into. At run time Julia compiles the method for the types \
+             that it gets, so this may cost nothing."
+        }
         Some(_) => {
             "The method is not inferred for the types that it gets. If it is yours, remove its \
              `@nospecialize`."

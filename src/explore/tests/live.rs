@@ -16,25 +16,32 @@ fn start(program: &Path) -> Explorer {
 /// The captures hold Julia's layers alone, which keeps them small.
 #[test]
 fn the_source_is_the_same_live_as_in_the_captures() {
-    for name in ["edited", "cases"] {
-        let program = program_path(&format!("{name}.jl"));
-        let (mut explorer, text) = (start(&program), fs::read_to_string(&program).unwrap());
-        let live = explorer.program().unwrap();
-        for (call, _) in testing::cases(&text) {
-            let roots = live.trees.matches(call).unwrap().found.to_vec();
-            capture::Gatherer::new(live, false).roots(roots, Layers::julia());
-        }
-        testing::refresh_capture(
-            &live.connection.reader,
-            &text,
-            &format!("tests/programs/explore/{name}.jlir"),
-        );
-        let mut captured = open(&format!("{name}.jlir"));
-        for (call, _) in testing::cases(&text).filter(|case| !case.0.starts_with("sum")) {
-            let [live, stored] = [&mut explorer, &mut captured]
-                .map(|explorer| written(explorer, &root(call), Rendering::Source));
-            assert_eq!(live, stored);
-        }
+    ["edited", "cases"].into_iter().for_each(is_captured_alike);
+}
+
+#[test]
+fn the_source_of_what_runs_is_the_same_live_as_in_its_capture() {
+    is_captured_alike("running");
+}
+
+fn is_captured_alike(name: &str) {
+    let program = program_path(&format!("{name}.jl"));
+    let (mut explorer, text) = (start(&program), fs::read_to_string(&program).unwrap());
+    let live = explorer.program().unwrap();
+    for (call, _) in testing::cases(&text) {
+        let roots = live.trees.matches(call).unwrap().found.to_vec();
+        capture::Gatherer::new(live, false).roots(roots, Layers::julia());
+    }
+    testing::refresh_capture(
+        &live.connection.reader,
+        &text,
+        &format!("tests/programs/explore/{name}.jlir"),
+    );
+    let mut captured = open(&format!("{name}.jlir"));
+    for (call, _) in testing::cases(&text).filter(|case| !case.0.starts_with("sum")) {
+        let [live, stored] = [&mut explorer, &mut captured]
+            .map(|explorer| written(explorer, &root(call), Rendering::Source));
+        assert_eq!(live, stored);
     }
 }
 

@@ -93,13 +93,16 @@ fn the_graph_marks_trouble_and_opens_each_method() {
     }
     insta::assert_snapshot!(rows.join("\n"), @r"
     dispatches(::Union{Float64, Int64}, ::Ref{Any}) unstable true, dynamic 1, below true, called from []
-    area(::Float64) unstable false, dynamic 0, below false, called from [69]
-    area(::Int64) unstable false, dynamic 0, below false, called from [69]
+    area(::Float64) unstable false, dynamic 0, below false, called from [69, 71]
+    area(::Int64) unstable false, dynamic 0, below false, called from [69, 71]
     through(::Ref{Any}) unstable true, dynamic 1, below false, called from [69]
+    area(::Float32) unstable false, dynamic 0, below false, called from [71]
+    area(::Tuple) unstable true, dynamic 0, below false, called from [71]
     *(::Float64, ::Float64) unstable false, dynamic 0, below false, called from [63]
     *(::Int64, ::Int64) unstable false, dynamic 0, below false, called from [62]
     getproperty(::Module, ::Symbol) unstable false, dynamic 0, below false, called from [71]
     getproperty(::RefValue{Any}, ::Symbol) unstable true, dynamic 0, below false, called from [71]
+    getindex(::Tuple, ::Int64) unstable true, dynamic 0, below false, called from [65]
     ");
 
     let graph = explorer.ask(BuildGraph(root("tasks(1)"))).unwrap();

@@ -38,9 +38,20 @@ const HAS_ARGUMENT_COUNT = hasfield(Core.CodeInfo, :nargs)
     end
 end
 
-# The line of a statement in the method's own file, outside any macro, or 0.
+# Whether one of Julia's macros for tasks made the method of the user's code, and gave it its own file.
+@noinline is_task_body(method::Method)::Bool =
+    (method.file === Symbol("threadingconstructs.jl") || method.file === Symbol("task.jl")) &&
+    is_users(method.module)
+
+# The file and the line where the user sees the method.
+@noinline place_of(method::Method)::Vector{Any} =
+    is_task_body(method) ? lazily(Session.task_place)(method)::Vector{Any} : Any[method.file, Int(method.line)]
+
+# The line of a statement in that file, outside any macro, or 0.
 @noinline function line_of(method::Method, code::Core.CodeInfo, i::Int)::Int
-    if HAS_DEBUG_INFO
+    if is_task_body(method)
+        return lazily(Session.task_line)(method, code, i)::Int
+    elseif HAS_DEBUG_INFO
         return Int(Core.Compiler.getdebugidx(code.debuginfo, i)[1])
     else
         entry, line = Int(code.codelocs[i]), 0

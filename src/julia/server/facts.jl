@@ -122,8 +122,9 @@ portable_file(mod::Module, file::String)::String =
 @noinline function answer_method(method::Method)::Nothing
     put_symbol(method.name)
     put_term(method.module)
-    put_string(portable_file(method.module, String(method.file)))
-    put(" ", max(line_now(method, Int(method.line)), 0))
+    place = place_of(method)
+    put_string(portable_file(method.module, String(item(place, 1)::Symbol)))
+    put(" ", max(line_now(method, item(place, 2)::Int), 0))
     put_term(method.sig)
     put(" ", Int(method.nargs))
     put(" (flags")

@@ -117,11 +117,7 @@ impl Graph<'_> {
                     && builtin == Some(GetField)
                     && is_memory(analysis, code, holder);
                 let node = if is_buffer { itself } else { contents };
-                if is_buffer
-                    && types
-                        .params_of(instruction.result.ty(), TypeName::PTR)
-                        .is_some()
-                {
+                if is_buffer && types.params_of(instruction.result.ty(), TypeName::PTR).is_some() {
                     self.leak(holder, id, Escape::Addressed);
                 } else if !types.is_bits(instruction.result.ty()) {
                     self.edge(itself(id), holder.id().map(node), id, None);

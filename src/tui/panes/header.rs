@@ -1,13 +1,13 @@
-//! The top line and the banners under it, with the comparisons with Julia that they report.
+//! The top line and the banners under it, with the answers that come after the page.
 
 use ratatui::layout::Margin;
 
-use crate::explore::{Agreement, CompareWithJulia, RunAudit, TourHint};
+use crate::explore::{Agreement, CompareWithJulia, LookBeyond, RunAudit, TourHint};
 use crate::tui::control::Context;
 use crate::tui::draw::{Canvas, indented};
 use crate::tui::keys::{Action, Direction};
 use crate::tui::task::{NoAnswer, Task};
-use crate::tui::windows::causes::FINDINGS;
+use crate::tui::windows::causes::{FINDINGS, WHY};
 use crate::view::{self, Role, Row, Toggle};
 
 const MOST_STALE_NOTES: usize = 3;
@@ -66,13 +66,31 @@ pub fn banners(Context { state, doc, .. }: Context) -> Vec<Row> {
         )
     });
     let compiled = doc.page.summary.compiled_for.as_ref().map(|wider| {
-        Row::of(Role::Julia, format!(" Unless it is inlined, Julia runs this as {wider}.  "))
-            .then(state.hint(Action::Compiled, "shows that"))
+        let start = format!(" Unless it is inlined, Julia runs this as {wider}");
+        let show = state.hint(Action::Compiled, "shows that");
+        match doc.beyond.as_ref().and_then(|beyond| beyond.own.as_ref()) {
+            None => Row::of(Role::Julia, start + ".  ").then(show),
+            Some(code) => {
+                let text = format!("{start}, {}.", view::dynamic_calls(code));
+                let why = state.hint(WHY.action(), "why");
+                Row::joined([Row::of(Role::Unstable, text), show, why], "  ")
+            }
+        }
     });
     failure.into_iter().chain(stale).chain([audit, tour, compiled].into_iter().flatten()).collect()
 }
 
 pub fn fetch(Context { state, doc, .. }: Context) -> Option<Task> {
+    if doc.beyond.is_none() {
+        let task = Task::new(LookBeyond(doc.page.query.clone()), "", |beyond, state| {
+            state.doc.as_mut()?.beyond = Some(beyond);
+            None
+        });
+        return Some(task.on_failure(|why, state| {
+            state.doc.as_mut()?.beyond = Some(Default::default());
+            why.report_unless_unavailable()
+        }));
+    }
     if state.is_compared() && doc.agreement.is_none() {
         let task = Task::new(CompareWithJulia(doc.page.claims.clone()), "", |agreement, state| {
             state.doc.as_mut()?.agreement = Some(agreement);

@@ -24,7 +24,7 @@ pub struct ListingPane {
     /// Without the stable statements.
     notable: Lines,
     /// What the lines were made for: the width, and whether Julia disagrees.
-    made_for: Option<(u16, bool)>,
+    made_for: Option<(u16, [bool; 2])>,
     haystack: Option<Haystack>,
     /// In lines.
     scroll: Scroll,
@@ -43,7 +43,8 @@ impl ListingPane {
         // Only a diff's lines depend on the width.
         let columns = if doc.page.listed_diff().is_some() { area.width } else { 0 };
         let comparison = doc.agreement.as_ref().and_then(Agreement::comparison);
-        let key = (columns, comparison.is_some_and(|it| !it.agrees()));
+        let has_wide_calls = doc.beyond.as_ref().is_some_and(|it| !it.calls.is_empty());
+        let key = (columns, [comparison.is_some_and(|it| !it.agrees()), has_wide_calls]);
         if self.made_for.replace(key) != Some(key) {
             let listing = doc.listing(Toggles::default());
             self.all = Lines::of(&listing, columns, |_| true);

@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::rc::Rc;
 
-use crate::explore::{Agreement, Audit, Page, Rendering, Site};
-use crate::listing::Statement;
+use crate::explore::{Agreement, Audit, Beyond, Destination, Page, Rendering, Site};
+use crate::listing::{Stability, Statement};
 use crate::view::{self, Changes, Listing, Outline, Role, Row, Subject, Toggles};
 
 pub struct Document {
@@ -16,6 +16,8 @@ pub struct Document {
     pub keeps_scroll: bool,
     /// `None` until Julia has answered.
     pub agreement: Option<Agreement>,
+    /// `None` until it has been fetched.
+    pub beyond: Option<Beyond>,
     /// Only for an untested Julia. It is that of the page before until this one `is_audited`.
     pub audit: Option<Audit>,
     pub is_audited: bool,
@@ -47,6 +49,7 @@ impl Document {
             changes: Changes::default(),
             keeps_scroll: false,
             agreement: None,
+            beyond: None,
             audit: None,
             is_audited: false,
             reload_error: None,
@@ -73,6 +76,7 @@ impl Document {
         Listing {
             comparison: self.agreement.as_ref().and_then(Agreement::comparison),
             changes: Some(&self.changes),
+            beyond: self.beyond.as_ref(),
             subject: Some(&self.subject),
             ..Listing::new(&self.page, &self.outline, toggles)
         }
@@ -92,6 +96,21 @@ impl Document {
         let led = self.leader.map(|leader| leader.line).filter(|&line| line > 0);
         let own = self.statement().map(|statement| self.page.line_of(statement));
         led.or(own).unwrap_or(self.page.summary.line)
+    }
+
+    /// The statement of a task's body that the user means by the line of a text that they are on:
+    /// one that is unstable where none of the frame's own is, or any if the frame has none there.
+    pub fn in_task(&self) -> Option<Destination> {
+        let line = self.leader?.line;
+        let is_unstable = |it: &Statement| {
+            it.is_dynamic
+                || it.typing.as_ref().is_some_and(|it| it.stability == Stability::Unstable)
+        };
+        let rank = |it: &Statement| (!it.is_dynamic, !is_unstable(it), it.callees.is_empty());
+        let (task, best) = self.beyond.as_ref()?.on_line(line).min_by_key(|it| rank(it.1))?;
+        let mut own = self.outline.on_line(line).map(|at| &self.page.statements[at]);
+        let is_meant = if is_unstable(best) { !own.any(is_unstable) } else { own.next().is_none() };
+        is_meant.then(|| Destination { query: task.query.clone(), site: Site::typed(best.origin) })
     }
 
     /// `prog.jl:7`.

@@ -4,6 +4,7 @@ mod exploring;
 mod files;
 mod random;
 mod reading;
+mod running;
 mod snapshots;
 mod terminal;
 

@@ -35,15 +35,14 @@ enum Forest {
 }
 
 impl Hierarchy for Forest {
-    /// The call, and its line in the caller.
-    type Edge = Option<(Step, u32)>;
+    type Edge = Option<Link>;
 
     fn children(&self, node: usize) -> Vec<(usize, Self::Edge)> {
         let distinct = |links: &[Link]| {
             let mut children: Vec<(usize, Self::Edge)> = Vec::new();
             for link in links {
                 if children.iter().all(|child| child.0 != link.node) {
-                    children.push((link.node, Some((link.step, link.line))));
+                    children.push((link.node, Some(*link)));
                 }
             }
             children
@@ -74,9 +73,11 @@ impl Hierarchy for Forest {
             Forest::Callees(graph) | Forest::Callers(graph) => {
                 let node = &graph.nodes[item.node];
                 let call = item.edge.flatten().filter(|_| matches!(self, Forest::Callers(_)));
-                let line = call.map(|call| call.1).filter(|&line| line > 0).unwrap_or(node.line);
+                let line = call.map(|call| call.line).filter(|&line| line > 0).unwrap_or(node.line);
                 let role = if item.node == graph.current { Role::Title } else { Role::Code };
-                (view::frame_marks(node), view::frame(node, line, role))
+                let callee = item.edge.flatten().filter(|_| call.is_none());
+                let reach = callee.map(|link| view::reach(link.reach)).unwrap_or_default();
+                (view::frame_marks(node), reach.then(view::frame(node, line, role)))
             }
             Forest::FromJulia(_, all) => {
                 let Caller { label, file, line, query, .. } = &all[item.node];
@@ -111,11 +112,13 @@ impl Content for Tree<Forest> {
             Forest::Callees(graph) => {
                 let mut query = graph.query(0);
                 let steps = self.ancestors(row).filter_map(|at| self.items[at].edge?);
-                query.path.extend(steps.map(|edge| edge.0).collect::<Vec<_>>().into_iter().rev());
+                query
+                    .path
+                    .extend(steps.map(|link| link.step).collect::<Vec<_>>().into_iter().rev());
                 open_frame(query, 0, state)
             }
             Forest::Callers(graph) => match item.edge.flatten() {
-                Some((Step::Call(site, _), _)) => {
+                Some(Link { step: Step::Call(site, _), .. }) => {
                     open_frame(graph.query(item.node), site.origin, state)
                 }
                 _ => open_frame(graph.query(item.node), 0, state),
@@ -227,7 +230,7 @@ fn next_troubled(tree: &mut Tree<Forest>, mut at: usize) -> Option<usize> {
             tree.unfold(at);
         }
         at = (at + 1) % tree.items.len();
-        if view::is_troubled(&graph.nodes[tree.items[at].node]) {
+        if graph.nodes[tree.items[at].node].is_troubled {
             return Some(at);
         }
     }

@@ -5,7 +5,7 @@ use crate::explore::{ListDescents, Site, Step};
 use crate::listing::Callee;
 use crate::tui::command::{Command, Target};
 use crate::tui::control::{Control, bind};
-use crate::tui::keys::{Action, Direction};
+use crate::tui::keys::{Action, Direction, TYPED_VIEW};
 use crate::tui::state::State;
 use crate::tui::task::Task;
 use crate::view::{Role, Row};
@@ -15,18 +15,23 @@ pub const DESCEND: Control = Control {
     ..bind("Enter", "descend", Action::Descend, "in", "descend into the call")
 };
 
-/// On a line of a text view, the callees of all its statements are listed.
+/// On a line of a text view, the callees of all its statements are listed, unless the cursor has
+/// been put on one call.
 fn descend(state: &State) -> Option<Command> {
     let doc = state.doc.as_ref()?;
     let (page, statement) = (&doc.page, doc.statement()?);
-    let statements: Vec<_> = match doc.leader {
-        Some(_) => doc.outline.on_line(doc.line()).collect(),
-        None => vec![doc.cursor],
+    let is_on_call = statement.is_dynamic || !statement.callees.is_empty();
+    let is_on_line = doc.leader.is_some() || state.settings.view != TYPED_VIEW && !is_on_call;
+    let statements: Vec<_> = match is_on_line {
+        true => doc.outline.on_line(doc.line()).collect(),
+        false => vec![doc.cursor],
     };
     let of =
         |&at: &usize| page.statements[at].callees.iter().map(move |it| (page.site(at), it.clone()));
     let callees: Vec<_> = statements.iter().flat_map(of).collect();
-    if statements.is_empty() {
+    if let Some(destination) = doc.in_task().filter(|_| statements.is_empty()) {
+        Some(Command::Go(Target::Statement(destination)))
+    } else if statements.is_empty() {
         Some(Command::say("No statement comes from this line."))
     } else if !callees.is_empty() {
         Some(pick("Descend into", callees, doc.cursor))
@@ -48,7 +53,9 @@ fn pick(title: &str, callees: Vec<(Site, Callee)>, cursor: usize) -> Command {
     if let [(site, only)] = &callees[..] {
         return Command::Go(Target::Step(Step::Call(*site, only.pick)));
     }
-    let at = callees.iter().position(|(site, _)| site.index == cursor).unwrap_or(0);
+    let task = callees.iter().position(|(_, callee)| callee.is_task);
+    let at =
+        task.or_else(|| callees.iter().position(|(site, _)| site.index == cursor)).unwrap_or(0);
     let choice = |(site, callee): (Site, Callee)| {
         (Row::of(Role::Plain, callee.label), Step::Call(site, callee.pick))
     };

@@ -36,6 +36,10 @@ const DOING: &str = "tracing causes";
 struct Causes {
     /// For each row, where it leads and the index of its root.
     targets: Vec<(Destination, usize)>,
+    /// What was looked at, which is the last row of the findings.
+    coverage: Vec<String>,
+    /// Whether that is said under every row, since the rest are only notes.
+    is_clean: bool,
     roots: Vec<Root>,
     /// `None` for the findings.
     chain: Option<ChainStart>,
@@ -50,6 +54,7 @@ struct Root {
 
 /// The typed statement that a chain explains.
 struct ChainStart {
+    query: Query,
     at: usize,
     /// Inferring under the layers that are off can be slow, so the window opens without these.
     sharpenings: Arc<OnceLock<Vec<Sharpening>>>,
@@ -65,16 +70,18 @@ impl Root {
 /// Where nothing is unstable, the findings stand in for the chain.
 fn explain(
     state: &State,
-    then: fn(&Chain, &Query, &mut State) -> Option<Command>,
+    then: fn(&Chain, &Query, Query, &mut State) -> Option<Command>,
 ) -> Option<Command> {
     let doc = state.doc.as_ref()?;
-    let request = Explain(doc.page.query.clone(), doc.site().origin);
+    let here = || Destination { query: doc.page.query.clone(), site: doc.site() };
+    let Destination { query, site } = doc.in_task().unwrap_or_else(here);
+    let request = Explain(query.clone(), site.origin);
     let task = Task::new(request, DOING, move |explanation, state| match explanation {
-        Explanation::Chain(chain, root) => then(&chain, &root, state),
-        Explanation::Findings(found) if found.findings.is_empty() => Some(Command::say(format!(
-            "Nothing here is unstable, and there are no findings. {}",
-            checked(&found)[0]
-        ))),
+        Explanation::Chain(chain, root) => then(&chain, &root, query, state),
+        Explanation::Findings(found) if found.findings.is_empty() => Some(notice::open(
+            "Nothing here is unstable, and there are no findings",
+            &checked(&found).join("\n"),
+        )),
         Explanation::Findings(found) => {
             Some(open_findings(&found, "Nothing here is unstable, but there is more: "))
         }
@@ -88,17 +95,21 @@ fn list_findings(state: &State) -> Option<Command> {
 }
 
 fn checked(found: &Findings) -> Vec<String> {
-    view::coverage(&found.coverage, Scope::default())
+    let mut sentences = view::coverage(&found.coverage, Scope::default());
+    // What is off comes last, as options that the explorer does not have.
+    sentences.last_mut().into_iter().for_each(|off| *off += " `rlyeh check` takes these.");
+    sentences
 }
 
-fn go_to_root(chain: &Chain, root: &Query, _: &mut State) -> Option<Command> {
+fn go_to_root(chain: &Chain, root: &Query, _: Query, _: &mut State) -> Option<Command> {
     let news =
         view::cause_heading(&chain.cause).and(Role::Key, format!(" ({})", chain.cause.place));
     let destination = Destination::new(root, &chain.links.last()?.position);
     Some(Command::Say(news).and(Command::Go(Target::Statement(destination))))
 }
 
-fn open_chain(chain: &Chain, root: &Query, state: &mut State) -> Option<Command> {
+/// `query` is that of the frame that was asked about.
+fn open_chain(chain: &Chain, root: &Query, query: Query, state: &mut State) -> Option<Command> {
     let targets = chain.links.iter().map(|link| (Destination::new(root, &link.position), 0));
     let (mut targets, mut rows): (Vec<_>, _) = (targets.collect(), view::chain(&chain.links));
     if chain.left_out > 0 {
@@ -106,37 +117,38 @@ fn open_chain(chain: &Chain, root: &Query, state: &mut State) -> Option<Command>
         rows.insert(middle, Row::of(Role::Dim, format!("⋮ {} more", chain.left_out)));
         targets.insert(middle, targets[middle - 1].clone());
     }
-    if let Some(doc) = state.doc.as_mut().filter(|doc| doc.site().origin != chain.at) {
+    let doc = state.doc.as_mut().filter(|doc| doc.page.query == query);
+    if let Some(doc) = doc.filter(|doc| doc.site().origin != chain.at) {
         doc.select_site(targets[0].0.site);
     }
-    let start = ChainStart { at: chain.at, sharpenings: Arc::default() };
-    let causes = Causes { targets, roots: vec![Root::of(&chain.cause)], chain: Some(start) };
+    let start = ChainStart { query, at: chain.at, sharpenings: Arc::default() };
+    let (roots, coverage) = (vec![Root::of(&chain.cause)], Vec::new());
+    let causes = Causes { targets, coverage, is_clean: false, roots, chain: Some(start) };
     Some(ListWindow::new(&format!("Why {}", chain.question), rows, 0, causes).opened_by(WHY).open())
 }
 
-/// What was looked at is said under each finding, or else alone.
 fn open_findings(found: &Findings, preamble: &str) -> Command {
     let count = view::finding_count(found.findings.len());
     let title = format!("{preamble}{count} in the call tree");
-    let coverage = checked(found).join(" ");
+    let coverage = checked(found);
     if found.findings.is_empty() && found.notes.is_empty() {
-        return notice::open("No findings", &coverage);
+        return notice::open("No findings", &coverage.join("\n"));
     }
     let (mut rows, mut targets, mut roots) = (Vec::new(), Vec::new(), Vec::new());
     for (index, Located { root, finding }) in found.findings.iter().chain(&found.notes).enumerate()
     {
         match index < found.findings.len() {
-            true => rows.extend(view::occurrences(finding)),
+            true => rows.extend(view::listed(finding)),
             false => rows.extend(view::note(finding)),
         }
         let places = finding.occurrences.iter().map(|it| Destination::new(root, &it.position));
         targets.extend(places.map(|destination| (destination, index)));
         roots.push(Root::of(&finding.cause));
-        roots[index].details.push(Row::of(Role::Dim, &coverage));
     }
-    ListWindow::new(&title, rows, 0, Causes { targets, roots, chain: None })
-        .opened_by(FINDINGS)
-        .open()
+    rows.push(Row::of(Role::Dim, coverage.join(" ")));
+    let is_clean = found.findings.is_empty();
+    let causes = Causes { targets, coverage, is_clean, roots, chain: None };
+    ListWindow::new(&title, rows, 0, causes).opened_by(FINDINGS).open()
 }
 
 impl Content for Causes {
@@ -145,7 +157,10 @@ impl Content for Causes {
     const PLACEMENT: Placement = Placement::Docked;
 
     fn choose(&self, row: usize, _: &State) -> Option<Command> {
-        Some(Command::Go(Target::Statement(self.targets[row].0.clone())))
+        Some(match self.targets.get(row) {
+            Some((destination, _)) => Command::Go(Target::Statement(destination.clone())),
+            None => notice::open("What was looked at", &self.coverage.join("\n")),
+        })
     }
 
     fn act(&mut self, action: Action, list: &mut List, state: &State) -> Option<Command> {
@@ -157,7 +172,7 @@ impl Content for Causes {
                 self.choose(self.targets.len().checked_sub(1)?, state)
             }
             _ if action == EDIT.action() => {
-                let root = &self.roots[self.targets[list.chosen()?].1];
+                let root = &self.roots[self.targets.get(list.chosen()?)?.1];
                 edit::open(state.doc.as_ref()?, root.file.clone(), root.line)
             }
             _ => return None,
@@ -173,13 +188,16 @@ impl Content for Causes {
 
     fn details(&self, row: usize) -> Option<Vec<Row>> {
         let sharpenings = self.chain.iter().flat_map(|start| start.sharpenings.get()).flatten();
-        let details = self.roots[self.targets[row].1].details.iter().cloned();
-        Some(details.chain(sharpenings.map(view::sharpening)).collect())
+        let root = self.targets.get(row).map(|target| &self.roots[target.1]);
+        let details = root.iter().flat_map(|root| root.details.iter().cloned());
+        let coverage = self.coverage.iter().filter(|_| root.is_none() || self.is_clean);
+        let coverage = coverage.map(|sentence| Row::of(Role::Plain, sentence));
+        Some(details.chain(sharpenings.map(view::sharpening)).chain(coverage).collect())
     }
 
-    fn prefetch(&self, state: &State) -> Option<Task> {
+    fn prefetch(&self, _: &State) -> Option<Task> {
         let start = self.chain.as_ref().filter(|start| start.sharpenings.get().is_none())?;
-        let request = TryLayers(state.doc.as_ref()?.page.query.clone(), start.at);
+        let request = TryLayers(start.query.clone(), start.at);
         let (on_answer, on_failure) = (start.sharpenings.clone(), start.sharpenings.clone());
         let task = Task::new(request, "inferring under each layer", move |found, _| {
             on_answer.get_or_init(|| found);

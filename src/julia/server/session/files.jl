@@ -46,7 +46,7 @@ end
 function answer_path(request::Vector{Any})::Nothing
     line, method, name = read_int(request[2]), read_method(request[3]), read_text(request[4])
     path, moved = file_and_shift(method)
-    if portable_file(method.module, String(method.file)) != name
+    if portable_file(method.module, String(place_of(method)[1])) != name
         path, moved = path_of(name), 0
     end
     isabspath(path) && isfile(path) || error("there is no such file")

@@ -3,9 +3,9 @@
 using ..Rlyeh: Rlyeh, ATOMS, CHANNEL, FREE, MODULES, NUMBERED, OUT, PRIVATE_PATHS,
     PROGRAM_DIRECTORY, SCOPE, SERIALS, VARIABLES, add!, after_sigil, answer_all, bound,
     bytes, escape, fcntl, find_module, find_type_name, hex, is_enter, is_users, line_of, lookup,
-    module_atom, name_atom, number, optional_method, portable_file, position_in, put, put_body,
-    put_operand, put_operands, put_string, put_symbol, put_term, read_bits, read_int, read_method,
-    read_term, read_terms, read_text, send, store!
+    module_atom, name_atom, number, optional_method, place_of, portable_file, position_in, put,
+    put_body, put_operand, put_operands, put_string, put_symbol, put_term, read_bits, read_int,
+    read_method, read_term, read_terms, read_text, send, store!
 
 # The program's absolute path, or empty.
 const PROGRAM = Any[""]

@@ -5,6 +5,7 @@ The path of the method's file, and how many lines further down the method is the
 say. Only Julia's own methods keep their old numbers when Revise has seen them move.
 """
 function file_and_shift(method::Method)::Vector{Any}
+    Rlyeh.is_task_body(method) && return Any[String(place_of(method)[1]), 0]
     file, line = Base.updated_methodloc(method)
     is_users(method.module) && return Any[file, 0]
     path = isabspath(file) ? file : something(Base.find_source_file(file), file)
@@ -52,7 +53,7 @@ function source_lines(file::String)::Vector{String}
     return lines
 end
 
-first_line(method::Method)::Int = current_line(method, Int(method.line))
+first_line(method::Method)::Int = current_line(method, place_of(method)[2])
 
 "The lines of the method's file, numbered as answers have them."
 function method_lines(method::Method)::Vector{String}
