@@ -35,10 +35,26 @@ fn trace(point: Point<'_>, built: Ty) -> Trace<'_> {
     Trace::new(ValueInType(built), point, point.outwards().take(2).any(Point::is_own))
 }
 
+/// Whether all that is not constant in a type is a variable with known bounds, as in `Vector{<:Real}`.
+fn is_written_with_bound(point: Point) -> bool {
+    let is_fixed = |it: &Elem| it.constant().is_some() || it.ty() == Ty::TYPE_VAR;
+    point.inferred().and_then(builtin) == Some(Builtin::ApplyType)
+        && point.operands().iter().all(is_fixed)
+        && point.types().type_parameter(point.result().ty()).is_some()
+}
+
 impl Root for ValueInType {
     fn describe(&self, point: Point) -> Rc<Cause> {
         let name = point.types().show_name(self.0);
-        Cause::new("value-in-type", &name, point.nearest_own().place())
+        let cause = Cause::new("value-in-type", &name, point.nearest_own().place());
+        if is_written_with_bound(point) {
+            let message =
+                format!("the type {name} is written with `<:`, so Julia builds it anew each time");
+            let advice =
+                "Give the whole type a name with `const`, outside the function, and use that.";
+            return cause.saying(message, advice).into();
+        }
+        cause
             .saying(
                 format!("the type {name} is built from a value that is known only at run time"),
                 "Make the value a constant or a type parameter. Or, outside any loop, hand the \
