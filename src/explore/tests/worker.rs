@@ -37,7 +37,7 @@ fn a_cancelled_walk_leaves_no_frame_that_was_cut_short() {
     let monitor = Arc::new(crate::infer::Monitor::default());
     let world = crate::testing::captured(&std::fs::read(program_path("running.jlir")).unwrap());
     let mut trees = crate::tree::TreeCache::new(world.into(), monitor.clone());
-    let root = trees.matches("spawned(1)").unwrap().found[0].clone();
+    let root = trees.matches("produced(1)").unwrap().found[0].clone();
     let mut methods_checked = |is_cancelled| {
         let tree = trees.root(&root, Layers::julia()).unwrap().tree;
         monitor.cancelled.store(is_cancelled, Ordering::SeqCst);
