@@ -34,6 +34,8 @@ mod agreement;
 
 mod verify;
 
+mod profile;
+
 mod source;
 
 mod editing;

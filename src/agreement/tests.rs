@@ -77,7 +77,7 @@ mod live {
 
     #[test]
     fn a_fixed_sample_of_base_has_julias_answers() {
-        let checkup = check_up(None, |Program { connection, trees, oracle }| {
+        let checkup = check_up(None, |Program { connection, trees, oracle, .. }| {
             let julia = connection.live().unwrap();
             let calls = julia.sample(100, 31).unwrap();
             assert_eq!(julia.sample(3, 31).unwrap(), calls[..3]);

@@ -24,9 +24,7 @@ pub fn capture(
     format: Format,
 ) -> Result<Status> {
     let name = output.display();
-    ensure!(has_extension(output, "jlir"), "a capture's name ends in .jlir, and {name} does not");
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
+    check_destination(output)?;
     ensure!(
         matches!(subject.input()?, Input::Live(_)),
         "a capture is made from a live Julia: give a program (.jl) or none, and --call"
@@ -43,6 +41,14 @@ pub fn capture(
     };
     complain("note", &format!("{name} holds {count} of {asked} calls, {source}"));
     Ok(if count == asked { Status::Done } else { Status::Failed })
+}
+
+pub fn check_destination(output: &Path) -> Result<()> {
+    let name = output.display();
+    ensure!(has_extension(output, "jlir"), "a capture's name ends in .jlir, and {name} does not");
+    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
+    ensure!(folder.is_none_or(Path::is_dir), "cannot write {name}: its folder does not exist");
+    Ok(())
 }
 
 /// Gives the calls whose facts the explorer then holds.

@@ -8,7 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::args::{Format, Print, Subject};
 use super::output::{Status, emit};
-use super::{allocs, capture, check, doctor, install, print, verify};
+use super::{allocs, capture, check, doctor, install, print, profile, verify};
 use crate::explore::{Stage, on_engine_thread};
 use crate::opt::{PASSES, Pass};
 use crate::tui::{self, Keys, Picture, Size};
@@ -65,6 +65,8 @@ enum Command {
         #[arg(long, value_enum, default_value = "text")]
         format: Format,
     },
+    /// Run each call under Julia's profilers, and print the time and memory that each line takes
+    Profile(profile::Profiling),
     /// Say which Julia was found, and compare a sample of its own calls with its inference
     Doctor(doctor::Doctor),
     /// Save all that is needed to explore the calls without Julia, your source lines included
@@ -135,6 +137,7 @@ pub fn run(cli: Cli) -> Result<Status> {
         Some(Command::Allocs { subject, format }) => {
             with_engine(move || allocs::allocs(&subject, format))
         }
+        Some(Command::Profile(options)) => with_engine(move || profile::profile(&options)),
         Some(Command::Doctor(doctor)) => with_engine(move || doctor::doctor(&doctor)),
         Some(Command::Verify { subject, format }) => {
             with_engine(move || verify::verify(&subject, format))

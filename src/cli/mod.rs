@@ -12,6 +12,7 @@ mod install;
 mod json;
 mod output;
 mod print;
+mod profile;
 mod progress;
 mod verify;
 

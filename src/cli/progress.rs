@@ -20,6 +20,11 @@ pub static MONITOR: LazyLock<Arc<Monitor>> = LazyLock::new(Arc::default);
 
 /// The line is gone again when this returns, so `work` itself must print nothing.
 pub fn during<T>(doing: &str, work: impl FnOnce() -> T) -> T {
+    during_stages(|| doing.to_owned(), work)
+}
+
+/// The same, for work that says what it is doing now.
+pub fn during_stages<T>(doing: impl Fn() -> String + Send, work: impl FnOnce() -> T) -> T {
     let bar = ProgressBar::new_spinner();
     if bar.is_hidden() {
         return work();
@@ -33,8 +38,8 @@ pub fn during<T>(doing: &str, work: impl FnOnce() -> T) -> T {
             let mut wait = DELAY;
             while done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
                 bar.set_message(match MONITOR.frames_inferred.load(Ordering::Relaxed) {
-                    0 => escaped(doing),
-                    frames => format!("{}: {frames} frames inferred", escaped(doing)),
+                    0 => escaped(&doing()),
+                    frames => format!("{}: {frames} frames inferred", escaped(&doing())),
                 });
                 bar.tick();
                 wait = TICK;

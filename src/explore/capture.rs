@@ -134,7 +134,10 @@ pub(super) struct Gatherer<'a> {
 }
 
 impl<'a> Gatherer<'a> {
-    pub fn new(Program { connection, trees, oracle }: &'a Program, with_reference: bool) -> Self {
+    pub fn new(
+        Program { connection, trees, oracle, .. }: &'a Program,
+        with_reference: bool,
+    ) -> Self {
         Self { reader: &connection.reader, trees, oracle: with_reference.then_some(oracle) }
     }
 

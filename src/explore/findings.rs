@@ -1,6 +1,7 @@
 //! What is worth fixing in the whole call tree of a call.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use anyhow::{Result, ensure};
@@ -11,6 +12,7 @@ use crate::agreement::Audit;
 use crate::diagnostics::{self, Coverage, Finding, Scope};
 use crate::listing::{Descent, Pick, Position};
 use crate::paste::Paste;
+use crate::profile::{Cost, Profile};
 use crate::tree::{Site, Stage, TreeCache};
 use crate::world::{Matches, names};
 
@@ -29,14 +31,28 @@ pub struct Located {
     /// The root that the finding's positions start from.
     pub root: Query,
     pub finding: Finding,
+    /// What its lines were measured to cost.
+    pub cost: Option<Cost>,
 }
 
 #[derive(Default, Debug)]
 pub struct Findings {
-    /// Those that are deepest in loops come first.
+    /// Those that cost most come first, and of the rest those that are deepest in loops.
     pub findings: Vec<Located>,
     pub notes: Vec<Located>,
     pub coverage: Coverage,
+}
+
+impl Findings {
+    fn order_by(&mut self, profile: &Profile) {
+        for Located { finding, cost, .. } in &mut self.findings {
+            let places = finding.occurrences.iter().map(|it| (&it.place.file, it.place.line));
+            let lines = places.collect::<BTreeSet<_>>().into_iter();
+            *cost = Some(lines.map(|(file, line)| profile.cost_at(file, line)).sum());
+        }
+        let cost = |located: &Located| located.cost.unwrap_or_default();
+        self.findings.sort_by(|one, other| cost(one).by_time(&cost(other)));
+    }
 }
 
 impl Destination {
@@ -72,11 +88,14 @@ impl Inquiry for ListFindings {
     type Answer = Findings;
     const OUTLIVES_JULIA: bool = true;
 
-    fn of_program(self, Program { trees, oracle, .. }: &mut Program) -> Result<Findings> {
+    fn of_program(self, program: &mut Program) -> Result<Findings> {
+        let profile = program.profile(&self.0.call);
+        let Program { trees, oracle, .. } = program;
         let ListFindings(Query { call, layers, .. }, scope) = self;
         let located = |method, finding| Located {
             root: Query { method, ..Query::root(&call, layers, Stage::Typed) },
             finding,
+            cost: None,
         };
         let matches = roots(trees, &call)?;
         let (mut own, mut known) = (Findings::default(), FxHashSet::default());
@@ -92,6 +111,9 @@ impl Inquiry for ListFindings {
             }
         }
         own.findings.sort_by_key(|located| Reverse(located.finding.loop_depth()));
+        if let Some(profile) = profile {
+            own.order_by(&profile);
+        }
 
         // An audit's findings come first, since they cast doubt on the rest.
         let mut all = Vec::new();
@@ -111,7 +133,9 @@ impl Inquiry for ListFindings {
         let listing = self.0.listing(paste)?;
         let found = paste.findings(listing, self.1)?.into_iter();
         Ok(Findings {
-            findings: found.map(|finding| Located { root: self.0.clone(), finding }).collect(),
+            findings: found
+                .map(|finding| Located { root: self.0.clone(), finding, cost: None })
+                .collect(),
             notes: Vec::new(),
             coverage: Coverage {
                 listings: [paste.names[listing].clone()].into(),

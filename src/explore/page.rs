@@ -1,6 +1,6 @@
 //! One frame at one stage, in the user's words.
 
-use super::{Goal, Query, Route, Step};
+use super::{Goal, Measured, Query, Route, Step};
 use crate::agreement::Claims;
 use crate::listing::{Diff, Statement, Summary};
 use crate::tree::{Site, Stage};
@@ -30,6 +30,7 @@ pub struct Page {
     pub form: Option<String>,
     /// `Err` says why Julia's own inference is no fair comparison.
     pub claims: Result<Claims, &'static str>,
+    pub measured: Measured,
 }
 
 impl Page {

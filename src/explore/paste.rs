@@ -49,6 +49,7 @@ pub fn page(paste: &Paste, mut query: Query) -> Result<Page> {
     let lost = query.path.drain(followed..).next();
     let callers = listings[..followed].iter().map(|&it| paste.names[it].clone());
     Ok(Page {
+        measured: Default::default(),
         route: Route::to_listing(&query.call),
         query: Query { stage: described.stage, ..query },
         lost,

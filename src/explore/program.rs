@@ -7,10 +7,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
+use super::measure::Profiles;
 use super::{Entry, Input, Unavailable};
 use crate::agreement::Oracle;
 use crate::infer::Monitor;
 use crate::julia::{self, Abort, Live};
+use crate::profile::{self, Profile};
 use crate::read::Reader;
 use crate::tree::TreeCache;
 use crate::world::World;
@@ -20,6 +22,7 @@ pub struct Program {
     pub connection: Connection,
     pub trees: TreeCache,
     pub oracle: Oracle,
+    pub(super) profiles: Profiles,
 }
 
 /// Where the facts come from.
@@ -37,12 +40,32 @@ impl Program {
             trees: TreeCache::new(world.clone(), monitor),
             oracle: Oracle::new(reader.clone(), world.clone()),
             connection: Connection { reader, world, input: input.clone() },
+            profiles: Profiles::default(),
         }
     }
 
     pub fn start(options: &julia::Options, monitor: Arc<Monitor>) -> Result<Self> {
         let reader = julia::start(options, &Abort::default())?;
         Ok(Self::new(&Input::Live(options.clone()), reader, monitor))
+    }
+
+    /// What has been measured of a call: by a run, in the capture, or by the user in their REPL.
+    pub fn profile(&mut self, call: &str) -> Option<Arc<Profile>> {
+        let Self { connection, trees, profiles, .. } = self;
+        let reader = &connection.reader;
+        profiles.of(call, || {
+            // After a reload, the REPL's samples are of code that has since been edited.
+            if connection.repl().is_none() || profiles.follows_reload {
+                return Profile::from_json(&reader.profile(call)?).ok();
+            }
+            let taken = profile::taken(reader)?;
+            let method =
+                connection.world.method(trees.matches(call).ok()?.found.first()?.method)?;
+            let name = connection.world.types.text(method.name);
+            taken.has_function(name, &method.file).then_some(())?;
+            reader.set_profile(call, &serde_json::to_string(&taken).ok()?);
+            Some(taken)
+        })
     }
 
     /// Does one piece of work. A failure of the facts replaces its outcome.

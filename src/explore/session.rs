@@ -75,7 +75,7 @@ impl Request for Reload {
 }
 
 pub struct Session {
-    input: Input,
+    pub(super) input: Input,
     wants_reference: bool,
     monitor: Arc<Monitor>,
     pub(super) explorer: Explorer,
@@ -83,7 +83,7 @@ pub struct Session {
     /// its old queries until it has taken that answer, so the old explorer stays until then too.
     successor: Option<Explorer>,
     /// Ends any Julia that the request in hand starts.
-    abort: Abort,
+    pub(super) abort: Abort,
     /// Whether the latest reload failed only on the call in view.
     has_broken_call: bool,
     /// Whether a new Julia has been tried since this one lapsed.
@@ -133,12 +133,16 @@ impl Session {
         let old = self.explorer.program().map(|old| &*old);
         let mut warnings = Vec::from_iter(old.map_or(Ok(None), |old| old.connection.revise())?);
         let lapse = old.and_then(|old| old.oracle.lapse());
+        let profiles = old.map(|old| old.profiles.after_reload());
         let had_broken_call = std::mem::take(&mut self.has_broken_call);
         self.has_tried_restart = lapse.is_some();
 
         ensure!(!is_cancelled(), "cancelled");
         let mut new =
             Explorer::open(&self.input, self.wants_reference, &self.abort, self.monitor.clone())?;
+        if let Some((profiles, program)) = profiles.zip(new.program()) {
+            program.profiles = profiles;
+        }
         if let Some((lapse, program)) = lapse.zip(new.program()) {
             program.oracle.follows_lapse = true;
             warnings.push(format!(

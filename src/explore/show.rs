@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::program::Connection;
 use super::wrappers::past_wrappers;
-use super::{Goal, Inquiry, Page, Program, Query, Route};
+use super::{Goal, Inquiry, Measured, Page, Program, Query, Route};
 use crate::agreement::Claims;
 use crate::listing::{Summary, Thrown};
 use crate::paste::Paste;
@@ -23,7 +23,9 @@ impl Inquiry for ShowPage {
     type Answer = Page;
     const MAY_LOAD_FILES: bool = true;
 
-    fn of_program(self, Program { connection, trees, .. }: &mut Program) -> Result<Page> {
+    fn of_program(self, program: &mut Program) -> Result<Page> {
+        let profile = program.profile(&self.0.call);
+        let Program { connection, trees, profiles, .. } = program;
         let (ShowPage(query), world) = (self, trees.world.clone());
         ensure!(!matches!(query.stage, Stage::Versus(_)), ONLY_PASTES);
         let walk = query.walk(trees)?;
@@ -40,7 +42,9 @@ impl Inquiry for ShowPage {
         let (statements, diff) = at.tree.listing(at.id, query.stage);
         summary.stale = stale(connection, &world, &query.call).unwrap_or_default();
         let source = at.frame().method.is_users.then(|| world.facts.source(method));
+        let earlier = profiles.earlier(&query.call);
         Ok(Page {
+            measured: Measured::of(profile, earlier, &walk, (query.stage, &statements)),
             route: Route::along(&query, &walk),
             lost: walk.lost,
             query: Query { path: walk.steps.clone(), ..query },

@@ -134,7 +134,7 @@ impl Work {
     fn of(request: &str) -> Self {
         let words: Vec<_> = request.splitn(3, ' ').collect();
         match words[..] {
-            ["signature", ..] | ["verify", "arguments", ..] => {
+            ["signature", ..] | ["verify" | "profile", "arguments", ..] => {
                 Self::Users("evaluating the call's arguments")
             }
             ["expansion", ..] => Self::Users("expanding a generated function"),
@@ -143,6 +143,9 @@ impl Work {
             ["machine", ..] => Self::Own("compiling"),
             ["verify", "original"] => Self::Users("running the original call"),
             ["verify", ..] => Self::Own("running the optimized code"),
+            ["profile", "warm" | "sample" | "time" | "allocations"] => {
+                Self::Users("running the call")
+            }
             ["load", ..] => Self::Own("loading rlyeh's own code"),
             _ => Self::Own("answering a question"),
         }

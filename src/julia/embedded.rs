@@ -56,7 +56,19 @@ const PARTS: &[(&str, &[&str])] = &[
     ("stale", &[CALL_TEXT]),
     ("callers", &[CALL_TEXT, include_str!("server/session/callers.jl")]),
     ("verify", &[VERIFIER]),
+    ("profiled", &[include_str!("server/repl/profiled.jl")]),
+    ("profile", &[SOURCES, PROFILER]),
 ];
+
+const PROFILER: &str = concat!(
+    "module Profiler\n",
+    include_str!("server/profiler/prelude.jl"),
+    include_str!("server/profiler/arguments.jl"),
+    include_str!("server/profiler/records.jl"),
+    include_str!("server/profiler/frames.jl"),
+    include_str!("server/profiler/running.jl"),
+    "end\nconst answer_profile = Profiler.answer\n",
+);
 
 const VERIFIER: &str = concat!(
     "module Verifier\n",

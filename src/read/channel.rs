@@ -23,7 +23,12 @@ pub fn fatal_message(line: &str) -> Option<String> {
 
 /// Asks a live Julia to evaluate more of the server's own source.
 pub fn load_request(source: &str) -> String {
-    let mut request = String::from("load \"");
-    escape(&mut request, source.as_bytes(), b"");
+    text_request("load", source)
+}
+
+/// Some words, and then a string.
+pub fn text_request(words: &str, text: &str) -> String {
+    let mut request = format!("{words} \"");
+    escape(&mut request, text.as_bytes(), b"");
     request
 }

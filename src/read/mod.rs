@@ -21,7 +21,7 @@ mod text;
 mod well_formed;
 
 pub use capture::is_capture;
-pub use channel::{fatal_message, julia_version, load_request};
+pub use channel::{fatal_message, julia_version, load_request, text_request};
 pub use reader::{FactSource, Loss, Reader};
 pub use reference::{Element, Elements, Reach};
 pub use request::RequestLine;

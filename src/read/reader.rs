@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::capture::{self, Capture, damaged};
+use super::channel::text_request;
 use super::syntax::{Items, Parsed, escape, parse_line};
 use super::text::{decode, load};
 use crate::world::{Facts, Release};
@@ -124,9 +125,22 @@ impl Reader {
     }
 
     pub fn set_saved_route(&self, route: &str) {
+        self.remember_text("place", route);
+    }
+
+    /// What a capture holds of a call's measurements, as JSON.
+    pub fn profile(&self, call: &str) -> Option<String> {
+        (!self.is_live()).then(|| self.ask(&text_request("measured", call), |it| it.string()))?
+    }
+
+    pub fn set_profile(&self, call: &str, profile: &str) {
+        self.remember_text(&text_request("measured", call), profile);
+    }
+
+    fn remember_text(&self, request: &str, text: &str) {
         let mut answer = String::from('"');
-        escape(&mut answer, route.as_bytes(), b"");
-        self.remember("place", &answer);
+        escape(&mut answer, text.as_bytes(), b"");
+        self.remember(request, &answer);
     }
 
     /// Writes a capture of everything asked so far, and of every type that it mentions.

@@ -17,7 +17,7 @@ use super::draw::colours::Depth;
 use super::state::{Bookmarks, Settings, State};
 use super::task::{Reply, TypedJob};
 use super::{Keys, Launch, Picture, Size, table};
-use crate::explore::{Failure, Outcome, SaveCapture, Ticket, Worker};
+use crate::explore::{Failure, Measure, Outcome, SaveCapture, Ticket, Worker};
 
 /// The screen after some keys. Those that follow a quit are ignored.
 pub fn render(
@@ -62,10 +62,7 @@ impl Headless {
             for io in self.app.update(event) {
                 match io {
                     Io::Submit(job) => {
-                        if let Some(save) =
-                            (&*job as &dyn Any).downcast_ref::<TypedJob<SaveCapture>>()
-                        {
-                            let news = format!("Would save {}", save.request.path.display());
+                        if let Some(news) = withheld(&*job) {
                             events.push_back(Event::Answer(Err(Failure::Unavailable(news))));
                         } else {
                             let post = self.post.clone();
@@ -105,4 +102,12 @@ impl Headless {
         }
         picture.of(&buffer)
     }
+}
+
+/// What is said in place of a job that would change something outside the screen.
+fn withheld(job: &dyn Any) -> Option<String> {
+    let save = job.downcast_ref::<TypedJob<SaveCapture>>();
+    let run = job.downcast_ref::<TypedJob<Measure>>();
+    let save = save.map(|it| format!("Would save {}", it.request.path.display()));
+    save.or(run.map(|it| format!("Would run {}", it.request.call)))
 }

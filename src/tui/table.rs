@@ -34,6 +34,11 @@ const GROUPS: &[(&str, &[Control])] = &[
         verdicts::ATTRIBUTES,
         verdicts::INLINING,
     ]),
+    ("Measuring", &[
+        measure::MEASURE,
+        measure::HOTTEST,
+        flame::FLAME,
+    ]),
     ("Views", &[
         text::SOURCE,
         text::SYNTAX,

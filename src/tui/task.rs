@@ -7,6 +7,7 @@ use anyhow::Error;
 use super::command::{Command, Reason};
 use super::state::State;
 use crate::explore::{Outcome, Query, Request, Ticket, Worker};
+use crate::profile::Progress;
 
 /// An answer that has been paired with its handler, and waits to be applied on the drawing thread.
 pub type Reply = Box<dyn FnOnce(&mut State) -> Option<Command> + Send>;
@@ -22,6 +23,8 @@ pub struct Task {
 pub struct Pending {
     /// For the line of progress: `inferring f(1)`. An empty text shows no progress.
     pub doing: String,
+    /// What follows that text, for work that goes through stages.
+    pub stage: Option<Progress>,
     pub purpose: Purpose,
     /// Without one, the failure is only reported.
     pub on_failure: Option<Handler<NoAnswer>>,
@@ -63,7 +66,13 @@ impl NoAnswer {
 
 impl Pending {
     pub fn new(doing: impl Into<String>) -> Self {
-        Self { doing: doing.into(), purpose: Purpose::Other, on_failure: None, after_restart: None }
+        Self {
+            doing: doing.into(),
+            stage: None,
+            purpose: Purpose::Other,
+            on_failure: None,
+            after_restart: None,
+        }
     }
 }
 

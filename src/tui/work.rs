@@ -148,13 +148,15 @@ impl Work {
     pub fn progress(&self, state: &State) -> Option<Row> {
         let running = self.running.as_ref();
         let running = running.filter(|it| it.ticks > 0 && !it.pending.doing.is_empty())?;
-        let count = match running.frames_inferred {
-            0 => "…  ".to_owned(),
-            frames => format!(": {frames} frames  "),
+        let count = match (&running.pending.stage, running.frames_inferred) {
+            (Some(stage), _) => format!(": {}…  ", stage.doing()),
+            (None, 0) => "…  ".to_owned(),
+            (None, frames) => format!(": {frames} frames  "),
         };
         let doing = Row::of(Role::Plain, format!(" {}", running.pending.doing));
-        let row = Row::of(Role::Key, SPINNER[running.ticks % SPINNER.len()])
-            .then(doing.clipped(usize::from(state.size.columns).saturating_sub(32)));
+        let row = Row::of(Role::Key, SPINNER[running.ticks % SPINNER.len()]).then(
+            doing.clipped(usize::from(state.size.columns).saturating_sub(count.len().max(16) + 16)),
+        );
         Some(row.and(Role::Plain, count).then(state.hint(Action::Cancel, "cancel")))
     }
 

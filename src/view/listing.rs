@@ -10,7 +10,7 @@ use super::gutter::{
 };
 use super::outline::DEEPEST_BAR;
 use super::typing::{type_text, typing};
-use super::{Changes, Outline, Role, Row, Toggle, Toggles, decisions};
+use super::{Changes, Outline, Role, Row, Toggle, Toggles, decisions, measured};
 use crate::explore::{Beyond, Comparison, Page, Stage, WideCode};
 use crate::listing::{Edit, Head, Name, Remark, Stability, Statement, Thrown};
 use crate::opt::INLINING;
@@ -63,6 +63,9 @@ impl<'a> Listing<'a> {
         let (statement, Outline { widths, links, .. }) = (&self.statements[index], self.outline);
         let mut row = cell(self.mark(index)).then(warning(self.stability(statement), self.toggles));
         row.push(Role::Plain, " ");
+        if let Some(&cost) = self.page.measured.statements.get(index) {
+            row = row.then(measured::column(cost));
+        }
         if self.toggles.has(Toggle::DebugInfo) {
             row = row.then(self.debug_info(index));
         }

@@ -12,6 +12,7 @@ mod gutter;
 mod layers;
 mod listing;
 mod markdown;
+pub mod measured;
 mod outline;
 mod report;
 mod row;

@@ -3,8 +3,8 @@
 use super::gutter::{columns, warning};
 use super::listing::commented;
 use super::typing::typed;
-use super::{Listing, Role, Row, Toggle, decision};
-use crate::explore::{Insert, TextLine};
+use super::{Listing, Role, Row, Toggle, decision, measured};
+use crate::explore::{Insert, Measured, TextLine};
 use crate::infer::Effects;
 use crate::listing::{Stability, Statement};
 
@@ -25,7 +25,9 @@ impl Listing<'_> {
                 || typings.any(|typing| typing.stability == stability)
         };
         let worst = [Stability::Unstable, Stability::SmallUnion].into_iter().find(|&it| has(it));
-        warning(worst, self.toggles).and(Role::Dim, format!("{line:>digits$} "))
+        let row = warning(worst, self.toggles).and(Role::Dim, format!("{line:>digits$} "));
+        let Measured { profile, costs, .. } = &self.page.measured;
+        if profile.is_some() { row.then(measured::column(costs.line(line))) } else { row }
     }
 
     /// The gutter and the text of a line of the source view.

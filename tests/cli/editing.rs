@@ -10,11 +10,11 @@ use portable_pty::CommandBuilder;
 use crate::terminal::Terminal;
 use crate::{BINARY, run};
 
-fn julia() -> OsString {
+pub fn julia() -> OsString {
     env::var_os("JULIA").unwrap_or("julia".into())
 }
 
-fn command(program: impl Into<OsString>, folder: &Path) -> CommandBuilder {
+pub fn command(program: impl Into<OsString>, folder: &Path) -> CommandBuilder {
     let mut command = CommandBuilder::new(program.into());
     command.cwd(folder);
     command.env("TERM", "xterm");

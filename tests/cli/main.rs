@@ -17,6 +17,7 @@ mod live;
 mod long;
 mod passes;
 mod pastes;
+mod profile;
 mod program;
 mod snapshots;
 mod terminal;

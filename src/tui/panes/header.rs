@@ -2,13 +2,16 @@
 
 use ratatui::layout::Margin;
 
-use crate::explore::{Agreement, CompareWithJulia, LookBeyond, RunAudit, TourHint};
+use crate::explore::{Agreement, CompareWithJulia, LookBeyond, Measured, RunAudit, TourHint};
 use crate::tui::control::Context;
 use crate::tui::draw::{Canvas, indented};
 use crate::tui::keys::{Action, Direction};
+use crate::tui::state::State;
 use crate::tui::task::{NoAnswer, Task};
 use crate::tui::windows::causes::{FINDINGS, WHY};
-use crate::view::{self, Role, Row, Toggle};
+use crate::tui::windows::flame::FLAME;
+use crate::tui::windows::measure::{HOTTEST, MEASURE};
+use crate::view::{self, Role, Row, Toggle, measured};
 
 const MOST_STALE_NOTES: usize = 3;
 
@@ -77,7 +80,32 @@ pub fn banners(Context { state, doc, .. }: Context) -> Vec<Row> {
             }
         }
     });
-    failure.into_iter().chain(stale).chain([audit, tour, compiled].into_iter().flatten()).collect()
+    let measured = measurements(&doc.page.measured, state);
+    failure
+        .into_iter()
+        .chain(stale)
+        .chain([audit, tour, compiled, measured].into_iter().flatten())
+        .collect()
+}
+
+/// The totals, beside those from before the last reload if the same call was run then.
+fn measurements(Measured { profile, earlier, .. }: &Measured, state: &State) -> Option<Row> {
+    let Some(profile) = profile else {
+        let totals = format!(" Before the reload: {}  ", measured::totals(earlier.as_ref()?));
+        return Some(Row::of(Role::Dim, totals).then(state.hint(MEASURE.action(), "run again")));
+    };
+    let totals = match (earlier, &profile.run) {
+        (Some(before), Some(after)) if before.call == after.call => {
+            measured::comparison(before, after)
+        }
+        (_, Some(run)) => Row::of(Role::Plain, measured::totals(run)),
+        (_, None) => Row::of(Role::Plain, format!("{} samples of your @profile", profile.samples)),
+    };
+    let row = Row::of(Role::Title, " Measured: ").then(totals);
+    let hints =
+        [state.hint(HOTTEST.action(), "hottest"), state.hint(FLAME.action(), "flame graph")];
+    let hinted = Row::joined([row.clone()].into_iter().chain(hints), "  ");
+    Some(if hinted.width() <= state.size.columns.into() { hinted } else { row })
 }
 
 pub fn fetch(Context { state, doc, .. }: Context) -> Option<Task> {

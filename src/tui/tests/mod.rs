@@ -2,6 +2,7 @@
 
 mod exploring;
 mod files;
+mod measuring;
 mod random;
 mod reading;
 mod running;

@@ -9,6 +9,7 @@ use crate::explore::{
     Destination, Explain, Explanation, Findings, ListFindings, Located, Query, Sharpening,
     TryLayers,
 };
+use crate::profile::Cost;
 use crate::tui::command::{Command, Hint, Target};
 use crate::tui::control::Control;
 use crate::tui::edit::{self, EDIT};
@@ -135,11 +136,19 @@ fn open_findings(found: &Findings, preamble: &str) -> Command {
         return notice::open("No findings", &coverage.join("\n"));
     }
     let (mut rows, mut targets, mut roots) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, Located { root, finding }) in found.findings.iter().chain(&found.notes).enumerate()
+    for (index, Located { root, finding, cost }) in
+        found.findings.iter().chain(&found.notes).enumerate()
     {
+        let first = rows.len();
         match index < found.findings.len() {
             true => rows.extend(view::listed(finding)),
             false => rows.extend(view::note(finding)),
+        }
+        if let Some(cost) = *cost {
+            let cells = [cost].into_iter().chain(std::iter::repeat(Cost::default()));
+            for (row, cost) in rows[first..].iter_mut().zip(cells) {
+                *row = view::measured::column(cost).then(std::mem::take(row));
+            }
         }
         let places = finding.occurrences.iter().map(|it| Destination::new(root, &it.position));
         targets.extend(places.map(|destination| (destination, index)));

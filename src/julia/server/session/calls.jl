@@ -85,6 +85,12 @@ function call_parts(call::Any)::Vector{Any}
     throw(BadCall("this is not a function call: " * CALL_ADVICE))
 end
 
+function is_written_type(x::Any)::Bool
+    x isa Expr || return false
+    (x.head === :kw || x.head === :...) && return is_written_type(x.args[end])
+    return x.head === :(::) || x.head === :parameters && any(is_written_type, x.args)
+end
+
 written_type(x::Any)::Expr = Expr(:call, checked_type, x.args[end])
 
 function checked_type(type::Any)::Any

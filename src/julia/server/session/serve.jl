@@ -65,7 +65,7 @@ end
 function report_exit()::Nothing
     place = users_line(backtrace())
     isempty(place) && (place = running_line())
-    Base.invokelatest(isdefined, Session, :Verifier) &&
+    (bound(Session, :Verifier) !== nothing || bound(Session, :Profiler) !== nothing) &&
         give_up(string("the call ended Julia with exit()", place))
     return give_up(string("the program called exit()", place, "\n",
         "Put the code that runs it under `if abspath(PROGRAM_FILE) == @__FILE__`."))

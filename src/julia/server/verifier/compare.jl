@@ -36,12 +36,6 @@ end
     return lazily(run_optimized)(read_method(request[3]), request[4] === "true", request[5:end])
 end
 
-@noinline function is_written_type(x::Any)::Bool
-    x isa Expr || return false
-    (x.head === :kw || x.head === :...) && return is_written_type(x.args[end])
-    return x.head === :(::) || x.head === :parameters && any(is_written_type, x.args)
-end
-
 @noinline function hold_arguments(text::String)::Nothing
     try
         call = parse_call(text)

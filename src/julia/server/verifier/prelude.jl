@@ -5,7 +5,7 @@ Base.Experimental.@compiler_options optimize = 0 max_methods = 1
 using ...Rlyeh: add!, after_sigil, is_users, lazily, lookup, put, put_string, put_term, read_int,
     read_method, read_term, read_text, store!
 using ..Session: FOREIGN_CALLS, LIBRARY_ENTRIES, BadCall, anonymous, call_parts, evaluate,
-    explain_argument, foreign_name, instance, invocation, is_head, parse_call
+    explain_argument, foreign_name, instance, invocation, is_head, is_written_type, parse_call
 
 "Why the two runs cannot be compared."
 struct Unverifiable <: Exception
