@@ -65,7 +65,7 @@ momentum(crate::Crate) = mass_of(crate) * crate.speed
 # tour: impact(::Crate) ;; why: the result is Any. Press y for the cause, K for the calls.
 impact(crate::Crate) = momentum(crate) / 2
 
-# tour: map(sqrt, (4,)) ;; costs: press i for costs, o to optimize, d to see the inlining.
+# tour: map(sqrt, (4,)) ;; costs: i shows the inliner's prices, o optimizes, d shows the inlining.
 
 # tour: twice(0.5) ;; CSE: Julia calls `exp` twice. Press c to see one call removed.
 twice(x::Float64) = exp(x) + exp(x)

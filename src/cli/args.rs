@@ -64,7 +64,7 @@ pub struct Print {
     pub subject: Subject,
     #[arg(long, value_enum, default_value = "text")]
     pub format: Format,
-    /// Print each statement's cost, and why the method and each call are inlined or not
+    /// Print each statement's inlining cost, which is not time, and why the method and each call are inlined or not
     #[arg(long)]
     pub costs: bool,
     /// Print the effects of the method and of each statement, and what costs it an attribute

@@ -57,7 +57,7 @@ const GROUPS: &[(&str, &[Control])] = &[
         bind("r", "remarks", Action::Toggle(Toggle::Remarks), "remarks", "inference's remarks"),
         bind("e", "effects", Action::Toggle(Toggle::Effects), "effects", "the effects of each statement"),
         bind("x", "exceptions", Action::Toggle(Toggle::Exceptions), "throws", "what each statement may throw"),
-        bind("i", "costs", Action::Toggle(Toggle::Costs), "cost", "the cost of each statement"),
+        bind("i", "costs", Action::Toggle(Toggle::Costs), "cost", "the inliner's price of each statement, not time"),
         bind("t", "types", Action::Toggle(Toggle::Types), "type", "type annotations"),
         bind("s", "highlighting", Action::Toggle(Toggle::Highlighting), "syntax", "syntax highlighting"),
         bind("z", "long_types", Action::Toggle(Toggle::LongTypes), "", "long types whole, not folded"),

@@ -8,7 +8,7 @@ use crate::explore::Page;
 use crate::listing::{Diff, Edit, Fate, Reason, Ruling, total_cost};
 use crate::opt::{Owner, PASSES, Pass};
 
-/// `1 removed, 0 kept, cost 42 → 22`. Two pasted listings are compared with no pass.
+/// `1 removed, 0 kept, inlining cost 42 → 22`. Two pasted listings are compared with no pass.
 pub fn pass_total(diff: &Diff, pass: Option<&Pass>) -> Row {
     let count = |edit| diff.before.iter().chain(&diff.renamed).filter(|it| it.edit == edit).count();
     let counts = match pass.map(|pass| pass.owner) {
@@ -22,7 +22,7 @@ pub fn pass_total(diff: &Diff, pass: Option<&Pass>) -> Row {
         }
     };
     let [before, after] = [&diff.before, &diff.after].map(|side| cost(total_cost(side)));
-    Row::of(Role::Good, format!("{counts}, cost {before} → {after}"))
+    Row::of(Role::Good, format!("{counts}, inlining cost {before} → {after}"))
 }
 
 /// Whether Julia has the pass too.

@@ -46,7 +46,7 @@ pub fn frame(node: &Node, line: u32, role: Role) -> Row {
         row.push(role, format!("  {} dynamic", node.dynamic_calls));
     }
     if !node.verdict.is_inlineable() {
-        row.push(Role::Union, format!("  cost {}", cost(node.verdict.cost)));
+        row.push(Role::Union, format!("  inlining cost {}", cost(node.verdict.cost)));
     }
     row.and(Role::Dim, format!("  {}", place(&node.file, line)))
 }

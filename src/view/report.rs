@@ -33,7 +33,7 @@ pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
             rows.push(plain("effects", effects(summary)));
         }
         if toggles.has(Toggle::Costs) {
-            rows.push(plain("cost", summary.verdict.to_string()));
+            rows.push(plain("inlining", format!("cost {}", summary.verdict)));
         }
     }
     if let Some(wider) = &summary.compiled_for {
@@ -61,7 +61,7 @@ pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
         section("in the source", ruled_lines(page, diff));
     } else if page.stage() != Stage::Lowered {
         if toggles.has(Toggle::Costs) {
-            let title = "calls in the typed code, and their costliest statements";
+            let title = "calls in the typed code, and the statements that cost the inliner most";
             section(title, texts(call_sites(&summary.sites)));
         }
         if toggles.has(Toggle::Effects) {

@@ -304,10 +304,12 @@ fn total(Context { state, doc, .. }: Context) -> Row {
     let role = if summary.verdict.is_inlineable() { Role::Good } else { Role::Union };
     let total = match doc.outline.pass_total.clone() {
         Some(total) => total.and(Role::Dim, format!(", threshold {}", summary.verdict.threshold)),
-        None => Row::of(Role::Dim, "cost ").and(role, summary.verdict.to_string()),
+        None => Row::of(Role::Dim, "inlining cost ").and(role, summary.verdict.to_string()),
     };
     let thrown = summary.exception.as_ref().filter(|_| state.has(Toggle::Exceptions));
     let thrown = thrown.map(|thrown| view::throws(thrown, state.toggles()));
     let effects = state.has(Toggle::Effects).then(|| Row::of(Role::Plain, view::effects(summary)));
-    Row::joined([total].into_iter().chain(thrown).chain(effects), " · ")
+    let is_priced = state.has(Toggle::Costs) && effects.is_none();
+    let legend = is_priced.then(|| Row::of(Role::Dim, "a price, not time"));
+    Row::joined([total].into_iter().chain(thrown).chain(effects).chain(legend), " · ")
 }

@@ -92,7 +92,7 @@ fn rows(state: &State, doc: &Document, is_beside_ir: bool) -> Vec<Row> {
     if !statement.inlined.is_empty() {
         rows.push(Row::of(Role::Dim, "inlined from ").then(Row::joined(inlined, " › ")));
     }
-    let cost = statement.cost.map(|cost| format!("cost {}", view::cost(cost)));
+    let cost = statement.cost.map(|cost| format!("inlining cost {}", view::cost(cost)));
     let effects = statement.effects.map(|effects| format!("effects {effects}"));
     let facts = cost.into_iter().chain(effects).map(|text| Row::of(Role::Dim, text));
     let thrown = statement.exception.iter().map(|thrown| view::throws(thrown, toggles));

@@ -355,7 +355,7 @@ fn draw_headings(canvas: &mut Canvas, diff: &Diff, pass: Option<&Pass>, area: Re
     for ((when, cost), half) in sides.into_iter().zip(divide(canvas, area)) {
         let pass = pass.map(|pass| format!(" {}", pass.name));
         let heading = Row::of(Role::Title, format!(" {when}{}", pass.unwrap_or_default()));
-        canvas.put(half, &heading.and(Role::Dim, format!(" · cost {}", view::cost(cost))));
+        canvas.put(half, &heading.and(Role::Dim, format!(" · inlining cost {}", view::cost(cost))));
     }
 }
 
