@@ -2,6 +2,8 @@
 //! finder and the callers among the explored calls are all views of it. What runs, and what counts
 //! as trouble, come from the walk of `check`.
 
+use std::sync::Arc;
+
 use anyhow::{Context as _, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,6 +13,7 @@ use super::{Inquiry, Program, Query, Step};
 use crate::diagnostics::{CallTree, Context, Execution, Survey, Way, executions};
 use crate::infer::FrameId;
 use crate::listing::{Pick, Stability, Verdict};
+use crate::profile::{Callee, Cost, Profile, callee_costs};
 use crate::tree::{Site, Tree, TreeCache};
 use crate::types::Ty;
 use crate::world::{MethodId, names};
@@ -24,6 +27,7 @@ pub struct CallGraph {
     pub nodes: Vec<Node>,
     /// The frame of the query that it was asked for.
     pub current: usize,
+    pub profile: Option<Arc<Profile>>,
     root: Query,
 }
 
@@ -50,6 +54,8 @@ pub struct Node {
     /// The first is on a shortest path from the root.
     pub callers: Vec<Link>,
     method: MethodId,
+    function: String,
+    last_line: u32,
 }
 
 /// One end of a call.
@@ -62,6 +68,8 @@ pub struct Link {
     pub reach: Reach,
     /// In the caller.
     pub line: u32,
+    /// What it was measured to cost, in a tree that has come to it by one path.
+    pub cost: Cost,
     /// Whether the call is made when all goes well: it is not folded, and builds no error.
     is_run: bool,
 }
@@ -88,6 +96,27 @@ impl CallGraph {
         }
         path.reverse();
         Query { path, ..self.root.clone() }
+    }
+
+    /// What each callee was measured to cost under the end of a path of calls from the root.
+    pub fn costs(&self, path: &[Link], callees: &[usize]) -> Option<Vec<Cost>> {
+        let (profile, mut caller) = (self.profile.as_ref()?, &self.nodes[0]);
+        let mut way = crate::profile::Way::default();
+        for link in path {
+            way.0.extend((link.reach != Reach::Compiled).then(|| (caller.file.clone(), link.line)));
+            caller = &self.nodes[link.node];
+            if caller.is_users {
+                way.0.clear();
+            }
+        }
+        let callee = |&node: &usize| {
+            let Node { function, file, line, last_line, .. } = &self.nodes[node];
+            let links =
+                caller.calls.iter().filter(|it| it.node == node && it.reach != Reach::Compiled);
+            let called_at = links.map(|link| link.line).collect();
+            Callee { called_at, function, file, lines: *line..=*last_line }
+        };
+        Some(callee_costs(profile, &way, &caller.file, &Vec::from_iter(callees.iter().map(callee))))
     }
 
     /// The nearest node of each method, the user's first.
@@ -137,7 +166,8 @@ impl Inquiry for BuildGraph {
     type Answer = CallGraph;
     const WHAT: &str = "the call tree";
 
-    fn of_program(self, Program { trees, .. }: &mut Program) -> Result<CallGraph> {
+    fn of_program(self, program: &mut Program) -> Result<CallGraph> {
+        let (profile, trees) = (program.profile(&self.0.call), &mut program.trees);
         let walk = Some(self.0.walk(trees)?).filter(|walk| walk.lost.is_none()).context(GONE)?;
         let calls = CallTree::new(&walk.frames[0].tree);
         let survey = Survey::of(calls.root());
@@ -156,7 +186,7 @@ impl Inquiry for BuildGraph {
             current = builder.include(context, false, trees)?;
         }
         builder.mark_trouble();
-        Ok(CallGraph { nodes: builder.nodes, current, root: self.0.prefix(0) })
+        Ok(CallGraph { nodes: builder.nodes, current, profile, root: self.0.prefix(0) })
     }
 }
 
@@ -188,6 +218,7 @@ impl<'a> Builder<'a> {
         *self.numbers.entry(Key::of(context)).or_insert_with(|| {
             let (tree, id, frame) = (context.calls.tree, context.frame_id(), context.frame());
             let returns = tree.lister(id).typing(frame.result, true);
+            let lines = frame.code.body.statements.iter().map(|statement| statement.line);
             self.nodes.push(Node {
                 label: names::call(context.types(), frame.instance.signature),
                 file: frame.method.file.clone(),
@@ -203,6 +234,8 @@ impl<'a> Builder<'a> {
                 calls: Vec::new(),
                 callers: Vec::new(),
                 method: frame.instance.method,
+                function: context.types().text(frame.method.name).to_owned(),
+                last_line: lines.fold(frame.method.line, u32::max),
             });
             self.contexts.push(context);
             self.nodes.len() - 1
@@ -238,8 +271,9 @@ impl<'a> Builder<'a> {
             None => (Step::Compiled, Reach::Compiled, 0),
         };
         let line = if line > 0 { line } else { caller.frame().method.line };
-        self.nodes[from].calls.push(Link { node: to, step, reach, line, is_run });
-        self.nodes[to].callers.push(Link { node: from, step, reach, line, is_run });
+        let call = Link { node: to, step, reach, line, cost: Cost::default(), is_run };
+        self.nodes[from].calls.push(call);
+        self.nodes[to].callers.push(Link { node: from, ..call });
     }
 
     fn mark_trouble(&mut self) {

@@ -62,11 +62,6 @@ impl FrameCosts {
         self.lines.get(&line).copied().unwrap_or_default()
     }
 
-    /// Of all the calls of a function on a line.
-    pub fn call(&self, line: u32, function: &str) -> Cost {
-        self.calls.get(&(line, plain_name(function).to_owned())).copied().unwrap_or_default()
-    }
-
     /// One for each statement. A callee's cost goes to the first statement of its line that calls it.
     /// The rest of a line goes to its first dynamic call, or else to its first statement.
     pub fn of_statements(&self, statements: &[Statement], first_line: u32) -> Vec<Cost> {

@@ -1,5 +1,6 @@
 //! What a call was measured to cost under Julia's profilers. Never knows about the screen.
 
+mod callees;
 mod cost;
 mod flame;
 mod frame_costs;
@@ -9,6 +10,7 @@ mod run;
 #[cfg(test)]
 mod tests;
 
+pub use callees::{Callee, callee_costs};
 pub use cost::{Cost, Weight};
 pub use flame::Flame;
 pub use frame_costs::{FrameCosts, Way};

@@ -97,7 +97,10 @@ impl<'a> Activation<'a> {
     }
 
     pub fn stop(self) -> Stop {
-        Stop { frame: self.head().clone(), own_line: self.own_line().cloned() }
+        // The body of `@threads` has Julia's file, and the explorer places it at the user's lines.
+        let place = self.frames().find(|frame| frame.is_own).unwrap_or(self.head());
+        let frame = Frame { function: self.head().function.clone(), ..place.clone() };
+        Stop { frame, own_line: self.own_line().cloned() }
     }
 }
 

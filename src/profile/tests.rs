@@ -55,7 +55,20 @@ fn a_stack_goes_to_its_innermost_own_line() {
 fn a_line_counts_its_callees_and_a_recursion_once() {
     let costs = FrameCosts::of(&sample(), &Way::default(), "p.jl");
     assert_eq!([2, 9, 12].map(|line| costs.line(line).share), [0.5, 0.125, 0.125]);
-    assert_eq!((costs.call(12, "walk").bytes, costs.call(6, "sum").share), (32.0, 0.375));
+    assert_eq!(costs.line(12).bytes, 32.0);
+}
+
+#[test]
+fn a_callee_is_told_by_its_lines_and_a_task_by_its_start() {
+    let callee = |called_at, function, file, lines| Callee { called_at, function, file, lines };
+    let callees = [
+        callee(vec![2], "step", "p.jl", 5..=7),
+        callee(vec![2], "step", "p.jl", 8..=9),
+        callee(vec![3, 4], "sum", "r.jl", 1..=1),
+        callee(vec![1], "#7", "p.jl", 20..=20),
+    ];
+    let costs = callee_costs(&sample(), &Way::default(), "p.jl", &callees);
+    assert_eq!(Vec::from_iter(costs.iter().map(|it| it.share)), [0.375, 0.125, 0.25, 0.125]);
 }
 
 #[test]

@@ -54,11 +54,21 @@ fn the_flame_graph_fits_any_screen() {
 }
 
 #[test]
+fn the_call_tree_has_the_slowest_callee_first() {
+    let mut explorer = measured();
+    expect(&mut explorer, "Kj<Enter>", "run(::Int64) › slow(::Int64)");
+}
+
+#[test]
 fn findings_carry_what_their_lines_cost() {
     let mut explorer = measured();
     let page = &press(&mut explorer, "").page;
     let cost = page.measured.profile.as_ref().unwrap().cost_at("cases.jl", 24);
-    expect(&mut explorer, "f", &format!("{}cases.jl:24", crate::view::measured::column(cost)));
+    expect(
+        &mut explorer,
+        "f",
+        &format!("{}[in no loop] cases.jl:24", crate::view::measured::column(cost)),
+    );
 }
 
 #[test]

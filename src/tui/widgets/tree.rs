@@ -12,6 +12,8 @@ pub trait Hierarchy {
     /// Each with its node.
     fn children(&self, node: usize) -> Vec<(usize, Self::Edge)>;
     fn has_children(&self, node: usize) -> bool;
+    /// Orders the children at the end of a path of edges from a root.
+    fn arrange(&self, _path: &[Self::Edge], _children: &mut [(usize, Self::Edge)]) {}
     /// A row's marks, which are equally wide in every row and stand before the indent, and its text.
     fn describe(&self, item: &TreeItem<Self::Edge>) -> (Row, Row);
 }
@@ -53,7 +55,11 @@ impl<H: Hierarchy> Tree<H> {
             depth: depth + 1,
             is_recursive: above.contains(&node),
         };
-        self.items.splice(at + 1..at + 1, self.hierarchy.children(node).into_iter().map(item));
+        let mut path: Vec<_> = self.ancestors(at).filter_map(|at| self.items[at].edge).collect();
+        path.reverse();
+        let mut children = self.hierarchy.children(node);
+        self.hierarchy.arrange(&path, &mut children);
+        self.items.splice(at + 1..at + 1, children.into_iter().map(item));
     }
 
     pub fn fold(&mut self, at: usize) {

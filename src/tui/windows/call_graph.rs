@@ -58,6 +58,19 @@ impl Hierarchy for Forest {
         }
     }
 
+    /// Measured callees come slowest first.
+    fn arrange(&self, path: &[Self::Edge], children: &mut [(usize, Self::Edge)]) {
+        let Forest::Callees(graph) = self else { return };
+        let path: Vec<_> = path.iter().flatten().copied().collect();
+        let nodes: Vec<_> = children.iter().map(|child| child.0).collect();
+        let links = children.iter_mut().flat_map(|child| &mut child.1);
+        links
+            .zip(graph.costs(&path, &nodes).unwrap_or_default())
+            .for_each(|(it, cost)| it.cost = cost);
+        let cost = |child: &(usize, Self::Edge)| child.1.map(|link| link.cost).unwrap_or_default();
+        children.sort_by(|one, other| cost(one).by_time(&cost(other)));
+    }
+
     fn has_children(&self, node: usize) -> bool {
         match self {
             Forest::Callees(graph) => !graph.nodes[node].calls.is_empty(),
@@ -77,7 +90,10 @@ impl Hierarchy for Forest {
                 let role = if item.node == graph.current { Role::Title } else { Role::Code };
                 let callee = item.edge.flatten().filter(|_| call.is_none());
                 let reach = callee.map(|link| view::reach(link.reach)).unwrap_or_default();
-                (view::frame_marks(node), reach.then(view::frame(node, line, role)))
+                let is_measured = matches!(self, Forest::Callees(_)) && graph.profile.is_some();
+                let cost = callee.map(|link| link.cost).unwrap_or_default();
+                let cost = if is_measured { view::measured::column(cost) } else { Row::default() };
+                (cost.then(view::frame_marks(node)), reach.then(view::frame(node, line, role)))
             }
             Forest::FromJulia(_, all) => {
                 let Caller { label, file, line, query, .. } = &all[item.node];

@@ -24,13 +24,14 @@ end
 
 const RUN = Ref{Run}()
 
-"The samples under this frame are the call's."
+"The samples under this frame are the call's. The loop uses only builtins, which leave no frames."
 @generated function measured_call(times::Int, call::Tuple)
     names = [Symbol("part", i) for i in 1:fieldcount(call)]
-    reads = [:($(names[i]) = call[$i].value) for i in 1:fieldcount(call)]
+    reads = [:($(names[i]) = getfield(getfield(call, $i), :value)) for i in 1:fieldcount(call)]
     return quote
         $(Expr(:meta, :noinline))
-        for _ in 1:times
+        while (times === 0) === false
+            times = Core.Intrinsics.sub_int(times, 1)
             $(reads...)
             Base.donotdelete(@noinline $(names[1])($(names[2:end]...)))
         end
