@@ -13,7 +13,7 @@ use super::{Inquiry, Program, Query, Step};
 use crate::diagnostics::{CallTree, Context, Execution, Survey, Way, executions};
 use crate::infer::FrameId;
 use crate::listing::{Pick, Stability, Verdict};
-use crate::profile::{Callee, Cost, Profile, callee_costs};
+use crate::profile::{Callee, Cost, Method, Profile, callee_costs};
 use crate::tree::{Site, Tree, TreeCache};
 use crate::types::Ty;
 use crate::world::{MethodId, names};
@@ -85,6 +85,12 @@ pub enum Reach {
     Compiled,
 }
 
+impl Node {
+    fn on_a_stack(&self) -> Method<'_> {
+        Method { function: &self.function, file: &self.file, lines: self.line..=self.last_line }
+    }
+}
+
 impl CallGraph {
     /// The query that opens a node.
     pub fn query(&self, mut node: usize) -> Query {
@@ -109,14 +115,25 @@ impl CallGraph {
                 way.0.clear();
             }
         }
+        let has_tasks = profile.has_tasks();
         let callee = |&node: &usize| {
-            let Node { function, file, line, last_line, .. } = &self.nodes[node];
             let links =
                 caller.calls.iter().filter(|it| it.node == node && it.reach != Reach::Compiled);
             let called_at = links.map(|link| link.line).collect();
-            Callee { called_at, function, file, lines: *line..=*last_line }
+            let bodies = if has_tasks { self.users_methods_from(node) } else { Vec::new() };
+            Callee { method: self.nodes[node].on_a_stack(), called_at, bodies }
         };
         Some(callee_costs(profile, &way, &caller.file, &Vec::from_iter(callees.iter().map(callee))))
+    }
+
+    fn users_methods_from(&self, start: usize) -> Vec<Method<'_>> {
+        let (mut seen, mut waiting) = (FxHashSet::from_iter([start]), vec![start]);
+        while let Some(node) = waiting.pop() {
+            let callees = self.nodes[node].calls.iter().map(|link| link.node);
+            waiting.extend(callees.filter(|&callee| seen.insert(callee)));
+        }
+        let nodes = seen.into_iter().map(|node| &self.nodes[node]);
+        nodes.filter(|node| node.is_users).map(Node::on_a_stack).collect()
     }
 
     /// The nearest node of each method, the user's first.

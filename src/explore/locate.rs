@@ -10,7 +10,6 @@ use anyhow::Result;
 use rustc_hash::FxHashSet;
 
 use super::{Destination, Inquiry, Program, Query, Step};
-use crate::ir::Op;
 use crate::lattice::Layers;
 use crate::profile::{Frame, Stop, plain_name};
 use crate::tree::{Edge, FrameRef, Site, Stage, TreeCache};
@@ -129,14 +128,14 @@ fn runs(world: &World, instance: &Match, frame: &Frame) -> bool {
         && ([0, method.line].contains(&frame.line) || has_line())
 }
 
-/// The statement of a line that calls `callee`, or else its first call, or else its first.
+/// The statement of a line that calls `callee`, or else its first dynamic call, or else its first call.
 fn statement(at: &FrameRef, line: u32, callee: Option<&Stop>) -> usize {
     let (world, code) = (&at.tree.analysis.world, &at.frame().code.body.statements);
-    let on_line = || (0..code.len()).filter(|&index| code[index].line == line);
-    let caller = callee.and_then(|callee| {
-        let mut calls = edges(at, Some(line)).into_iter();
-        calls.find(|(_, edge)| runs(world, &edge.matched, &callee.frame))
-    });
-    let call = || on_line().find(|&index| matches!(code[index].op, Op::Call(_)));
-    caller.map(|(site, _)| site.origin).or_else(call).or_else(|| on_line().next()).unwrap_or(0)
+    let mut calls = edges(at, Some(line));
+    calls.retain(|(site, _)| code[site.origin].line == line);
+    let caller =
+        callee.and_then(|it| calls.iter().find(|call| runs(world, &call.1.matched, &it.frame)));
+    let dynamic = || calls.iter().find(|call| at.tree.typed_edges(at.id, call.0.origin).is_empty());
+    let call = caller.or_else(dynamic).or(calls.first()).map(|call| call.0.origin);
+    call.or_else(|| code.iter().position(|statement| statement.line == line)).unwrap_or(0)
 }

@@ -10,7 +10,7 @@ mod run;
 #[cfg(test)]
 mod tests;
 
-pub use callees::{Callee, callee_costs};
+pub use callees::{Callee, Method, callee_costs};
 pub use cost::{Cost, Weight};
 pub use flame::Flame;
 pub use frame_costs::{FrameCosts, Way};

@@ -160,6 +160,14 @@ impl Profile {
         totals
     }
 
+    pub fn total(&self) -> Cost {
+        self.stacks.iter().map(|stack| stack.cost).sum()
+    }
+
+    pub fn has_tasks(&self) -> bool {
+        self.stacks.iter().any(|stack| stack.is_task)
+    }
+
     /// Whether some stack has a function of this name from this file.
     pub fn has_function(&self, name: &str, file: &str) -> bool {
         self.frames.iter().any(|it| it.file == file && plain_name(&it.function) == plain_name(name))

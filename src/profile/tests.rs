@@ -60,12 +60,17 @@ fn a_line_counts_its_callees_and_a_recursion_once() {
 
 #[test]
 fn a_callee_is_told_by_its_lines_and_a_task_by_its_start() {
-    let callee = |called_at, function, file, lines| Callee { called_at, function, file, lines };
+    let callee = |called_at, function, file, lines| Callee {
+        method: Method { function, file, lines },
+        called_at,
+        bodies: Vec::new(),
+    };
+    let body = Method { function: "#7", file: "p.jl", lines: 20..=20 };
     let callees = [
         callee(vec![2], "step", "p.jl", 5..=7),
         callee(vec![2], "step", "p.jl", 8..=9),
         callee(vec![3, 4], "sum", "r.jl", 1..=1),
-        callee(vec![1], "#7", "p.jl", 20..=20),
+        Callee { bodies: vec![body], ..callee(vec![1], "spawn", "task.jl", 1..=9) },
     ];
     let costs = callee_costs(&sample(), &Way::default(), "p.jl", &callees);
     assert_eq!(Vec::from_iter(costs.iter().map(|it| it.share)), [0.375, 0.125, 0.25, 0.125]);

@@ -56,7 +56,8 @@ fn the_flame_graph_fits_any_screen() {
 #[test]
 fn the_call_tree_has_the_slowest_callee_first() {
     let mut explorer = measured();
-    expect(&mut explorer, "Kj<Enter>", "run(::Int64) › slow(::Int64)");
+    expect(&mut explorer, "K", "100% ");
+    expect(&mut explorer, "j<Enter>", "run(::Int64) › slow(::Int64)");
 }
 
 #[test]

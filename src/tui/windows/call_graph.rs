@@ -90,9 +90,9 @@ impl Hierarchy for Forest {
                 let role = if item.node == graph.current { Role::Title } else { Role::Code };
                 let callee = item.edge.flatten().filter(|_| call.is_none());
                 let reach = callee.map(|link| view::reach(link.reach)).unwrap_or_default();
-                let is_measured = matches!(self, Forest::Callees(_)) && graph.profile.is_some();
-                let cost = callee.map(|link| link.cost).unwrap_or_default();
-                let cost = if is_measured { view::measured::column(cost) } else { Row::default() };
+                let profile = graph.profile.as_ref().filter(|_| matches!(self, Forest::Callees(_)));
+                let cost = profile.map(|whole| callee.map_or_else(|| whole.total(), |it| it.cost));
+                let cost = cost.map(view::measured::column).unwrap_or_default();
                 (cost.then(view::frame_marks(node)), reach.then(view::frame(node, line, role)))
             }
             Forest::FromJulia(_, all) => {

@@ -26,6 +26,8 @@ pub const FLAME: Control = Control::run("^", "flame_graph", "", "the flame graph
 
 /// The graph zooms in as far as it must to give the chosen frame this many cells.
 const NARROWEST_CHOICE: f64 = 12.0;
+/// A bar of fewer cells than these has no name.
+const NARROWEST_NAME: usize = 4;
 /// The rows under the graph, about the chosen frame.
 const DETAILS: u16 = 2;
 
@@ -79,7 +81,8 @@ impl FlameGraph {
         }
     }
 
-    fn label(&self, node: usize) -> Row {
+    /// A name is cut with no ellipsis, of which a row of narrow bars would be full.
+    fn label(&self, node: usize, cells: usize) -> Row {
         let (role, name) = match &self.flame.nodes[node].stop {
             None => (Role::Dim, "all"),
             Some(stop) if stop.frame.is_runtime() => (Role::Unstable, &*stop.frame.function),
@@ -87,7 +90,9 @@ impl FlameGraph {
             Some(stop) => (Role::Dim, &*stop.frame.function),
         };
         let (role, edge) = if node == self.chosen { (Role::Key, "▶") } else { (role, "▏") };
-        Row::of(role, format!("{edge}{name} {}", self.figure(node)))
+        let text = format!("{edge}{name} {}", self.figure(node));
+        let shown = if cells < NARROWEST_NAME { 1 } else { cells };
+        Row::of(role, String::from_iter(text.chars().take(shown)))
     }
 
     fn act(&mut self, action: Action, state: &State) -> Option<Command> {
@@ -188,8 +193,10 @@ impl Overlay for FlameGraph {
         for (depth, row) in (self.top..).zip(graph.rows()) {
             for (node, cells) in self.bars(depth, graph.width) {
                 let rest = indented(row, cells.start);
-                let (area, label) =
-                    (Rect { width: rest.width.min(cells.len() as u16), ..rest }, self.label(node));
+                let (area, label) = (
+                    Rect { width: rest.width.min(cells.len() as u16), ..rest },
+                    self.label(node, cells.len()),
+                );
                 let style = canvas.painter.theme.role(label.spans[0].role);
                 canvas.put(area, &label);
                 canvas.buffer.set_style(area, style.add_modifier(Modifier::REVERSED));
