@@ -62,7 +62,7 @@ pub fn compare() -> Result<()> {
 }
 
 /// The capture's path, and the seconds that it took, Julia's included.
-fn capture(program: &str, stem: &Path) -> Result<(String, f64)> {
+pub fn capture(program: &str, stem: &Path) -> Result<(String, f64)> {
     let [source, path] = ["jl", "jlir"].map(|it| stem.with_extension(it).display().to_string());
     std::fs::write(&source, program)?;
     let arguments = ["capture", &source, "--no-reference", "--call=main(::Int)", "-o", &path];

@@ -1,6 +1,7 @@
 //! rlyeh beside Julia: `cargo bench --features benchmarks --bench speed [-- PART...]`.
 //! `docs/speed.md` says what each side does.
 
+mod allocs;
 mod captures;
 mod engine;
 mod julia;
@@ -15,11 +16,12 @@ use anyhow::Result;
 
 type Part = fn() -> Result<()>;
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 6] = [
     ("engine", engine::compare),
     ("process", process::compare),
     ("scaling", scaling::compare),
     ("captures", captures::compare),
+    ("allocs", allocs::compare),
     ("operations", engine::operations),
 ];
 

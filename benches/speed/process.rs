@@ -13,7 +13,7 @@ use crate::terminal::{BINARY, Terminal};
 use crate::{beside, heading};
 
 const RUNS: usize = 5;
-const PRINTLN: &str = "println(::QuoteNode)";
+pub const PRINTLN: &str = "println(::QuoteNode)";
 const LAYERS: [&str; 8] =
     ["const", "partial", "conditional", "alias", "limited", "undef", "range", "taint"];
 
@@ -69,7 +69,7 @@ fn switch_layers(capture: &str) -> Result<()> {
     Ok(())
 }
 
-fn capture(call: &str, folder: &Path) -> Result<String> {
+pub fn capture(call: &str, folder: &Path) -> Result<String> {
     let path = folder.join(format!("{}.jlir", call.len())).display().to_string();
     run(Command::new(BINARY).args(["capture", "--call", call, "--output", &path]))?;
     Ok(path)

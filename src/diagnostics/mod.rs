@@ -36,6 +36,7 @@ mod tests;
 mod trace;
 mod tracer;
 mod unassigned;
+mod uses;
 mod walk;
 mod why;
 

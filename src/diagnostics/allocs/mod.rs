@@ -6,15 +6,19 @@
 //! sites is proved to allocate nothing.
 
 mod certainty;
+mod idioms;
 pub mod printed;
 mod reasons;
+mod safety;
 mod search;
-mod uses;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
 use super::source::SourceLoc;
 use crate::listing::Position;
+pub use reasons::with_article;
 pub use search::allocations;
 
 /// One sort of allocation at one statement of the user's own.

@@ -94,7 +94,10 @@ impl<'a> Search<'a> {
                     self.enter_tasks(point);
                 }
                 Work::Box { ty, sink, is_certain } => {
-                    self.add(site(Class::Boxed(sink), ty, when(is_certain)))
+                    // What a library's compiled method does for one statement is told by its type alone.
+                    let is_inlined = own.context.depth() >= context.depth();
+                    let class = if is_inlined { Class::Boxed(sink) } else { Class::Made };
+                    self.add(site(class, ty, when(is_certain)));
                 }
                 Work::Invoke { ref instance, exact } => {
                     if !self.invoke(point, instance, exact, is_certain) {
@@ -200,17 +203,9 @@ impl<'a> Search<'a> {
     /// Of the sites that read alike, the surest and deepest in loops stands for all.
     fn add(&mut self, site: Site<'a>) {
         let is_unknown = site.when == When::Unknown;
-        // What a library does for the sake of one statement is told by its type alone.
-        let class = match site.class {
-            Class::Boxed(_)
-                if site.point.context.depth() > site.own.context.depth() + reasons::NEAR =>
-            {
-                Class::Made
-            }
-            class => class,
-        };
-        let key = (anchor(site.own), class, if is_unknown { Ty::ANY } else { site.ty }, is_unknown);
-        let site = Site { number: self.sites.len(), class, ..site };
+        let key =
+            (anchor(site.own), site.class, if is_unknown { Ty::ANY } else { site.ty }, is_unknown);
+        let site = Site { number: self.sites.len(), ..site };
         match self.sites.get_mut(&key) {
             Some(old) => {
                 let (number, when) = (old.number, old.when.min(site.when));

@@ -2,7 +2,7 @@
 //! not from the walk over statements, since they are judged by the compiled code.
 
 use super::prelude::*;
-use crate::diagnostics::allocs::{Allocation, When};
+use crate::diagnostics::allocs::{Allocation, When, with_article};
 use crate::diagnostics::finding::Groups;
 
 const NAME: &str = "allocation";
@@ -11,8 +11,8 @@ const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Slow, name: NAME 
 pub fn add_all(sites: Vec<Allocation>, findings: &mut Groups) {
     for site in sites.into_iter().filter(|it| it.loop_depth > 0 && !it.is_provided_for) {
         let message = match site.when {
-            When::Always => format!("allocates a {}", site.ty),
-            When::Sometimes => format!("may allocate a {}", site.ty),
+            When::Always => format!("allocates {}", with_article(&site.ty)),
+            When::Sometimes => format!("may allocate {}", with_article(&site.ty)),
             When::Unknown => "may allocate, behind a call that cannot be seen into".to_owned(),
             When::Error => continue,
         };

@@ -18,7 +18,7 @@ const C_LIBRARY: &str = "memcpy memmove memset memcmp memchr memrchr strlen strc
 
 /// The runtime's functions that only read, or write in place.
 const SILENT: &str = "jl_value_ptr jl_string_ptr jl_symbol_name jl_array_ptr jl_object_id \
-    jl_object_id_ jl_type_hash jl_egal jl_get_current_task jl_hrtime jl_clock_now memhash \
+    jl_object_id_ jl_type_hash jl_egal jl_get_current_task jl_get_ptls_states jl_hrtime jl_clock_now memhash \
     memhash_seed jl_eqtable_get jl_eqtable_pop jl_eqtable_nextind jl_idset_peek_bp \
     jl_genericmemory_copyto jl_genericmemory_owner jl_array_ptr_copy jl_arrayunset \
     jl_array_isassigned jl_array_del_end jl_array_del_beg jl_array_del_at jl_stored_inline \

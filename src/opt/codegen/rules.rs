@@ -229,7 +229,11 @@ impl<'a> Rules<'a> {
 
     fn foreign(&self, id: Id, foreign: &Foreign, emit: Emit) {
         let result = self.code[id].result.ty();
-        let name = foreign.name.map_or("", |name| self.types.text(name));
+        // The name may also come from a constant.
+        let named = || {
+            self.types.as_symbol(self.code.known(self.analysis, *self.code.operands(id).first()?)?)
+        };
+        let name = foreign.name.or_else(named).map_or("", |name| self.types.text(name));
         // The code generator hashes plain data where it lies.
         if name != "jl_object_id" {
             let arguments = self.code.operands(id).iter().skip(1).zip(&foreign.parameter_types);
@@ -262,7 +266,11 @@ impl<'a> Rules<'a> {
     /// Hands a value to a register of type `to`.
     fn pass(&self, value: Value, to: Ty, sink: Sink, emit: Emit) {
         let kept = unboxed(self.types, to);
-        for ty in self.unboxed(value).into_iter().filter(|ty| !kept.contains(ty)) {
+        for ty in self
+            .unboxed(value)
+            .into_iter()
+            .filter(|ty| !kept.contains(ty) && self.types.subtype(*ty, to))
+        {
             self.emit_box(ty, sink, ty == self.ty(value), emit);
         }
     }

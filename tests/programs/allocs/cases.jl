@@ -419,3 +419,63 @@ function threaded!(out)
     return out
 end
 # call: threaded!(zeros(4))
+
+# Where the usual advice would change the meaning, none is given.
+
+function slice_written(m)
+    column = m[:, 1]
+    column[1] = 0.0
+    return sum(column)
+end
+# call: slice_written(ones(2, 2)) ;; advice: none
+
+function parent_written!(m)
+    column = m[:, 1]
+    total = 0.0
+    for i in 1:2
+        total += sum(column)
+        m[i, 1] = 0.0
+    end
+    return total
+end
+# call: parent_written!(ones(2, 2)) ;; advice: none
+
+function history!(kept, step)
+    position = zeros(2)
+    for i in eachindex(kept)
+        position += step
+        kept[i] = position
+    end
+    return kept
+end
+# call: history!([ones(2), ones(2)], ones(2)) ;; advice: none
+
+function with_previous(step)
+    position = zeros(2)
+    total = 0.0
+    for _ in 1:3
+        previous = position
+        position += step
+        total += sum(previous)
+    end
+    return total
+end
+# call: with_previous(ones(2)) ;; advice: none
+
+function powered(a, x)
+    for _ in 1:3
+        x = a * x
+    end
+    return x
+end
+# call: powered(ones(2, 2), ones(2)) ;; advice: none
+
+literal_scaled(x) = sum(2 * [x, x])
+# call: literal_scaled(1.0) ;; advice: none
+
+function escapes_in_a_holder(x)
+    particle = made(x)
+    holder = Holder(particle)
+    return holder
+end
+# call: escapes_in_a_holder(1.0) ;; escape: stored, returned from escapes_in_a_holder
