@@ -10,6 +10,7 @@ mod cse;
 mod dead_code;
 mod export;
 mod function;
+mod handlers;
 mod history;
 mod inline;
 mod instruction;

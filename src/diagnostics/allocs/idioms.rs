@@ -34,9 +34,10 @@ pub fn idiom(own: Point, function: &str) -> Option<Explained> {
         "*" if gives_array && arrays == 2 && arguments.len() == 2 => product(own),
         "+" | "-" | "*" | "/" if gives_array => arithmetic(own, function, arrays),
         // The cure is the dot that the operator lacks.
-        "materialize" if gives_array && feeds_operator(own) => {
-            because("the broadcast ends here, and makes an array for an operator that has no dot", None)
-        }
+        "materialize" if gives_array && feeds_operator(own) => because(
+            "the broadcast ends here, and makes an array for an operator that has no dot",
+            None,
+        ),
         "materialize" if gives_array => {
             let advice = "If its size stays the same, make one array before the loop, and fill it with `.=`.";
             because(
@@ -58,7 +59,8 @@ pub fn is_comprehension(own: Point) -> bool {
 
 fn feeds_operator(own: Point) -> bool {
     let is_operator = |it: &Use| matches!(library_function(it.0).as_deref(), Some("+" | "-"));
-    uses::variable(own).is_none() && uses::of_value(own).is_some_and(|all| all.iter().any(is_operator))
+    uses::variable(own).is_none()
+        && uses::of_value(own).is_some_and(|all| all.iter().any(is_operator))
 }
 
 fn provided_for(reason: impl Into<String>) -> Explained {

@@ -185,7 +185,8 @@ fn made(site: &Site, ty: &str, subject: &str) -> Explained {
             Escape::Passed if point.result().is_bottom() => "passed to an error".to_owned(),
             Escape::Passed => format!("passed to {}, which is not inlined", self::subject(point)),
             Escape::Merged => "merged with another branch or turn of a loop".to_owned(),
-            Escape::Addressed => "its address is taken".to_owned(),
+            Escape::Handled => "kept across a `try`".to_owned(),
+            Escape::Addressed => "used through a pointer".to_owned(),
         };
         (part, owner(point).place())
     };
@@ -193,8 +194,6 @@ fn made(site: &Site, ty: &str, subject: &str) -> Explained {
     escape.dedup();
     let kind =
         if types.shape_of(site.ty) == Some(Shape::Mutable) { "mutable" } else { "recursive" };
-    let last = escape
-        .last()
-        .map_or(String::new(), |last| format!(": it is {}", last.0.trim_start_matches("its ")));
+    let last = escape.last().map_or(String::new(), |last| format!(": it is {}", last.0));
     Explained { escape, ..because(format!("a {kind} {ty} is made and escapes{last}"), None) }
 }

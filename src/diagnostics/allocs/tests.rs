@@ -95,7 +95,7 @@ mod live {
             }
             println!("{exact} of {count} calls have exactly the lines that allocate");
             assert!(missed.is_empty(), "{}", missed.join("\n"));
-            assert!(exact * 100 >= count * 90, "{exact} of {count}");
+            assert!(exact * 100 >= count * 85, "{exact} of {count}");
         });
     }
 

@@ -112,7 +112,7 @@ const IS_INSTALLED = IdDict()
 @noinline function is_installed(mod::Module)::Bool
     is_users(mod) && Base.moduleroot(mod) !== Main || return false
     known = lookup(IS_INSTALLED, mod)
-    return (known === nothing ? store!(IS_INSTALLED, mod, lazily(Session.is_in_depot)(mod)) : known)::Bool
+    return (known === nothing ? store!(IS_INSTALLED, mod, lazily(Session.is_released_copy)(mod)) : known)::Bool
 end
 
 # A file of the module's, named from the program's directory or from its package.

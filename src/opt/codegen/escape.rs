@@ -10,6 +10,7 @@ use std::collections::VecDeque;
 use crate::infer::Analysis;
 use crate::ir::{Builtin, Op};
 use crate::opt::function::{Function, Id, Kind, Value};
+use crate::opt::handlers::Handlers;
 use crate::types::{Shape, TypeName};
 
 /// What a statement does with an object.
@@ -22,6 +23,8 @@ pub enum Escape {
     Passed,
     /// It joins the object with those from other branches or turns of a loop.
     Merged,
+    /// It uses the object in a `catch`, or after one.
+    Handled,
     /// It takes the address of an object that holds others.
     Addressed,
 }
@@ -49,7 +52,12 @@ impl Escapes {
     pub fn of(analysis: &Analysis, code: &Function, is_live: &[bool]) -> Self {
         let count = 2 * code.instructions.len();
         let mut graph = Graph { code, implies: vec![Vec::new(); count], leaks: Vec::new() };
-        for (_, id) in code.code().filter(|&(block, _)| is_live[block]) {
+        let (handlers, mut blocks) = (Handlers::of(code), vec![0; code.instructions.len()]);
+        code.code().for_each(|(block, id)| blocks[id.index()] = block);
+        for (block, id) in code.code().filter(|&(block, _)| is_live[block]) {
+            for used in code.used(id).filter(|it| handlers.lie_between(blocks[it.index()], block)) {
+                graph.leak(Value::Result(used), id, Escape::Handled);
+            }
             graph.implies[itself(id)].push((contents(id), id, None));
             graph.add(analysis, id);
         }

@@ -15,6 +15,9 @@ use crate::world::MethodId;
 /// How many statements of an escape are told.
 const LONGEST_CHAIN: usize = 8;
 
+/// The most bytes of a `Memory` that are surely small enough for LLVM to put on the stack.
+const LARGEST_ON_STACK: u64 = 1024;
+
 type Emit<'e> = &'e mut dyn FnMut(Work);
 
 pub struct Rules<'a> {
@@ -188,16 +191,13 @@ impl<'a> Rules<'a> {
 
     /// An empty `Memory` is shared, and a short one of fixed length is an object like any other.
     fn memory(&self, id: Id, length: Value, emit: Emit) {
-        const LONGEST_ON_STACK: i64 = 32;
-        match self.code.known(self.analysis, length).and_then(|it| self.types.as_int(it)) {
+        let (types, element) = (self.types, self.element_type(Value::Result(id)));
+        let size = element.filter(|&it| types.is_bits(it)).and_then(|it| types.size_of(it));
+        let fits =
+            |length| size.is_some_and(|size| size.saturating_mul(length) <= LARGEST_ON_STACK);
+        match self.code.known(self.analysis, length).and_then(|it| types.as_int(it)) {
             Some(0) => {}
-            Some(..=LONGEST_ON_STACK)
-                if self
-                    .element_type(Value::Result(id))
-                    .is_some_and(|it| self.types.is_bits(it)) =>
-            {
-                self.object(id, emit);
-            }
+            Some(length) if fits(length.unsigned_abs()) => self.object(id, emit),
             _ => emit(Work::Runtime { ty: self.code[id].result.ty(), is_certain: true }),
         }
     }

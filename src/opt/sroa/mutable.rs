@@ -3,7 +3,7 @@
 //! If a new object is used only as the subject of `getfield`, `setfield!` and `isdefined`, then no
 //! other name for it exists, and nothing but those calls can see or change its fields. Each field
 //! is then a variable. One that the constructor leaves undefined must be assigned on every path to
-//! each of its readers, or the object stays.
+//! each of its readers, or the object stays. As in Julia, it also stays if a handler needs it.
 
 use std::cell::OnceCell;
 
@@ -14,6 +14,7 @@ use crate::infer::Analysis;
 use crate::ir::{Builtin, Dominators};
 use crate::lattice::Elem;
 use crate::opt::function::{Function, Id, Instruction, Kind, Value};
+use crate::opt::handlers::Handlers;
 use crate::opt::promote::promote;
 use crate::types::{Shape, Val};
 
@@ -36,13 +37,14 @@ pub fn dissolve_objects(analysis: &Analysis, function: &mut Function) -> bool {
     if !function.instructions.iter().any(is_object) {
         return false;
     }
-    let ids = function.code().map(|(_, id)| id);
-    let objects: Vec<_> = ids.filter(|&id| is_object(&function[id])).collect();
+    let (blocks, objects): (Vec<_>, Vec<_>) =
+        function.code().filter(|&(_, id)| is_object(&function[id])).unzip();
+    let handlers = OnceCell::new();
     let users = users(function, &objects);
     let dominators = OnceCell::new();
     let mut variables: Vec<Elem> = Vec::new();
     let mut stores = FxHashMap::default();
-    for object in objects {
+    for (block, object) in blocks.into_iter().zip(objects) {
         let Some(uses) = field_uses(analysis, function, object, &users[&object]) else {
             continue;
         };
@@ -61,7 +63,11 @@ pub fn dissolve_objects(analysis: &Analysis, function: &mut Function) -> bool {
                     }
                 })
         };
-        if uses.iter().enumerate().all(is_assigned) {
+        let is_handed_over = |it: &Use| {
+            it.block != block
+                && handlers.get_or_init(|| Handlers::of(function)).lie_between(block, it.block)
+        };
+        if uses.iter().enumerate().all(is_assigned) && !uses.iter().any(is_handed_over) {
             dissolve(function, object, &uses, variables.len(), &mut stores);
             let fields = types.field_types(function[object].result.ty());
             variables.extend(fields.iter().copied().map(Elem::of));

@@ -479,3 +479,144 @@ function escapes_in_a_holder(x)
     return holder
 end
 # call: escapes_in_a_holder(1.0) ;; escape: stored, returned from escapes_in_a_holder
+
+# What LLVM may or may not take off the heap
+
+function iterated_literal(i)
+    total = 0
+    for j in [i - 1, i + 1]
+        total += j * j
+    end
+    return total
+end
+# call: iterated_literal(3) ;; allocates: nothing
+summed_literal(x) = sum([x, 2x, 3x])
+# call: summed_literal(1.5)
+indexed_literal(x) = (v = [x, 2x, 3x]; v[1] + v[3])
+# call: indexed_literal(1.5)
+inbounds_literal(x, i) = (v = [x, 2x, 3x]; @inbounds v[i])
+# call: inbounds_literal(1.5, 2)
+literal_of_strings(a, i) = (v = [a, a]; @inbounds length(v[i]))
+# call: literal_of_strings("a", 2)
+in_literal(x) = x in [1, 2, 3]
+# call: in_literal(2)
+short_zeros(x) = (v = zeros(3); @inbounds v[1] = x; @inbounds v[1] + v[2])
+# call: short_zeros(1.5)
+only_length(n) = length(Vector{Int}(undef, n))
+# call: only_length(500)
+wide_items(x, i) = (v = Vector{NTuple{64, Float64}}(undef, 30); @inbounds v[i] = ntuple(_ -> x, Val(64)); @inbounds v[1][1])
+# call: wide_items(1.5, 1)
+union_items(x, i) = (v = Vector{Union{Int, Nothing}}(undef, 3); @inbounds v[i] = x; @inbounds v[1] === nothing)
+# call: union_items(1, 1)
+same_object(p) = made(1.0) === p
+# call: same_object(made(1.0))
+identity_of(x) = objectid(made(x))
+# call: identity_of(1.0)
+nested_refs(x) = (r = Ref(Ref(x)); r[][] += 1; r[][])
+# call: nested_refs(1.5) ;; allocates: nothing
+ref_as_scalar(v, p) = sum(Base.broadcasted((x, q) -> x * q.x, v, Ref(p))[i] for i in eachindex(v))
+# call: ref_as_scalar(ones(3), Vec2(1, 2))
+
+function ref_in_a_loop(v)
+    total = Ref(0.0)
+    foreach(x -> total[] += x, v)
+    return total[]
+end
+# call: ref_in_a_loop(ones(3)) ;; allocates: nothing
+
+function holder_kept_local(x)
+    holder = Holder(0)
+    for i in 1:3
+        holder.item = x * i
+    end
+    return holder.item::Float64
+end
+# call: holder_kept_local(1.5)
+
+function across_a_try(x)
+    counter = Ref(0)
+    try
+        counter[] = floor(Int, x)
+    catch
+        counter[] = -1
+    end
+    return counter[]
+end
+# call: across_a_try(1.5)
+
+function swapped_buffers(n)
+    a, b = made(1.0), made(2.0)
+    for _ in 1:n
+        a, b = b, a
+    end
+    return a.position.x
+end
+# call: swapped_buffers(3)
+
+mutable struct Buffer
+    data::NTuple{4, Float64}
+end
+function by_pointer(x, i)
+    buffer = Buffer((x, x, x, x))
+    GC.@preserve buffer unsafe_store!(Ptr{Float64}(pointer_from_objref(buffer)), 0.0, i)
+    return sum(buffer.data)
+end
+# call: by_pointer(1.5, 2)
+
+function widened(n)
+    x = 0
+    for i in 1:n
+        x = i % 4 == 0 ? 0.5i : i % 4 == 1 ? 1.0f0 * i : i % 4 == 2 ? Vec2(i, i) : i % 8 == 3 ? 1 // i : 2im * i
+    end
+    return x === nothing
+end
+# call: widened(20)
+
+@noinline mixed_result(x) = x > 0 ? Named("a", x) : x
+uses_mixed(x) = mixed_result(x) isa Float64
+# call: uses_mixed(1.5)
+@noinline takes_either(x) = x === nothing ? 0.0 : x
+passes_either(v) = takes_either(isempty(v) ? nothing : v[1])
+# call: passes_either([1.5])
+abstract_result(h, x) = x > 0 ? 2x : h.item
+# call: abstract_result(Holder(1), 1.5)
+with_closure(x) = Holder(() -> x)
+# call: with_closure(1.5)
+in_a_dict!(d, x) = (d[:a] = x; nothing)
+# call: in_a_dict!(Dict{Symbol, Any}(:a => 1), 1.5)
+mixed_tuple(t) = (total = 0.0; for x in t; total += x; end; total)
+# call: mixed_tuple((1, 2.5, 3.0f0))
+each_field(p) = sum(getfield(p, name) for name in fieldnames(Vec2))
+# call: each_field(Vec2(1, 2))
+latest(x) = invokelatest(sqrt, x)
+# call: latest(2.5)
+sorted!(v) = sort!(v)
+# call: sorted!(rand(1000))
+multiplied!(c, a, b) = mul!(c, a, b)
+# call: multiplied!(ones(9, 9), ones(9, 9), ones(9, 9))
+fused!(out, a) = (out .= 2 .* a .+ 1; nothing)
+# call: fused!(ones(5), ones(5))
+copied!(out, a) = copyto!(out, a)
+# call: copied!(ones(5), ones(5))
+row_set!(m, v) = (m[1, :] = v; nothing)
+# call: row_set!(ones(3, 3), ones(3))
+flat(m) = sum(vec(m))
+# call: flat(ones(3, 3))
+timed(x) = @elapsed sqrt(x)
+# call: timed(2.0)
+matched(s) = occursin(r"a+", s)
+# call: matched("baa")
+locked(l, x) = lock(() -> 2x, l)
+# call: locked(ReentrantLock(), 1.5)
+atomic!(a) = Threads.atomic_add!(a, 1)
+# call: atomic!(Threads.Atomic{Int}(0))
+hashed(p) = hash(p)
+# call: hashed(Named("a", 1.5))
+by_identity(d, p) = get(d, p, 0)
+# call: by_identity(IdDict{Vec2, Int}(), Vec2(1, 2))
+parsed_integer(s) = parse(Int, s)
+# call: parsed_integer("12")
+reinterpreted(v) = sum(reinterpret(UInt64, v))
+# call: reinterpreted(ones(3))
+deviation(v) = std(v)
+# call: deviation(ones(5))

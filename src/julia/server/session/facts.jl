@@ -31,10 +31,21 @@ function relative_file(mod::Module, file::String)::String
     return at <= 0 ? basename(file) : String(nameof(root)) * bytes(file, at, sizeof(file))
 end
 
-# Pkg puts what it installs under `packages`, and what is being developed elsewhere.
-function is_in_depot(mod::Module)::Bool
+# Pkg puts what it installs under `packages`. A package that is loaded by its path is somebody
+# else's too if it is a copy of a release: it has a version of its own, and no branch to work on.
+function is_released_copy(mod::Module)::Bool
     entry = something(pathof(Base.moduleroot(mod)), "")
-    return any(depot -> startswith(entry, abspath(depot, "packages", "")), DEPOT_PATH)
+    any(depot -> startswith(entry, abspath(depot, "packages", "")), DEPOT_PATH) && return true
+    folder, version = dirname(dirname(entry)), Base.pkgversion(mod)
+    (version === nothing || version <= v"0.1.0" || !isempty(version.prerelease)) && return false
+    return dirname(something(Base.active_project(), "")) != folder && !is_on_branch(folder)
+end
+
+# The repository may lie further up, or be a work tree whose `.git` is a file.
+function is_on_branch(folder::String)::Bool
+    git = joinpath(folder, ".git")
+    isdir(git) && return startswith(read(joinpath(git, "HEAD"), String), "ref:")
+    return isfile(git) || (dirname(folder) != folder && is_on_branch(dirname(folder)))
 end
 
 # The method's specialization, or `nothing` if Julia finds that it does not apply after all.
