@@ -81,7 +81,8 @@ impl FlameGraph {
         }
     }
 
-    /// A name is cut with no ellipsis, of which a row of narrow bars would be full.
+    /// A name is cut with no ellipsis, of which a row of narrow bars would be full. A figure is
+    /// never cut.
     fn label(&self, node: usize, cells: usize) -> Row {
         let (role, name) = match &self.flame.nodes[node].stop {
             None => (Role::Dim, "all"),
@@ -91,6 +92,7 @@ impl FlameGraph {
         };
         let (role, edge) = if node == self.chosen { (Role::Key, "▶") } else { (role, "▏") };
         let text = format!("{edge}{name} {}", self.figure(node));
+        let text = if text.chars().count() > cells { format!("{edge}{name}") } else { text };
         let shown = if cells < NARROWEST_NAME { 1 } else { cells };
         Row::of(role, String::from_iter(text.chars().take(shown)))
     }
