@@ -24,3 +24,14 @@ function total_energy(planets::Vector{Planet})
     end
     return total
 end
+
+# The most energy that any `width` neighbours have.
+function peak_energy(planets::Vector{Planet}, width::Int)
+    peak = 0.0
+    for i in 1:(length(planets) - width + 1)
+        group = planets[i:(i + width - 1)]
+        energy = sum([kilowatt_hours(planet) for planet in group])
+        peak = max(peak, energy)
+    end
+    return peak
+end

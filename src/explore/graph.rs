@@ -2,14 +2,14 @@
 //! finder and the callers among the explored calls are all views of it. What runs, and what counts
 //! as trouble, come from the walk of `check`.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context as _, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::along;
 use super::query::GONE;
-use super::{Inquiry, Program, Query, Step};
+use super::{Allocations, Inquiry, Program, Query, Step};
 use crate::diagnostics::{CallTree, Context, Execution, Survey, Way, executions};
 use crate::infer::FrameId;
 use crate::listing::{Pick, Stability, Verdict};
@@ -53,9 +53,12 @@ pub struct Node {
     pub calls: Vec<Link>,
     /// The first is on a shortest path from the root.
     pub callers: Vec<Link>,
+    /// How many sites allocate in it or below it, which comes later than the graph.
+    pub allocations: OnceLock<usize>,
     method: MethodId,
     function: String,
     last_line: u32,
+    signature: Ty,
 }
 
 /// One end of a call.
@@ -134,6 +137,12 @@ impl CallGraph {
         }
         let nodes = seen.into_iter().map(|node| &self.nodes[node]);
         nodes.filter(|node| node.is_users).map(Node::on_a_stack).collect()
+    }
+
+    /// Gives each node its count, unless they have theirs. Says whether it did.
+    pub fn count_allocations(&self, all: &Allocations) -> bool {
+        let set = |node: &Node| node.allocations.set(all.count_in((node.method, node.signature)));
+        self.nodes.iter().all(|node| set(node).is_ok())
     }
 
     /// The nearest node of each method, the user's first.
@@ -250,9 +259,11 @@ impl<'a> Builder<'a> {
                 verdict: tree.optimizations.verdict(&tree.analysis, id),
                 calls: Vec::new(),
                 callers: Vec::new(),
+                allocations: OnceLock::new(),
                 method: frame.instance.method,
                 function: context.types().text(frame.method.name).to_owned(),
                 last_line: lines.fold(frame.method.line, u32::max),
+                signature: frame.instance.signature,
             });
             self.contexts.push(context);
             self.nodes.len() - 1

@@ -1,6 +1,7 @@
 //! Finds frames for the user, and answers requests about them with plain data that any thread may
 //! hold. Never knows about the screen.
 
+mod allocating;
 mod allocations;
 mod beyond;
 mod callers;
@@ -33,6 +34,7 @@ mod why;
 mod worker;
 mod wrappers;
 
+pub use allocating::{Allocating, Allocations, Lead, MarkAllocations};
 pub use allocations::ListAllocations;
 pub use beyond::{Beyond, LookBeyond, WideCode};
 pub use callers::{Caller, ListCallers};

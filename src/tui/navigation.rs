@@ -142,6 +142,7 @@ impl Navigator {
                 new.audit =
                     old.audit.filter(|_| (&was.call, was.method) == (&now.call, now.method));
                 new.reload_error = old.reload_error;
+                new.allocations = old.allocations;
             }
             _ => self.before_diff = Stage::Typed,
         }

@@ -31,6 +31,7 @@ const GROUPS: &[(&str, &[Control])] = &[
         causes::WHY,
         causes::ROOT_CAUSE,
         causes::FINDINGS,
+        allocations::ALLOCATIONS,
         verdicts::ATTRIBUTES,
         verdicts::INLINING,
     ]),

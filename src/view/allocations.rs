@@ -41,8 +41,8 @@ pub fn allocation_details(site: &Allocation) -> Vec<Row> {
 /// `3 allocations, 2 in loops`. It says "allocates nothing" only if no site is unknown.
 pub fn allocation_count<'a>(sites: impl Iterator<Item = &'a Allocation> + Clone) -> String {
     let count = |is_it: fn(&Allocation) -> bool| sites.clone().filter(|it| is_it(it)).count();
-    let known = count(|it| it.when <= When::Sometimes);
-    let in_loops = count(|it| it.when <= When::Sometimes && it.loop_depth > 0);
+    let known = count(|it| it.when.is_known());
+    let in_loops = count(|it| it.when.is_known() && it.loop_depth > 0);
     let (unknown, errors) =
         (count(|it| it.when == When::Unknown), count(|it| it.when == When::Error));
     let parts = [

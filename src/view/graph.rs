@@ -1,5 +1,6 @@
 //! The frames of a call graph as rows.
 
+use super::allocating::frame_allocations;
 use super::gutter::warning;
 use super::typing::typed;
 use super::{Role, Row, Toggles, cost, folded, place};
@@ -10,7 +11,7 @@ use crate::listing::Stability;
 const LONG_CALL: usize = 56;
 
 /// What the signs before a frame mean.
-pub const FRAME_MARKS: &str = "! unstable  · trouble below  $ too costly to inline";
+pub const FRAME_MARKS: &str = "! unstable  · trouble below  $ too costly to inline  ■ allocations";
 
 /// Stands before a callee that no plain call leads to.
 pub fn reach(reach: Reach) -> Row {
@@ -45,6 +46,7 @@ pub fn frame(node: &Node, line: u32, role: Role) -> Row {
         let role = if node.has_finding { Role::Unstable } else { Role::Dim };
         row.push(role, format!("  {} dynamic", node.dynamic_calls));
     }
+    row = row.then(frame_allocations(node.allocations.get().copied().unwrap_or(0)));
     if !node.verdict.is_inlineable() {
         row.push(Role::Union, format!("  inlining cost {}", cost(node.verdict.cost)));
     }

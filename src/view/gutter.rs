@@ -19,6 +19,9 @@ pub(super) const CALL: Mark = mark(Role::Key, "›", "a call that can be descend
 pub(super) const UNSTABLE: Mark =
     mark(Role::Unstable, "!", "an abstract or boxed value that is used");
 pub(super) const SMALL_UNION: Mark = mark(Role::Union, "~", "a union of up to four concrete types");
+pub(super) const ALLOCATES: Mark = mark(Role::Union, "■", "allocates on the heap");
+pub(super) const ALLOCATES_BELOW: Mark =
+    mark(Role::Union, "□", "a call below which something allocates");
 pub(super) const DEFINITION: Mark =
     mark(Role::Key, "•", "defines what the cursor's statement reads");
 pub(super) const USE: Mark = mark(Role::Key, "◦", "uses the value under the cursor");
@@ -32,10 +35,12 @@ pub(super) const KEPT: Mark =
     mark(Role::Remark, "=", "a repeat or a loop invariant that has to stay");
 pub(super) const BRANCH: Mark = mark(Role::Dim, "╰▸", "where a branch leads");
 pub(super) const LOOP: Mark = mark(Role::Value, "┎▸", "the top of a loop");
-pub const MARKS: [Mark; 12] = [
+pub const MARKS: [Mark; 14] = [
     CALL,
     UNSTABLE,
     SMALL_UNION,
+    ALLOCATES,
+    ALLOCATES_BELOW,
     DEFINITION,
     USE,
     BRANCH,

@@ -11,7 +11,7 @@ use super::gutter::{
 use super::outline::DEEPEST_BAR;
 use super::typing::{type_text, typing};
 use super::{Changes, Outline, Role, Row, Toggle, Toggles, decisions, measured};
-use crate::explore::{Beyond, Comparison, Page, Stage, WideCode};
+use crate::explore::{Allocating, Beyond, Comparison, Page, Stage, WideCode};
 use crate::listing::{Edit, Head, Name, Remark, Stability, Statement, Thrown};
 use crate::opt::INLINING;
 
@@ -41,6 +41,7 @@ pub struct Listing<'a> {
     pub comparison: Option<&'a Comparison>,
     pub changes: Option<&'a Changes>,
     pub beyond: Option<&'a Beyond>,
+    pub allocating: Option<&'a Allocating>,
     /// `None` for a listing that is printed, which has brackets for its blocks in place of arrows.
     pub subject: Option<&'a Subject>,
 }
@@ -49,8 +50,18 @@ impl<'a> Listing<'a> {
     /// As it is printed.
     pub fn new(page: &'a Page, outline: &'a Outline, toggles: Toggles) -> Self {
         let statements = &page.statements;
-        let (comparison, changes, beyond, subject) = Default::default();
-        Self { page, outline, statements, toggles, comparison, changes, beyond, subject }
+        let (comparison, changes, beyond, allocating, subject) = Default::default();
+        Self {
+            page,
+            outline,
+            statements,
+            toggles,
+            comparison,
+            changes,
+            beyond,
+            allocating,
+            subject,
+        }
     }
 
     pub fn row(&self, index: usize) -> Row {
@@ -62,7 +73,7 @@ impl<'a> Listing<'a> {
     pub fn gutter(&self, index: usize) -> Row {
         let (statement, Outline { widths, links, .. }) = (&self.statements[index], self.outline);
         let mut row = cell(self.mark(index)).then(warning(self.stability(statement), self.toggles));
-        row.push(Role::Plain, " ");
+        row = row.then(cell(self.allocation_mark(index)));
         if let Some(&cost) = self.page.measured.statements.get(index) {
             row = row.then(measured::column(cost));
         }

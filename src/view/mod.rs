@@ -1,6 +1,7 @@
 //! Pages as rows of text with roles. Never knows about ratatui.
 
 mod agreement;
+mod allocating;
 mod allocations;
 mod arrows;
 mod causes;
@@ -24,6 +25,7 @@ mod typing;
 mod verdicts;
 
 pub use agreement::{agreement, audit};
+pub use allocating::allocation_status;
 pub use allocations::{allocation, allocation_count, allocation_details};
 pub use causes::{
     cause_details, cause_heading, chain, coverage, finding, finding_count, listed, note, sharpening,

@@ -25,7 +25,9 @@ impl Listing<'_> {
                 || typings.any(|typing| typing.stability == stability)
         };
         let worst = [Stability::Unstable, Stability::SmallUnion].into_iter().find(|&it| has(it));
-        let row = warning(worst, self.toggles).and(Role::Dim, format!("{line:>digits$} "));
+        let row = warning(worst, self.toggles)
+            .then(self.allocation_column(line))
+            .and(Role::Dim, format!("{line:>digits$} "));
         let Measured { profile, costs, .. } = &self.page.measured;
         if profile.is_some() { row.then(measured::column(costs.line(line))) } else { row }
     }

@@ -13,13 +13,16 @@ mod safety;
 mod search;
 #[cfg(test)]
 mod tests;
+mod trails;
 
 use std::sync::Arc;
 
 use super::source::SourceLoc;
 use crate::listing::Position;
+use crate::types::Ty;
+use crate::world::MethodId;
 pub use reasons::with_article;
-pub use search::allocations;
+pub use search::{allocations, traced_allocations};
 
 /// One sort of allocation at one statement of the user's own.
 #[derive(Clone, Debug)]
@@ -42,6 +45,19 @@ pub struct Allocation {
     pub is_provided_for: bool,
     /// The calls from the root to the frame where it happens.
     pub path: Vec<Arc<str>>,
+    /// Every statement by which it is reached. Only [`traced_allocations`] gives them.
+    pub passages: Vec<Passage>,
+}
+
+/// A method with the signature that it is inferred for.
+pub type FrameKey = (MethodId, Ty);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Passage {
+    pub frame: FrameKey,
+    pub at: usize,
+    /// Whether it is the statement that allocates, or the user's that answers for that.
+    pub is_end: bool,
 }
 
 /// From the surest to the least.
@@ -55,6 +71,13 @@ pub enum When {
     Unknown,
     /// Only on the way to a throw.
     Error,
+}
+
+impl When {
+    /// Whether it is known to allocate when all goes well.
+    pub fn is_known(self) -> bool {
+        self <= When::Sometimes
+    }
 }
 
 /// The deepest in loops first, then in the order of the source, and those of errors last.

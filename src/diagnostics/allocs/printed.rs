@@ -26,6 +26,7 @@ pub fn allocations(code: PrintedCode) -> Vec<Allocation> {
             escape: Vec::new(),
             is_provided_for: false,
             path: vec![code.name.into()],
+            passages: Vec::new(),
         })
     };
     let mut all: Vec<_> = code.rows().filter_map(site).collect();

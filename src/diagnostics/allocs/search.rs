@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::certainty::{runs_with_frame, runs_with_line};
 use super::reasons::{self, Class};
+use super::trails::{Anchor, Trails, anchor};
 use super::{Allocation, When, sort};
 use crate::diagnostics::contexts::{CallTree, Context, Way};
 use crate::diagnostics::point::Point;
@@ -16,30 +17,39 @@ use crate::infer::{FrameId, Passing, Remark};
 use crate::opt::codegen::{Event, Origin, Work, events};
 use crate::tree::Tree;
 use crate::types::{Memo, Ty};
-use crate::world::{Match, MethodId, names};
+use crate::world::{Match, names};
 
 /// Up to this depth, a method is searched again when it is met deeper in loops than before.
 const DEEPEST_LOOPS: usize = 8;
+/// A method that calls itself with ever new types is followed this many times.
+const DEEPEST_RECURSION: usize = 5;
 /// How many calls out from the runtime's `jl_new_task` the `Task(f)` is looked for.
 const TASK_DEPTH: usize = 4;
 
 pub fn allocations(tree: &Tree) -> Vec<Allocation> {
+    search(tree, false, &|| true)
+}
+
+/// With their passages. Once they are no longer wanted, it gives only those found so far.
+pub fn traced_allocations(tree: &Tree, is_wanted: &dyn Fn() -> bool) -> Vec<Allocation> {
+    search(tree, true, is_wanted)
+}
+
+fn search(tree: &Tree, is_traced: bool, is_wanted: &dyn Fn() -> bool) -> Vec<Allocation> {
     let calls = CallTree::new(tree);
     let (pending, seen, events, sites) = Default::default();
-    let mut search = Search { pending, seen, events, sites };
+    let mut search =
+        Search { pending, seen, events, sites, trails: is_traced.then(Trails::default) };
     search.enter_compiled(calls.root(), true);
-    while let Some((context, is_certain)) = search.pending.pop_front() {
+    while let Some((context, is_certain)) = search.pending.pop_front().filter(|_| is_wanted()) {
         search.method(context, is_certain);
     }
     let mut found: Vec<_> = search.sites.into_values().collect();
     found.sort_by_key(|site| site.number);
-    let mut all = described(found);
+    let mut all = described(found, search.trails);
     sort(&mut all);
     all
 }
-
-/// A statement of the user's, the same in every context.
-type Anchor = (MethodId, usize);
 
 struct Search<'a> {
     /// Each with whether it runs whenever the user's line above it does.
@@ -48,6 +58,7 @@ struct Search<'a> {
     seen: FxHashSet<(FrameId, Option<Anchor>, bool, usize)>,
     events: Memo<FrameId, Rc<[Event]>>,
     sites: FxHashMap<(Anchor, Class, Ty, bool), Site<'a>>,
+    trails: Option<Trails<'a>>,
 }
 
 /// An allocation before it is put into words.
@@ -194,9 +205,25 @@ impl<'a> Search<'a> {
         let loops = if is_own { context.loop_depth() } else { own.loop_depth() }.min(DEEPEST_LOOPS);
         let key =
             (context.frame_id(), (!is_own).then(|| anchor(own)), is_certain && !is_own, loops);
+        self.trails.iter_mut().for_each(|trails| trails.note_call(context, (key.0, key.1)));
         if !self.seen.contains(&key) && !is_recursive() {
             self.seen.insert(key);
-            self.pending.push_back((context, is_certain));
+            let method = context.frame().instance.method;
+            let is_same = |it: &Point| it.context.frame().instance.method == method;
+            match context
+                .at(0)
+                .outwards()
+                .filter(is_same)
+                .nth(DEEPEST_RECURSION)
+                .and(context.caller())
+            {
+                Some((point, _)) => {
+                    let (own, class, ty, when) =
+                        (owner(point), Class::Unseen, Ty::ANY, When::Unknown);
+                    self.add(Site { number: 0, own, point, class, ty, when, object: None });
+                }
+                None => self.pending.push_back((context, is_certain)),
+            }
         }
     }
 
@@ -206,6 +233,9 @@ impl<'a> Search<'a> {
         let key =
             (anchor(site.own), site.class, if is_unknown { Ty::ANY } else { site.ty }, is_unknown);
         let site = Site { number: self.sites.len(), ..site };
+        if let Some(trails) = self.trails.as_mut().filter(|_| site.when.is_known()) {
+            trails.note_site(self.sites.get(&key).unwrap_or(&site).number, site.point, site.own);
+        }
         match self.sites.get_mut(&key) {
             Some(old) => {
                 let (number, when) = (old.number, old.when.min(site.when));
@@ -237,14 +267,13 @@ pub fn owner(point: Point<'_>) -> Point<'_> {
     point.outwards().find(|it| it.is_own() && !constructs(it)).unwrap_or(point)
 }
 
-fn anchor(own: Point) -> Anchor {
-    (own.context.frame().instance.method, own.at)
-}
-
-fn described(sites: Vec<Site>) -> Vec<Allocation> {
+fn described<'a>(sites: Vec<Site<'a>>, mut trails: Option<Trails<'a>>) -> Vec<Allocation> {
     let texts: Memo<Ty, Arc<str>> = Memo::default();
     let kept = reasons::without_parts(sites);
-    let describe = |site: &Site| {
+    let known =
+        || kept.iter().filter(|it| it.when.is_known()).map(|it| (it.number, it.own)).collect();
+    trails.iter_mut().for_each(|trails| trails.keep(known()));
+    let describe = |site: &Site<'a>| {
         let types = site.own.types();
         let call = |point: Point| {
             let signature = point.context.frame().instance.signature;
@@ -265,6 +294,10 @@ fn described(sites: Vec<Site>) -> Vec<Allocation> {
             escape,
             is_provided_for,
             path,
+            passages: trails
+                .as_ref()
+                .map(|trails| trails.passages(site.number))
+                .unwrap_or_default(),
         }
     };
     kept.iter().map(describe).collect()

@@ -15,6 +15,7 @@ use crate::tui::keys::{Action, Direction, TYPED_VIEW};
 use crate::tui::layout::{Areas, Size};
 use crate::tui::state::State;
 use crate::tui::task::Task;
+use crate::tui::windows::allocations;
 use crate::tui::windows::call_graph::CALL_TREE;
 use crate::tui::windows::prompt::SEARCH;
 use crate::view::{self, Role, Row, Toggle};
@@ -93,7 +94,8 @@ impl Panes {
     pub fn prefetch(&self, state: &State) -> Option<Task> {
         let cx = Context::of(state)?;
         let lower = self.lower.and_then(|index| self.others[index].1.fetch(cx));
-        lower.or_else(|| header::fetch(cx)).or_else(|| self.source.fetch(cx))
+        let shown = lower.or_else(|| header::fetch(cx)).or_else(|| self.source.fetch(cx));
+        shown.or_else(|| allocations::fetch(cx.doc))
     }
 
     pub fn act(&mut self, action: Action, state: &mut State) -> Option<Command> {

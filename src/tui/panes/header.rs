@@ -21,14 +21,16 @@ pub fn draw(canvas: &mut Canvas, title: &str, cx: Context) {
     let width = usize::from(area.width);
     let star = Row::of(Role::Union, if cx.state.bookmarks.has(page) { " ★" } else { "" });
     let for_trail = view::trail(page, width / 4).width().min(width / 2) + star.width();
-    let status = status(title, width.saturating_sub(for_trail + 2), cx);
+    let spare = width.saturating_sub(view::trail(page, width).width() + star.width() + 2);
+    let status = status(title, width.saturating_sub(for_trail + 2), spare, cx);
     let room = width.saturating_sub(status.width() + star.width() + 2);
     canvas.put(area, &view::trail(page, room).clipped(room).then(star));
     canvas.put(indented(area, width.saturating_sub(status.width())), &status);
 }
 
-/// `typed · returns Int64 · Julia agrees`, within about `width` cells.
-fn status(title: &str, width: usize, Context { state, doc, .. }: Context) -> Row {
+/// `typed · returns Int64 · Julia agrees`, within about `width` cells. Beyond `spare` cells
+/// it shortens the trail.
+fn status(title: &str, width: usize, spare: usize, Context { state, doc, .. }: Context) -> Row {
     let title = Row::of(Role::Title, title);
     let agreement = match &doc.agreement {
         _ if !doc.page.summary.stale.is_empty() => Some(Row::of(Role::Unstable, "out of date")),
@@ -40,7 +42,11 @@ fn status(title: &str, width: usize, Context { state, doc, .. }: Context) -> Row
         Row::of(Role::Dim, "returns ").then(view::typing(&doc.page.summary.returns, toggles));
     let taken = title.width() + agreement.as_ref().map_or(0, Row::width) + 6;
     let returns = returns.clipped(width.saturating_sub(taken).clamp(16, 60));
-    Row::joined([title, returns].into_iter().chain(agreement), " · ")
+    // The count takes only the room that is left, and is spelled out only at no cost to the trail.
+    let counts = doc.allocating.iter().flat_map(|it| view::allocation_status(&doc.page, it));
+    let fits = |(count, room): &(Row, usize)| taken + returns.width() + 3 + count.width() <= *room;
+    let count = counts.zip([spare.min(width), width]).find(fits).map(|it| it.0);
+    Row::joined([title, returns].into_iter().chain(count).chain(agreement), " · ")
 }
 
 /// What the user should read before any view of this page.

@@ -2,8 +2,11 @@
 
 use std::any::Any;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use crate::explore::{Agreement, Audit, Beyond, Destination, Page, Rendering, Site};
+use crate::explore::{
+    Agreement, Allocating, Allocations, Audit, Beyond, Destination, Page, Rendering, Site,
+};
 use crate::listing::{Stability, Statement};
 use crate::view::{self, Changes, Listing, Outline, Role, Row, Subject, Toggles};
 
@@ -18,6 +21,10 @@ pub struct Document {
     pub agreement: Option<Agreement>,
     /// `None` until it has been fetched.
     pub beyond: Option<Beyond>,
+    /// `None` until they have been fetched.
+    pub allocating: Option<Allocating>,
+    /// The sites that were found last, perhaps for an earlier page, but never before a reload.
+    pub allocations: Option<Arc<Allocations>>,
     /// Only for an untested Julia. It is that of the page before until this one `is_audited`.
     pub audit: Option<Audit>,
     pub is_audited: bool,
@@ -50,6 +57,8 @@ impl Document {
             keeps_scroll: false,
             agreement: None,
             beyond: None,
+            allocating: None,
+            allocations: None,
             audit: None,
             is_audited: false,
             reload_error: None,
@@ -77,6 +86,7 @@ impl Document {
             comparison: self.agreement.as_ref().and_then(Agreement::comparison),
             changes: Some(&self.changes),
             beyond: self.beyond.as_ref(),
+            allocating: self.allocating.as_ref(),
             subject: Some(&self.subject),
             ..Listing::new(&self.page, &self.outline, toggles)
         }

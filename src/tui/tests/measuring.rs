@@ -37,7 +37,7 @@ fn the_flame_graph_leads_to_a_frame_by_time_or_by_bytes() {
     expect(&mut explorer, "<Enter>", "run(::Int64) › slow(::Int64)");
     expect(&mut explorer, "^<Tab>", "Flame graph of the bytes");
     let click = explorer.click("cells ");
-    expect(&mut explorer, &click.repeat(2), "run(::Int64) › cells(::Int64)");
+    expect(&mut explorer, &click.repeat(2), " › cells(::Int64)");
     assert_eq!(press(&mut explorer, "").line(), 22);
 }
 
@@ -76,4 +76,11 @@ fn findings_carry_what_their_lines_cost() {
 fn a_capture_is_not_run() {
     expect(&mut measured(), "!", "needs Julia");
     expect(&mut passes(&[LOOP]), "^", "Nothing has been measured");
+}
+
+#[test]
+fn the_allocations_are_ordered_by_their_measured_bytes() {
+    let mut explorer = measured();
+    expect(&mut explorer, "@", "by measured bytes");
+    assert_eq!(press(&mut explorer, "<Enter>").line(), 22);
 }

@@ -1,5 +1,6 @@
 //! Drives the explorer as `render` does, on the committed captures and a paste.
 
+mod allocating;
 mod exploring;
 mod files;
 mod measuring;

@@ -172,6 +172,14 @@ impl Content for Tree<Forest> {
         Some(Command::DONE)
     }
 
+    fn late_rows(&self, state: &State) -> Option<Vec<Row>> {
+        let (Forest::Callees(graph) | Forest::Callers(graph)) = &self.hierarchy else {
+            return None;
+        };
+        let all = &state.doc.as_ref()?.allocating.as_ref()?.all;
+        graph.count_allocations(all).then(|| self.rows().collect())
+    }
+
     fn click(&self, row: usize, column: usize) -> Option<Action> {
         let way = if self.is_unfolded(row) { Direction::Previous } else { Direction::Next };
         (column < self.text_column(row)).then_some(Action::Pan(way))

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::list::{Content, ListWindow, Placement};
-use super::notice;
+use super::{allocations, notice};
 use crate::diagnostics::{Cause, Chain, Scope};
 use crate::explore::{
     Destination, Explain, Explanation, Findings, ListFindings, Located, Query, Sharpening,
@@ -21,12 +21,12 @@ use crate::view::{self, Role, Row};
 
 pub const WHY: Control =
     Control::run("y", "why", "why", "why the value is unstable, down to the root", |state| {
-        explain(state, open_chain)
+        explain(state, true, open_chain)
     });
 
 pub const ROOT_CAUSE: Control =
     Control::run("Y", "root_cause", "", "go to where the instability starts", |state| {
-        explain(state, go_to_root)
+        explain(state, false, go_to_root)
     });
 
 pub const FINDINGS: Control =
@@ -68,16 +68,21 @@ impl Root {
     }
 }
 
-/// Where nothing is unstable, the findings stand in for the chain.
+/// Where nothing is unstable, the findings stand in for the chain. Before those, or the chain of
+/// another statement, comes why this one allocates, if that is wanted.
 fn explain(
     state: &State,
+    with_allocations: bool,
     then: fn(&Chain, &Query, Query, &mut State) -> Option<Command>,
 ) -> Option<Command> {
     let doc = state.doc.as_ref()?;
     let here = || Destination { query: doc.page.query.clone(), site: doc.site() };
     let Destination { query, site } = doc.in_task().unwrap_or_else(here);
     let request = Explain(query.clone(), site.origin);
-    let task = Task::new(request, DOING, move |explanation, state| match explanation {
+    let is_warned_of = doc.statement().is_some_and(|it| {
+        it.is_dynamic || it.typing.as_ref().is_some_and(|it| it.stability.is_warned_of())
+    });
+    let show = move |explanation, state: &mut State| match explanation {
         Explanation::Chain(chain, root) => then(&chain, &root, query, state),
         Explanation::Findings(found) if found.findings.is_empty() => Some(notice::open(
             "Nothing here is unstable, and there are no findings",
@@ -86,6 +91,15 @@ fn explain(
         Explanation::Findings(found) => {
             Some(open_findings(&found, "Nothing here is unstable, but there is more: "))
         }
+    };
+    let task = Task::new(request, DOING, move |explanation, state| match &explanation {
+        Explanation::Chain(chain, _) if is_warned_of || chain.at == site.origin => {
+            show(explanation, state)
+        }
+        _ if with_allocations => {
+            allocations::explain_or(WHY, state, |state| show(explanation, state))
+        }
+        _ => show(explanation, state),
     });
     task.wait()
 }

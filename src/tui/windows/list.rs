@@ -57,6 +57,11 @@ pub trait Content: 'static {
         None
     }
 
+    /// Its rows anew, if an answer that has just come changes them.
+    fn late_rows(&self, _: &State) -> Option<Vec<Row>> {
+        None
+    }
+
     /// Paragraphs about a row, which stand under the list.
     fn details(&self, _row: usize) -> Option<Vec<Row>> {
         None
@@ -247,6 +252,9 @@ impl<C: Content> Overlay for ListWindow<C> {
             && let Some(rows) =
                 self.content.wrap(usize::from(columns).saturating_sub(MARGIN), state)
         {
+            self.list.fill(rows);
+        }
+        if let Some(rows) = self.content.late_rows(state) {
             self.list.fill(rows);
         }
         let (count, height) = (self.list.count(), self.areas(state.size).list.height.into());

@@ -1,5 +1,6 @@
 //! The windows and prompts that open over the panes, one to a file. Never knows about a pane.
 
+pub mod allocations;
 pub mod bookmarks;
 pub mod call_graph;
 pub mod callees;
