@@ -69,3 +69,9 @@ impact(crate::Crate) = momentum(crate) / 2
 
 # tour: twice(0.5) ;; CSE: Julia calls `exp` twice. Press c to see one call removed.
 twice(x::Float64) = exp(x) + exp(x)
+
+# tour: tail_sum([1.0, 2.0]) ;; allocations: a slice copies. Press @ for what to write.
+function tail_sum(xs::Vector{Float64})
+    tail = xs[2:end]
+    return first(tail) + last(tail)
+end

@@ -36,7 +36,7 @@ fn the_manuals_example_sets_the_theme_the_defaults_and_the_keys() {
         let mut tour = tour_with_settings(&file);
         assert_eq!(tour.app.state.settings.theme().name, "light");
         assert!(tour.app.state.has(Toggle::Costs));
-        assert_eq!(press(&mut tour, "[<Tab>l").page.trail.len(), 2);
+        assert_eq!(press(&mut tour, "[[<Tab>l").page.trail.len(), 2);
         expect(&mut tour, "", "l in");
         expect(&mut tour, "<F2>", "map(sqrt, (4,))");
     }
@@ -105,7 +105,7 @@ fn bookmarks_outlast_the_run_and_two_runs_keep_each_others() {
     let file = folder.path().join("new/bookmarks.json");
     let (mut first, mut second) = (tour_with_bookmarks(&file), tour_with_bookmarks(&file));
     let place = |doc: &Document| (doc.page.trail.clone(), doc.page.stage(), doc.cursor);
-    let deep = place(press(&mut first, "[<Tab><Enter>ojjb"));
+    let deep = place(press(&mut first, "[[<Tab><Enter>ojjb"));
     let shallow = place(press(&mut second, "]Gb"));
 
     let mut third = tour_with_bookmarks(&file);
