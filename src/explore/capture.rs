@@ -162,6 +162,8 @@ impl<'a> Gatherer<'a> {
         let (calls, mut seen) = (CallTree::new(tree), FxHashSet::default());
         let running = Survey::of(calls.root()).contexts.into_iter().map(|it| it.frame_id());
         let mut pending: Vec<_> = running.filter(|&id| seen.insert(id)).collect();
+        // The root comes first, since Julia's answer for it can depend on what it has inferred before.
+        pending.reverse();
         while let Some(id) = pending.pop() {
             let frame = tree.frame(id);
             let is_near = id == tree.root || frame.method.is_users;

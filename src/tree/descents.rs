@@ -90,7 +90,8 @@ impl Tree {
     pub fn body_edges(&self, id: FrameId, at: usize) -> Vec<Edge> {
         let (frame, types) = (self.frame(id), &self.analysis.world.types);
         let made = frame.statements.result(at).map_or(Ty::ANY, Elem::ty);
-        let is_closure = matches!(frame.code.body.statements[at].op, Op::New(_))
+        let statement = frame.code.body.statements.get(at);
+        let is_closure = statement.is_some_and(|it| matches!(it.op, Op::New(_)))
             && name_of(types, made).is_some_and(|parts| types.text(parts.name).starts_with('#'));
         if !is_closure {
             return self.task_edges(id, at);

@@ -106,7 +106,7 @@ fn a_user_switches_a_layer_descends_resizes_and_quits() {
     terminal
         .wait_until(|screen| colour_of(screen, "\"many\" :") == Some(Color::Rgb(147, 209, 136)));
     terminal.press("1", "returns Union{Int64, String}");
-    terminal.press("1[\t\r", "twice(::Float64) › exp(::Float64)");
+    terminal.press("1[[\t\r", "twice(::Float64) › exp(::Float64)");
     terminal.press("\x7fc", "Julia will not do it");
 
     terminal.resize(20, 60);
