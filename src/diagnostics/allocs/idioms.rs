@@ -38,13 +38,7 @@ pub fn idiom(own: Point, function: &str) -> Option<Explained> {
             "the broadcast ends here, and makes an array for an operator that has no dot",
             None,
         ),
-        "materialize" if gives_array => {
-            let advice = "If its size stays the same, make one array before the loop, and fill it with `.=`.";
-            because(
-                "the broadcast makes a new array for its result",
-                is_reusable(own).then(|| advice.to_owned()),
-            )
-        }
+        "materialize" if gives_array => broadcast(own),
         "materialize!" | "copyto!" => {
             provided_for("an input is copied first if it shares memory with the destination")
         }
@@ -185,6 +179,48 @@ fn accumulation(own: Point, function: &str) -> Option<Explained> {
     Some(because(format!("{function} copies all of {name} on every turn"), advice))
 }
 
+fn broadcast(own: Point) -> Explained {
+    let replaced =
+        uses::variable(own).filter(|&slot| own.loop_depth() > 0 && replaces(own, own, slot));
+    let advice = match replaced.and_then(|slot| Some((slot, own.context.variable_name(slot)?))) {
+        Some((slot, name)) => in_place(own, slot, name, ".=")
+            .map(|advice| format!("{advice} That needs {name} to keep its size.")),
+        None => is_reusable(own).then(|| {
+            "If its size stays the same, make one array before the loop, and fill it with `.=`."
+                .to_owned()
+        }),
+    };
+    because("the broadcast makes a new array for its result", advice)
+}
+
+/// Whether a part of a broadcast takes this variable, with the type that the broadcast gives.
+fn replaces(own: Point, part: Point, slot: Slot) -> bool {
+    (1..part.operands().len()).any(|index| match part.written(index) {
+        Some(Operand::Slot(read)) => {
+            read == slot && part.operands()[index].ty() == own.result().ty()
+        }
+        _ => part.producer(index).is_some_and(|inner| {
+            library_function(inner).as_deref() == Some("broadcasted") && replaces(own, inner, slot)
+        }),
+    })
+}
+
+/// How to update a variable's array with `operator` where the statement gives it a new one.
+fn in_place(own: Point, slot: Slot, name: &str, operator: &str) -> Option<String> {
+    if !safety::is_unshared(own, slot) {
+        return None;
+    }
+    if safety::is_made_here(own, slot) {
+        return Some(format!("Write `{operator}`, which works in place."));
+    }
+    let is_in_loop = |it: &Point| it.loop_depth() > own.context.loop_depth();
+    let is_other = |it: &Point| is_in_loop(it) && it.at.abs_diff(own.at) > 1;
+    let is_set_elsewhere = uses::assignments(own.context, slot)?.iter().any(is_other);
+    (is_in_loop(&own) && !is_set_elsewhere).then(|| {
+        format!("Write `{name} = copy({name})` once before the loop, and `{operator}` here.")
+    })
+}
+
 fn product(own: Point) -> Explained {
     let advice = "If its size stays the same, make one array `C` before the loop, and write \
                   LinearAlgebra's `mul!(C, A, B)` for `A * B`.";
@@ -200,24 +236,8 @@ fn arithmetic(own: Point, operator: &str, arrays: usize) -> Explained {
     };
     if let Some((slot, name)) = updated(own) {
         let keeps_type = own.operands()[1].ty() == own.result().ty();
-        let is_set_in_loop = |it: &Point| {
-            it.loop_depth() > own.context.loop_depth()
-                && uses::variable(own) == it.statement().assigns
-                && it.at.abs_diff(own.at) > 1
-        };
-        let is_set_elsewhere =
-            uses::assignments(own.context, slot).is_none_or(|all| all.iter().any(is_set_in_loop));
-        let advice = if !can_dot || !keeps_type || !safety::is_unshared(own, slot) {
-            None
-        } else if safety::is_made_here(own, slot) {
-            Some(format!("Write `.{operator}=`, which works in place."))
-        } else {
-            (own.loop_depth() > own.context.loop_depth() && !is_set_elsewhere).then(|| {
-                format!(
-                    "Write `{name} = copy({name})` once before the loop, and `.{operator}=` here."
-                )
-            })
-        };
+        let advice = in_place(own, slot, name, &format!(".{operator}="));
+        let advice = advice.filter(|_| can_dot && keeps_type);
         return because(format!("`{name} {operator}= …` makes a new array each time"), advice);
     }
     let is_dotted = |point: Point| {

@@ -89,8 +89,16 @@ mod live {
                 let lines =
                     world.types.text(world.types.as_symbol(lines).unwrap()).split_whitespace();
                 let real: BTreeSet<u32> = lines.map(|line| line.parse().unwrap()).collect();
-                let listed = sites(trees, call).iter().map(|site| site.place.line).collect();
-                missed.extend(real.difference(&listed).map(|line| format!("{call}: line {line}")));
+                let sites = sites(trees, call);
+                let listed = sites.iter().map(|site| site.place.line).collect();
+                // Julia 1.10 gives a variable's box the line of whatever it compiled just before.
+                let is_misplaced = |line: u32| {
+                    let mut boxes = sites.iter().filter(|it| it.reason.contains("in a variable"));
+                    world.release.version < [1, 11, 0]
+                        && boxes.any(|it| it.place.line.abs_diff(line) == 1)
+                };
+                let unlisted = real.difference(&listed).filter(|&&line| !is_misplaced(line));
+                missed.extend(unlisted.map(|line| format!("{call}: line {line}")));
                 (exact, count) = (exact + usize::from(real == listed), count + 1);
             }
             println!("{exact} of {count} calls have exactly the lines that allocate");

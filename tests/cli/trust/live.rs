@@ -112,7 +112,7 @@ fn our_answer_outlives_a_julia_that_dies_in_its_own_inference() {
     // The source view needs a Julia, so it shows that a new one has been started.
     let screen = folder.run("render", &[calls[1], "--keys=<Tab><Enter>S"]).success();
     expect(&top(&screen), "› inner_fatal(::Int64)");
-    expect(&top(&screen), "returns Int64 · not compared: Julia did not answer");
+    expect(&top(&screen), "allocates nothing · not compared: Julia did not answer");
     expect(&screen, "once()::");
 }
 

@@ -58,8 +58,9 @@ function name_file(file::String, home::Module)::Tuple{String,Bool}
     isabspath(file) || return String(chopprefix(file, "./")), false
     occursin(LIBRARIES, file) && return portable_file(package_of(file), file), false
     package = package_of(file)
+    # An extension's file lies outside `src`, so only its path says that it is installed.
     is_installed = any(depot -> startswith(file, joinpath(depot, "packages", "")), DEPOT_PATH)
-    return portable_file(package, file), package === home || !is_installed
+    return portable_file(package, file), package === home || !(is_installed || is_released_copy(package))
 end
 
 function package_of(file::String)::Module

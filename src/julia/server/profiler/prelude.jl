@@ -8,7 +8,7 @@ Core.eval(Profiler, Expr(:meta, :compile, 1))
 using Base.StackTraces: StackFrame
 using ...Rlyeh: line_now, portable_file, put, put_string, read_text
 using ..Session: LIBRARIES, BadCall, call_parts, describe, evaluate, explain_argument, is_head,
-    is_written_type, parse_call, refuse, source_lines, users_line
+    is_released_copy, is_written_type, parse_call, refuse, source_lines, users_line
 
 "The standard library's `Profile`, whatever the project and the load path hold."
 function load_profile()::Module
