@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 
-use crate::explore::{Input, Query, Stage, Step};
+use crate::explore::{Input, Query, Stage, Step, is_script};
 use crate::julia;
 use crate::lattice::Layers;
 
@@ -99,7 +99,12 @@ impl Subject {
             return Input::piped();
         }
         ensure!(!path.is_dir(), "{name} is a folder; name a file, or use --project");
-        if has_extension(path, "jl") {
+        if has_extension(path, "ipynb") {
+            bail!(
+                "{name} is a notebook. Export it with `jupyter nbconvert --to script`, \
+                 and open the .jl file that this writes"
+            )
+        } else if has_extension(path, "jl") || is_script(path, !self.calls.is_empty()) {
             self.live()
         } else if has_extension(path, "jlir") {
             Ok(Input::Capture(path.clone()))

@@ -5,9 +5,11 @@ use std::path::{self, Path};
 use std::process::Command;
 use std::{env, fmt};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::unix;
+
+const ADVICE: &str = "Set $JULIA_EDITOR to your editor, as in `export JULIA_EDITOR='code -w'`";
 
 #[derive(Clone, Debug)]
 pub struct Editor {
@@ -16,21 +18,22 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// The editor that `$VISUAL` or `$EDITOR` names, if either is set.
-    pub fn chosen(file: &Path, line: u32) -> Result<Option<Self>> {
-        let mut settings = ["VISUAL", "EDITOR"].into_iter().flat_map(env::var);
+    /// The editor that Julia's `edit` would open.
+    pub fn chosen(file: &Path, line: u32) -> Result<Self> {
+        let mut settings = ["JULIA_EDITOR", "VISUAL", "EDITOR"].into_iter().flat_map(env::var);
         let setting = settings.find(|setting| !setting.trim().is_empty());
-        setting.map(|setting| Self::new(&setting, file, line)).transpose()
+        Self::new(&setting.unwrap_or_else(unix::default_editor), file, line)
     }
 
     fn new(setting: &str, file: &Path, line: u32) -> Result<Self> {
         // The path of a program may hold spaces, and is then often left unquoted.
         let words = match Path::new(setting).is_file() {
             true => vec![setting.to_owned()],
-            false => shell_words::split(setting).context("cannot read $VISUAL or $EDITOR")?,
+            false => shell_words::split(setting)
+                .with_context(|| format!("cannot read the editor `{setting}`. {ADVICE}"))?,
         };
         let (program, given) =
-            words.split_first().context("$VISUAL or $EDITOR names no program")?;
+            words.split_first().with_context(|| format!("the editor is empty. {ADVICE}"))?;
         // An absolute path starts with neither `-` nor `+`, so it is never taken for an option.
         let file = path::absolute(file)?.into_os_string();
         let line = line.max(1);
@@ -55,8 +58,8 @@ impl Editor {
     pub fn run(&self) -> Result<()> {
         let keyboard = unix::keyboard().context("cannot open the terminal for the editor")?;
         let status = Command::new(&self.program).args(&self.arguments).stdin(keyboard).status();
-        let status = status
-            .with_context(|| format!("cannot run `{}`, from $VISUAL or $EDITOR", self.program))?;
+        let status =
+            status.map_err(|error| anyhow!("cannot run `{}`: {error}. {ADVICE}", self.program))?;
         ensure!(status.success(), "`{}` ended with {status}", self.program);
         Ok(())
     }

@@ -25,7 +25,6 @@ impl Inquiry for EditFile {
         let found = julia.path(query.frame(trees)?.frame().instance.method, &file, line);
         let (path, line) =
             found.ok_or_else(|| Unavailable(format!("There is no file {file} to edit.")))?;
-        let unset = "Set $VISUAL or $EDITOR to your editor, as in `export EDITOR='code -w'`.";
-        Ok(Editor::chosen(&path, line)?.ok_or_else(|| Unavailable(unset.into()))?)
+        Editor::chosen(&path, line)
     }
 }

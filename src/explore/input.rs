@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result};
@@ -82,6 +82,21 @@ impl Input {
         let (_, hint) = samples.find(|sample| matches!(self, Input::Tour) && sample.0 == call)?;
         hint.split_once(": ").map(|(topic, advice)| TourHint { topic, advice })
     }
+}
+
+/// Whether a file with no extension is a program. Running it needs a sign that it is one: a `#!`
+/// line that names Julia, or a call to analyse in a text that is neither a capture nor printed IR.
+pub fn is_script(path: &Path, has_calls: bool) -> bool {
+    // A pipe can be read only once.
+    if path.extension().is_some() || !path.is_file() {
+        return false;
+    }
+    read::load(path).is_ok_and(|text| {
+        let interpreter = text.lines().next().and_then(|line| line.strip_prefix("#!"));
+        let is_other =
+            || read::is_capture(&text) || text.contains('\0') || Paste::read("", &text).is_ok();
+        interpreter.is_some_and(|it| it.contains("julia")) || has_calls && !is_other()
+    })
 }
 
 fn open_text(name: &str, text: Cow<str>) -> Result<Contents> {

@@ -46,7 +46,7 @@ use failure::Unavailable;
 pub use failure::{Failure, Outcome};
 pub use findings::{Destination, Findings, ListFindings, Located};
 pub use graph::{BuildGraph, CallGraph, Link, Node, Reach};
-pub use input::{Entry, Input, TourHint};
+pub use input::{Entry, Input, TourHint, is_script};
 pub use layers::{CompareLayers, LayerComparison};
 pub use locate::Locate;
 pub use measure::Measured;

@@ -20,6 +20,7 @@ const SESSION: &str = concat!(
     include_str!("server/session/tasks.jl"),
     include_str!("server/session/facts.jl"),
     include_str!("server/session/calls.jl"),
+    include_str!("server/session/call_forms.jl"),
     include_str!("server/session/serve.jl"),
 );
 const SESSION_START: &str = concat!("module Session\n", include_str!("server/session/options.jl"));

@@ -140,16 +140,12 @@ pub fn text([major, minor, patch]: [u32; 3], calls: &[String], facts: &[(&str, &
 
 /// Leaves either the whole capture at `path`, or whatever was there before.
 pub fn write(path: &Path, text: &str) -> io::Result<()> {
-    let directory = path.parent().filter(|parent| parent != &Path::new("")).unwrap_or(".".as_ref());
-    let permissions = unix::usual_permissions();
-    let mut file = tempfile::Builder::new().permissions(permissions).tempfile_in(directory)?;
-    if text.len() > LARGEST_PLAIN {
-        let mut zipper = GzEncoder::new(&mut file, Compression::best());
+    unix::replace(path, |file| {
+        if text.len() <= LARGEST_PLAIN {
+            return file.write_all(text.as_bytes());
+        }
+        let mut zipper = GzEncoder::new(file, Compression::best());
         zipper.write_all(text.as_bytes())?;
-        zipper.finish()?;
-    } else {
-        file.write_all(text.as_bytes())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(path).map(drop).map_err(|failed| failed.error)
+        zipper.finish().map(drop)
+    })
 }

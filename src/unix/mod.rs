@@ -1,11 +1,11 @@
 //! All that is specific to Unix.
 
 mod process;
+mod replace;
 
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
-use std::os::unix::fs::PermissionsExt;
 pub use std::os::unix::net::UnixStream as Socket;
 use std::thread;
 
@@ -13,6 +13,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
 
 pub use process::{Abort, Process, Silence};
+pub use replace::replace;
 
 /// A request from outside to end.
 #[derive(Clone, Copy)]
@@ -37,9 +38,13 @@ impl Signal {
     }
 }
 
-/// Those of any new file, which the user's umask narrows.
-pub fn usual_permissions() -> Permissions {
-    Permissions::from_mode(0o666)
+/// What Julia opens when no variable names an editor.
+pub fn default_editor() -> String {
+    match std::fs::canonicalize("/etc/alternatives/editor") {
+        _ if cfg!(target_os = "macos") => "open -t".to_owned(),
+        Ok(program) => program.display().to_string(),
+        Err(_) => "emacs".to_owned(),
+    }
 }
 
 /// The terminal, whatever standard input is.

@@ -91,3 +91,8 @@ fn a_closed_pipe_is_quiet_and_changes_no_verdict() {
         assert_eq!((ended.status, &*ended.err), (status, ""), "{arguments:?}");
     }
 }
+
+#[test]
+fn a_notebook_is_told_how_to_become_a_program() {
+    run(&["show", "analysis.ipynb", "--call=f(1)"]).refusal(&["nbconvert --to script"]);
+}

@@ -18,7 +18,8 @@ pub fn command(program: impl Into<OsString>, folder: &Path) -> CommandBuilder {
     let mut command = CommandBuilder::new(program.into());
     command.cwd(folder);
     command.env("TERM", "xterm");
-    for setting in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "VISUAL"] {
+    for setting in ["XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "VISUAL", "JULIA_EDITOR"]
+    {
         command.env_remove(setting);
     }
     command
@@ -46,7 +47,8 @@ fn an_edit_is_seen_in_the_same_frame_and_a_broken_one_keeps_the_view() {
 
     let mut rlyeh = command(BINARY, folder.path());
     rlyeh.args(["main.jl", "--no-reference"]);
-    rlyeh.env("EDITOR", "'./my editor' --wait");
+    rlyeh.env("JULIA_EDITOR", "'./my editor' --wait");
+    rlyeh.env("VISUAL", "false");
     let mut terminal = Terminal::spawn(rlyeh);
     terminal.press("", "outer(x::Int64)");
     terminal.press("j\r", "returns Int64");

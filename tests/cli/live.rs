@@ -124,3 +124,17 @@ fn methods_that_nothing_ties_to_a_call_are_checked_only_if_they_are_few_and_near
     let names = |at: usize| found[at].iter().map(|it| it.0.as_str()).collect::<Vec<_>>();
     assert_eq!([names(0), names(1)], [&["near", "Vector{Any}"][..], &["Vector{Any}"]]);
 }
+
+#[test]
+fn a_script_with_no_extension_opens_and_takes_any_form_of_call() {
+    let folder = tempfile::tempdir().unwrap();
+    let [marked, bare] = ["marked", "bare"].map(|name| folder.path().join(name));
+    std::fs::write(&marked, "#!/usr/bin/env julia\nhalve(x::Int) = x / 2\n").unwrap();
+    std::fs::write(&bare, "const v = [1, 2]\n").unwrap();
+    let screen = Run::of(Command::new(BINARY).arg("render").arg(marked)).success();
+    assert!(screen.contains("halve("), "{screen}");
+    let calls = ["--call=v .+ 0.5 .* v", "--call=v[end]", "--format=json"];
+    let verified = Run::of(Command::new(BINARY).arg("verify").arg(bare).args(calls));
+    let same = Vec::from_iter(verified.objects().iter().map(|it| it["same"] == true));
+    assert_eq!(same, [true, true], "{}{}", verified.out, verified.err);
+}

@@ -16,6 +16,13 @@ fn reads_calls_as_people_write_them() {
         ("f(xs..., ::Int...)", "typeof(f), Int, Float64, Vararg{Int}"),
         ("[1][::Int]", "typeof(getindex), Vector{Int}, Int"),
         ("sin.([1])", "Base.BroadcastFunction{typeof(sin)}, Vector{Int}"),
+        ("[1 2][end, begin]", "typeof(getindex), Matrix{Int}, Int, Int"),
+        ("[1][2:end] = [1.0]", "typeof(setindex!), Vector{Int}, Vector{Float64}, UnitRange{Int}"),
+        ("(1 => 2).first", "typeof(getproperty), Pair{Int, Int}, Symbol"),
+        ("(::Base.RefValue{Int}).x = 1", "typeof(setproperty!), Base.RefValue{Int}, Symbol, Int"),
+        ("[1, 2.0]", "typeof(Base.vect), Int, Float64"),
+        ("[1 2; 3 4]", "typeof(hvcat), Tuple{Int, Int}, Int, Int, Int, Int"),
+        ("[1]'", "typeof(adjoint), Vector{Int}"),
         ("(::Base.Fix1)(1)", "Base.Fix1, Int"),
         ("f(1; a=Int, b::Real)", &format!("{keywords}{{a::DataType, b::Real}}, typeof(f), Int")),
         ("f(a=::Bool; xs)", &format!("{keywords}{{a::Bool, xs::typeof(xs)}}, typeof(f)")),
@@ -27,6 +34,18 @@ fn reads_calls_as_people_write_them() {
         signature(&world, "f(::T, ::Vector{T}) where T<:Real"),
         ty(&world, "(Tuple{typeof(f), T, Vector{T}} where T<:Real)")
     );
+
+    // Dots fuse into one function of their operands.
+    for (call, types) in [
+        ("@. 1 + 2.0 * 'c'", "Int, Float64, Char"),
+        ("[1, 2] .+ 1", "Vector{Int}, Int"),
+        ("::Vector{Int} .+ sin.([1.0] .* 'c')", "Vector{Int}, Vector{Float64}, Char"),
+        ("[1, 2][2:end] .= 0.0", "Vector{Int}, UnitRange{Int}, Float64"),
+    ] {
+        let operands = world.types.tuple(&arguments(&world, call));
+        assert_eq!(operands, ty(&world, &format!("Tuple{{{types}}}")), "{call}");
+    }
+    assert_eq!(arguments(&world, "f(1.0) do x; x end")[1], ty(&world, "Float64"));
 
     let closure = arguments(&world, "f(x -> 2x)")[0];
     let pattern = world.types.data(TypeName::TUPLE, &[closure, Ty::VARARG]);
@@ -42,6 +61,8 @@ fn reads_calls_as_people_write_them() {
         ("", "not a function call"),
         ("f", "not a function call"),
         ("x = f(1)", "not a function call"),
+        ("(::Vector{Int})[end]", "`end` needs a value"),
+        ("Base.Math.sin", "not a function call"),
         ("f(::1)", "what follows `::` is a value"),
         ("f(; ::Int)", "a keyword needs a name"),
         ("f(1 ÷ 0)", "threw DivideError"),

@@ -52,7 +52,7 @@ const SIGNS: [Sign; 7] = [
     ),
     (
         |line| ["function ", "using ", "module ", "struct "].iter().any(|it| line.starts_with(it)),
-        "looks like Julia source; to run a program, give it a name that ends in .jl",
+        "looks like Julia source; to run a program, give a --call, or a name that ends in .jl",
     ),
 ];
 

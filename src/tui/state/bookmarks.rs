@@ -85,6 +85,7 @@ impl Bookmarks {
 
     /// Gives a frame this bookmark, or none. Returns the bookmarks that this input then has.
     pub fn write(&self, route: &Route, bookmark: Option<Bookmark>) -> Result<Vec<Bookmark>> {
+        let _lock = self.file.as_deref().map(files::lock).transpose()?;
         let (mut own, others) = self.read()?;
         own.retain(|old| old.route != *route);
         own.extend(bookmark);

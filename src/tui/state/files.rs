@@ -8,6 +8,8 @@ use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytes;
 use etcetera::BaseStrategy;
 
+use crate::unix;
+
 const FOLDER: &str = "rlyeh";
 
 pub fn settings() -> Option<PathBuf> {
@@ -28,24 +30,22 @@ pub fn read(path: &Path) -> Result<Option<String>> {
     }
 }
 
-/// The file is whole, old or new, whatever happens. A link stays a link, and permissions stay.
-pub fn replace(path: &Path, text: &str) -> Result<()> {
-    let write = || -> io::Result<()> {
-        let real =
-            if path.is_symlink() { path.canonicalize()? } else { std::path::absolute(path)? };
-        let folder = real.parent().ok_or(ErrorKind::IsADirectory)?;
+/// Waits until no other rlyeh is changing the file, and keeps them waiting while the result lives.
+/// It is the folder that is locked, since the file is replaced by another.
+pub fn lock(path: &Path) -> Result<File> {
+    let take = || -> io::Result<File> {
+        let path = std::path::absolute(path)?;
+        let folder = path.parent().ok_or(ErrorKind::IsADirectory)?;
         fs::create_dir_all(folder)?;
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-        if let Ok(old) = real.metadata() {
-            if old.permissions().readonly() {
-                return Err(ErrorKind::PermissionDenied.into());
-            }
-            draft.as_file().set_permissions(old.permissions())?;
-        }
-        draft.write_all(text.as_bytes())?;
-        draft.as_file().sync_all()?;
-        draft.persist(&real)?;
-        Ok(())
+        let folder = File::open(folder)?;
+        folder.lock()?;
+        Ok(folder)
     };
-    write().with_context(|| format!("cannot write {}", path.display()))
+    take().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The caller holds the [`lock`] from before it read the file.
+pub fn replace(path: &Path, text: &str) -> Result<()> {
+    unix::replace(path, |file| file.write_all(text.as_bytes()))
+        .with_context(|| format!("cannot write {}", path.display()))
 }

@@ -68,6 +68,7 @@ impl Settings {
     /// Writes the theme and the defaults, and leaves the rest of the file as it is.
     pub fn save(&self, is_optimized: bool) -> Result<&Path> {
         let file = self.file.as_deref().context("there is no file of settings to save to")?;
+        let _lock = files::lock(file)?;
         let text = files::read(file)?.unwrap_or_default();
         Self::parse(Keymap::new(self.keymap.groups.clone()), file, &text)?;
         let mut document: DocumentMut = text.parse()?;

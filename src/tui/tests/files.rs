@@ -135,3 +135,22 @@ fn bookmarks_that_cannot_be_read_are_left_alone() {
         assert_eq!(fs::read_to_string(&file).unwrap(), text);
     }
 }
+
+#[test]
+fn explorers_that_bookmark_at_the_same_moment_lose_nothing() {
+    let (_folder, file) = file_with("bookmarks.json", "");
+    let ready = std::sync::Barrier::new(4);
+    std::thread::scope(|scope| {
+        for nth in 0..4 {
+            let (file, ready) = (&file, &ready);
+            scope.spawn(move || {
+                let mut tour = tour_with_bookmarks(file);
+                press(&mut tour, &"]".repeat(nth));
+                ready.wait();
+                // Each key adds or removes this explorer's bookmark, and the last adds it.
+                press(&mut tour, &"b".repeat(21));
+            });
+        }
+    });
+    assert_eq!(tour_with_bookmarks(&file).app.state.bookmarks.own.len(), 4);
+}

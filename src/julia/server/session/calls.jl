@@ -74,17 +74,6 @@ function signature_expression(call::Any)::Expr
     return Expr(:curly, Tuple, typeof(Core.kwcall), bundle, positional...)
 end
 
-# The function, then the arguments.
-function call_parts(call::Any)::Vector{Any}
-    is_head(call, :call) && return call.args
-    is_head(call, :ref) && return Any[getindex, call.args...]
-    if is_head(call, :.) && is_head(call.args[2], :tuple)
-        broadcasting = Expr(:call, Base.BroadcastFunction, call.args[1])
-        return Any[broadcasting, call.args[2].args...]
-    end
-    throw(BadCall("this is not a function call: " * CALL_ADVICE))
-end
-
 function is_written_type(x::Any)::Bool
     x isa Expr || return false
     (x.head === :kw || x.head === :...) && return is_written_type(x.args[end])
