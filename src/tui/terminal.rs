@@ -25,8 +25,8 @@ use super::screen::{Output, Screen, restore};
 use super::state::{Bookmarks, Launch, Settings, State, files};
 use super::table;
 use super::task::Reply;
-use crate::explore::{Editor, Outcome, Ticket, Worker};
-use crate::unix::Signal;
+use crate::explore::{Outcome, Ticket, Worker};
+use crate::unix::{self, Signal};
 
 const TICK: Duration = Duration::from_millis(80);
 
@@ -86,7 +86,7 @@ struct Driver {
     worker: Worker,
     terminal: Terminal<CrosstermBackend<Output>>,
     screen: Screen,
-    /// `None` while the editor has the terminal.
+    /// `None` while the terminal is lent.
     reader: Option<Reader>,
     post: Sender<Message>,
     inbox: Receiver<Message>,
@@ -124,6 +124,11 @@ impl Driver {
                 let event = match message {
                     Message::Signal(signal) => return Ok(End::Signal(signal)),
                     Message::Press(Press::Key(Key::INTERRUPT)) => return Ok(End::Quit),
+                    Message::Press(Press::Key(key @ Key::SUSPEND))
+                        if self.app.state.settings.keymap.action(key).is_none() =>
+                    {
+                        self.lend(|| unix::suspend().context("cannot suspend"))?.map(Event::Report)
+                    }
                     Message::Unreadable(error) => {
                         return Err(error).context("cannot read the terminal");
                     }
@@ -158,7 +163,7 @@ impl Driver {
                     );
                 }
                 Io::Cancel => self.worker.cancel(),
-                Io::Edit(editor) => report = self.edit(&editor)?.err().as_ref().map(Command::error),
+                Io::Edit(editor) => report = self.lend(|| editor.run())?,
                 Io::Copy(text) => {
                     execute!(io::stdout(), CopyToClipboard::to_clipboard_from(&text))?;
                     let count = text.lines().count();
@@ -173,13 +178,13 @@ impl Driver {
         report.map_or(Ok(None), |report| self.apply(Event::Report(report)))
     }
 
-    /// Lends the terminal to the editor. The inner result is the editor's.
-    fn edit(&mut self, editor: &Editor) -> Result<Result<()>> {
+    /// Lends the terminal to the editor or the shell. Gives what to tell the user if that failed.
+    fn lend(&mut self, borrower: impl FnOnce() -> Result<()>) -> Result<Option<Command>> {
         if let Some(reader) = self.reader.take() {
             reader.stop();
         }
         restore();
-        let outcome = editor.run();
+        let outcome = borrower();
         self.screen.enter()?;
         // A new terminal remembers no cells, so it draws them all.
         execute!(io::stdout(), terminal::Clear(terminal::ClearType::All))?;
@@ -191,7 +196,7 @@ impl Driver {
             }
         }
         self.reader = Some(Reader::start(&self.post));
-        Ok(outcome)
+        Ok(outcome.err().as_ref().map(Command::error))
     }
 }
 

@@ -38,6 +38,12 @@ impl Signal {
     }
 }
 
+/// Stops the job as the terminal would on Ctrl-Z, with the REPL that we may be part of, and returns
+/// when the shell resumes it.
+pub fn suspend() -> io::Result<()> {
+    Ok(rustix::process::kill_current_process_group(rustix::process::Signal::TSTP)?)
+}
+
 /// What Julia opens when no variable names an editor.
 pub fn default_editor() -> String {
     match std::fs::canonicalize("/etc/alternatives/editor") {

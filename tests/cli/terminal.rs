@@ -140,6 +140,20 @@ fn no_color_is_honoured_and_ctrl_c_restores_the_terminal() {
 }
 
 #[test]
+fn ctrl_z_gives_the_terminal_to_the_shell_until_fg() {
+    let mut shell = CommandBuilder::new("sh");
+    shell.args(["-mc", "\"$0\"; echo stopped; read line; fg", BINARY]);
+    let mut terminal = Terminal::spawn(shell);
+    terminal.press("", "Julia agrees");
+    terminal.press("\x1a", "stopped");
+    assert!(!terminal.parser.screen().alternate_screen());
+    terminal.press("\r", "Julia agrees");
+    terminal.press("1", "returns Union{Int64, String}");
+    terminal.press("q", "");
+    assert!(terminal.restored());
+}
+
+#[test]
 fn a_signal_restores_the_terminal() {
     for signal in ["TERM", "HUP", "INT"] {
         let terminal = Terminal::open("");

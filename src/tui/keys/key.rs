@@ -41,6 +41,8 @@ pub struct Key {
 impl Key {
     /// Quits from anywhere, and cannot be bound.
     pub const INTERRUPT: Key = Key { code: Char('c'), modifiers: KeyModifiers::CONTROL };
+    /// Suspends from anywhere, unless the user has bound it.
+    pub const SUSPEND: Key = Key { code: Char('z'), modifiers: KeyModifiers::CONTROL };
 
     pub fn plain(code: KeyCode) -> Self {
         Self { code, modifiers: KeyModifiers::NONE }
