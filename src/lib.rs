@@ -40,6 +40,8 @@ mod source;
 
 mod editing;
 
+mod triage;
+
 mod explore;
 
 mod view;

@@ -1,4 +1,6 @@
-//! `rlyeh check`: the findings of each call as text, as JSON, or as GitHub's annotations.
+//! `rlyeh check`: the findings of each call as text, JSON, GitHub's annotations or SARIF.
+
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -7,10 +9,13 @@ use serde::Serialize;
 
 use super::args::Subject;
 use super::batch::each_call;
-use super::github::{self, annotation, source_folders};
+use super::github::{self, annotation};
 use super::output::{Status, complain, emit, failure_line, json_line};
-use crate::diagnostics::{Coverage, Finding, Occurrence, Scope, SourceLoc};
-use crate::explore::{Explorer, Findings, ListFindings, Located, Query, Stage};
+use super::review::{Options, Review, Reviewed, Summary};
+use super::sarif;
+use super::workspace::Workspace;
+use crate::diagnostics::{CauseKey, Coverage, Finding, Occurrence, Scope, SourceLoc};
+use crate::explore::{Explorer, Findings, ListFindings, Query, Stage};
 use crate::ir::escaped;
 use crate::view;
 
@@ -20,18 +25,11 @@ pub struct Check {
     subject: Subject,
     #[arg(long, value_enum, default_value = "text")]
     format: Report,
-    /// Also report calls on small unions, which cost only a branch
-    #[arg(long)]
-    unions: bool,
-    /// Also report work that only builds an error
-    #[arg(long)]
-    error_paths: bool,
-    /// Also report every dynamic call inside libraries, as `juliac --trim` needs
-    #[arg(long)]
-    libraries: bool,
-    /// Also report allocations in loops
-    #[arg(long)]
-    allocations: bool,
+    #[command(flatten)]
+    options: Options,
+    /// Record today's findings, for --baseline to leave out
+    #[arg(long, value_name = "FILE")]
+    write_baseline: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -41,73 +39,100 @@ enum Report {
     Json,
     /// Annotations for GitHub Actions
     Github,
+    /// One SARIF 2.1.0 log, for code scanning
+    Sarif,
 }
 
-pub fn check(
-    Check { subject, format, unions, error_paths, libraries, allocations }: &Check,
-) -> Result<Status> {
-    let scope = Scope {
-        small_unions: *unions,
-        error_paths: *error_paths,
-        libraries: *libraries,
-        allocations: *allocations,
-    };
-    let folders = source_folders(&subject.input()?);
+pub fn check(check @ Check { subject, options, .. }: &Check) -> Result<Status> {
+    let mut printer = Printer::new(check)?;
     let ask = |explorer: &mut Explorer, call: &str| {
-        explorer.ask(ListFindings(Query::root(call, subject.common.layers, Stage::Typed), scope))
+        let root = Query::root(call, subject.common.layers, Stage::Typed);
+        explorer.own(&options.project.own);
+        explorer.ask(ListFindings(root, options.scope))
     };
-    let (mut reported, mut total) = (FxHashSet::default(), Coverage::default());
-    let status = each_call(subject, ask, |call, outcome| {
-        let Findings { findings, notes, coverage } = match outcome {
-            Ok(found) => found,
-            Err(error) => {
-                let message = format!("{call}: {error:#}");
-                match format {
-                    Report::Text => complain("error", &message),
-                    Report::Json => emit(&failure_line(call, &error)?)?,
-                    Report::Github => emit(&github::failure(&message))?,
-                }
-                return Ok(Status::Failed);
-            }
-        };
-        let [findings, notes] = [findings, notes].map(|list: Vec<Located>| {
-            list.into_iter().map(|located| located.finding).collect::<Vec<_>>()
-        });
-        let is_new = |one: &&Finding| !reported.contains(&one.cause.key());
-        let new: Vec<_> = findings.iter().filter(is_new).collect();
-        emit(&match format {
-            Report::Text => text(call, &new, findings.len() - new.len(), &notes),
-            Report::Json => {
-                let [findings, notes] = [&findings, &notes].map(|it| it.iter().map(json).collect());
-                json_line(&Checked {
-                    call,
-                    findings,
-                    notes,
-                    checked: json_coverage(&coverage, scope),
-                })?
-            }
-            Report::Github => {
-                let errors = new.iter().map(|one| annotation("error", call, one, &folders));
-                errors
-                    .chain(notes.iter().map(|one| annotation("notice", call, one, &folders)))
-                    .collect()
-            }
-        })?;
-        reported.extend(findings.iter().map(|finding| finding.cause.key()));
-        total.include(coverage);
-        Ok(if findings.is_empty() { Status::Done } else { Status::Found })
-    })?;
-    if *format == Report::Text && total.method_count() + total.listings.len() > 0 {
-        emit(&format!("{}\n", escaped(&view::coverage(&total, scope).join(" "))))?;
-    }
-    Ok(status)
+    let status = each_call(subject, ask, |call, outcome| printer.print(call, outcome))?;
+    Ok(status.max(printer.finish(false)?))
 }
 
-fn text(call: &str, new: &[&Finding], repeated: usize, notes: &[Finding]) -> String {
-    let count = view::finding_count(new.len() + repeated);
+/// Reviews and prints the findings of one run.
+struct Printer<'a> {
+    format: Report,
+    options: &'a Options,
+    review: Review<'a>,
+    workspace: Workspace,
+    log: sarif::Log,
+    reported: FxHashSet<CauseKey>,
+}
+
+impl<'a> Printer<'a> {
+    fn new(Check { subject, format, options, write_baseline }: &'a Check) -> Result<Self> {
+        let (log, reported) = Default::default();
+        let review = Review::new(options, write_baseline.as_deref())?;
+        let workspace = Workspace::new(&subject.input()?);
+        Ok(Self { format: *format, options, review, workspace, log, reported })
+    }
+
+    /// `call` names what was checked: a call, a package or a program.
+    fn print(&mut self, call: &str, outcome: Result<Findings>) -> Result<Status> {
+        let found = match outcome {
+            Ok(found) => found,
+            Err(error) => return self.fail(call, &error),
+        };
+        self.workspace.learn(&found.silencing);
+        let reviewed = self.review.take(call, found);
+        let Reviewed { findings, notes, .. } = &reviewed;
+        let is_new = |one: &&Finding| self.reported.insert(one.cause.key());
+        let new: Vec<_> = findings.iter().filter(is_new).collect();
+        let notes = notes.iter().map(|note| (true, note));
+        let all = new.iter().map(|&finding| (false, finding)).chain(notes);
+        match self.format {
+            Report::Text => emit(&text(call, &new, &reviewed))?,
+            Report::Json => emit(&json_line(&Checked::of(call, &reviewed, self.options.scope))?)?,
+            Report::Github => {
+                for (is_note, finding) in all {
+                    let level = if is_note { "notice" } else { "error" };
+                    emit(&annotation(level, call, finding, &self.workspace))?;
+                }
+            }
+            Report::Sarif => {
+                all.for_each(|(is_note, it)| self.log.add(call, it, is_note, &self.workspace));
+            }
+        }
+        Ok(if reviewed.is_failure { Status::Found } else { Status::Done })
+    }
+
+    fn fail(&mut self, call: &str, error: &anyhow::Error) -> Result<Status> {
+        let message = format!("{call}: {error:#}");
+        self.review.fail();
+        self.log.fail(&message);
+        match self.format {
+            Report::Text | Report::Sarif => complain("error", &message),
+            Report::Json => emit(&failure_line(call, error)?)?,
+            Report::Github => emit(&github::failure(&message))?,
+        }
+        Ok(Status::Failed)
+    }
+
+    /// `is_whole` says that every method of a package or a program was checked.
+    fn finish(self, is_whole: bool) -> Result<Status> {
+        let summary = self.review.finish(is_whole)?;
+        match self.format {
+            Report::Text => emit(&closing(&summary, self.options))?,
+            Report::Github => emit(&github::summary(&summary, &self.workspace))?,
+            Report::Json => summary.warnings().iter().for_each(|it| complain("warning", it)),
+            Report::Sarif => emit(&self.log.finish(&summary, &self.workspace)?)?,
+        }
+        Ok(if summary.is_failure() { Status::Found } else { Status::Done })
+    }
+}
+
+fn text(call: &str, new: &[&Finding], reviewed: &Reviewed) -> String {
+    let Reviewed { findings, notes, silenced, known, .. } = reviewed;
+    let (count, repeated) = (view::finding_count(findings.len()), findings.len() - new.len());
     let above = if repeated > 0 { format!(", {repeated} reported above") } else { String::new() };
     let line = |row: &view::Row| format!("{}\n", row.to_string().trim_end());
-    let mut text = format!("{}: {count}{above}\n", escaped(call));
+    let aside = view::set_aside(*silenced, *known);
+    let mut text = format!("{}: {count}{above}{aside}\n", escaped(call));
     text.extend(notes.iter().flat_map(view::note).map(|row| format!("  {}", line(&row))));
     for finding in new {
         text.push('\n');
@@ -116,12 +141,43 @@ fn text(call: &str, new: &[&Finding], repeated: usize, notes: &[Finding]) -> Str
     if new.is_empty() { text } else { text + "\n" }
 }
 
+/// What follows the last call.
+fn closing(summary: &Summary, options: &Options) -> String {
+    let mut lines = summary.warnings();
+    if let Some((count, path)) = summary.recorded {
+        lines.push(format!("Recorded {} in {}.", view::finding_count(count), path.display()));
+    }
+    if summary.coverage.method_count() + summary.coverage.listings.len() > 0 {
+        let mut sentences = view::coverage(&summary.coverage, options.scope);
+        sentences.extend((summary.unsought > 0).then(|| view::unsought(summary.unsought)));
+        let file = options.project.project_file.as_ref();
+        sentences.extend(file.map(|file| format!("Options are from {}.", file.display())));
+        lines.push(sentences.join(" "));
+    }
+    lines.iter().flat_map(|it| it.lines()).map(|line| format!("{}\n", escaped(line))).collect()
+}
+
 #[derive(Serialize)]
 struct Checked<'a> {
     call: &'a str,
     findings: Vec<JsonFinding<'a>>,
     notes: Vec<JsonFinding<'a>>,
     checked: JsonCoverage<'a>,
+    silenced: usize,
+    in_baseline: usize,
+}
+
+impl<'a> Checked<'a> {
+    fn of(call: &'a str, reviewed: &'a Reviewed, scope: Scope) -> Self {
+        Self {
+            call,
+            findings: reviewed.findings.iter().map(json).collect(),
+            notes: reviewed.notes.iter().map(json).collect(),
+            checked: json_coverage(&reviewed.coverage, scope),
+            silenced: reviewed.silenced,
+            in_baseline: reviewed.known,
+        }
+    }
 }
 
 #[derive(Serialize)]

@@ -8,6 +8,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::args::{Format, Print, Subject};
 use super::output::{Status, emit};
+use super::review::Project;
 use super::{allocs, capture, check, doctor, install, print, profile, verify};
 use crate::explore::{Stage, on_engine_thread};
 use crate::opt::{PASSES, Pass};
@@ -21,6 +22,8 @@ pub struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     subject: Subject,
+    #[command(flatten)]
+    project: Project,
     /// dark, light, colour-blind, one of your own, or the path of a .tmTheme file
     #[arg(long, env = "RLYEH_THEME")]
     theme: Option<String>,
@@ -86,6 +89,8 @@ enum Command {
     Render {
         #[command(flatten)]
         subject: Subject,
+        #[command(flatten)]
+        project: Project,
         /// Characters and names such as <Tab>, <Enter>, <Backspace>, <Esc> and <Down>
         #[arg(long, default_value = "", allow_hyphen_values = true)]
         keys: Keys,
@@ -118,10 +123,14 @@ fn passes() -> impl TypedValueParser<Value = &'static Pass> {
 
 pub fn run(cli: Cli) -> Result<Status> {
     match cli.command {
-        None => tui::explore(launch(cli.subject)?, cli.config.as_deref(), cli.theme.as_deref())
-            .map(|()| Status::Done),
-        Some(Command::Render { subject, keys, size, format, theme }) => {
-            emit(&tui::render(launch(subject)?, &keys, size, format, theme.as_deref())?)?;
+        None => tui::explore(
+            launch(cli.subject, cli.project)?,
+            cli.config.as_deref(),
+            cli.theme.as_deref(),
+        )
+        .map(|()| Status::Done),
+        Some(Command::Render { subject, project, keys, size, format, theme }) => {
+            emit(&tui::render(launch(subject, project)?, &keys, size, format, theme.as_deref())?)?;
             Ok(Status::Done)
         }
         Some(Command::Show { print: options, stage }) => {
@@ -148,12 +157,13 @@ pub fn run(cli: Cli) -> Result<Status> {
     }
 }
 
-fn launch(subject: Subject) -> Result<tui::Launch> {
+fn launch(subject: Subject, project: Project) -> Result<tui::Launch> {
     Ok(tui::Launch {
         input: subject.input()?,
         calls: subject.calls,
         layers: subject.common.layers,
         wants_reference: !subject.common.no_reference,
+        own_modules: project.own,
     })
 }
 

@@ -1,25 +1,48 @@
 //! Findings as the workflow commands that annotate a change on GitHub.
 
-use std::path::{Component, Path, PathBuf};
-
-use crate::diagnostics::Finding;
-use crate::explore::Input;
+use super::review::Summary;
+use super::workspace::Workspace;
+use crate::diagnostics::{Finding, SourceLoc};
 use crate::ir::escaped;
+use crate::triage::CommentProblem;
 use crate::view;
 
 /// `level` is `error` or `notice`.
-pub fn annotation(level: &str, call: &str, finding: &Finding, folders: &[PathBuf]) -> String {
+pub fn annotation(level: &str, call: &str, finding: &Finding, workspace: &Workspace) -> String {
     let Finding { cause, occurrences } = finding;
-    let place = &occurrences[0].place;
-    let rows = view::finding(finding);
-    let details = rows[1..].iter().map(ToString::to_string);
-    let lines: Vec<_> =
-        [format!("{}, under {call}", occurrences[0].message)].into_iter().chain(details).collect();
+    let title = format!("{} {}", cause.kind, cause.name);
+    command(level, &occurrences[0].place, &title, &explanation(call, finding), workspace)
+}
+
+/// The lines of a finding for a reader who is shown its place.
+pub fn explanation(call: &str, finding: &Finding) -> Vec<String> {
+    let first = format!("{}, under {call}", finding.occurrences[0].message);
+    [first].into_iter().chain(view::finding(finding)[1..].iter().map(ToString::to_string)).collect()
+}
+
+pub fn summary(summary: &Summary, workspace: &Workspace) -> String {
+    let level = if summary.is_strict { "error" } else { "warning" };
+    let problem = |CommentProblem { kind, place, message }: &CommentProblem| {
+        command(level, place, kind, std::slice::from_ref(message), workspace)
+    };
+    let (gone, level) = (summary.gone_lines(), if summary.is_strict { "error" } else { "notice" });
+    let gone = (!gone.is_empty())
+        .then(|| format!("::{level}::{}\n", data(gone.iter().map(String::as_str))));
+    summary.problems.iter().map(problem).chain(gone).collect()
+}
+
+fn command(
+    level: &str,
+    place: &SourceLoc,
+    title: &str,
+    lines: &[String],
+    workspace: &Workspace,
+) -> String {
     format!(
         "::{level} file={},line={},title={}::{}\n",
-        property(&checkout_path(&place.file, folders)),
+        property(&workspace.path(&place.file)),
         place.line,
-        property(&format!("{} {}", cause.kind, cause.name)),
+        property(title),
         data(lines.iter().map(String::as_str)),
     )
 }
@@ -36,27 +59,4 @@ fn data<'a>(lines: impl Iterator<Item = &'a str>) -> String {
 
 fn property(text: &str) -> String {
     data([text].into_iter()).replace(':', "%3A").replace(',', "%2C")
-}
-
-/// Where the files that Julia names may be.
-pub fn source_folders(input: &Input) -> Vec<PathBuf> {
-    let (file, project) = match input {
-        Input::Live(options) => (options.program.as_deref(), options.project.as_deref()),
-        Input::Capture(path) => (Some(path.as_path()), None),
-        _ => (None, None),
-    };
-    let folders = file.and_then(Path::parent).into_iter().chain(project).chain([Path::new("")]);
-    folders.map(Path::to_path_buf).collect()
-}
-
-/// GitHub wants a path from the working directory. Ours start from the program's folder, or with
-/// the name of a package.
-fn checkout_path(file: &str, folders: &[PathBuf]) -> String {
-    let in_package = file.split_once('/').map(|parts| parts.1).filter(|it| it.starts_with("src/"));
-    let names = [file].into_iter().chain(in_package);
-    let mut paths = names.flat_map(|name| folders.iter().map(move |folder| folder.join(name)));
-    let Some(path) = paths.find(|path| path.is_file()) else { return file.to_owned() };
-    let here = std::env::current_dir().unwrap_or_default();
-    let parts = path.strip_prefix(here).unwrap_or(&path).components();
-    parts.filter(|part| *part != Component::CurDir).collect::<PathBuf>().display().to_string()
 }

@@ -14,12 +14,15 @@ mod output;
 mod print;
 mod profile;
 mod progress;
+mod project;
+mod review;
+mod sarif;
 mod verify;
+mod workspace;
 
 use std::process::ExitCode;
 
 use anyhow::{Result, anyhow};
-use clap::Parser;
 
 use crate::lattice::{Extension, Layer, register};
 use commands::{Cli, run};
@@ -51,9 +54,14 @@ impl Rlyeh {
     /// Runs on the arguments of this process. A process can do so once.
     pub fn run(self) -> ExitCode {
         exit_code(
-            register(self.layers).map_err(|why| anyhow!(why)).and_then(|()| run(Cli::parse())),
+            register(self.layers).map_err(|why| anyhow!(why)).and_then(|()| run(arguments()?)),
         )
     }
+}
+
+fn arguments() -> Result<Cli> {
+    let parsed = project::parse(std::env::args_os().collect(), None);
+    parsed.map_err(|error| error.downcast::<clap::Error>().map_or_else(|it| it, |it| it.exit()))
 }
 
 fn exit_code(outcome: Result<Status>) -> ExitCode {

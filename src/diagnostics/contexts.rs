@@ -20,7 +20,7 @@ use crate::ir::{Op, Slot};
 use crate::listing::{Quoter, Reads};
 use crate::tree::Tree;
 use crate::types::{Memo, Module, Ty, Type, TypeName, Types};
-use crate::world::{Match, MethodId, names};
+use crate::world::{Match, MethodId, World, names};
 
 /// How deep inside a type one of the user's is looked for.
 const NESTED_TYPES: usize = 6;
@@ -46,7 +46,8 @@ struct Node {
     frame: FrameId,
     entry: Option<Entry>,
     /// A module of the first package on the path. Any other package is one that it depends on.
-    /// An installed package counts only if the root is in it.
+    /// An installed package counts only if the root is in it, as does any once the user has named
+    /// their modules.
     package: Option<Module>,
     is_own: bool,
     depth: usize,
@@ -140,13 +141,13 @@ impl<'a> CallTree<'a> {
     }
 
     fn add(&self, frame: FrameId, entry: Option<Entry>, wide: Option<Wide>) -> ContextId {
-        let (method, types) = (&self.tree.frame(frame).method, &self.tree.analysis.world.types);
+        let (method, world) = (&self.tree.frame(frame).method, &*self.tree.analysis.world);
         let caller = entry.map(|entry| &self.nodes[entry.call.context.0]);
         let is_package = method.is_users
-            && !is_within(types, method.module, Module::MAIN)
-            && (caller.is_none() || !method.is_installed);
+            && !is_within(&world.types, method.module, Module::MAIN)
+            && (caller.is_none() || !method.is_installed && world.own_modules.borrow().is_empty());
         let package = caller.and_then(|it| it.package).or(is_package.then_some(method.module));
-        let is_own = caller.is_none() || is_owned(types, method.module, package);
+        let is_own = caller.is_none() || is_owned(world, method.module, package);
         let (id, depth) = (ContextId(self.nodes.len()), caller.map_or(0, |it| it.depth + 1));
         let nesting = entry.map_or_else(Nesting::default, |Entry { call, way, .. }| {
             let nesting = self.context(call.context).nesting_at(call.at);
@@ -328,7 +329,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn owns_module(self, module: Module) -> bool {
-        is_owned(self.types(), module, self.node.package)
+        is_owned(&self.calls.tree.analysis.world, module, self.node.package)
     }
 
     /// Whether the user defined the type or, for a `Type{T}`, defined `T`.
@@ -408,8 +409,13 @@ pub fn type_name(types: &Types, ty: Ty) -> Option<TypeName> {
     Some(types.as_data(types.unwrap(ty))?.0)
 }
 
-fn is_owned(types: &Types, module: Module, package: Option<Module>) -> bool {
-    [Module::MAIN].into_iter().chain(package).any(|owned| is_within(types, module, owned))
+fn is_owned(world: &World, module: Module, package: Option<Module>) -> bool {
+    let is_named = |name: &String| {
+        let rest = world.types.text(module.0).strip_prefix(name);
+        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    [Module::MAIN].into_iter().chain(package).any(|owned| is_within(&world.types, module, owned))
+        || world.own_modules.borrow().iter().any(is_named)
 }
 
 /// Whether two modules lie in the same top-level module.

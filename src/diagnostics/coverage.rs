@@ -1,6 +1,7 @@
 //! What a check looked at, and what it could not see into. "No findings" is said of no more.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashSet;
 
@@ -21,6 +22,19 @@ pub struct Coverage {
     pub foreign: BTreeSet<String>,
     /// The calls that can run but could not be inferred, for want of a fact or of budget.
     pub uninferred: BTreeSet<String>,
+    /// For each file, the best look at each line of the user's methods that were checked.
+    pub lines: BTreeMap<String, BTreeMap<u32, Look>>,
+}
+
+/// How well a line was looked at, from the worst to the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Look {
+    Unreached,
+    /// It only builds an error, and such work was left out.
+    Skipped,
+    /// Its method was checked for abstract arguments.
+    Generic,
+    Exact,
 }
 
 impl Coverage {
@@ -33,6 +47,23 @@ impl Coverage {
         self.library_calls.extend(other.library_calls);
         self.foreign.extend(other.foreign);
         self.uninferred.extend(other.uninferred);
+        for (file, lines) in other.lines {
+            self.add_lines(file, lines);
+        }
+    }
+
+    pub fn add_lines(&mut self, file: String, lines: impl IntoIterator<Item = (u32, Look)>) {
+        let known = self.lines.entry(file).or_default();
+        for (line, look) in lines {
+            known.entry(line).and_modify(|old| *old = look.max(*old)).or_insert(look);
+        }
+    }
+
+    /// The worst look at any of these lines that does real work.
+    pub fn look(&self, file: &str, lines: RangeInclusive<u32>) -> Look {
+        let all = self.lines.get(file).into_iter().flatten();
+        let looks = all.filter(|it| lines.contains(it.0)).map(|it| *it.1);
+        looks.filter(|&look| look != Look::Skipped).min().unwrap_or(Look::Unreached)
     }
 
     pub fn method_count(&self) -> usize {

@@ -4,32 +4,47 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use clap::Args;
 use rustc_hash::FxHashMap;
 
 use super::source::SourceLoc;
 use crate::listing::Position;
 
-/// What is reported beyond the usual.
-#[derive(Clone, Copy, Default, Debug)]
+// What is reported beyond the usual. Each is an option of `check`, and so a key of the project file.
+#[derive(Args, Clone, Copy, Default, Debug)]
 pub struct Scope {
+    /// Also report calls on small unions, which cost only a branch
+    #[arg(long = "unions")]
     pub small_unions: bool,
+    /// Also report work that only builds an error
+    #[arg(long)]
     pub error_paths: bool,
-    /// Every dynamic call, wherever it is and whoever can cure it.
+    /// Also report every dynamic call inside libraries, as `juliac --trim` needs
+    #[arg(long)]
     pub libraries: bool,
-    /// Allocations in loops.
+    /// Also report allocations in loops
+    #[arg(long)]
     pub allocations: bool,
 }
 
 impl Scope {
     /// The options of `check` that would report more.
     pub fn off(self) -> Vec<&'static str> {
+        self.options(false)
+    }
+
+    pub fn on(self) -> Vec<&'static str> {
+        self.options(true)
+    }
+
+    fn options(self, are_on: bool) -> Vec<&'static str> {
         let all = [
             ("allocations", self.allocations),
             ("libraries", self.libraries),
             ("unions", self.small_unions),
             ("error-paths", self.error_paths),
         ];
-        all.into_iter().filter(|option| !option.1).map(|option| option.0).collect()
+        all.into_iter().filter(|option| option.1 == are_on).map(|option| option.0).collect()
     }
 }
 
@@ -107,7 +122,7 @@ pub struct Cause {
     identity: String,
 }
 
-type CauseKey = (&'static str, String, String);
+pub type CauseKey = (&'static str, String, String);
 
 impl Cause {
     /// Two causes of one kind and name are the same if they are at the same line.

@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 use rustc_hash::FxHashMap;
 
 use super::contexts::{Context, ContextId, Way};
-use super::coverage::Coverage;
+use super::coverage::{Coverage, Look};
 use super::finding::Scope;
 use super::kind::Symptom;
 use super::kinds::{abstract_element, dynamic_call};
@@ -62,6 +62,9 @@ pub fn walk_contexts<'a>(
         let (Coverage { own_methods, library_methods, .. }, frame) =
             (&mut walk.coverage, context.frame());
         if context.is_own() { own_methods } else { library_methods }.insert(frame.instance.method);
+        if context.is_own() && !context.is_wide() {
+            walk.coverage.add_lines(frame.method.file.clone(), looks(context, scope));
+        }
         for (point, inferred) in runs::statements(context, scope.error_paths) {
             let symptom = tracer.symptom(point);
             if let Some(symptom) = symptom.as_deref() {
@@ -73,6 +76,21 @@ pub fn walk_contexts<'a>(
     }
     walk.coverage.include(Coverage::default());
     walk.coverage
+}
+
+/// The line of each statement, and how well the walk looks at it.
+fn looks(context: Context, scope: Scope) -> impl Iterator<Item = (u32, Look)> {
+    let (frame, is_on_error_path) = (context.frame(), runs::error_paths(context));
+    let is_exact = context.types().is_dispatch_tuple(frame.instance.signature);
+    frame.code.body.statements.iter().enumerate().map(move |(at, statement)| {
+        let look = match frame.statements.get(at) {
+            None => Look::Unreached,
+            Some(_) if !scope.error_paths && is_on_error_path(at) => Look::Skipped,
+            Some(_) if is_exact => Look::Exact,
+            Some(_) => Look::Generic,
+        };
+        (if statement.line == 0 { frame.method.line } else { statement.line }, look)
+    })
 }
 
 type Barrier = Option<usize>;

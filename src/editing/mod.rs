@@ -2,6 +2,7 @@
 //! what the files hold.
 
 mod editor;
+pub mod files;
 mod watch;
 
 pub use editor::Editor;

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use rustc_hash::FxHashSet;
 
+use super::program::Connection;
 use super::{Inquiry, Program, Query, ShowPage};
 use crate::agreement::{Audit, Oracle};
 use crate::diagnostics::{self, CallTree, Survey};
 use crate::lattice::{Layers, Switch};
-use crate::read::Reader;
 use crate::tree::{Stage, Tree, TreeCache};
 use crate::world::Match;
 
@@ -127,7 +127,7 @@ impl Inquiry for SaveCapture {
 
 /// Asks for facts and drops the answers, which the reader remembers.
 pub(super) struct Gatherer<'a> {
-    reader: &'a Reader,
+    connection: &'a Connection,
     trees: &'a TreeCache,
     /// `None` if Julia's own inference is left out.
     oracle: Option<&'a Oracle>,
@@ -138,7 +138,7 @@ impl<'a> Gatherer<'a> {
         Program { connection, trees, oracle, .. }: &'a Program,
         with_reference: bool,
     ) -> Self {
-        Self { reader: &connection.reader, trees, oracle: with_reference.then_some(oracle) }
+        Self { connection, trees, oracle: with_reference.then_some(oracle) }
     }
 
     pub fn roots(&self, mut roots: Vec<Match>, layers: Layers) {
@@ -171,7 +171,8 @@ impl<'a> Gatherer<'a> {
             tree.effects(id);
             if frame.method.is_users {
                 world.facts.source(frame.instance.method);
-                self.reader.syntax(frame.instance.method, true);
+                self.connection.source_file(&frame.method.file);
+                self.connection.reader.syntax(frame.instance.method, true);
                 let statements = 0..frame.statements.len();
                 let candidates =
                     statements.flat_map(|at| tree.candidates(id, at, CAPTURED_CANDIDATES));

@@ -59,6 +59,13 @@ impl Explorer {
         Ok(Self { opened, warned: FxHashSet::default() })
     }
 
+    /// Takes these modules, and no other package but that of a call itself, for the user's own.
+    pub fn own(&mut self, modules: &[String]) {
+        if let Some(program) = self.program() {
+            program.trees.world.own_modules.replace(modules.to_vec());
+        }
+    }
+
     pub fn ask<I: Inquiry>(&mut self, inquiry: I) -> Result<I::Answer> {
         match &mut self.opened {
             Opened::Program(program) if I::OUTLIVES_JULIA => {
@@ -101,6 +108,7 @@ impl Explorer {
         let Some(Program { connection, oracle, .. }) = self.program() else { return Vec::new() };
         let mut warnings = connection.reader.warnings();
         warnings.extend(oracle.lapse().map(|how| format!("not compared with Julia: {how}")));
+        warnings.extend(connection.absent_modules());
         warnings.retain(|warning| self.warned.insert(warning.clone()));
         warnings
     }

@@ -14,6 +14,7 @@ use crate::listing::{Descent, Pick, Position};
 use crate::paste::Paste;
 use crate::profile::{Cost, Profile};
 use crate::tree::{Site, Stage, TreeCache};
+use crate::triage::Silencing;
 use crate::world::{Matches, names};
 
 /// Each method that an abstract call matches is inferred alone, so their number needs a bound.
@@ -41,6 +42,7 @@ pub struct Findings {
     pub findings: Vec<Located>,
     pub notes: Vec<Located>,
     pub coverage: Coverage,
+    pub silencing: Silencing,
 }
 
 impl Findings {
@@ -90,7 +92,7 @@ impl Inquiry for ListFindings {
 
     fn of_program(self, program: &mut Program) -> Result<Findings> {
         let profile = program.profile(&self.0.call);
-        let Program { trees, oracle, .. } = program;
+        let Program { connection, trees, oracle, .. } = program;
         let ListFindings(Query { call, layers, .. }, scope) = self;
         let located = |method, finding| Located {
             root: Query { method, ..Query::root(&call, layers, Stage::Typed) },
@@ -98,17 +100,20 @@ impl Inquiry for ListFindings {
             cost: None,
         };
         let matches = roots(trees, &call)?;
-        let (mut own, mut known) = (Findings::default(), FxHashSet::default());
+        let mut own = Findings::default();
         for (method, instance) in matches.found.iter().enumerate() {
             let checked = trees.checked(|trees| {
                 Ok(diagnostics::check(&trees.root(instance, layers)?.tree, scope))
             })?;
             own.coverage.include(checked.coverage);
-            let lists = [(&mut own.findings, checked.findings), (&mut own.notes, checked.notes)];
-            for (nth, (list, found)) in lists.into_iter().enumerate() {
-                let new = found.into_iter().filter(|it| known.insert((nth, it.cause.key())));
-                list.extend(new.map(|finding| located(method, finding)));
-            }
+            own.findings.extend(checked.findings.into_iter().map(|it| located(method, it)));
+            own.notes.extend(checked.notes.into_iter().map(|it| located(method, it)));
+        }
+        own.silence(connection);
+        trees.checked(|_| Ok(()))?;
+        for list in [&mut own.findings, &mut own.notes] {
+            let mut known = FxHashSet::default();
+            list.retain(|it| known.insert(it.finding.cause.key()));
         }
         own.findings.sort_by_key(|located| Reverse(located.finding.loop_depth()));
         if let Some(profile) = profile {
@@ -136,11 +141,11 @@ impl Inquiry for ListFindings {
             findings: found
                 .map(|finding| Located { root: self.0.clone(), finding, cost: None })
                 .collect(),
-            notes: Vec::new(),
             coverage: Coverage {
                 listings: [paste.names[listing].clone()].into(),
                 ..Coverage::default()
             },
+            ..Findings::default()
         })
     }
 }

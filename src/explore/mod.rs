@@ -27,6 +27,7 @@ mod reference;
 mod route;
 mod session;
 mod show;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod text;

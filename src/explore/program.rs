@@ -15,6 +15,8 @@ use crate::julia::{self, Abort, Live};
 use crate::profile::{self, Profile};
 use crate::read::Reader;
 use crate::tree::TreeCache;
+use crate::triage::SourceFile;
+use crate::types::Memo;
 use crate::world::World;
 
 /// A request borrows the parts that it needs.
@@ -30,6 +32,7 @@ pub struct Connection {
     pub reader: Rc<Reader>,
     world: Rc<World>,
     input: Input,
+    pub(super) source_files: Memo<String, Option<Arc<SourceFile>>>,
 }
 
 impl Program {
@@ -39,7 +42,12 @@ impl Program {
         Self {
             trees: TreeCache::new(world.clone(), monitor),
             oracle: Oracle::new(reader.clone(), world.clone()),
-            connection: Connection { reader, world, input: input.clone() },
+            connection: Connection {
+                reader,
+                world,
+                input: input.clone(),
+                source_files: Memo::default(),
+            },
             profiles: Profiles::default(),
         }
     }
@@ -113,6 +121,14 @@ impl Connection {
     /// The files whose edits a reload would see.
     pub(super) fn files(&self) -> Vec<PathBuf> {
         self.live().and_then(Live::files).unwrap_or_default()
+    }
+
+    /// A warning for each of the modules named as the user's that Julia has not loaded.
+    pub(super) fn absent_modules(&self) -> Vec<String> {
+        let is_absent =
+            |name: &&String| self.live().and_then(|it| it.has_module(name)) == Some(false);
+        let warning = |name| format!("--own names {name}, but no module has that full name");
+        self.world.own_modules.borrow().iter().filter(is_absent).map(warning).collect()
     }
 
     /// Has a REPL load the user's edits. Gives a warning if it cannot see them.

@@ -77,6 +77,7 @@ impl Request for Reload {
 pub struct Session {
     pub(super) input: Input,
     wants_reference: bool,
+    own_modules: Vec<String>,
     monitor: Arc<Monitor>,
     pub(super) explorer: Explorer,
     /// What the latest request loaded, if it was a reload that succeeded. The screen goes on with
@@ -94,11 +95,15 @@ impl Session {
     pub(super) fn open(
         input: Input,
         wants_reference: bool,
+        own_modules: Vec<String>,
         abort: Abort,
         monitor: Arc<Monitor>,
     ) -> Result<Self> {
+        let mut explorer = Explorer::open(&input, wants_reference, &abort, monitor.clone())?;
+        explorer.own(&own_modules);
         Ok(Self {
-            explorer: Explorer::open(&input, wants_reference, &abort, monitor.clone())?,
+            explorer,
+            own_modules,
             input,
             wants_reference,
             monitor,
@@ -140,6 +145,7 @@ impl Session {
         ensure!(!is_cancelled(), "cancelled");
         let mut new =
             Explorer::open(&self.input, self.wants_reference, &self.abort, self.monitor.clone())?;
+        new.own(&self.own_modules);
         if let Some((profiles, program)) = profiles.zip(new.program()) {
             program.profiles = profiles;
         }

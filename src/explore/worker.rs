@@ -53,6 +53,7 @@ impl Worker {
         input: Input,
         calls: Vec<String>,
         wants_reference: bool,
+        own_modules: Vec<String>,
         then: impl FnOnce(Ticket, Outcome<Vec<Entry>>) + Send + 'static,
     ) -> Result<Self> {
         let (tasks, queue) = mpsc::channel();
@@ -60,8 +61,9 @@ impl Worker {
         let shared = worker.shared.clone();
         on_engine_thread(move || {
             let abort = shared.control().running.clone();
-            let opened = Session::open(input, wants_reference, abort, shared.monitor.clone())
-                .and_then(|session| Ok((session.explorer.entries(&calls)?, session)));
+            let opened =
+                Session::open(input, wants_reference, own_modules, abort, shared.monitor.clone())
+                    .and_then(|session| Ok((session.explorer.entries(&calls)?, session)));
             match opened {
                 Ok((entries, session)) => {
                     then(Ticket::default(), Ok(entries));

@@ -40,6 +40,7 @@ pub const CALL_TEXT: &str = include_str!("server/session/call_text.jl");
 /// the start would delay the first screen.
 const PARTS: &[(&str, &[&str])] = &[
     ("source", &[SOURCES]),
+    ("typed", &[SOURCES]),
     ("declarations", &[SOURCES, DECLARATIONS]),
     ("holding", &[SOURCES, DECLARATIONS]),
     ("elements", &[REFERENCE]),

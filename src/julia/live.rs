@@ -4,7 +4,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use crate::read::{Items, Node, Parsed, Reader, RequestLine, Terms};
+use crate::read::{Items, Node, Parsed, Reader, RequestLine, Terms, text_request};
 use crate::types::{Ty, Types};
 use crate::world::{Facts, Match, MethodId, Runnable, Verification};
 
@@ -98,6 +98,25 @@ impl<'a> Live<'a> {
         let mut request = self.request(&format!("path {line}"));
         let request = request.method(method).string(file.as_bytes()).text()?;
         self.reader.perform(request, |items| Ok((items.string()?.into(), items.number()?)))
+    }
+
+    /// The full path of a file that a method or a cause has named, if it is on the disk.
+    pub fn located(self, file: &str) -> Option<PathBuf> {
+        let paths = |items: &mut Items| items.all(|items| items.string().map(PathBuf::from));
+        self.reader
+            .perform(&text_request("located", file), paths)
+            .and_then(|mut it: Vec<_>| it.pop())
+    }
+
+    /// What was typed at the prompt that Julia calls by a name such as `REPL[3]`.
+    pub fn typed_at(self, prompt: &str) -> Option<String> {
+        let ask = || self.reader.perform(&text_request("typed", prompt), |items| items.string());
+        prompt.starts_with("REPL[").then(ask)?
+    }
+
+    /// Whether a module with this full name is loaded.
+    pub fn has_module(self, name: &str) -> Option<bool> {
+        self.reader.perform(&text_request("loaded", name), |items| items.truth())
     }
 
     /// The program, what it includes, and the source of the packages that have been reached.

@@ -114,7 +114,10 @@ impl Reader {
     /// Keeps the user's source lines, as far as they have been asked for, out of the capture.
     pub fn forget_source(&self) {
         let is_source = |request: &str| {
-            matches!(request.split_once(' '), Some(("source" | "syntax" | "declarations", _)))
+            matches!(
+                request.split_once(' '),
+                Some(("source" | "syntax" | "declarations" | "outline", _))
+            )
         };
         self.answers.borrow_mut().retain(|request, _| !is_source(request));
     }
@@ -135,6 +138,15 @@ impl Reader {
 
     pub fn set_profile(&self, call: &str, profile: &str) {
         self.remember_text(&text_request("measured", call), profile);
+    }
+
+    /// What a capture holds of a file's comments to rlyeh and the lines of its methods, as JSON.
+    pub fn outline(&self, file: &str) -> Option<String> {
+        (!self.is_live()).then(|| self.ask(&text_request("outline", file), |it| it.string()))?
+    }
+
+    pub fn set_outline(&self, file: &str, outline: &str) {
+        self.remember_text(&text_request("outline", file), outline);
     }
 
     fn remember_text(&self, request: &str, text: &str) {

@@ -59,8 +59,8 @@ impl App {
         &self,
         post: impl FnOnce(Ticket, Outcome<Reply>) + Send + 'static,
     ) -> Result<Worker> {
-        let Launch { input, calls, wants_reference, .. } = self.state.launch.clone();
-        Worker::start(input, calls, wants_reference, |ticket, entries| {
+        let Launch { input, calls, wants_reference, own_modules, .. } = self.state.launch.clone();
+        Worker::start(input, calls, wants_reference, own_modules, |ticket, entries| {
             post(ticket, reply(entries, calls::begin))
         })
     }

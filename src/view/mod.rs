@@ -21,6 +21,7 @@ mod search;
 mod source;
 mod summary;
 mod toggles;
+mod triage;
 mod typing;
 mod verdicts;
 
@@ -45,5 +46,6 @@ pub use search::Haystack;
 pub use source::plain;
 pub use summary::{cost, cost_role, effects, place, stability_role, trail};
 pub use toggles::{Toggle, Toggles};
+pub use triage::{gone, set_aside, unsought};
 pub use typing::{folded, typing};
 pub use verdicts::{call_sites, costly, decision, decisions, lacks};

@@ -9,6 +9,7 @@ mod release;
 mod rulebook;
 mod runnable;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -31,6 +32,8 @@ pub struct World {
     pub types: Rc<Types>,
     pub facts: Rc<dyn Facts>,
     pub release: Release,
+    /// The modules that the user has named as theirs. Only diagnostics go by them.
+    pub own_modules: RefCell<Vec<String>>,
     dispatch: dispatch::Tables,
     methods: Memo<MethodId, Option<Rc<Method>>>,
     bodies: Memo<MethodId, Option<Rc<Code>>>,
@@ -68,6 +71,7 @@ impl World {
             types: Rc::new(Types::new(facts.clone(), &release.rules.types)),
             release,
             facts,
+            own_modules: RefCell::default(),
             dispatch: Default::default(),
             methods: Memo::default(),
             bodies: Memo::default(),

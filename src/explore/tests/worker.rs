@@ -18,7 +18,8 @@ fn a_reload_takes_effect_only_once_its_answer_is_taken() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fs::copy(program_path("cases.jlir"), &file).unwrap();
     let worker =
-        &Worker::start(Input::Capture(file.path().into()), vec![], true, |_, _| ()).unwrap();
+        &Worker::start(Input::Capture(file.path().into()), vec![], true, vec![], |_, _| ())
+            .unwrap();
     let length = || answered(worker, ShowPage(root("nested(1)"))).1.statements.len();
     let before = length();
     fs::copy(program_path("edited.jlir"), &file).unwrap();

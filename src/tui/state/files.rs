@@ -1,14 +1,13 @@
-//! Where the user's own files are, and how one is read and replaced.
+//! Where the user's own files are, and how one is locked from before it is read until it is replaced.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Write};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use encoding_rs_io::DecodeReaderBytes;
 use etcetera::BaseStrategy;
 
-use crate::unix;
+pub use crate::editing::files::{read, replace};
 
 const FOLDER: &str = "rlyeh";
 
@@ -18,16 +17,6 @@ pub fn settings() -> Option<PathBuf> {
 
 pub fn bookmarks() -> Option<PathBuf> {
     Some(etcetera::choose_base_strategy().ok()?.data_dir().join(FOLDER).join("bookmarks.json"))
-}
-
-/// `None` if there is no such file.
-pub fn read(path: &Path) -> Result<Option<String>> {
-    let mut text = String::new();
-    match File::open(path).and_then(|file| DecodeReaderBytes::new(file).read_to_string(&mut text)) {
-        Ok(_) => Ok(Some(text)),
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(error).with_context(|| format!("cannot read {}", path.display())),
-    }
 }
 
 /// Waits until no other rlyeh is changing the file, and keeps them waiting while the result lives.
@@ -42,10 +31,4 @@ pub fn lock(path: &Path) -> Result<File> {
         Ok(folder)
     };
     take().with_context(|| format!("cannot write {}", path.display()))
-}
-
-/// The caller holds the [`lock`] from before it read the file.
-pub fn replace(path: &Path, text: &str) -> Result<()> {
-    unix::replace(path, |file| file.write_all(text.as_bytes()))
-        .with_context(|| format!("cannot write {}", path.display()))
 }

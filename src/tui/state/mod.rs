@@ -27,6 +27,8 @@ pub struct Launch {
     pub calls: Vec<String>,
     pub layers: Layers,
     pub wants_reference: bool,
+    /// The modules that count as the user's.
+    pub own_modules: Vec<String>,
 }
 
 impl Launch {

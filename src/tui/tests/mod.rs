@@ -28,7 +28,13 @@ const LOOP: &str = "repeated(::Float64, ::Int)";
 fn state(input: Input, calls: &[&str]) -> State {
     let calls = calls.iter().map(|&call| call.to_owned()).collect();
     let bookmarks = Bookmarks::open(None, &input);
-    let launch = Launch { input, calls, layers: Layers::julia(), wants_reference: true };
+    let launch = Launch {
+        input,
+        calls,
+        layers: Layers::julia(),
+        wants_reference: true,
+        own_modules: Vec::new(),
+    };
     State::new(
         launch,
         Settings::usual(table::keymap(), None, Depth::True).unwrap(),

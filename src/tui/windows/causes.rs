@@ -85,7 +85,10 @@ fn explain(
     let show = move |explanation, state: &mut State| match explanation {
         Explanation::Chain(chain, root) => then(&chain, &root, query, state),
         Explanation::Findings(found) if found.findings.is_empty() => Some(notice::open(
-            "Nothing here is unstable, and there are no findings",
+            &format!(
+                "Nothing here is unstable, and there are no findings{}",
+                view::set_aside(found.silencing.count(), 0)
+            ),
             &checked(&found).join("\n"),
         )),
         Explanation::Findings(found) => {
@@ -144,10 +147,11 @@ fn open_chain(chain: &Chain, root: &Query, query: Query, state: &mut State) -> O
 
 fn open_findings(found: &Findings, preamble: &str) -> Command {
     let count = view::finding_count(found.findings.len());
-    let title = format!("{preamble}{count} in the call tree");
+    let silenced = view::set_aside(found.silencing.count(), 0);
+    let title = format!("{preamble}{count} in the call tree{silenced}");
     let coverage = checked(found);
     if found.findings.is_empty() && found.notes.is_empty() {
-        return notice::open("No findings", &coverage.join("\n"));
+        return notice::open(&format!("No findings{silenced}"), &coverage.join("\n"));
     }
     let (mut rows, mut targets, mut roots) = (Vec::new(), Vec::new(), Vec::new());
     for (index, Located { root, finding, cost }) in

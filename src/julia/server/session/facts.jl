@@ -19,16 +19,64 @@ end
 current_line(method::Method, line::Int)::Int = line
 kept_lines(method::Method)::Any = nothing
 
+# The path of each file that has been named, by that name, and the name of each package's file.
+const FULL_PATHS = IdDict()
+const PACKAGE_FILES = IdDict()
+
 function relative_file(mod::Module, file::String)::String
     root, directory = Base.moduleroot(mod), PROGRAM_DIRECTORY[1]::String
-    if root === Main && startswith(file, directory)
-        return bytes(file, sizeof(directory) + 1, sizeof(file))
+    name = if root !== Main
+        known = lookup(PACKAGE_FILES, file)
+        known === nothing ? store!(PACKAGE_FILES, file, package_file(root, file)) : known
+    elseif startswith(file, directory)
+        bytes(file, sizeof(directory) + 1, sizeof(file))
+    else
+        basename(file)
     end
-    at = root === Main ? 0 : sizeof(file) - 4
+    store!(FULL_PATHS, name, file)
+    return name
+end
+
+# `Shop/src/cart.jl`, or `Shop/ext/ShopPlotsExt.jl` for an extension, whose module has its own name.
+function package_file(root::Module, file::String)::String
+    entry = is_users(root) ? pathof(root) : nothing
+    if entry !== nothing
+        folder = dirname(dirname(entry))
+        is_extension = basename(dirname(entry)) != "src"
+        is_extension && basename(folder) == "ext" && (folder = dirname(folder))
+        name = is_extension ? package_name(folder) : String(nameof(root))
+        name != "" && startswith(file, folder * "/") &&
+            return name * bytes(file, sizeof(folder) + 1, sizeof(file))
+    end
+    # The standard libraries name their files by where Julia was built.
+    at = sizeof(file) - 4
     while at > 0 && bytes(file, at, at + 4) != "/src/"
         at -= 1
     end
     return at <= 0 ? basename(file) : String(nameof(root)) * bytes(file, at, sizeof(file))
+end
+
+# Empty if the folder is no package's.
+function package_name(folder::String)::String
+    project = Base.env_project_file(folder)
+    return project isa String ? get(Base.invokelatest(Base.parsed_toml, project), "name", "") : ""
+end
+
+function answer_located(request::Vector{Any})::Nothing
+    path = lookup(FULL_PATHS, read_text(request[2]))
+    return path isa String && isfile(path) ? put_string(path) : nothing
+end
+
+function answer_loaded(request::Vector{Any})::Nothing
+    path = Any[Symbol(part) for part in split(read_text(request[2]), ".")]
+    for found in Base.loaded_modules_array()
+        nameof(found) === path[1] || continue
+        for name in path[2:end]
+            found = found isa Module ? bound(found, name) : nothing
+        end
+        found isa Module && return put(" true")
+    end
+    return put(" false")
 end
 
 # Pkg puts what it installs under `packages`. A package that is loaded by its path is somebody

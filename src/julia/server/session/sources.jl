@@ -22,6 +22,8 @@ function typed_lines(file::String)::Vector{String}
     return readlines(IOBuffer(typed_text(past, prompt_number(file), prompt_number(latest))))
 end
 
+answer_typed(request::Vector{Any})::Nothing = put_string(join(typed_lines(read_text(request[2])), "\n"))
+
 "`latest` is the number of the history's last entry. From 1.13 on, an entry is more than its text."
 function typed_text(past::Any, number::Int, latest::Int)::String
     at = length(past.history) - (latest - number)
