@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use clap::{Args, ValueEnum};
 
+use super::progress::PRECOMPILING;
 use crate::explore::{Input, Query, Stage, Step, is_script};
 use crate::julia;
 use crate::lattice::Layers;
@@ -52,7 +53,7 @@ pub struct Common {
     /// A package to load first
     #[arg(long = "using", value_name = "PKG")]
     usings: Vec<String>,
-    /// How long to wait for any one answer from Julia
+    /// How long to wait for any one answer from Julia; a package may precompile for longer
     #[arg(long, value_name = "SECONDS", value_parser = clap::value_parser!(u32).range(1..))]
     timeout: Option<u32>,
 }
@@ -123,12 +124,15 @@ impl Subject {
 impl Common {
     pub fn julia(&self, program: Option<PathBuf>) -> julia::Options {
         let usual = julia::Options::default();
+        let timeout = self.timeout.map_or(usual.timeout, |n| Duration::from_secs(n.into()));
         julia::Options {
             program,
             julia: self.julia.clone(),
             project: self.project.clone(),
             usings: self.usings.clone(),
-            timeout: self.timeout.map_or(usual.timeout, |n| Duration::from_secs(n.into())),
+            timeout,
+            precompile_timeout: usual.precompile_timeout.max(timeout),
+            precompiling: PRECOMPILING.clone(),
         }
     }
 }

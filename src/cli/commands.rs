@@ -9,7 +9,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::args::{Format, Print, Subject};
 use super::output::{Status, emit};
 use super::review::Project;
-use super::{allocs, capture, check, doctor, install, print, profile, verify};
+use super::{allocs, capture, check, doctor, install, print, profile, progress, verify};
 use crate::explore::{Stage, on_engine_thread};
 use crate::opt::{PASSES, Pass};
 use crate::tui::{self, Keys, Picture, Size};
@@ -130,7 +130,9 @@ pub fn run(cli: Cli) -> Result<Status> {
         )
         .map(|()| Status::Done),
         Some(Command::Render { subject, project, keys, size, format, theme }) => {
-            emit(&tui::render(launch(subject, project)?, &keys, size, format, theme.as_deref())?)?;
+            let launch = launch(subject, project)?;
+            let render = || tui::render(launch, &keys, size, format, theme.as_deref());
+            emit(&progress::during("rendering", render)?)?;
             Ok(Status::Done)
         }
         Some(Command::Show { print: options, stage }) => {

@@ -1,4 +1,5 @@
-//! A line on standard error that shows long work going on, if that is a terminal.
+//! A line on standard error that shows long work going on, if that is a terminal. A log gets
+//! only a note of each package that is slow to precompile.
 
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -8,15 +9,20 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::output::complain;
 use crate::infer::Monitor;
 use crate::ir::escaped;
+use crate::julia::Precompiling;
 
 /// Work that is done sooner shows nothing.
 const DELAY: Duration = Duration::from_millis(700);
 const TICK: Duration = Duration::from_millis(100);
+const LOG_DELAY: Duration = Duration::from_secs(20);
 
 /// Counts the frames of whichever call is being inferred.
 pub static MONITOR: LazyLock<Arc<Monitor>> = LazyLock::new(Arc::default);
+
+pub static PRECOMPILING: LazyLock<Precompiling> = LazyLock::new(Precompiling::default);
 
 /// The line is gone again when this returns, so `work` itself must print nothing.
 pub fn during<T>(doing: &str, work: impl FnOnce() -> T) -> T {
@@ -26,21 +32,31 @@ pub fn during<T>(doing: &str, work: impl FnOnce() -> T) -> T {
 /// The same, for work that says what it is doing now.
 pub fn during_stages<T>(doing: impl Fn() -> String + Send, work: impl FnOnce() -> T) -> T {
     let bar = ProgressBar::new_spinner();
-    if bar.is_hidden() {
-        return work();
-    }
     let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
     bar.set_style(style.expect("the template is valid"));
     MONITOR.frames_inferred.store(0, Ordering::Relaxed);
     let (working, done) = mpsc::channel::<()>();
     thread::scope(|scope| {
         scope.spawn(move || {
-            let mut wait = DELAY;
+            let (mut wait, mut logged) = (DELAY, None);
             while done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
-                bar.set_message(match MONITOR.frames_inferred.load(Ordering::Relaxed) {
-                    0 => escaped(&doing()),
-                    frames => format!("{}: {frames} frames inferred", escaped(&doing())),
-                });
+                let message =
+                    match (PRECOMPILING.now(), MONITOR.frames_inferred.load(Ordering::Relaxed)) {
+                        (Some((packages, elapsed)), _) => {
+                            let message = format!("Julia is {packages}");
+                            if bar.is_hidden()
+                                && elapsed > LOG_DELAY
+                                && logged.as_ref() != Some(&packages)
+                            {
+                                complain("note", &message);
+                                logged = Some(packages);
+                            }
+                            message
+                        }
+                        (None, 0) => doing(),
+                        (None, frames) => format!("{}: {frames} frames inferred", doing()),
+                    };
+                bar.set_message(escaped(&message));
                 bar.tick();
                 wait = TICK;
             }

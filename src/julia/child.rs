@@ -5,13 +5,14 @@ use std::fs::File;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::Launcher;
 use super::embedded::{BOOTSTRAP, Parts, on_one_thread, on_two_threads};
 use super::pipeline::{Lines, Pipeline};
+use super::progress::{Precompiling, Progress};
 use crate::read::{self, FactSource, Loss, Reader};
 use crate::unix::{Abort, Process, Silence};
 
@@ -26,14 +27,24 @@ pub struct Options {
     pub julia: Option<PathBuf>,
     pub project: Option<PathBuf>,
     pub usings: Vec<String>,
-    /// How long Julia may take to load the program, and to give any one answer.
+    /// How long Julia may take to give any one answer, and to come to the next file as it loads.
     pub timeout: Duration,
+    /// How long it may take to precompile any one package.
+    pub precompile_timeout: Duration,
+    pub precompiling: Precompiling,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        let timeout = Duration::from_secs(60);
-        Self { program: None, julia: None, project: None, usings: Vec::new(), timeout }
+        Self {
+            program: None,
+            julia: None,
+            project: None,
+            usings: Vec::new(),
+            timeout: Duration::from_secs(60),
+            precompile_timeout: Duration::from_secs(30 * 60),
+            precompiling: Precompiling::default(),
+        }
     }
 }
 
@@ -49,7 +60,7 @@ pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
     let mut process = Process::spawn(command(&julia, options)?, options.timeout, abort)
         .map_err(|error| anyhow!("cannot run `{julia}`: {error}; {}", julia.remedy()))?;
 
-    let greeting = process.read_line();
+    let greeting = process.read_line(Instant::now() + options.timeout);
     let Some(version) = greeting.as_deref().ok().and_then(read::julia_version) else {
         let problem = match greeting {
             Err(Silence::Aborted) => bail!(STOPPED),
@@ -63,7 +74,13 @@ pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
         "`{julia}` is {}, and {SUPPORTED}; name a newer one with --julia or $JULIA",
         named(version)
     );
-    let mut child = Child { process, version };
+    let mut child = Child {
+        process,
+        version,
+        timeout: options.timeout,
+        precompile_timeout: options.precompile_timeout,
+        progress: Progress::new(options.precompiling.clone()),
+    };
     let mut said = child.answer(Work::Own("loading rlyeh's own code"));
     if said.as_deref() == Ok("loading") {
         said = child.answer(Work::Users("loading the program"));
@@ -155,19 +172,50 @@ impl Work {
 struct Child {
     process: Process,
     version: [u32; 3],
+    timeout: Duration,
+    precompile_timeout: Duration,
+    progress: Progress,
 }
 
 impl Child {
+    fn timeout(&self) -> Duration {
+        if self.progress.precompiling().is_some() { self.precompile_timeout } else { self.timeout }
+    }
+
+    /// The next line that is not about progress. Each step forward renews the time that is allowed.
+    fn read_line(&mut self) -> Result<String, Silence> {
+        let mut deadline = Instant::now() + self.timeout();
+        loop {
+            let line = self.process.read_line(deadline)?;
+            match self.progress.note(&line) {
+                None => return Ok(line),
+                Some(true) => {
+                    // A Julia that is killed as it precompiles leaves its locks behind.
+                    self.process.end_gently(self.progress.precompiling().is_some());
+                    deadline = Instant::now() + self.timeout();
+                }
+                Some(false) if Instant::now() > deadline => return Err(Silence::TimedOut),
+                Some(false) => {}
+            }
+        }
+    }
+
     /// The next line, or why there will be no more.
     fn answer(&mut self, work: Work) -> Result<String, Loss> {
-        let timeout = self.process.timeout();
-        let still = |doing| format!("Julia was still {doing} after {timeout:?} and was stopped");
-        let (cause, advice) = match (self.process.read_line(), work) {
+        let line = self.read_line();
+        let timeout = self.timeout();
+        let still =
+            |doing: &str| format!("Julia was still {doing} after {timeout:?} and was stopped");
+        let (cause, advice) = match (line, work) {
             (Ok(line), _) => match read::fatal_message(&line) {
                 Some(message) => (message, ""),
                 None => return Ok(line),
             },
             (Err(Silence::Aborted), _) => return Err(STOPPED.into()),
+            (Err(Silence::TimedOut), _) if let Some(doing) = self.progress.precompiling() => (
+                still(&doing),
+                "; see whether `using` it ends in Julia itself, or allow more time with --timeout",
+            ),
             (Err(Silence::TimedOut), Work::Users(doing)) => {
                 (still(doing), "; look for code that never ends, or allow more time with --timeout")
             }

@@ -21,6 +21,7 @@ const SESSION: &str = concat!(
     include_str!("server/session/facts.jl"),
     include_str!("server/session/calls.jl"),
     include_str!("server/session/call_forms.jl"),
+    include_str!("server/session/progress.jl"),
     include_str!("server/session/serve.jl"),
 );
 const SESSION_START: &str = concat!("module Session\n", include_str!("server/session/options.jl"));

@@ -7,6 +7,7 @@ mod launcher;
 mod live;
 mod pipeline;
 mod prefetch;
+mod progress;
 mod repl;
 #[cfg(all(test, feature = "julia-tests"))]
 mod tests;
@@ -14,6 +15,7 @@ mod tests;
 pub use child::{Options, start};
 pub use launcher::Launcher;
 pub use live::{Ancestor, Ancestry, Installation, Live, MethodEntry, Verdicts};
+pub use progress::Precompiling;
 pub use repl::{Repl, write_package};
 
 pub use crate::unix::Abort;

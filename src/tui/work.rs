@@ -9,7 +9,7 @@ use super::command::{Command, Io, Reason};
 use super::keys::{Action, Key, Keymap};
 use super::state::State;
 use super::task::{NoAnswer, Pending, Purpose, Reply, Task};
-use crate::explore::{Failure, Outcome, Query};
+use crate::explore::{Failure, Input, Outcome, Query};
 use crate::view::{Role, Row};
 
 const SPINNER: [&str; 8] = ["⠋", "⠙", "⠸", "⢰", "⣠", "⣄", "⡆", "⠇"];
@@ -148,12 +148,21 @@ impl Work {
     pub fn progress(&self, state: &State) -> Option<Row> {
         let running = self.running.as_ref();
         let running = running.filter(|it| it.ticks > 0 && !it.pending.doing.is_empty())?;
-        let count = match (&running.pending.stage, running.frames_inferred) {
-            (Some(stage), _) => format!(": {}…  ", stage.doing()),
-            (None, 0) => "…  ".to_owned(),
-            (None, frames) => format!(": {frames} frames  "),
+        let precompiling = match &state.launch.input {
+            Input::Live(options) => options.precompiling.now(),
+            _ => None,
         };
-        let doing = Row::of(Role::Plain, format!(" {}", running.pending.doing));
+        let count = match (&precompiling, &running.pending.stage, running.frames_inferred) {
+            (Some((_, elapsed)), ..) => format!(": {} s  ", elapsed.as_secs()),
+            (_, Some(stage), _) => format!(": {}…  ", stage.doing()),
+            (_, None, 0) => "…  ".to_owned(),
+            (_, None, frames) => format!(": {frames} frames  "),
+        };
+        let doing = match precompiling {
+            Some((packages, _)) => format!(" Julia is {packages}"),
+            None => format!(" {}", running.pending.doing),
+        };
+        let doing = Row::of(Role::Plain, doing);
         let row = Row::of(Role::Key, SPINNER[running.ticks % SPINNER.len()]).then(
             doing.clipped(usize::from(state.size.columns).saturating_sub(count.len().max(16) + 16)),
         );

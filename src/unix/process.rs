@@ -1,7 +1,8 @@
 //! A child that exchanges lines with us over a socket, and cannot outlive us.
 //!
 //! A shell leads the child's process group and waits on a socket whose other end only we hold.
-//! However we end, the kernel closes that end, and the shell kills the whole group.
+//! However we end, the kernel closes that end, and the shell kills the whole group. A child
+//! that has files to remove is first asked to end.
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, ErrorKind, PipeReader, Read, Write};
@@ -17,6 +18,16 @@ use std::time::{Duration, Instant};
 /// How often a wait for an answer checks that the child lives. The socket alone does not tell,
 /// since a process that the child started may hold it open.
 const POLL: Duration = Duration::from_millis(50);
+/// The last line that came says how to end. Descriptor 3 is the child's output, which closes once
+/// the child and those that share it have ended.
+const WATCHDOG: &str = "exec 3<&1 >/dev/null; trap '' HUP TERM
+    while read -r line; do manner=$line; done
+    if [ \"$manner\" = gently ]; then
+        kill -s TERM 0
+        { command -p sleep 10; kill -s KILL 0; } &
+        command -p cat <&3
+    fi
+    kill -s KILL 0";
 const KEPT_OUTPUT_BYTES: usize = 4096;
 const SHOWN_OUTPUT_LINES: usize = 20;
 
@@ -58,17 +69,17 @@ pub struct Process {
     /// The end of what the child wrote to its standard output and error.
     output: Arc<Mutex<VecDeque<u8>>>,
     drain: JoinHandle<()>,
-    timeout: Duration,
     abort: Abort,
+    is_gentle: bool,
 }
 
 impl Process {
     pub fn spawn(mut command: Command, timeout: Duration, abort: &Abort) -> io::Result<Self> {
-        let watchdog = Watchdog::spawn()?;
         let (channel, childs_end) = UnixStream::pair()?;
         channel.set_read_timeout(Some(POLL))?;
         channel.set_write_timeout(Some(timeout.max(POLL)))?;
         let (printed, printer) = io::pipe()?;
+        let watchdog = Watchdog::spawn(printed.try_clone()?)?;
         let child = command
             .stdin(OwnedFd::from(childs_end))
             .stdout(printer.try_clone()?)
@@ -80,11 +91,15 @@ impl Process {
         let kept = Arc::clone(&output);
         let drain = thread::spawn(move || keep_tail(printed, &kept));
         let channel = BufReader::new(channel);
-        Ok(Self { child, watchdog, channel, output, drain, timeout, abort: abort.clone() })
+        Ok(Self { child, watchdog, channel, output, drain, abort: abort.clone(), is_gentle: false })
     }
 
-    pub fn timeout(&self) -> Duration {
-        self.timeout
+    /// Whether the child is to be asked to end, and given a few seconds, before it is killed.
+    pub fn end_gently(&mut self, is_gentle: bool) {
+        let manner = if is_gentle { "gently\n" } else { "at once\n" };
+        // A watchdog that takes no more lines is already ending the child.
+        let _ = (&*self.watchdog.lifeline).write_all(manner.as_bytes());
+        self.is_gentle = is_gentle;
     }
 
     pub fn write(&mut self, lines: &str) {
@@ -92,8 +107,7 @@ impl Process {
         let _ = self.channel.get_ref().write_all(lines.as_bytes());
     }
 
-    pub fn read_line(&mut self) -> Result<String, Silence> {
-        let started = Instant::now();
+    pub fn read_line(&mut self, deadline: Instant) -> Result<String, Silence> {
         let mut line = Vec::new();
         let mut ended = None;
         loop {
@@ -109,7 +123,7 @@ impl Process {
                 return Err(Silence::Ended(status));
             }
             ended = self.child.try_wait().ok().flatten();
-            if ended.is_none() && started.elapsed() > self.timeout {
+            if ended.is_none() && Instant::now() > deadline {
                 return Err(Silence::TimedOut);
             }
             if !read.is_err_and(|error| error.kind() == ErrorKind::WouldBlock) {
@@ -120,12 +134,15 @@ impl Process {
 
     /// Ends the child, and gives its last lines as a paragraph to add to a message.
     pub fn last_output(&mut self) -> String {
+        // A child that is asked to end prints a long stack, which says nothing of the failure.
+        let before = self.is_gentle.then(|| lock(&self.output).clone());
         self.end();
         let started = Instant::now();
         while !self.drain.is_finished() && started.elapsed() < POLL * 10 {
             thread::sleep(POLL / 10);
         }
-        let text = String::from_utf8_lossy(lock(&self.output).make_contiguous()).into_owned();
+        let mut output = before.unwrap_or_else(|| lock(&self.output).clone());
+        let text = String::from_utf8_lossy(output.make_contiguous());
         let lines: Vec<_> = text.lines().filter(|line| !line.trim().is_empty()).collect();
         match &lines[lines.len().saturating_sub(SHOWN_OUTPUT_LINES)..] {
             [] => String::new(),
@@ -152,12 +169,12 @@ struct Watchdog {
 }
 
 impl Watchdog {
-    fn spawn() -> io::Result<Self> {
+    fn spawn(childs_output: PipeReader) -> io::Result<Self> {
         let (lifeline, shells_end) = UnixStream::pair()?;
         let shell = Command::new("/bin/sh")
-            .args(["-c", "trap '' HUP; read _; kill -s KILL 0"])
+            .args(["-c", WATCHDOG])
             .stdin(OwnedFd::from(shells_end))
-            .stdout(Stdio::null())
+            .stdout(childs_output)
             .stderr(Stdio::null())
             .process_group(0)
             .spawn()?;

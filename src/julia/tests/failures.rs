@@ -150,11 +150,20 @@ fn an_abort_ends_a_program_that_never_loads_and_what_it_started() {
         abort.abort();
         assert_eq!(starting.join().unwrap(), "Julia was stopped");
     });
-    let ids = fs::read_to_string(ids).unwrap();
-    let all_ended = (0..1000).any(|_| {
-        thread::sleep(Duration::from_millis(20));
-        let states = Command::new("ps").args(["-o", "stat=", "-p", &ids]).output().unwrap().stdout;
-        String::from_utf8(states).unwrap().lines().all(|state| state.trim().starts_with('Z'))
-    });
-    assert!(all_ended);
+    assert!(loading::have_ended(&fs::read_to_string(ids).unwrap()));
+}
+
+#[test]
+fn a_load_is_timed_from_its_last_new_file() {
+    let directory = tempfile::tempdir().unwrap();
+    let loading = |file: &str| {
+        let script = format!(
+            "echo julia 1 12 5 >&0; echo loading >&0\n\
+             for n in 1 2 3 4 5 6 7 8 9 10; do echo progress reached {file} >&0; sleep 0.4; done\n\
+             echo ready >&0"
+        );
+        Options { timeout: Duration::from_secs(3), ..impostor(directory.path(), &script) }
+    };
+    assert!(start(&loading("$n.jl"), &Abort::default()).is_ok());
+    assert_mentions(&refusal(loading("same.jl")), &["still loading the program", "never ends"]);
 }

@@ -3,6 +3,7 @@
 mod calls;
 mod facts;
 mod failures;
+mod loading;
 mod packages;
 mod scripts;
 

@@ -63,6 +63,8 @@ function running_line()::String
 end
 
 function report_exit()::Nothing
+    # Julia was asked to end as it precompiled. Its later hooks remove the partial files.
+    LOCKS[1] == 0 || return remove_locks(joinpath(DEPOT_PATH[1], "compiled"))
     place = users_line(backtrace())
     isempty(place) && (place = running_line())
     (bound(Session, :Verifier) !== nothing || bound(Session, :Profiler) !== nothing) &&
@@ -145,6 +147,7 @@ function load(arguments::Vector{String}, helper::Union{Task,Nothing})::Nothing
     program = arguments[1]
     set_program(program)
     atexit(report_exit)
+    tell_progress()
     isempty(program) && length(arguments) == 1 && return nothing
     helper === nothing || wait(helper)
     GC.enable(true)
