@@ -21,17 +21,24 @@ pub enum Format {
 /// What to analyse.
 #[derive(Args)]
 pub struct Subject {
-    /// A Julia program (.jl), which is run as by `include`; a capture (.jlir); any other file
-    /// of printed IR; or - for standard input
+    /// A Julia program (.jl), which is run as by `include`; a package's folder; a capture
+    /// (.jlir); any other file of printed IR; or - for standard input
     input: Option<PathBuf>,
     /// A call in Julia's syntax, with values or ::Types: 'parse(::Type{Int}, "1")'. Of a
     /// paste, a listing's number or its function's name
     #[arg(long = "call", value_name = "CALL", allow_hyphen_values = true)]
     pub calls: Vec<String>,
+    /// A package of the environment, to take whole with its extensions
+    #[arg(long, value_name = "NAME")]
+    package: Option<String>,
+    /// A script or test/runtests.jl to run first; methods are then also checked for the types
+    /// that Julia compiled them for
+    #[arg(long, value_name = "FILE")]
+    workload: Option<PathBuf>,
     #[command(flatten)]
     pub common: Common,
     /// Take facts from the Julia whose socket is standard input
-    #[arg(long, hide = true, conflicts_with_all = ["input", "julia", "project", "usings", "timeout"])]
+    #[arg(long, hide = true, conflicts_with_all = ["input", "package", "workload", "julia", "project", "usings", "timeout"])]
     repl: bool,
 }
 
@@ -92,21 +99,24 @@ impl Subject {
             return julia::Repl::attach().map(Input::Repl);
         }
         let Some(path) = &self.input else {
-            let is_live = self.common.project.is_some() || !self.common.usings.is_empty();
+            let is_live =
+                self.common.project.is_some() || !self.common.usings.is_empty() || self.runs_code();
             return if self.calls.is_empty() && !is_live { Ok(Input::Tour) } else { self.live() };
         };
         let name = path.display();
-        if path == Path::new("-") {
-            return Input::piped();
+        let is_piped = path == Path::new("-");
+        let is_program = || has_extension(path, "jl") || is_script(path, !self.calls.is_empty());
+        ensure!(
+            !has_extension(path, "ipynb"),
+            "{name} is a notebook. Export it with `jupyter nbconvert --to script`, \
+             and open the .jl file that this writes"
+        );
+        if !is_piped && (path.is_dir() || is_program()) {
+            return self.live();
         }
-        ensure!(!path.is_dir(), "{name} is a folder; name a file, or use --project");
-        if has_extension(path, "ipynb") {
-            bail!(
-                "{name} is a notebook. Export it with `jupyter nbconvert --to script`, \
-                 and open the .jl file that this writes"
-            )
-        } else if has_extension(path, "jl") || is_script(path, !self.calls.is_empty()) {
-            self.live()
+        ensure!(!self.runs_code(), "--package and --workload need Julia code, and {name} is none");
+        if is_piped {
+            Input::piped()
         } else if has_extension(path, "jlir") {
             Ok(Input::Capture(path.clone()))
         } else if path.exists() {
@@ -116,8 +126,19 @@ impl Subject {
         }
     }
 
+    fn runs_code(&self) -> bool {
+        self.package.is_some() || self.workload.is_some()
+    }
+
     fn live(&self) -> Result<Input> {
-        Ok(Input::Live(self.common.julia(self.input.clone())))
+        let folder = self.input.as_deref().filter(|path| path.is_dir());
+        let package = match (folder, &self.package) {
+            (Some(_), Some(_)) => bail!("name the package by its folder or by --package, not both"),
+            (Some(folder), None) => Some(julia::Package::in_folder(folder)?),
+            (None, name) => name.as_deref().map(julia::Package::named).transpose()?,
+        };
+        let options = self.common.julia(self.input.clone().filter(|_| folder.is_none()));
+        Ok(Input::Live(julia::Options { package, workload: self.workload.clone(), ..options }))
     }
 }
 
@@ -133,6 +154,7 @@ impl Common {
             timeout,
             precompile_timeout: usual.precompile_timeout.max(timeout),
             precompiling: PRECOMPILING.clone(),
+            ..usual
         }
     }
 }

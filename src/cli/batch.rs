@@ -5,7 +5,8 @@ use anyhow::{Result, ensure};
 use super::args::Subject;
 use super::output::{Status, complain};
 use super::progress;
-use crate::explore::{Entry, Explorer, Input};
+use crate::diagnostics::Scope;
+use crate::explore::{CheckModules, Entry, Explorer, Findings, Input};
 use crate::julia::Abort;
 
 /// `ask` runs under a line of progress, so only `report` may print. Gives the worst status.
@@ -33,16 +34,43 @@ pub fn open(subject: &Subject) -> Result<(Explorer, Vec<Entry>)> {
         !is_live || !subject.calls.is_empty(),
         "name the call to explore, as in --call 'f(1.0, ::Int)'"
     );
-    let explorer = progress::during(if is_live { "starting Julia" } else { "reading" }, || {
-        Explorer::open(
-            &input,
-            !subject.common.no_reference,
-            &Abort::default(),
-            progress::MONITOR.clone(),
-        )
-    })?;
+    let explorer = start(&input, subject)?;
     let entries = explorer.entries(&subject.calls)?;
     Ok((explorer, entries))
+}
+
+fn start(input: &Input, subject: &Subject) -> Result<Explorer> {
+    let doing = match input {
+        _ if input.has_workload() => "starting Julia and running the workload",
+        Input::Live(_) => "starting Julia",
+        _ => "reading",
+    };
+    let (wants_reference, monitor) = (!subject.common.no_reference, progress::MONITOR.clone());
+    progress::during(doing, || Explorer::open(input, wants_reference, &Abort::default(), monitor))
+}
+
+/// Checks a package or a program whole, unless a call is named. Gives its name too.
+pub fn every_method(
+    subject: &Subject,
+    scope: Scope,
+    own_modules: &[String],
+) -> Result<Option<(String, Result<Findings>)>> {
+    let input = subject.input()?;
+    let Some((module, name)) = input.whole().filter(|_| subject.calls.is_empty()) else {
+        ensure!(
+            !input.has_workload(),
+            "--workload is for a whole package or program, with no --call"
+        );
+        return Ok(None);
+    };
+    let (modules, with_compiled) = (vec![module.to_owned()], input.has_workload());
+    let request = CheckModules { modules, with_compiled, layers: subject.common.layers, scope };
+    let mut explorer = start(&input, subject)?;
+    explorer.own(own_modules);
+    let found = progress::during(&format!("checking {name}"), || explorer.ask(request));
+    warn(&mut explorer);
+    explorer.close();
+    Ok(Some((name, found)))
 }
 
 /// Starts a new Julia if an earlier call ended the last one, and tells whether it did.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use super::args::Subject;
-use super::batch::each_call;
+use super::batch::{each_call, every_method};
 use super::github::{self, annotation};
 use super::output::{Status, complain, emit, failure_line, json_line};
 use super::review::{Options, Review, Reviewed, Summary};
@@ -45,6 +45,10 @@ enum Report {
 
 pub fn check(check @ Check { subject, options, .. }: &Check) -> Result<Status> {
     let mut printer = Printer::new(check)?;
+    if let Some((name, found)) = every_method(subject, options.scope, &options.project.own)? {
+        let status = printer.print(&name, found)?;
+        return Ok(status.max(printer.finish(true)?));
+    }
     let ask = |explorer: &mut Explorer, call: &str| {
         let root = Query::root(call, subject.common.layers, Stage::Typed);
         explorer.own(&options.project.own);
@@ -184,6 +188,8 @@ impl<'a> Checked<'a> {
 struct JsonCoverage<'a> {
     methods: usize,
     own_methods: usize,
+    generic_methods: usize,
+    unloaded_extensions: Vec<&'a String>,
     open_calls: Vec<JsonPlace<'a>>,
     library_calls: usize,
     uninferred: Vec<&'a String>,
@@ -243,6 +249,8 @@ fn json_coverage(coverage: &Coverage, scope: Scope) -> JsonCoverage<'_> {
     JsonCoverage {
         methods: coverage.method_count(),
         own_methods: coverage.own_methods.len(),
+        generic_methods: coverage.generic_methods.len(),
+        unloaded_extensions: coverage.unloaded.iter().collect(),
         open_calls: coverage.open_calls.iter().map(place).collect(),
         library_calls: coverage.library_calls.len(),
         uninferred: coverage.uninferred.iter().collect(),

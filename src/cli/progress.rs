@@ -40,6 +40,12 @@ pub fn during_stages<T>(doing: impl Fn() -> String + Send, work: impl FnOnce() -
         scope.spawn(move || {
             let (mut wait, mut logged) = (DELAY, None);
             while done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                let roots = MONITOR.roots.load(Ordering::Relaxed) as u64;
+                if roots > 0 {
+                    bar.set_style(counting());
+                    bar.set_length(roots);
+                    bar.set_position(MONITOR.roots_done.load(Ordering::Relaxed) as u64);
+                }
                 let message =
                     match (PRECOMPILING.now(), MONITOR.frames_inferred.load(Ordering::Relaxed)) {
                         (Some((packages, elapsed)), _) => {
@@ -69,6 +75,10 @@ pub fn during_stages<T>(doing: impl Fn() -> String + Send, work: impl FnOnce() -
 
 /// A bar for a known number of steps.
 pub fn counter(steps: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:20} {pos}/{len} {elapsed} {wide_msg}");
-    ProgressBar::new(steps as u64).with_style(style.expect("the template is valid"))
+    ProgressBar::new(steps as u64).with_style(counting())
+}
+
+fn counting() -> ProgressStyle {
+    ProgressStyle::with_template("{bar:20} {pos}/{len} {elapsed} {wide_msg}")
+        .expect("the template is valid")
 }

@@ -11,14 +11,14 @@ use super::kind::{Candidate, Symptom};
 use super::kinds::abstract_argument::AbstractArgument;
 use super::kinds::unspecialized_argument::UnspecializedArgument;
 use super::kinds::{self, dynamic_call};
-use super::point::Point;
+use super::point::{Point, PointId};
 use super::trace::Trace;
 use super::tracer::Tracer;
-use super::walk::{Visit, walk};
-use super::{allocs, runs, why};
+use super::walk::{Visit, Walked, walk, walk_on};
+use super::{allocs, generic, runs, why};
 use crate::tree::Tree;
 use crate::types::{Memo, Ty};
-use crate::world::names;
+use crate::world::{Match, World, names};
 
 pub struct Checked {
     /// Those that are deepest in loops come first.
@@ -29,31 +29,84 @@ pub struct Checked {
 }
 
 pub fn check(tree: &Tree, scope: Scope) -> Checked {
-    let (calls, texts) = (CallTree::new(tree), Memo::default());
-    let (tracer, mut known) = (Tracer::new(kinds::ALL), FxHashSet::default());
-    let [mut findings, mut notes]: [Groups; 2] = Default::default();
-    let coverage = walk(&tracer, calls.root(), scope, |visit| {
-        let Visit { point, symptom, .. } = visit;
-        for trace in reported(&tracer, visit, scope) {
-            let excuse = symptom.excuse(point, &trace).filter(|_| !scope.libraries);
-            let groups = if excuse.is_some() { &mut notes } else { &mut findings };
-            let group = groups.number(trace.cause());
-            // Many operands of one call may have the same cause.
-            if known.insert((point.id(), excuse.is_some(), group)) {
-                let mut occurrence = occurrence(point, symptom, &texts);
-                occurrence.inner = (scope.libraries && occurrence.is_inside).then(|| point.place());
-                symptom.adjust(point, trace.cause(), &mut occurrence);
-                occurrence.message.extend(excuse.map(|excuse| format!(" {excuse}")));
-                groups.add(group, occurrence);
-            }
-        }
-    });
-    if scope.allocations {
-        kinds::allocation::add_all(allocs::allocations(tree), &mut findings);
+    let (calls, mut gathered) = (CallTree::new(tree), Gathered::default());
+    let coverage = Checker::new(scope).walk(calls.root(), &mut gathered);
+    gathered.add_from_compiled_code(tree, scope);
+    let [findings, notes] = gathered.finish();
+    Checked { findings, notes, coverage }
+}
+
+/// The findings and the notes of one root or of many.
+#[derive(Default)]
+pub struct Gathered {
+    findings: Groups,
+    notes: Groups,
+}
+
+impl Gathered {
+    pub(super) fn turn_to(&mut self, root: usize) {
+        (self.findings.root, self.notes.root) = (root, root);
     }
-    let mut notes = notes.finish();
-    notes.retain(|note| !findings.has(&note.cause));
-    Checked { findings: findings.finish(), notes, coverage }
+
+    /// The kinds that are judged by the root's compiled code, and not by the walk.
+    pub(super) fn add_from_compiled_code(&mut self, tree: &Tree, scope: Scope) {
+        if scope.allocations {
+            kinds::allocation::add_all(allocs::allocations(tree), &mut self.findings);
+        }
+    }
+
+    /// For a root whose check failed, with its number.
+    pub fn add_failure(&mut self, world: &World, (number, root): (usize, &Match), why: &str) {
+        let (cause, occurrence) = kinds::unchecked::of_root(world, root, why);
+        self.turn_to(number);
+        let group = self.findings.number(&cause);
+        self.findings.add(group, occurrence);
+    }
+
+    /// The findings, then the notes.
+    pub fn finish(self) -> [Vec<Finding>; 2] {
+        let mut notes = self.notes.finish();
+        notes.retain(|note| !self.findings.has(&note.cause));
+        [self.findings.finish(), notes]
+    }
+}
+
+/// What the walks from the roots of one call tree share.
+pub(super) struct Checker<'a> {
+    scope: Scope,
+    tracer: Tracer<'a>,
+    walked: Walked,
+    texts: Memo<Ty, Arc<str>>,
+    known: FxHashSet<(PointId, bool, usize)>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(scope: Scope) -> Self {
+        let (walked, texts, known) = Default::default();
+        Self { scope, tracer: Tracer::new(kinds::ALL), walked, texts, known }
+    }
+
+    pub fn walk(&mut self, root: Context<'a>, gathered: &mut Gathered) -> Coverage {
+        let &mut Self { scope, ref tracer, ref mut walked, ref texts, ref mut known } = self;
+        let Gathered { findings, notes } = gathered;
+        walk_on(walked, tracer, root, scope, drop, |visit| {
+            let Visit { point, symptom, .. } = visit;
+            for trace in reported(tracer, visit, scope) {
+                let excuse = symptom.excuse(point, &trace).filter(|_| !scope.libraries);
+                let groups = if excuse.is_some() { &mut *notes } else { &mut *findings };
+                let group = groups.number(trace.cause());
+                // Many operands of one call may have the same cause.
+                if known.insert((point.id(), excuse.is_some(), group)) {
+                    let mut occurrence = occurrence(point, symptom, texts);
+                    occurrence.inner =
+                        (scope.libraries && occurrence.is_inside).then(|| point.place());
+                    symptom.adjust(point, trace.cause(), &mut occurrence);
+                    occurrence.message.extend(excuse.map(|excuse| format!(" {excuse}")));
+                    groups.add(group, occurrence);
+                }
+            }
+        })
+    }
 }
 
 /// Asks for the facts that findings and the chains of the user's own frames need.
@@ -97,7 +150,10 @@ pub fn reported<'a>(tracer: &Tracer<'a>, visit: Visit<'_, 'a>, scope: Scope) -> 
     let Visit { point, symptom, barrier } = visit;
     // Whatever else is wrong with wide code is wrong with the exact code too.
     let is_repeated = point.context.is_wide() && symptom.kind().severity != Severity::Slow;
-    if is_repeated || !symptom.is_reported(point, scope) {
+    if is_repeated
+        || !generic::is_reported(point, symptom.kind().severity)
+        || !symptom.is_reported(point, scope)
+    {
         return Vec::new();
     }
     let mut traces = symptom.traces(tracer, point);
@@ -111,7 +167,8 @@ pub fn reported<'a>(tracer: &Tracer<'a>, visit: Visit<'_, 'a>, scope: Scope) -> 
     };
     let is_from_width = |trace: &Trace| trace.root_as::<UnspecializedArgument>().is_some();
     traces.retain(|trace| {
-        !barrier.is_some_and(|barrier| crosses(trace, barrier))
+        !generic::is_root_of(trace)
+            && !barrier.is_some_and(|barrier| crosses(trace, barrier))
             && (is_from_width(trace) || !point.context.has_wider_types())
             && symptom.is_reported_for(point, trace, scope)
     });

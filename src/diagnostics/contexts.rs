@@ -28,7 +28,10 @@ const NESTED_TYPES: usize = 6;
 pub struct CallTree<'a> {
     pub tree: &'a Tree,
     pub sources: Sources<'a>,
-    /// The first is the root's.
+    /// The modules whose every method is a root, if there are such.
+    whole: Option<Rc<[Module]>>,
+    root_count: usize,
+    /// The first are the roots'.
     nodes: FrozenVec<Box<Node>>,
     entered: Memo<(PointId, FrameId), ContextId>,
     compiled: Memo<ContextId, Option<ContextId>>,
@@ -97,11 +100,48 @@ pub struct Context<'a> {
 
 impl<'a> CallTree<'a> {
     pub fn new(tree: &'a Tree) -> Self {
+        Self::rooted(tree, [tree.root].into_iter(), None)
+    }
+
+    /// For roots that are methods of these modules.
+    pub fn of_modules(
+        tree: &'a Tree,
+        roots: impl ExactSizeIterator<Item = FrameId>,
+        modules: &Rc<[Module]>,
+    ) -> Self {
+        Self::rooted(tree, roots, Some(modules.clone()))
+    }
+
+    fn rooted(
+        tree: &'a Tree,
+        roots: impl ExactSizeIterator<Item = FrameId>,
+        whole: Option<Rc<[Module]>>,
+    ) -> Self {
         let (nodes, entered, compiled, loops, users, caches) = Default::default();
-        let sources = Sources::new(&tree.analysis.world);
-        let calls = Self { tree, sources, nodes, entered, compiled, loops, users, caches };
-        calls.add(tree.root, None, None);
+        let (sources, root_count) = (Sources::new(&tree.analysis.world), roots.len());
+        let calls = Self {
+            tree,
+            sources,
+            whole,
+            root_count,
+            nodes,
+            entered,
+            compiled,
+            loops,
+            users,
+            caches,
+        };
+        roots.for_each(|root| _ = calls.add(root, None, None));
         calls
+    }
+
+    /// Whether every method of the user's is a root, for its declared types.
+    pub fn is_whole(&self) -> bool {
+        self.whole.is_some()
+    }
+
+    pub fn roots(&self) -> impl Iterator<Item = Context<'_>> {
+        (0..self.root_count).map(|number| self.context(ContextId(number)))
     }
 
     pub fn root(&self) -> Context<'_> {
@@ -120,7 +160,7 @@ impl<'a> CallTree<'a> {
     /// One context of each of the user's frames, nearest first.
     pub fn users_contexts(&self) -> impl ExactSizeIterator<Item = Context<'_>> {
         let find = || {
-            let all = breadth_first(VecDeque::from([self.root()]));
+            let all = breadth_first(self.roots().collect());
             all.filter(|it| it.depth() == 0 || it.frame().method.is_users)
                 .map(Context::id)
                 .collect()
@@ -140,6 +180,16 @@ impl<'a> CallTree<'a> {
         Context { calls: self, node: &self.nodes[id.0] }
     }
 
+    fn owns(&self, module: Module, package: Option<Module>) -> bool {
+        let world = &self.tree.analysis.world;
+        let is_in = |&owned: &Module| is_within(&world.types, module, owned);
+        is_named_as_own(world, module)
+            || match &self.whole {
+                Some(modules) => modules.iter().any(is_in),
+                None => is_in(&Module::MAIN) || package.iter().any(is_in),
+            }
+    }
+
     fn add(&self, frame: FrameId, entry: Option<Entry>, wide: Option<Wide>) -> ContextId {
         let (method, world) = (&self.tree.frame(frame).method, &*self.tree.analysis.world);
         let caller = entry.map(|entry| &self.nodes[entry.call.context.0]);
@@ -147,7 +197,7 @@ impl<'a> CallTree<'a> {
             && !is_within(&world.types, method.module, Module::MAIN)
             && (caller.is_none() || !method.is_installed && world.own_modules.borrow().is_empty());
         let package = caller.and_then(|it| it.package).or(is_package.then_some(method.module));
-        let is_own = caller.is_none() || is_owned(world, method.module, package);
+        let is_own = caller.is_none() || self.owns(method.module, package);
         let (id, depth) = (ContextId(self.nodes.len()), caller.map_or(0, |it| it.depth + 1));
         let nesting = entry.map_or_else(Nesting::default, |Entry { call, way, .. }| {
             let nesting = self.context(call.context).nesting_at(call.at);
@@ -329,7 +379,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn owns_module(self, module: Module) -> bool {
-        is_owned(&self.calls.tree.analysis.world, module, self.node.package)
+        self.calls.owns(module, self.node.package)
     }
 
     /// Whether the user defined the type or, for a `Type{T}`, defined `T`.
@@ -409,13 +459,12 @@ pub fn type_name(types: &Types, ty: Ty) -> Option<TypeName> {
     Some(types.as_data(types.unwrap(ty))?.0)
 }
 
-fn is_owned(world: &World, module: Module, package: Option<Module>) -> bool {
+fn is_named_as_own(world: &World, module: Module) -> bool {
     let is_named = |name: &String| {
         let rest = world.types.text(module.0).strip_prefix(name);
         rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     };
-    [Module::MAIN].into_iter().chain(package).any(|owned| is_within(&world.types, module, owned))
-        || world.own_modules.borrow().iter().any(is_named)
+    world.own_modules.borrow().iter().any(is_named)
 }
 
 /// Whether two modules lie in the same top-level module.

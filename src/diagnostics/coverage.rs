@@ -12,6 +12,10 @@ use crate::world::MethodId;
 pub struct Coverage {
     pub own_methods: FxHashSet<MethodId>,
     pub library_methods: FxHashSet<MethodId>,
+    /// The user's methods that were checked for declared types which are not concrete.
+    pub generic_methods: FxHashSet<MethodId>,
+    /// The package's extensions that are not loaded, each with the reason.
+    pub unloaded: BTreeSet<String>,
     /// The names of pasted listings, whose callees are never seen.
     pub listings: BTreeSet<String>,
     /// The user's dynamic calls that may reach a library's method or an unknown function.
@@ -39,9 +43,12 @@ pub enum Look {
 
 impl Coverage {
     pub fn include(&mut self, other: Coverage) {
+        other.own_methods.iter().for_each(|method| _ = self.library_methods.remove(method));
         self.own_methods.extend(other.own_methods);
-        self.library_methods.extend(other.library_methods);
-        self.library_methods.retain(|method| !self.own_methods.contains(method));
+        let libraries = other.library_methods.into_iter();
+        self.library_methods.extend(libraries.filter(|it| !self.own_methods.contains(it)));
+        self.generic_methods.extend(other.generic_methods);
+        self.unloaded.extend(other.unloaded);
         self.listings.extend(other.listings);
         self.open_calls.extend(other.open_calls);
         self.library_calls.extend(other.library_calls);

@@ -9,7 +9,7 @@ use crate::types::{Sym, Ty, Types};
 /// How many getters deep a read of a field is recognised.
 const GETTER_DEPTH: usize = 4;
 
-/// A field of a concrete type.
+/// A field of a concrete type or, in a generic method, of a struct whose parameters are open.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Field {
     pub owner: Ty,
@@ -42,12 +42,19 @@ impl Field {
     }
 
     pub fn symbol(self, types: &Types) -> Option<Sym> {
-        types.field_names(self.owner).get(self.index).copied()
+        types.field_names(types.unwrap(self.owner)).get(self.index).copied()
     }
 
     /// The field's type in the definition of its struct, which may be a parameter.
     pub fn declared_type(self, types: &Types) -> Option<Ty> {
         Some(types.definition_of(self.owner)?.fields.get(self.index)?.ty)
+    }
+
+    pub fn ty(self, types: &Types) -> Ty {
+        match types.is_concrete(self.owner) {
+            true => types.field_types(self.owner)[self.index],
+            false => self.declared_type(types).unwrap_or(Ty::ANY),
+        }
     }
 
     pub fn is_parameter(self, types: &Types) -> bool {

@@ -72,6 +72,8 @@ pub struct Occurrence {
     pub loop_depth: Option<usize>,
     /// The calls from the root to the frame where it happens.
     pub path: Vec<Arc<str>>,
+    /// The number of that root, where several are checked together.
+    pub root: usize,
 }
 
 impl Finding {
@@ -83,8 +85,8 @@ impl Finding {
 
 impl Occurrence {
     pub fn new(kind: SymptomKind, message: String, place: SourceLoc, position: Position) -> Self {
-        let (is_inside, inner, loop_depth, path) = Default::default();
-        Self { kind, message, place, position, is_inside, inner, loop_depth, path }
+        let (is_inside, inner, loop_depth, path, root) = Default::default();
+        Self { kind, message, place, position, is_inside, inner, loop_depth, path, root }
     }
 }
 
@@ -175,6 +177,8 @@ type Lines = BTreeMap<(SourceLoc, Option<SourceLoc>), Occurrence>;
 pub struct Groups {
     groups: Vec<(Cause, Lines)>,
     numbers: FxHashMap<CauseKey, usize>,
+    /// The root of the occurrences that are added from now on.
+    pub root: usize,
 }
 
 impl Groups {
@@ -196,7 +200,7 @@ impl Groups {
         let weight = |it: &Occurrence| (it.kind, Reverse(it.loop_depth), it.is_inside);
         let line = (new.place.clone(), new.inner.clone());
         if lines.get(&line).is_none_or(|old| weight(&new) < weight(old)) {
-            lines.insert(line, new);
+            lines.insert(line, Occurrence { root: self.root, ..new });
         }
     }
 

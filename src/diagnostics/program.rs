@@ -135,7 +135,8 @@ fn undispatched(point: Point) -> Option<Passing> {
 /// The user's methods that a dynamic call may reach, and whether it may reach others too. The
 /// user's method of a library's function has one of their types in its signature, short of piracy.
 fn own_matches(point: Point) -> (Vec<Match>, bool) {
-    if is_behind_guess(point) {
+    // Of whole modules, each of those methods is a root.
+    if point.context.calls.is_whole() || is_behind_guess(point) {
         return (Vec::new(), true);
     }
     let (context, world, signature) = (point.context, &point.analysis().world, point.signature());

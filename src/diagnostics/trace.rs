@@ -24,6 +24,11 @@ pub trait Root: Any {
         false
     }
 
+    /// Whether a root in a generic method is there for whatever types the method is compiled.
+    fn holds_for_any_argument(&self, _point: Point) -> bool {
+        false
+    }
+
     /// Whether the fault lies in a type, so that a chain leaves out the library code that meets it.
     fn lies_in_type(&self) -> bool {
         false

@@ -12,11 +12,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::contexts::Context;
 use super::finding::Severity;
-use super::follow;
 use super::kind::{Candidate, Kind, Symptom};
 use super::point::{Point, PointId};
 use super::runs::is_folded;
 use super::trace::{Definition, Path, Rank, Trace};
+use super::{follow, generic};
 use crate::infer::{Call, FrameId};
 use crate::ir::Operand;
 use crate::lattice::Elem;
@@ -212,7 +212,9 @@ impl<'a> Search<'_, 'a> {
 
     /// The root, by the first kind that claims the candidate.
     pub fn root(&mut self, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
-        self.tracer.kinds.iter().find_map(|kind| (kind.root)(self, candidate))
+        let has_inputs = matches!(candidate, Candidate::Value(_) | Candidate::Call(_));
+        let mut kinds = self.tracer.kinds.iter();
+        kinds.find_map(|kind| generic::judged((kind.root)(self, candidate)?, has_inputs))
     }
 
     /// The root, if inference itself gave up on the statement.

@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::contexts::{Context, ContextId, Way};
 use super::coverage::{Coverage, Look};
@@ -17,8 +17,8 @@ use super::kind::Symptom;
 use super::kinds::{abstract_element, dynamic_call};
 use super::point::{Point, PointId};
 use super::program::{self, Further};
-use super::runs;
 use super::tracer::{Tracer, open_splat};
+use super::{generic, runs};
 use crate::infer::{FrameId, Inferred, Passing, Target};
 use crate::ir::Op;
 use crate::listing::Stability;
@@ -50,15 +50,43 @@ pub fn walk_contexts<'a>(
     tracer: &Tracer<'a>,
     root: Context<'a>,
     scope: Scope,
+    enter: impl FnMut(Context<'a>),
+    visit: impl FnMut(Visit<'_, 'a>),
+) -> Coverage {
+    walk_on(&mut Walked::default(), tracer, root, scope, enter, visit)
+}
+
+/// Where the walks from earlier roots have been.
+#[derive(Default)]
+pub struct Walked {
+    /// The depth in loops at which each is walked.
+    deepest: FxHashMap<Key, usize>,
+    /// The frames for concrete types of which all that is wrong has been reported.
+    settled: FxHashSet<FrameId>,
+}
+
+/// Leaves out what has been walked.
+pub fn walk_on<'a>(
+    walked: &mut Walked,
+    tracer: &Tracer<'a>,
+    root: Context<'a>,
+    scope: Scope,
     mut enter: impl FnMut(Context<'a>),
     mut visit: impl FnMut(Visit<'_, 'a>),
 ) -> Coverage {
-    let (pending, deepest, passed, coverage) = Default::default();
+    let Walked { deepest, settled } = walked;
+    if settled.contains(&root.frame_id()) {
+        return Coverage::default();
+    }
+    let (pending, passed, coverage) = Default::default();
     let mut walk = Walk { scope, pending, queued: 0, deepest, passed, coverage };
     walk.enqueue(root, None);
     walk.enqueue_compiled(root, None);
     while let Some((context, barrier)) = walk.next(root) {
         enter(context);
+        if context.is_own() && !context.is_wide() && !generic::is_above(context.at(0)) {
+            settled.insert(context.frame_id());
+        }
         let (Coverage { own_methods, library_methods, .. }, frame) =
             (&mut walk.coverage, context.frame());
         if context.is_own() { own_methods } else { library_methods }.insert(frame.instance.method);
@@ -74,8 +102,9 @@ pub fn walk_contexts<'a>(
             walk.statement(point, inferred, barrier, skips_failures);
         }
     }
-    walk.coverage.include(Coverage::default());
-    walk.coverage
+    let mut coverage = Coverage::default();
+    coverage.include(walk.coverage);
+    coverage
 }
 
 /// The line of each statement, and how well the walk looks at it.
@@ -103,22 +132,23 @@ struct Key {
     guide: Option<u32>,
     container: Option<(u32, usize)>,
     abstract_call: Option<(u32, usize)>,
+    is_below_generic: bool,
+    is_doubtful: bool,
 }
 
-struct Walk {
+struct Walk<'w> {
     scope: Scope,
     /// By the depth in loops, then the earliest first.
     pending: BinaryHeap<(usize, Reverse<usize>, Key, ContextId, Barrier)>,
     queued: usize,
-    /// The depth in loops at which each is walked.
-    deepest: FxHashMap<Key, usize>,
+    deepest: &'w mut FxHashMap<Key, usize>,
     /// The user's functions that were handed to unseen code. They are walked last, unless they
     /// have been met with better types by then.
     passed: Vec<(PointId, Match)>,
     coverage: Coverage,
 }
 
-impl Walk {
+impl Walk<'_> {
     fn next<'a>(&mut self, Context { calls, .. }: Context<'a>) -> Option<(Context<'a>, Barrier)> {
         loop {
             while let Some((loops, _, key, id, barrier)) = self.pending.pop() {
@@ -187,9 +217,10 @@ impl Walk {
         if is_open || has_others {
             let passed = program::passed_functions(point);
             self.passed.extend(passed.into_iter().map(|method| (point.id(), method)));
-            self.coverage.open_calls.extend(point.is_own().then(|| point.place()));
+            let is_dispatched = point.is_own() && !generic::is_at(point);
+            self.coverage.open_calls.extend(is_dispatched.then(|| point.place()));
         }
-        if !point.is_own() && dynamic_call::is_at(point, inferred) {
+        if !point.is_own() && !generic::is_at(point) && dynamic_call::is_at(point, inferred) {
             self.coverage.library_calls.insert((context.frame().instance.method, point.at));
         }
         if let Op::Foreign(foreign) = &point.statement().op {
@@ -201,7 +232,10 @@ impl Walk {
     /// Only in the user's own methods can the signature be changed.
     fn enqueue_compiled(&mut self, exact: Context, barrier: Barrier) {
         let is_wanted = self.scope.libraries || exact.owns_module(exact.frame().method.module);
-        if is_wanted && let Some(wide) = exact.compiled() {
+        if is_wanted
+            && !generic::is_at(exact.at(0))
+            && let Some(wide) = exact.compiled()
+        {
             self.enqueue(wide, barrier);
         }
     }
@@ -237,5 +271,7 @@ fn key(inner: Context) -> Key {
         guide: inner.guide().map(FrameId::number),
         container: call.map(Point::nearest_own).filter(passes_container).map(site),
         abstract_call: call.filter(|_| is_abstract).map(site),
+        is_below_generic: inner.is_own() && generic::is_above(inner.at(0)),
+        is_doubtful: generic::is_doubtful(inner),
     }
 }

@@ -75,6 +75,24 @@ impl Input {
         reader.map(Contents::Facts)
     }
 
+    pub fn package(&self) -> Option<&str> {
+        let Input::Live(options) = self else { return None };
+        Some(&options.package.as_ref()?.name)
+    }
+
+    /// The module that is checked whole when no call is named, which is the package's or else the
+    /// program's, and its name for the user.
+    pub fn whole(&self) -> Option<(&str, String)> {
+        let Input::Live(options) = self else { return None };
+        let program =
+            || Some(("Main", options.program.as_ref()?.file_name()?.display().to_string()));
+        self.package().map(|name| (name, name.to_owned())).or_else(program)
+    }
+
+    pub fn has_workload(&self) -> bool {
+        matches!(self, Input::Live(options) if options.workload.is_some())
+    }
+
     pub(super) fn hint(&self, call: &str) -> Option<TourHint> {
         let mut samples = TOUR_PROGRAM
             .lines()

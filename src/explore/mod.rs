@@ -24,6 +24,7 @@ mod profiling;
 mod program;
 mod query;
 mod reference;
+mod roots;
 mod route;
 mod session;
 mod show;
@@ -31,6 +32,7 @@ mod sources;
 #[cfg(test)]
 mod tests;
 mod text;
+mod whole;
 mod why;
 mod worker;
 mod wrappers;
@@ -61,6 +63,7 @@ pub use route::{Goal, Route};
 pub use session::{Reload, Reloaded, Request, WithWarnings};
 pub use show::{Enter, Follow, ShowPage, Versus};
 pub use text::{Rendering, ShowText, Text};
+pub use whole::CheckModules;
 pub use why::{Explain, Explanation, Sharpening, TryLayers};
 pub use worker::{Ticket, Worker, on_engine_thread};
 

@@ -38,6 +38,19 @@ impl Analysis {
     pub fn infer(&self, instance: &Match, optimizer: &dyn Optimizer) -> Result<FrameId, Remark> {
         Interpreter::new(self, optimizer, &Remarks::default()).infer_root(instance)
     }
+
+    /// The same, as Julia's compiler does it: the frame is taken from the cache, or else put there.
+    pub fn infer_shared(
+        &self,
+        instance: &Match,
+        optimizer: &dyn Optimizer,
+    ) -> Result<FrameId, Remark> {
+        let key = FrameKey::plain(instance);
+        if let Some(&known) = self.shared.borrow().get(&key) {
+            return Ok(known);
+        }
+        Interpreter::new(self, optimizer, &Remarks::default()).run_root(Some(key), instance)
+    }
 }
 
 impl<'a> Interpreter<'a> {
@@ -58,10 +71,14 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Like Julia's reflection, keeps the root out of the cache and out of the search for recursion.
-    fn infer_root(mut self, instance: &Match) -> Result<FrameId, Remark> {
+    fn infer_root(self, instance: &Match) -> Result<FrameId, Remark> {
+        self.run_root(None, instance)
+    }
+
+    fn run_root(mut self, key: Option<FrameKey>, instance: &Match) -> Result<FrameId, Remark> {
         let (method, code) = self.source_of(instance)?;
         let arguments = self.analysis.argument_slots(&code.body, instance.signature, None);
-        Ok(self.run(None, None, self.blank_frame(instance, method, code, arguments)))
+        Ok(self.run(key, None, self.blank_frame(instance, method, code, arguments)))
     }
 
     fn source_of(&self, instance: &Match) -> Result<(Rc<Method>, Rc<Code>), Remark> {

@@ -74,6 +74,9 @@ pub trait Optimizer {
 #[derive(Default, Debug)]
 pub struct Monitor {
     pub frames_inferred: AtomicUsize,
+    /// While many roots are worked through: how many there are, and how many are inferred.
+    pub roots: AtomicUsize,
+    pub roots_done: AtomicUsize,
     /// Once set, the analysis winds up quickly and must be thrown away.
     pub cancelled: AtomicBool,
 }
@@ -92,7 +95,8 @@ struct Budget {
 const BUDGET: Budget = Budget { statements: 5_000_000, depth: 5_000, rises: 100 };
 
 /// The frames inferred under one set of layers. As in Julia, what is cached can sway where
-/// recursion is cut, so results repeat only if each root call has an analysis of its own.
+/// recursion is cut, so results repeat only if each root call has an analysis of its own, or if
+/// the roots that share one come in a fixed order.
 pub struct Analysis {
     pub world: Rc<World>,
     pub lattice: Lattice,
@@ -190,7 +194,16 @@ impl Analysis {
         question(Rules::new(&self.world, &self.lattice, &Remarks::default()))
     }
 
-    fn is_spent(&self) -> bool {
+    pub fn frame_count(&self) -> usize {
+        self.frames.len()
+    }
+
+    /// For a further root.
+    pub fn renew_budget(&self) {
+        self.statements_evaluated.set(0);
+    }
+
+    pub fn is_spent(&self) -> bool {
         self.statements_evaluated.get() > self.budget.statements
             || self.monitor.cancelled.load(Ordering::Relaxed)
     }

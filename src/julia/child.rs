@@ -4,15 +4,16 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::Launcher;
 use super::embedded::{BOOTSTRAP, Parts, on_one_thread, on_two_threads};
+use super::live::outcome;
 use super::pipeline::{Lines, Pipeline};
 use super::progress::{Precompiling, Progress};
+use super::{Launcher, Package};
 use crate::read::{self, FactSource, Loss, Reader};
 use crate::unix::{Abort, Process, Silence};
 
@@ -27,9 +28,13 @@ pub struct Options {
     pub julia: Option<PathBuf>,
     pub project: Option<PathBuf>,
     pub usings: Vec<String>,
+    /// It is loaded with every extension whose packages are installed.
+    pub package: Option<Package>,
+    /// A script that runs once all is loaded, so that Julia compiles what it calls.
+    pub workload: Option<PathBuf>,
     /// How long Julia may take to give any one answer, and to come to the next file as it loads.
     pub timeout: Duration,
-    /// How long it may take to precompile any one package.
+    /// How long it may take to precompile any one package, and to run the workload.
     pub precompile_timeout: Duration,
     pub precompiling: Precompiling,
 }
@@ -41,6 +46,8 @@ impl Default for Options {
             julia: None,
             project: None,
             usings: Vec::new(),
+            package: None,
+            workload: None,
             timeout: Duration::from_secs(60),
             precompile_timeout: Duration::from_secs(30 * 60),
             precompiling: Precompiling::default(),
@@ -57,6 +64,7 @@ impl Options {
 /// Starts Julia and loads the program. Julia ends when the reader is dropped.
 pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
     let julia = options.launcher();
+    let workload = options.workload.as_deref().map(readable_program).transpose()?;
     let mut process = Process::spawn(command(&julia, options)?, options.timeout, abort)
         .map_err(|error| anyhow!("cannot run `{julia}`: {error}; {}", julia.remedy()))?;
 
@@ -79,6 +87,7 @@ pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
         version,
         timeout: options.timeout,
         precompile_timeout: options.precompile_timeout,
+        is_running_workload: false,
         progress: Progress::new(options.precompiling.clone()),
     };
     let mut said = child.answer(Work::Own("loading rlyeh's own code"));
@@ -87,7 +96,24 @@ pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
     }
     said?;
     let server = Server { child, pipeline: Pipeline::default(), parts: Parts::default() };
-    Ok(Reader::live(Box::new(server), version))
+    let reader = Reader::live(Box::new(server), version);
+    if let Some(package) = &options.package {
+        prepare(&reader, "extensions", &package.name)?;
+    }
+    if let Some(file) = workload {
+        prepare(&reader, "workload", file.to_str().context("the workload's path is not Unicode")?)?;
+    }
+    Ok(reader)
+}
+
+/// Has Julia run more of the user's code, before any fact is asked for.
+fn prepare(reader: &Reader, verb: &str, subject: &str) -> Result<()> {
+    let request = read::text_request(verb, subject);
+    match (reader.perform(&request, |items| outcome(items, |_| Ok(()))), reader.loss()) {
+        (Some(outcome), _) => outcome.map_err(anyhow::Error::msg),
+        (None, Some(loss)) => Err(loss.clone().into()),
+        (None, None) => bail!("Julia could not load the {verb}; RLYEH_LOG=FILE records why"),
+    }
 }
 
 pub(super) fn named([major, minor, patch]: [u32; 3]) -> String {
@@ -97,7 +123,14 @@ pub(super) fn named([major, minor, patch]: [u32; 3]) -> String {
 fn command(julia: &Launcher, options: &Options) -> Result<Command> {
     let mut command = julia.command();
     command.args(["--startup-file=no", "--history-file=no", "--color=no"]);
-    if let Some(project) = &options.project {
+    let folder = options.package.as_ref().and_then(|it| it.folder.as_ref());
+    if let Some(folder) = folder.filter(|_| options.project.is_some()) {
+        // The folder comes before any other copy of its package. An empty entry is Julia's own path.
+        let usual = env::var_os("JULIA_LOAD_PATH").unwrap_or_default();
+        let path = env::join_paths([folder.clone()].into_iter().chain(env::split_paths(&usual)));
+        command.env("JULIA_LOAD_PATH", path.context("Julia cannot load from this folder")?);
+    }
+    if let Some(project) = options.project.as_ref().or(folder) {
         // `@.` and `@name` are Julia's own names for environments.
         ensure!(
             project.exists() || project.as_os_str().as_encoded_bytes().starts_with(b"@"),
@@ -111,6 +144,7 @@ fn command(julia: &Launcher, options: &Options) -> Result<Command> {
     command.env("RLYEH_SERVER", if has_second_core { on_two_threads() } else { on_one_thread() });
     command.args(["-e", BOOTSTRAP, "--"]);
     command.arg(program.unwrap_or_default()).args(&options.usings);
+    command.args(options.package.as_ref().map(|it| &it.name));
     Ok(command)
 }
 
@@ -154,6 +188,8 @@ impl Work {
             ["signature", ..] | ["verify" | "profile", "arguments", ..] => {
                 Self::Users("evaluating the call's arguments")
             }
+            ["extensions", ..] => Self::Users("loading the package's extensions"),
+            ["workload", ..] => Self::Users("running the workload"),
             ["expansion", ..] => Self::Users("expanding a generated function"),
             ["fold", ..] => Self::Users("running a call on constants"),
             ["reference" | "elements" | "verdicts", ..] => Self::Own("running its own inference"),
@@ -175,11 +211,13 @@ struct Child {
     timeout: Duration,
     precompile_timeout: Duration,
     progress: Progress,
+    is_running_workload: bool,
 }
 
 impl Child {
     fn timeout(&self) -> Duration {
-        if self.progress.precompiling().is_some() { self.precompile_timeout } else { self.timeout }
+        let is_slow = self.is_running_workload || self.progress.precompiling().is_some();
+        if is_slow { self.precompile_timeout } else { self.timeout }
     }
 
     /// The next line that is not about progress. Each step forward renews the time that is allowed.
@@ -241,6 +279,7 @@ impl Lines for Child {
     }
 
     fn receive(&mut self, request: &str) -> Result<String, Loss> {
+        self.is_running_workload = request.starts_with("workload ");
         self.answer(Work::of(request))
     }
 }

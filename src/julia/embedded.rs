@@ -31,6 +31,8 @@ const DECLARATIONS: &str = include_str!("server/session/declarations.jl");
 const REFERENCE: &str = include_str!("server/session/reference.jl");
 const SAMPLE: &str = include_str!("server/session/sample.jl");
 const FILES: &str = include_str!("server/session/files.jl");
+const METHOD_TABLES: &str = include_str!("server/session/method_tables.jl");
+const WHOLE_MODULES: &str = include_str!("server/session/modules.jl");
 pub const SYNTAX: &str = concat!(
     include_str!("server/session/syntax.jl"),
     include_str!("server/session/syntax_output.jl")
@@ -54,7 +56,10 @@ const PARTS: &[(&str, &[&str])] = &[
     ("files", &[FILES]),
     ("path", &[SOURCES, FILES]),
     ("machine", &[REFERENCE, include_str!("server/session/machine_code.jl")]),
-    ("defined", &[CALL_TEXT, include_str!("server/session/method_list.jl")]),
+    ("defined", &[CALL_TEXT, METHOD_TABLES, include_str!("server/session/method_list.jl")]),
+    ("roots", &[METHOD_TABLES, WHOLE_MODULES]),
+    ("extensions", &[WHOLE_MODULES]),
+    ("workload", &[WHOLE_MODULES]),
     ("opening", &[CALL_TEXT]),
     ("stale", &[CALL_TEXT]),
     ("callers", &[CALL_TEXT, include_str!("server/session/callers.jl")]),

@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use super::whole::Defined;
 use crate::read::{Items, Node, Parsed, Reader, RequestLine, Terms, text_request};
 use crate::types::{Ty, Types};
 use crate::world::{Facts, Match, MethodId, Runnable, Verification};
@@ -128,6 +129,19 @@ impl<'a> Live<'a> {
         self.reader.perform("defined", |items| items.all(method_entry))
     }
 
+    /// The methods of these modules, or why there are none.
+    pub fn defined_in(
+        self,
+        modules: &[String],
+        with_compiled: bool,
+    ) -> Option<Result<Defined, String>> {
+        let mut request = self.request(&format!("roots {with_compiled}"));
+        modules.iter().for_each(|name| _ = request.string(name.as_bytes()));
+        self.reader.perform(request.text()?, |items| {
+            outcome(items, |items| Defined::read(self.types, items))
+        })
+    }
+
     /// The call that the REPL was asked to explore.
     pub fn opening_call(self) -> Option<String> {
         self.reader.perform("opening", |items| items.string())
@@ -233,7 +247,7 @@ fn method_entry(items: &mut Items) -> Parsed<MethodEntry> {
     Ok(MethodEntry { call: call + ")", needs, file, line })
 }
 
-fn outcome<'a, T>(
+pub(super) fn outcome<'a, T>(
     items: &mut Items<'a>,
     read: impl FnOnce(&mut Items<'a>) -> Parsed<T>,
 ) -> Parsed<Result<T, String>> {

@@ -11,11 +11,13 @@ mod progress;
 mod repl;
 #[cfg(all(test, feature = "julia-tests"))]
 mod tests;
+mod whole;
 
 pub use child::{Options, start};
 pub use launcher::Launcher;
 pub use live::{Ancestor, Ancestry, Installation, Live, MethodEntry, Verdicts};
 pub use progress::Precompiling;
 pub use repl::{Repl, write_package};
+pub use whole::{Defined, Package};
 
 pub use crate::unix::Abort;

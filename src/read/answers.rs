@@ -242,8 +242,8 @@ fn method(terms: &mut Terms, items: &mut Items) -> Parsed<Method> {
         assumes: Assumptions::from_bits_truncate(items.number()?),
         nospecialize: items.number()?,
         called: items.number()?,
-        // The count of keywords comes first, and is not needed.
-        max_varargs: items.number::<u32>().and_then(|_| items.optional(Items::number))?,
+        keyword_count: items.number()?,
+        max_varargs: items.optional(Items::number)?,
         ambiguous_with: items.all(method_id)?,
     })
 }

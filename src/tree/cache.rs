@@ -18,7 +18,7 @@ const NEAREST_METHODS: usize = 5;
 /// Keeps the trees of the latest call only, so that a batch needs no more memory than one call.
 pub struct TreeCache {
     pub world: Rc<World>,
-    monitor: Arc<Monitor>,
+    pub monitor: Arc<Monitor>,
     call: String,
     trees: FxHashMap<(MethodId, Ty, Layers), Rc<Tree>>,
 }

@@ -26,6 +26,7 @@ pub struct Tree {
     pub optimizations: Optimizations,
     pub root: FrameId,
     late: RefCell<FxHashMap<(MethodId, Ty), Option<FrameId>>>,
+    most_late: Cell<usize>,
     monitor: Arc<Monitor>,
     is_spoilt: Cell<bool>,
     leads: Memo<FrameId, Rc<[Lead]>>,
@@ -70,8 +71,36 @@ impl Tree {
             anyhow!("cannot infer {}: {remark}", names::call(&world.types, root.signature))
         })?;
         let (late, is_spoilt, leads, reports, frames) = Default::default();
-        let monitor = monitor.clone();
-        Ok(Self { analysis, optimizations, root, late, monitor, is_spoilt, leads, reports, frames })
+        let (monitor, most_late) = (monitor.clone(), Cell::new(MOST_LATE_FRAMES));
+        Ok(Self {
+            analysis,
+            optimizations,
+            root,
+            late,
+            most_late,
+            monitor,
+            is_spoilt,
+            leads,
+            reports,
+            frames,
+        })
+    }
+
+    /// Infers a further root, which shares the frames of those before it.
+    pub fn add_root(&self, root: &Match) -> Result<FrameId> {
+        self.renew_budgets();
+        self.analysis.infer_shared(root, &self.optimizations).map_err(|remark| anyhow!("{remark}"))
+    }
+
+    /// Each of several roots may take as much as one alone.
+    pub fn renew_budgets(&self) {
+        self.analysis.renew_budget();
+        self.most_late.set(self.late.borrow().len() + MOST_LATE_FRAMES);
+    }
+
+    /// Makes one of the further roots the root.
+    pub fn turn_to(&mut self, root: FrameId) {
+        (self.root, self.frames) = (root, OnceCell::new());
     }
 
     /// Whether a late frame was cut short by a cancellation, so that the tree must be thrown away.
@@ -87,7 +116,8 @@ impl Tree {
     /// root's cache, as it would in Julia, and changes none of the frames that are there already.
     pub fn late_frame(&self, instance: &Match) -> Option<FrameId> {
         let key = (instance.method, instance.signature);
-        if !self.late.borrow().contains_key(&key) && self.late.borrow().len() < MOST_LATE_FRAMES {
+        if !self.late.borrow().contains_key(&key) && self.late.borrow().len() < self.most_late.get()
+        {
             let frame = self.analysis.infer(instance, &self.optimizations).ok();
             self.late.borrow_mut().insert(key, frame);
             self.is_spoilt.set(self.is_spoilt() || self.monitor.cancelled.load(Ordering::SeqCst));

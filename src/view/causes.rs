@@ -100,6 +100,7 @@ pub fn note(note: &Finding) -> impl Iterator<Item = Row> {
 pub fn coverage(coverage: &Coverage, scope: Scope) -> Vec<String> {
     let Coverage { own_methods, listings, open_calls, library_calls, foreign, uninferred, .. } =
         coverage;
+    let Coverage { generic_methods, unloaded, .. } = coverage;
     let checked = match listings.len() {
         0 => format!(
             "{}, {} of them yours",
@@ -120,6 +121,10 @@ pub fn coverage(coverage: &Coverage, scope: Scope) -> Vec<String> {
             ),
         ),
         (uninferred.len(), format!("{}, which could not be inferred", some_of(uninferred.iter()))),
+        (
+            unloaded.len(),
+            format!("the extension {}", Vec::from_iter(unloaded.iter().cloned()).join(", ")),
+        ),
         (foreign.len(), format!("C code ({})", some_of(named))),
     ];
     let unseen: Vec<_> = unseen.into_iter().filter(|it| it.0 > 0).map(|it| it.1).collect();
@@ -130,6 +135,16 @@ pub fn coverage(coverage: &Coverage, scope: Scope) -> Vec<String> {
         .map(|option| format!("--{option}"))
         .collect();
     let mut sentences = vec![format!("Checked {checked}.")];
+    sentences.extend((!generic_methods.is_empty()).then(|| {
+        format!(
+            "Of yours, {} generic, and checked for what is wrong for any argument; --workload adds \
+             the types of a run.",
+            match generic_methods.len() {
+                1 => "1 is".to_owned(),
+                count => format!("{count} are"),
+            }
+        )
+    }));
     sentences
         .extend((!unseen.is_empty()).then(|| format!("Not seen into: {}.", unseen.join("; "))));
     sentences.extend((!off.is_empty()).then(|| format!("Off: {}.", off.join(", "))));

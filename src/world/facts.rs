@@ -94,6 +94,8 @@ pub struct Method {
     pub signature: Ty,
     /// Counts the function itself, and a trailing vararg as one.
     pub argument_count: usize,
+    /// In the method that holds the body of one with keywords, these come before the function.
+    pub keyword_count: usize,
     pub is_vararg: bool,
     pub is_generated: bool,
     pub is_opaque_closure: bool,

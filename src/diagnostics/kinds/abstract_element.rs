@@ -114,6 +114,13 @@ impl Root for AbstractElement {
         (is_tuple && trace.rank == Rank::Own).then(|| symptom.is_own())
     }
 
+    /// The index into a tuple may be a constant once the types are known.
+    fn holds_for_any_argument(&self, read: Point) -> bool {
+        let types = read.types();
+        types.is_concrete(self.0)
+            && !matches!(type_name(types, self.0), Some(TypeName::TUPLE | TypeName::NAMED_TUPLE))
+    }
+
     fn lies_in_type(&self) -> bool {
         true
     }

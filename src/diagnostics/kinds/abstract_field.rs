@@ -5,7 +5,7 @@ use super::unnarrowed_field;
 use crate::diagnostics::contexts::type_name;
 use crate::diagnostics::field::{Field, field_index};
 use crate::listing::Stability;
-use crate::types::{Ty, Types};
+use crate::types::{Shape, Ty, Type, TypeName, Types};
 
 pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 pub const NAME: &str = "abstract-field";
@@ -14,11 +14,42 @@ pub struct AbstractField(pub Field);
 
 fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let Candidate::Value(point) = candidate else { return None };
+    if let Some(field) = of_open_struct(point) {
+        return Some(Trace::new(AbstractField(field), point, true));
+    }
     let (object, key) = point.field_access().filter(|it| point.is_stable(it.0))?;
     let (types, owner) = (point.types(), object.ty());
     let field = Field { owner, index: field_index(types, owner, key)? };
     field.declared_type(types)?;
     Some(Trace::new(AbstractField(field), point, point.context.owns_type(owner)))
+}
+
+/// The field that a generic method reads of one of the user's structs, if no choice of the struct's
+/// parameters makes it concrete.
+fn of_open_struct(read: Point) -> Option<Field> {
+    let (types, &[_, object, key]) = (read.types(), read.operands()) else { return None };
+    let name = types.as_symbol(key.constant()?).filter(|_| !read.is_stable(object))?;
+    let owner = types.wrapper(type_name(types, object.ty())?);
+    let is_read = generic::is_at(read)
+        && read.context.owns_type(owner)
+        && matches!(&*read.function_name(), "getproperty" | "getfield")
+        && !read.callees().any(|it| it.is_own());
+    let fields = &types.definition_of(owner).filter(|_| is_read)?.fields;
+    let index = fields.iter().position(|it| it.name == name && is_never_concrete(types, it.ty))?;
+    Some(Field { owner, index })
+}
+
+fn is_never_concrete(types: &Types, ty: Ty) -> bool {
+    match types.get(ty) {
+        _ if !types.has_free_vars(ty) => Stability::of_type(types, ty) == Stability::Unstable,
+        Type::Where { .. } => true,
+        Type::Union(parts) | Type::Data { name: TypeName::TUPLE, params: parts } => {
+            parts.iter().any(|&part| is_never_concrete(types, part))
+        }
+        Type::Data { name: TypeName::TYPE, .. } => false,
+        Type::Data { .. } => types.shape_of(ty) == Some(Shape::Abstract),
+        _ => false,
+    }
 }
 
 impl Root for AbstractField {
@@ -28,7 +59,7 @@ impl Root for AbstractField {
             return cause.into();
         }
         let (owner, name) = (field.owner_name(types), field.name(types));
-        let ty = types.field_types(field.owner)[field.index];
+        let ty = field.ty(types);
         let is_own = read.context.owns_type(field.owner);
         let (verb, advice) = if !is_own {
             ("is declared", assertion(read))
@@ -49,13 +80,17 @@ impl Root for AbstractField {
             .into()
     }
 
+    fn holds_for_any_argument(&self, _: Point) -> bool {
+        true
+    }
+
     fn lies_in_type(&self) -> bool {
         true
     }
 }
 
 fn redeclaration(types: &Types, field: Field) -> String {
-    let (owner, ty) = (field.owner_name(types), types.field_types(field.owner)[field.index]);
+    let (owner, ty) = (field.owner_name(types), field.ty(types));
     let name = field.symbol(types).map_or("", |name| types.text(name));
     let generic = type_name(types, field.owner).map_or(field.owner, |it| types.wrapper(it));
     let taken: Vec<_> = types.where_vars(generic).iter().map(|&var| types.show(var)).collect();

@@ -86,6 +86,20 @@ impl Root for CapturedVariable {
         }
     }
 
+    /// Of whole modules, the method that makes the box is a root too, and reports it.
+    fn is_curable(&self, _: Point, Trace { point, .. }: &Trace) -> Option<bool> {
+        let (calls, is_made) = (point.context.calls, |it: Variable| it.made.is_some());
+        let is_tied = || {
+            boxed_at(*point).is_some()
+                || calls.cache::<Boxes>().variable(*point, 1).is_some_and(is_made)
+        };
+        (calls.is_whole() && point.is_own() && !is_tied()).then_some(false)
+    }
+
+    fn holds_for_any_argument(&self, _: Point) -> bool {
+        true
+    }
+
     fn is_accidental(&self) -> bool {
         true
     }

@@ -14,10 +14,22 @@ fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trac
             // If inference entered every callee, the search goes on inside them.
             let (callees, remark) = (point.inferred()?.callees(), remark.clone());
             (callees.is_empty() || callees.iter().any(|callee| callee.frame().is_none()))
-                .then(|| Trace::new(move |at: Point| of_remark(at, &remark), point, false))
+                .then(|| Trace::new(Gap(remark), point, false))
         }
         Candidate::OutOfBudget(point) => Some(Trace::new(of_long_trail, point, false)),
         _ => None,
+    }
+}
+
+struct Gap(Remark);
+
+impl Root for Gap {
+    fn describe(&self, point: Point) -> Rc<Cause> {
+        of_remark(point, &self.0).into()
+    }
+
+    fn holds_for_any_argument(&self, _: Point) -> bool {
+        true
     }
 }
 

@@ -5,7 +5,7 @@ use crate::diagnostics::failure::split_keywords;
 use crate::diagnostics::guards;
 use crate::infer::{Inferred, Remark};
 use crate::ir::Operand;
-use crate::types::{Module, Ty};
+use crate::types::{Module, Shape, Ty};
 use crate::world::names;
 
 pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
@@ -47,7 +47,7 @@ impl Symptom for NoMethod {
                 || (types.is_dispatch_tuple(signature)
                     && arguments.iter().any(|&ty| point.context.owns_type(ty)))
         };
-        counts && !guards::is_guarded(point, None)
+        counts && !guards::is_guarded(point, None) && !is_left_to_others(point)
     }
 
     fn adjust(&self, point: Point, _: &Cause, occurrence: &mut Occurrence) {
@@ -79,6 +79,24 @@ impl Root for NoMethod {
             .identified_by(text)
             .into()
     }
+}
+
+/// Whether a package leaves the method for other code to define: the function has no methods yet,
+/// or the call lacks one only for an abstract type of the package's, which others may subtype.
+fn is_left_to_others(call: Point) -> bool {
+    let (types, world) = (call.types(), &call.analysis().world);
+    let has_match =
+        |signature| world.matches(signature, usize::MAX).is_ok_and(|it| !it.found.is_empty());
+    let is_open = |ty| call.context.owns_type(ty) && types.shape_of(ty) == Some(Shape::Abstract);
+    let Some(function) = call.function().filter(|_| call.context.calls.is_whole()) else {
+        return false;
+    };
+    let given = call.operands().iter().map(|operand| operand.ty());
+    let widened =
+        given.clone().enumerate().map(|(at, it)| if at > 0 && is_open(it) { Ty::ANY } else { it });
+    (types.subtype(function, Ty::FUNCTION) && !has_match(types.tuple(&[function, Ty::VARARG])))
+        || is_open(function)
+        || (given.clone().any(is_open) && has_match(types.tuple(&Vec::from_iter(widened))))
 }
 
 /// The user's statement that is to blame. A constructor that converts its argument is not.

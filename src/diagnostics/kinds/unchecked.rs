@@ -4,8 +4,11 @@ use super::prelude::*;
 use super::{dynamic_call, missing_fact};
 use crate::diagnostics::finding::Finding;
 use crate::diagnostics::printed::PrintedCode;
+use crate::diagnostics::source::SourceLoc;
 use crate::infer::{Call, Inferred, Remark};
+use crate::listing::Position;
 use crate::read::paste::{Elision, Form};
+use crate::world::{Match, World, names};
 
 pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
 pub const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Unknown, name: "unchecked" };
@@ -40,6 +43,17 @@ impl Symptom for Unchecked {
     fn traces<'a>(&self, tracer: &Tracer<'a>, point: Point<'a>) -> Vec<Trace<'a>> {
         tracer.blame(point, |search| search.remarked(point))
     }
+}
+
+/// For one of many roots, on which rlyeh itself has failed.
+pub fn of_root(world: &World, root: &Match, why: &str) -> (Cause, Occurrence) {
+    let (call, method) = (names::call(&world.types, root.signature), world.method(root.method));
+    let (file, line) = method.map(|it| (it.file.clone(), it.line)).unwrap_or_default();
+    let place = SourceLoc { file, line, source: None };
+    let cause = Cause::new(missing_fact::NAME, &call, place.clone())
+        .saying(why, "The other methods are checked all the same.");
+    let position = Position { calls: Vec::new(), at: 0 };
+    (cause, Occurrence::new(SYMPTOM, format!("cannot check {call}"), place, position))
 }
 
 /// One finding for all the rows of a pasted listing that cannot be checked.

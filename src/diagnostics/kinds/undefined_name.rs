@@ -96,6 +96,10 @@ impl Root for UndefinedName {
             .into()
     }
 
+    fn holds_for_any_argument(&self, _: Point) -> bool {
+        true
+    }
+
     /// The read is reported, so what follows from it need not be.
     fn is_curable(&self, _: Point, _: &Trace) -> Option<bool> {
         Some(false)

@@ -92,6 +92,10 @@ impl Root for UnknownLengthSplat {
         )
     }
 
+    fn holds_for_any_argument(&self, _: Point) -> bool {
+        true
+    }
+
     fn is_accidental(&self) -> bool {
         true
     }

@@ -74,6 +74,10 @@ impl Root for UntypedGlobal {
         (trace.rank == Rank::Foreign && is_julias(symptom.types(), self.0)).then_some(false)
     }
 
+    fn holds_for_any_argument(&self, _: Point) -> bool {
+        true
+    }
+
     fn is_accidental(&self) -> bool {
         true
     }

@@ -64,6 +64,11 @@ impl Root for ValueInType {
             .into()
     }
 
+    /// A value that a generic caller passes, such as the length of a tuple, may be a constant.
+    fn is_curable(&self, _: Point, trace: &Trace) -> Option<bool> {
+        generic::is_above(trace.point).then_some(false)
+    }
+
     fn is_accidental(&self) -> bool {
         true
     }

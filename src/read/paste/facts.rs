@@ -55,6 +55,7 @@ impl PastedFacts {
             nospecialize: 0,
             nospecialize_infer: false,
             called: 0,
+            keyword_count: 0,
             max_varargs: None,
             ambiguous_with: Vec::new(),
         };

@@ -1,30 +1,5 @@
 # The methods that the program defines, its methods of other modules' functions included.
 
-function add_modules!(modules::Vector{Any}, mod::Module)::Vector{Any}
-    add!(modules, mod)
-    for value in values_in(mod)
-        value isa Module && value !== mod && parentmodule(value) === mod &&
-            position_in(modules, value) == 0 && add_modules!(modules, value)
-    end
-    return modules
-end
-
-values_in(mod::Module)::Vector{Any} =
-    Any[getglobal(mod, name) for name in names(mod; all = true, imported = true)
-        if isdefined(mod, name) && !Base.isdeprecated(mod, name)]
-
-"Before 1.12 each function has a table of its own."
-function method_tables()::Vector{Any}
-    isdefined(Core, :methodtable) && return Any[Core.methodtable]
-    tables = IdDict{Any,Any}(Type.body.name.mt => true, Symbol.name.mt => true)
-    for root in Base.loaded_modules_array(), mod in add_modules!(Any[], root)
-        for value in (mod === Base || is_users(mod) ? values_in(mod) : Any[])
-            value isa Function && store!(tables, typeof(value).name.mt, true)
-        end
-    end
-    return collect(Any, keys(tables))
-end
-
 function is_listed(method::Method)::Bool
     is_users(method.module) && !startswith(String(method.name), r"[#@]") || return false
     nameof(method.module) === :Rlyeh && return false
@@ -43,12 +18,6 @@ function answer_defined(::Vector{Any})::Nothing
         is_default_constructor(method) || is_replaced(method) || put_defined(method)
     end
     return nothing
-end
-
-function is_replaced(method::Method)::Bool
-    latest = ccall(:jl_gf_invoke_lookup, Any, (Any, Any, UInt), method.sig, nothing,
-                   Base.get_world_counter())
-    return latest isa Method && latest !== method && latest.sig == method.sig
 end
 
 "Whether it takes a type's fields, by their names."

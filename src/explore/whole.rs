@@ -1,0 +1,144 @@
+//! What is worth fixing in all the methods of some modules, such as those of a package.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::atomic::Ordering;
+
+use anyhow::{Error, Result};
+
+use super::program::caught;
+use super::roots::Roots;
+use super::{Findings, Inquiry, Located, Program, Query};
+use crate::diagnostics::{Batch, Coverage, Finding, Gathered, Scope};
+use crate::lattice::Layers;
+use crate::tree::{Stage, TreeCache};
+use crate::types::Module;
+use crate::world::{Match, names};
+
+/// A batch takes no further root once it has this many frames, of some 4 kB each.
+const BATCH_FRAMES: usize = 50_000;
+
+/// Checks every method of some loaded modules, of their submodules and of their extensions. Any
+/// live Julia can answer it.
+#[derive(Clone, Debug)]
+pub struct CheckModules {
+    /// Such as `Foo`, `Foo.Inner` or `Main`.
+    pub modules: Vec<String>,
+    /// Whether to check the methods also for the concrete types that Julia has compiled them for.
+    pub with_compiled: bool,
+    pub layers: Layers,
+    pub scope: Scope,
+}
+
+impl Inquiry for CheckModules {
+    /// Errors come first. A finding's root is that of its first occurrence.
+    type Answer = Findings;
+    const WHAT: &str = "checking every method";
+
+    fn of_program(self, program: &mut Program) -> Result<Findings> {
+        Ok(self.run(program)?.0)
+    }
+}
+
+impl CheckModules {
+    /// Also gives the roots, which the occurrences name by their numbers.
+    fn run(&self, program: &mut Program) -> Result<(Findings, Vec<Match>)> {
+        let Roots { modules, all, unloaded } =
+            Roots::of(program, &self.modules, self.with_compiled)?;
+        let (trees, coverage) = (&program.trees, Coverage { unloaded, ..Coverage::default() });
+        let (gathered, bugs) = Default::default();
+        let mut run = Run { request: self, trees, roots: &all, next: 0, gathered, coverage, bugs };
+        trees.monitor.roots_done.store(0, Ordering::Relaxed);
+        trees.monitor.roots.store(all.len(), Ordering::Relaxed);
+        let outcome = run.check_all(&modules);
+        trees.monitor.roots.store(0, Ordering::Relaxed);
+        outcome?;
+
+        let Run { mut gathered, coverage, bugs, .. } = run;
+        for (number, bug) in bugs {
+            gathered.add_failure(&trees.world, (number, &all[number]), &format!("{bug:#}"));
+        }
+        let located = |finding: Finding| {
+            let call = names::call(&trees.world.types, all[finding.occurrences[0].root].signature);
+            Located { root: Query::root(&call, self.layers, Stage::Typed), finding, cost: None }
+        };
+        let [findings, notes] = gathered.finish().map(|it| it.into_iter().map(located).collect());
+        let mut found = Findings { findings, notes, coverage, ..Findings::default() };
+        found.silence(&program.connection);
+        found.findings.sort_by_key(|it| it.finding.occurrences[0].kind.severity);
+        Ok((found, all))
+    }
+}
+
+/// A check that is under way.
+struct Run<'a> {
+    request: &'a CheckModules,
+    trees: &'a TreeCache,
+    roots: &'a [Match],
+    /// The first root that has not been inferred.
+    next: usize,
+    gathered: Gathered,
+    coverage: Coverage,
+    /// A panic spoils only the root that met it.
+    bugs: BTreeMap<usize, Error>,
+}
+
+impl Run<'_> {
+    fn check_all(&mut self, modules: &Rc<[Module]>) -> Result<()> {
+        while let Some(batch) = self.infer_batch()? {
+            batch.check(modules, self.request.scope, &mut self.gathered, |number, work| {
+                match caught(work) {
+                    Ok(more) => self.coverage.include(more),
+                    Err(bug) => _ = self.bugs.insert(number, bug),
+                }
+                ensure_going(self.trees)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Infers further roots until the batch is full. `None` if there are no more.
+    fn infer_batch(&mut self) -> Result<Option<Batch>> {
+        let (first, mut batch) = (self.next, None::<Batch>);
+        let has_room = |Batch { tree, .. }: &Batch| {
+            tree.analysis.frame_count() < BATCH_FRAMES && !tree.analysis.is_spent()
+        };
+        while self.next < self.roots.len() && batch.as_ref().is_none_or(has_room) {
+            let (number, root) = (self.next, &self.roots[self.next]);
+            self.next += 1;
+            if self.bugs.contains_key(&number) {
+                continue;
+            }
+            let inferred = caught(|| {
+                match &mut batch {
+                    Some(batch) => batch.roots.push((number, batch.tree.add_root(root)?)),
+                    None => {
+                        let tree = self.trees.infer(root, self.request.layers)?;
+                        batch = Some(Batch { roots: vec![(number, tree.root)], tree });
+                    }
+                }
+                anyhow::Ok(())
+            });
+            match inferred {
+                Ok(Ok(())) => {}
+                Ok(Err(_)) => {
+                    self.coverage
+                        .uninferred
+                        .insert(names::call(&self.trees.world.types, root.signature));
+                }
+                // The frames that were in progress spoil the batch, so it starts again.
+                Err(bug) => {
+                    self.bugs.insert(number, bug);
+                    (self.next, batch) = (first, None);
+                }
+            }
+            self.trees.monitor.roots_done.store(self.next, Ordering::Relaxed);
+            ensure_going(self.trees)?;
+        }
+        Ok(batch)
+    }
+}
+
+fn ensure_going(trees: &TreeCache) -> Result<()> {
+    trees.world.facts.failure().map_or_else(|| trees.ensure_wanted(), |it| Err(Error::msg(it)))
+}
