@@ -2,7 +2,7 @@
 //! goes through the engine, the views and the explorer. A panic, a hang, a crash or a control
 //! character in the output fails the test, and leaves the input behind.
 //!
-//! `docs/pastes.md` lists the variables that make a run longer, or another.
+//! `docs/contributing.md` lists the variables that make a run longer, or another.
 
 mod captures;
 mod pastes;
