@@ -164,6 +164,8 @@ pub enum Node {
 pub struct Foreign {
     /// The C function's name, when it is a constant.
     pub name: Option<Sym>,
+    /// Whether the name surely means the function of the C library or of Julia's own libraries.
+    pub is_standard: bool,
     pub returns: Ty,
     pub parameter_types: Vec<Ty>,
     pub assumes: Assumptions,

@@ -229,7 +229,9 @@ impl Numbering<'_> {
         } else {
             "; had it thrown, this would not be reached"
         };
-        let attribute = if self.behaviours[original.index()].reads.is_empty() {
+        let attribute = if self.behaviours[original.index()].shares {
+            "gives a fresh result that is only read, with no write to what it reads in between"
+        } else if self.behaviours[original.index()].reads.is_empty() {
             "is readnone"
         } else {
             "is readonly, with no write to what it reads in between"

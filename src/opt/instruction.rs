@@ -138,6 +138,8 @@ pub struct Instruction {
     pub origin: u32,
     /// The frames that a call can reach.
     pub targets: List<FrameId>,
+    /// Whether a dynamic call can reach no method but those of its targets.
+    pub has_all_targets: bool,
     /// If inlining brought it: the callee, and its number in that callee's code, from one.
     pub copied_from: Option<(FrameId, NonZeroU32)>,
     /// The slot of the frame that was first assigned its value. Slot 0 is never assigned.
@@ -160,6 +162,7 @@ impl Instruction {
             effects,
             origin,
             targets,
+            has_all_targets: false,
             copied_from,
             variable,
             is_on_error_path: false,

@@ -169,7 +169,9 @@ impl Mover<'_> {
                 return Some(Err(Reason::about(writer.number(), deed)));
             }
         }
-        let attribute = if behaviour.reads.is_empty() {
+        let attribute = if behaviour.shares {
+            "fresh but only read, and the loop changes neither its operands nor what it reads"
+        } else if behaviour.reads.is_empty() {
             "readnone, with the same operands in every iteration"
         } else {
             "readonly, and the loop changes neither its operands nor what it reads"
@@ -200,7 +202,10 @@ impl Mover<'_> {
             Some("may never return")
         } else if !no_ub.holds()
             || is_unchecked(self.callees, self.analysis, self.function, instruction)
-            || behaviour.reads.places().any(|(part, _)| part == Part::Anything)
+            || behaviour
+                .reads
+                .places()
+                .any(|(part, _)| matches!(part, Part::Anything | Part::Bytes))
             || self.function.used(id).any(|used| self.may_be_undefined[used.index()])
             || !outcome.is_some_and(keeps_type)
         {

@@ -345,6 +345,7 @@ impl Lowering<'_> {
         let types = &self.analysis.world.types;
         let mut op = op.clone();
         if let Op::Foreign(foreign) = &mut op {
+            foreign.is_standard |= !self.frame.method.is_users;
             let variables = types.where_vars(self.frame.method.signature);
             let params = self.frame.instance.static_params.iter().copied();
             let bindings: Vec<_> = variables.into_iter().zip(params).collect();

@@ -9,6 +9,7 @@ mod cost;
 mod cse;
 mod dead_code;
 mod export;
+mod foreign;
 mod function;
 mod handlers;
 mod history;

@@ -68,9 +68,9 @@ fn blame(missing: &Lack) -> String {
     format!("{}, {} {}\n", missing.attribute, chain.join(" > "), missing.reason)
 }
 
-fn check_cases(world: &Rc<World>) {
+fn check_cases(world: &Rc<World>, program: &str) {
     let mut faults = Vec::new();
-    for (call, notes) in testing::cases(PROGRAM) {
+    for (call, notes) in testing::cases(program) {
         let (report, effects) = optimize(world, call, Layers::julia());
         for (name, expected) in notes {
             let found = match name {
@@ -118,7 +118,7 @@ fn check_cases(world: &Rc<World>) {
 
 #[test]
 fn every_case_holds() {
-    check_cases(&captured());
+    check_cases(&captured(), PROGRAM);
 }
 
 #[test]
@@ -371,8 +371,34 @@ mod live {
     #[test]
     fn every_case_holds() {
         let reader = testing::live_reader(PROGRAM);
-        check_cases(&Rc::new(World::new(reader.clone())));
+        check_cases(&Rc::new(World::new(reader.clone())), PROGRAM);
         testing::refresh_capture(&reader, PROGRAM, "tests/programs/opt/cases.jlir");
+    }
+
+    #[test]
+    fn purity_reaches_through_foreign_calls_pointers_and_messages() {
+        let program = include_str!("../../tests/programs/opt/purity.jl");
+        check_cases(&Rc::new(testing::live(program)), program);
+    }
+
+    #[test]
+    fn purity_is_proved_of_everyday_calls_and_of_none_with_effects() {
+        let program = include_str!("../../tests/programs/opt/everyday.jl");
+        let world = Rc::new(testing::live(program));
+        // One analysis for all, since they share most of their callees.
+        let analysis = Analysis::new(world.clone(), Layers::julia(), Default::default());
+        let optimizations = Optimizations::default();
+        let mut unproved = Vec::new();
+        for (call, notes) in testing::cases(program) {
+            let matches = world.matches(testing::signature(&world, call), 1).unwrap();
+            let frame = analysis.infer(&matches.found[0], &optimizations).unwrap();
+            let names = optimizations.attributes(&analysis, frame).names();
+            let is_proved = names.contains(&"readonly") || names.contains(&"readnone");
+            assert!(!is_proved || notes == [("has", "readonly")], "{call} has effects");
+            unproved.extend((!is_proved && notes == [("has", "readonly")]).then_some(call));
+        }
+        // It catches an exception, and looks at it.
+        assert_eq!(unproved, ["cond(::Matrix{Float64})"]);
     }
 
     /// Calls into Base that between them exercise loops, bounds checks, splats and union splits.

@@ -182,6 +182,7 @@ impl Builder<'_> {
         let (name, parameter_types, assumes) = (None, Vec::new(), Assumptions::empty());
         self.push(Op::Foreign(Box::new(Foreign {
             name,
+            is_standard: false,
             returns,
             parameter_types,
             assumes,

@@ -5,6 +5,9 @@ use super::terms::Terms;
 use super::well_formed::check;
 use crate::ir::{Assumptions, Body, Foreign, Inlining, Op, Operand, Slot, SlotInfo, Statement};
 
+/// The bit that a `foreigncall` has beside its assumed effects.
+const NAMES_NO_LIBRARY: u16 = 1 << 15;
+
 const INBOUNDS: u16 = 1;
 const INLINE: u16 = 1 << 1;
 const NOINLINE: u16 = 1 << 2;
@@ -124,9 +127,11 @@ impl Code<'_, '_> {
         let name = items.optional(|items| self.terms.symbol(items))?;
         let returns = self.terms.ty(items)?;
         let parameter_types: Vec<_> = items.list("svec")?.all(|items| self.terms.ty(items))?;
-        let assumes = Assumptions::from_bits_truncate(items.number()?);
+        let flags = items.number()?;
+        let (assumes, is_standard) =
+            (Assumptions::from_bits_truncate(flags), flags & NAMES_NO_LIBRARY != 0);
         let operands = self.operands(items, 1 + parameter_types.len())?;
-        Ok(Foreign { name, returns, parameter_types, assumes, operands })
+        Ok(Foreign { name, is_standard, returns, parameter_types, assumes, operands })
     }
 
     fn slot(&self, digits: &str) -> Parsed<Slot> {

@@ -6,12 +6,12 @@
 //! in doubt the allocation is kept, so code with no event here allocates nothing itself.
 
 mod escape;
-mod foreign;
 mod layout;
 mod rules;
 
 use super::cache::Optimizations;
 use super::callees::Callees;
+pub use super::foreign::{Runtime, runtime};
 use super::function::{Function, Id, Kind, Value};
 use super::listing::inlined_through;
 use crate::infer::{Analysis, FrameId};
@@ -19,7 +19,6 @@ use crate::ir::{Edges, reachable, reversed};
 use crate::types::Ty;
 use crate::world::Match;
 pub use escape::Escape;
-pub use foreign::{Runtime, runtime};
 
 /// A statement of the frame, then one of each callee that inlining brought the instruction through.
 pub type Origin = (usize, Vec<(FrameId, usize)>);

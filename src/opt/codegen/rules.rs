@@ -3,11 +3,11 @@
 use smallvec::SmallVec;
 
 use super::escape::Escapes;
-use super::foreign::{Runtime, runtime};
 use super::layout::{has_ready_boxes, has_some_ready_boxes, is_inline_slot, unboxed};
 use super::{Origin, Sink, Work};
 use crate::infer::{Analysis, Frame};
 use crate::ir::{Builtin, Foreign, Intrinsic, Op, Operand, Primitive};
+use crate::opt::foreign::{Runtime, runtime, standard_name};
 use crate::opt::function::{Function, Id, Kind, Value};
 use crate::types::{Shape, Ty, TypeName, Types};
 use crate::world::MethodId;
@@ -229,11 +229,7 @@ impl<'a> Rules<'a> {
 
     fn foreign(&self, id: Id, foreign: &Foreign, emit: Emit) {
         let result = self.code[id].result.ty();
-        // The name may also come from a constant.
-        let named = || {
-            self.types.as_symbol(self.code.known(self.analysis, *self.code.operands(id).first()?)?)
-        };
-        let name = foreign.name.or_else(named).map_or("", |name| self.types.text(name));
+        let name = standard_name(self.analysis, self.code, &self.code[id]).unwrap_or_default();
         // The code generator hashes plain data where it lies.
         if name != "jl_object_id" {
             let arguments = self.code.operands(id).iter().skip(1).zip(&foreign.parameter_types);

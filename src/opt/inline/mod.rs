@@ -166,6 +166,7 @@ impl<'a> Inliner<'a, '_> {
                 let operands = [Value::Constant(target), variable, body];
                 let foreign = Foreign {
                     name: Some(name),
+                    is_standard: true,
                     returns: Ty::ANY,
                     parameter_types: vec![Ty::ANY; 2],
                     assumes: Assumptions::empty(),
@@ -309,6 +310,8 @@ impl<'a> Inliner<'a, '_> {
         call.is_on_error_path =
             self.caller.analysis.world.is_on_error_path(&self.caller.frame.code, self.at);
         call.targets = self.function.targets.add(frames(pending.call));
+        call.has_all_targets = matches!(pending.call, Call::Methods(dispatch)
+            if dispatch.targets.len() == call.targets.len());
         Value::Result(self.function.append(call, operands))
     }
 

@@ -1,29 +1,41 @@
 //! What one instruction does to memory, before it is known which objects its operands are.
 //!
-//! Only builtins and intrinsics are known by name, each with the operands that it takes. Julia's
+//! Only builtins, intrinsics and foreign functions are known by name, each with the operands that it takes. Julia's
 //! effects for them overlook some reads, so they are not asked. One that is not listed here, or is
 //! called in another form, may do anything.
 
 use super::behaviour::Hazards;
+use super::failing::Failing;
 use super::objects::Part;
-use super::promise::{Promise, may_hold_text};
-use crate::infer::{Analysis, Claim, FrameId};
+use super::pointer::is_pointer;
+use super::promise::Promise;
+use crate::infer::{Analysis, Claim};
 use crate::ir::{Builtin, Intrinsic, Op, Operand, Primitive};
+use crate::opt::foreign::{Signature, Yield, signature};
 use crate::opt::function::{Function, Instruction, Kind, Value};
 use crate::types::{Shape, Ty, TypeName, Types};
 
+#[derive(Clone, Copy)]
 pub enum Action {
     /// Yields one of its operands, or an immutable value made of them.
     Passes,
     /// Touches no memory that can change, and yields anything that its operands lead to.
     Computes,
+    /// Casts a value or adds to it. If it is an address, so is the result.
+    Offsets(Value),
+    /// Compares two objects, or two numbers that may be addresses.
+    Compares(Value, Value),
     /// Makes a mutable object that holds its operands.
     Allocates,
     Loads(Location),
     Stores(Location, Value),
     /// Yields a tuple of the items of its operands, of which some may be arrays.
     Gathers,
-    Invokes(FrameId),
+    /// Runs one of its targets.
+    Invokes,
+    Foreign(Signature),
+    /// Gives a part of an error's message.
+    Words,
     /// Yields the exception in hand, which may hold any object.
     Catches,
     /// May do anything to whatever its operands or the globals lead to.
@@ -33,7 +45,7 @@ pub enum Action {
 /// Where a value is loaded from or stored to.
 #[derive(Clone, Copy)]
 pub struct Location {
-    /// `None` for a global or a raw address.
+    /// `None` for a global. For `Part::Bytes`, the pointer.
     pub holder: Option<Value>,
     /// `None` if it cannot change.
     pub part: Option<Part>,
@@ -48,14 +60,28 @@ impl Location {
 }
 
 const GLOBAL: Location = Location::new(None, Part::Global);
-const RAW: Location = Location::new(None, Part::Anything);
-const TEXT: Location = Location::new(None, Part::Text);
 const ATOMIC: (Action, Hazards) = (Action::Escapes, Hazards::ATOMIC);
 const FOREIGN: (Action, Hazards) = (Action::Escapes, Hazards::FOREIGN);
 const UNKNOWN_CALL: (Action, Hazards) = (Action::Escapes, Hazards::UNKNOWN_CALL);
 const UNMODELLED: (Action, Hazards) = (Action::Escapes, Hazards::UNMODELLED);
 
-pub fn action(
+/// By `Id`.
+pub fn actions(
+    analysis: &Analysis,
+    function: &Function,
+    failing: &Failing,
+) -> Vec<(Action, Hazards)> {
+    let mut actions = vec![plain(Action::Passes); function.instructions.len()];
+    for (_, id) in function.code() {
+        actions[id.index()] = match failing.is_wording[id.index()] {
+            true => (Action::Words, Hazards::WHEN_THROWING),
+            false => action(analysis, function, &function[id]),
+        };
+    }
+    actions
+}
+
+fn action(
     analysis: &Analysis,
     function: &Function,
     instruction: &Instruction,
@@ -64,9 +90,8 @@ pub fn action(
     let is_sealed = || Promise::of_instruction(analysis, function, instruction).is_sealed();
     match &instruction.kind {
         Kind::Call | Kind::Invoke(_) if is_sealed() => plain(Action::Computes),
-        Kind::Invoke(_) if let [callee] = function.targets[instruction.targets] => {
-            plain(Action::Invokes(callee))
-        }
+        Kind::Invoke(_) if instruction.targets.len() == 1 => plain(Action::Invokes),
+        Kind::Call if instruction.has_all_targets => plain(Action::Invokes),
         Kind::Call | Kind::Invoke(_) => UNKNOWN_CALL,
         &Kind::Primitive(Primitive::Builtin(builtin)) => reader.builtin(builtin),
         &Kind::Primitive(Primitive::Intrinsic(intrinsic)) => reader.intrinsic(intrinsic),
@@ -81,7 +106,7 @@ pub fn action(
                 plain(Action::Passes)
             }
             Op::Exception => (Action::Catches, Hazards::VARIES),
-            _ => FOREIGN,
+            _ => reader.foreign(),
         },
         // Code that runs within a scope can reach it.
         Kind::Enter(_) if let [scope] = function.values[instruction.operands] => {
@@ -125,12 +150,10 @@ impl Reader<'_> {
             (MemoryNew, [_, _]) | (Expr, _) => plain(Action::Allocates),
             // It may be handed out inside a type, where objects are not followed.
             (TypeVar, [_, _, _]) => (Action::Allocates, Hazards::VARIES),
-            (Identical, &[a, b]) if [a, b].iter().all(|&it| may_hold_text(types, self.ty(it))) => {
-                plain(Action::Loads(TEXT))
-            }
+            (Identical, &[a, b]) => plain(Action::Compares(a, b)),
             (SizeOf, &[object]) if may_be_array(types, self.ty(object)) => self.measure(object),
             (TypeOf | FieldCount | SizeOf | SvecLen | MemoryRefOffset | Throw, [_])
-            | (Identical | Isa | Subtype, [_, _])
+            | (Isa | Subtype, [_, _])
             | (FieldType, [_, _] | [_, _, _])
             // Methods stay as they are within one world.
             | (ApplyType | Applicable | ComputeSparams | ThrowMethodError, _) => {
@@ -187,13 +210,22 @@ impl Reader<'_> {
         use Intrinsic::*;
         let types = &self.analysis.world.types;
         let name: &str = intrinsic.into();
+        let bytes = |pointer| Location::new(Some(pointer), Part::Bytes);
         match (intrinsic, &self.function.values[self.instruction.operands]) {
             // What is not plain data may come as a new mutable copy.
             (Pointerref, [_, _, _]) if !types.is_bits(self.instruction.result.ty()) => {
-                (Action::Loads(RAW), Hazards::VARIES)
+                (Action::Loads(Location::new(None, Part::Anything)), Hazards::VARIES)
             }
-            (Pointerref, [_, _, _]) => plain(Action::Loads(RAW)),
-            (Pointerset, &[_, value, _, _]) => plain(Action::Stores(RAW, value)),
+            (Pointerref, &[from, _, _]) => plain(Action::Loads(bytes(from))),
+            (Pointerset, &[to, value, _, _]) => plain(Action::Stores(bytes(to), value)),
+            // It orders nothing else, and no pass moves a store. This is how Base clears an element.
+            (AtomicPointerset, &[to, value, order]) if self.is_symbol(order, "monotonic") => {
+                plain(Action::Stores(bytes(to), value))
+            }
+            (Bitcast, &[_, value]) | (AddPtr | SubPtr, &[value, _]) => {
+                plain(Action::Offsets(value))
+            }
+            (EqInt | NeInt | UltInt | UleInt, &[a, b]) => plain(Action::Compares(a, b)),
             (Arraylen, &[array]) => self.measure(array),
             (
                 AtomicFence | AtomicPointermodify | AtomicPointerref | AtomicPointerreplace
@@ -208,12 +240,32 @@ impl Reader<'_> {
             // The answer depends on the machine, which stays the same during a run.
             (HaveFma, [_])
             | (
-                ShlInt | LshrInt | AshrInt | SextInt | ZextInt | TruncInt | Bitcast | Fptoui
-                | Fptosi | Uitofp | Sitofp | Fptrunc | Fpext | Fpiseq | AddPtr | SubPtr,
+                ShlInt | LshrInt | AshrInt | SextInt | ZextInt | TruncInt | Fptoui | Fptosi
+                | Uitofp | Sitofp | Fptrunc | Fpext | Fpiseq,
                 [_, _],
             ) => plain(Action::Computes),
             _ => UNMODELLED,
         }
+    }
+
+    fn foreign(&self) -> (Action, Hazards) {
+        let types = &self.analysis.world.types;
+        // An immutable value has an address only while it is boxed for the call.
+        let stays_put = |position: usize| {
+            let ty = self.ty(self.function.values[self.instruction.operands][1 + position]);
+            is_pointer(types, ty) || types.shape_of(ty) == Some(Shape::Mutable)
+        };
+        match signature(self.analysis, self.function, self.instruction) {
+            Some(Signature { yields: Yield::Address(of), .. }) if !stays_put(of) => FOREIGN,
+            Some(signature) => plain(Action::Foreign(signature)),
+            None => FOREIGN,
+        }
+    }
+
+    fn is_symbol(&self, value: Value, text: &str) -> bool {
+        let types = &self.analysis.world.types;
+        let symbol = self.function.known(self.analysis, value).and_then(|it| types.as_symbol(it));
+        symbol.is_some_and(|symbol| types.text(symbol) == text)
     }
 
     /// Whether a splat calls no method: it makes a tuple, from what Julia reads without `iterate`.

@@ -16,6 +16,8 @@ bitflags::bitflags! {
         const VARIES = 1 << 3;
         /// A builtin or an intrinsic that no rule covers, of which no effect is believed.
         const UNMODELLED = 1 << 4;
+        /// Unknown code, but only in a run that ends in a throw.
+        const WHEN_THROWING = 1 << 5;
     }
 }
 
@@ -32,6 +34,8 @@ pub struct Behaviour {
     pub hazards: Hazards,
     /// The sites of the new objects that it may hand out.
     pub makes: Objects,
+    /// Whether it hands out new objects that are only read, so that those of one run serve for all.
+    pub shares: bool,
 }
 
 /// One reason why code is not a pure function of its operands.
@@ -115,6 +119,7 @@ fn place(analysis: &Analysis, frame: &Frame, part: Part, objects: Objects) -> St
         (Part::Text, _) => "a string's bytes".to_owned(),
         (_, Some(index)) => format!("`{}`", frame.code.slot_name(types, Slot(index as u32))),
         (Part::Elements, None) => "an array's elements".to_owned(),
+        (Part::Bytes, None) => "memory behind a pointer".to_owned(),
         (Part::Field(owner, None), None) => format!("a field of `{}`", show(owner)),
         (Part::Field(owner, Some(name)), None) => {
             format!("`{}.{}`", show(owner), escaped(types.text(name)))

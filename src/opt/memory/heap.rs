@@ -5,19 +5,29 @@
 //! provided that whatever can run before an instruction has been applied first: the blocks are taken
 //! in order, and those that a backward edge spans are repeated until nothing grows. A new object
 //! therefore aliases nothing until it has been stored where old ones lead.
+//!
+//! A pointer stands for the objects that it points into. One whose origin is lost, as when it is
+//! made from a number, stands for all that are old or have had their address taken.
 
 use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::action::{Action, Location, action, may_be_array};
-use super::behaviour::Behaviour;
-use super::objects::{Objects, Part, SITES};
-use super::promise::Promise;
+use super::action::{Action, Location, actions, may_be_array};
+use super::behaviour::{Behaviour, Hazards};
+use super::failing::Failing;
+use super::identity::Identities;
+use super::objects::{Objects, Part};
+use super::pointer::{holds_pointer, is_pointer};
+use super::promise::{Promise, may_hold_text};
+use super::sharing::{Fates, share_results};
+use super::store::Store;
 use super::summary::Summary;
+use super::values::Values;
 use crate::infer::{Analysis, FrameId};
-use crate::ir::Edges;
+use crate::ir::{Builtin, Edges};
+use crate::opt::foreign::{Access, Signature, Yield};
 use crate::opt::function::{Function, Id, Kind, Value};
 use crate::types::{Shape, Ty, TypeName};
 
@@ -33,39 +43,48 @@ pub struct Accesses {
 pub type Summarize<'a> = &'a dyn Fn(FrameId) -> Rc<Summary>;
 
 pub fn accesses(analysis: &Analysis, function: &Function, callees: Summarize) -> Accesses {
-    let count = function.instructions.len();
+    let (count, failing) = (function.instructions.len(), Failing::of(analysis, function));
+    let actions = actions(analysis, function, &failing);
     let mut heap = Heap {
         analysis,
         function,
         callees,
-        values: vec![Objects::NONE; count],
-        sites: Vec::new(),
-        holds: [Objects::NONE; SITES],
-        stored: Objects::NONE,
-        stored_into: Objects::NONE,
-        thrown: Objects::NONE,
-        has_grown: false,
+        values: Values::new(analysis, function, &failing.is_doomed),
+        store: Store::EMPTY,
+        identities: Identities::new(count),
     };
     let mut each = vec![Behaviour::default(); count];
-    let handlers: FxHashSet<_> =
-        function.code().filter_map(|(_, id)| function[id].kind.handler()).collect();
+    let guards = function.handlers(&function.successors());
+    let handlers: FxHashSet<_> = guards.iter().flatten().copied().collect();
     for (blocks, is_cycle) in stretches(&function.flow()) {
         loop {
             for block in blocks.clone() {
                 if handlers.contains(&block) {
-                    let made = heap.made();
-                    heap.has_grown |= grow(&mut heap.thrown, made);
+                    heap.store.has_grown |= heap.store.thrown.grow(heap.values.made());
                 }
                 for &id in function.block(block) {
-                    each[id.index()] = heap.apply(id);
+                    let is_doomed = failing.is_doomed[id.index()];
+                    let behaviour = &mut each[id.index()];
+                    *behaviour = heap.apply(id, actions[id.index()]);
+                    if !is_doomed && !guards[block].is_empty() {
+                        heap.survive(id, behaviour);
+                    }
                 }
             }
-            if !(std::mem::take(&mut heap.has_grown) && is_cycle) {
+            if !(std::mem::take(&mut heap.store.has_grown) && is_cycle) {
                 break;
             }
         }
     }
-    heap.conclude(each)
+    let mut accesses = conclude(&heap.values, &heap.store, &heap.identities, each);
+    let fates = Fates {
+        sites: &heap.values.sites,
+        identities: &heap.identities,
+        outliving: accesses.outliving,
+        carried: heap.carried(),
+    };
+    share_results(function, &fates, &mut accesses.each);
+    accesses
 }
 
 /// Cuts the blocks into runs that no edge leads back into, each with whether one does so within it.
@@ -86,34 +105,32 @@ struct Heap<'a> {
     analysis: &'a Analysis,
     function: &'a Function,
     callees: Summarize<'a>,
-    values: Vec<Objects>,
-    /// The instructions that make objects, by site number.
-    sites: Vec<Id>,
-    holds: [Objects; SITES],
-    /// What has been stored in old objects, and in which.
-    stored: Objects,
-    stored_into: Objects,
-    /// What an exception may hold, which any code in a handler can ask the runtime for.
-    thrown: Objects,
-    has_grown: bool,
+    values: Values<'a>,
+    store: Store,
+    identities: Identities,
 }
 
 impl Heap<'_> {
-    fn apply(&mut self, id: Id) -> Behaviour {
-        let instruction = &self.function[id];
-        let (action, hazards) = action(self.analysis, self.function, instruction);
+    fn apply(&mut self, id: Id, (action, hazards): (Action, Hazards)) -> Behaviour {
+        let (types, instruction) = (&self.analysis.world.types, &self.function[id]);
+        let ty = instruction.result.ty();
         let mut behaviour = Behaviour { hazards, ..Behaviour::default() };
-        let operands = self.all_of(self.function.operands(id));
+        let operands = self.values.all_of(self.function.operands(id));
         let result = match action {
             Action::Passes => operands,
-            Action::Computes if self.is_inert(instruction.result.ty()) => Objects::NONE,
-            Action::Computes => self.reach(operands | Objects::ELSEWHERE),
+            Action::Computes | Action::Words => self.apply_computation(id, operands),
+            Action::Offsets(value) if is_pointer(types, ty) => self.pointee(value),
+            Action::Offsets(value) => {
+                self.store.has_grown |= self.identities.number(id, self.values.of(value));
+                if self.values.is_inert(ty) { Objects::NONE } else { self.pointee(value) }
+            }
+            Action::Compares(a, b) => self.apply_comparison(id, [a, b], &mut behaviour),
             Action::Allocates => {
-                let site = self.site(id);
-                self.store(site, operands);
+                let site = self.values.site(id);
+                self.store.fill(site, operands);
                 // An `Expr` keeps its arguments in an array that is made along with it.
-                if instruction.result.ty() == Ty::EXPR {
-                    self.store(site, site);
+                if ty == Ty::EXPR {
+                    self.store.fill(site, site);
                 }
                 behaviour.makes = site;
                 site
@@ -121,17 +138,28 @@ impl Heap<'_> {
             Action::Loads(place) => self.apply_load(id, place, &mut behaviour),
             Action::Stores(place, value) => {
                 let holder = self.holder(place);
-                self.store(holder, self.of(value));
+                self.store.put(holder, self.values.of(value));
                 place.part.inspect(|&part| behaviour.writes.add(part, holder));
                 operands
             }
             Action::Gathers => self.apply_splat(id, &mut behaviour),
-            Action::Invokes(callee) => self.apply_call(id, callee, &mut behaviour),
-            Action::Catches => self.expose(self.made() | Objects::OLD),
-            Action::Escapes => self.expose(operands),
+            Action::Invokes => {
+                let callees = self.function.targets[instruction.targets].iter();
+                callees
+                    .fold(Objects::NONE, |all, &it| all | self.apply_call(id, it, &mut behaviour))
+            }
+            Action::Foreign(signature) => self.apply_foreign(id, signature, &mut behaviour),
+            Action::Catches => self.store.expose(self.values.made() | Objects::OLD),
+            Action::Escapes => self.store.expose(operands),
         };
-        if !self.is_inert(instruction.result.ty()) {
-            self.has_grown |= grow(&mut self.values[id.index()], result);
+        self.store.has_grown |= self.values.define(id, result);
+        if !is_pointer(types, ty) || !matches!(action, Action::Offsets(_)) {
+            self.store.has_grown |= self.identities.follow(self.function, id, &action);
+        }
+        // Other code knows a new string only as some string.
+        for footprint in [&mut behaviour.reads, &mut behaviour.writes] {
+            let touched = footprint.places().fold(Objects::NONE, |all, place| all | place.1);
+            footprint.add(Part::Text, touched & self.values.strings);
         }
         if behaviour != Behaviour::default() {
             Promise::of_instruction(self.analysis, self.function, instruction)
@@ -140,39 +168,83 @@ impl Heap<'_> {
         behaviour
     }
 
-    fn apply_load(&mut self, id: Id, place: Location, behaviour: &mut Behaviour) -> Objects {
+    /// For an instruction after whose throw the frame may go on, and see what it did on the way.
+    fn survive(&mut self, id: Id, behaviour: &mut Behaviour) {
+        if behaviour.hazards.contains(Hazards::WHEN_THROWING) {
+            behaviour.hazards |= Hazards::UNKNOWN_CALL;
+            self.store.expose(self.values.all_of(self.function.operands(id)));
+        }
+    }
+
+    fn apply_computation(&mut self, id: Id, operands: Objects) -> Objects {
+        let instruction = &self.function[id];
+        // A sealed call may compare what it is given, and so may whoever catches an exception.
+        let is_call = matches!(instruction.kind, Kind::Call | Kind::Invoke(_));
+        if instruction.builtin() == Some(Builtin::Throw) || self.values.is_doomed[id.index()] {
+            self.identities.compared[id.index()] = self.store.reach(operands);
+        } else if is_call {
+            self.identities.revealed |= self.store.reach(operands);
+        }
+        match instruction.result.ty() {
+            ty if self.values.is_inert(ty) => Objects::NONE,
+            ty if holds_pointer(&self.analysis.world.types, ty) => {
+                self.store.take_address(self.store.reach(operands)) | self.store.elsewhere()
+            }
+            _ => self.store.reach(operands | Objects::ELSEWHERE),
+        }
+    }
+
+    fn apply_comparison(&mut self, id: Id, pair: [Value; 2], behaviour: &mut Behaviour) -> Objects {
         let types = &self.analysis.world.types;
+        if pair.iter().all(|&it| may_hold_text(types, self.values.ty(it))) {
+            behaviour.reads.add(Part::Text, Objects::ELSEWHERE);
+        }
+        let [a, b] = pair.map(|it| self.values.of(it) | self.identities.numbered(it.id()));
+        if a != Objects::NONE && b != Objects::NONE {
+            self.identities.compared[id.index()] = a | b;
+        }
+        Objects::NONE
+    }
+
+    fn apply_load(&mut self, id: Id, place: Location, behaviour: &mut Behaviour) -> Objects {
+        let (types, ty) = (&self.analysis.world.types, self.function[id].result.ty());
         let holder = self.holder(place);
         place.part.inspect(|&part| behaviour.reads.add(part, holder));
-        // An address can be made into an array that shares the object's memory.
-        let is_buffer = |holder: Value| {
-            let ty = self.function.elem(self.analysis, holder).ty();
-            [TypeName::GENERIC_MEMORY, TypeName::GENERIC_MEMORY_REF]
-                .iter()
-                .any(|&name| types.overlaps(ty, types.wrapper(name)))
-        };
-        if place.part != Some(Part::Elements)
-            && types.overlaps(self.function[id].result.ty(), types.wrapper(TypeName::PTR))
-            && place.holder.is_some_and(is_buffer)
-        {
-            self.store(Objects::ELSEWHERE, holder);
-        }
         let when = |holds: bool, objects| if holds { objects } else { Objects::NONE };
-        when(place.may_be_mutable, self.load(holder)) | when(place.may_be_immutable, holder)
+        let mut found = when(place.may_be_mutable, self.store.load(holder))
+            | when(place.may_be_immutable, holder);
+        if !matches!(place.part, Some(Part::Elements | Part::Bytes))
+            && let Some(owner) = place.holder.map(|it| self.values.ty(it))
+            && types.overlaps(ty, types.wrapper(TypeName::PTR))
+        {
+            // The only pointer among the fields of these is the address of the elements.
+            let buffers = [TypeName::GENERIC_MEMORY, TypeName::GENERIC_MEMORY_REF];
+            let name = types.as_data(types.unwrap(owner)).map(|it| it.0);
+            if is_pointer(types, ty) && name.is_some_and(|name| buffers.contains(&name)) {
+                return self.store.take_address(holder);
+            }
+            if buffers.iter().any(|&name| types.overlaps(owner, types.wrapper(name))) {
+                found |= self.store.take_address(holder);
+            }
+        }
+        // It may have been written as bytes.
+        if place.may_be_mutable && holds_pointer(types, ty) {
+            found |= self.store.elsewhere();
+        }
+        found
     }
 
     fn apply_splat(&self, id: Id, behaviour: &mut Behaviour) -> Objects {
         let types = &self.analysis.world.types;
         let mut items = Objects::NONE;
         for &collection in &self.function.operands(id)[2..] {
-            let (ty, holder) =
-                (self.function.elem(self.analysis, collection).ty(), self.of(collection));
-            if may_be_array(types, ty) {
+            let holder = self.values.of(collection);
+            if may_be_array(types, self.values.ty(collection)) {
                 // The elements lie in the array itself, or in a `Memory` that it holds.
-                let buffer = holder | self.load(holder);
+                let buffer = holder | self.store.load(holder);
                 behaviour.reads.add(Part::Elements, buffer);
                 behaviour.reads.add(Part::Field(types.wrapper(TypeName::ARRAY), None), holder);
-                items |= self.load(buffer);
+                items |= self.store.load(buffer);
             }
             items |= holder;
         }
@@ -183,148 +255,177 @@ impl Heap<'_> {
         let summary = (self.callees)(callee);
         let operands = self.function.operands(id);
         let hands_out = (summary.returns | summary.stored).meets(Objects::NEW);
-        let site = if hands_out { self.site(id) } else { Objects::NONE };
-        let elsewhere = self.reach(self.thrown | Objects::ELSEWHERE);
-        let mut meanings = vec![(Objects::NEW, site), (Objects::ELSEWHERE, elsewhere)];
+        let site = if hands_out { self.values.site(id) } else { Objects::NONE };
+        let mut meanings = vec![(Objects::NEW, site), (Objects::TEXT, Objects::TEXT)];
         let last = self.analysis.frame(callee).arguments.len() - 1;
         for (position, &operand) in operands.iter().enumerate() {
-            let (argument, objects) = (Objects::argument(position.min(last)), self.of(operand));
+            let (argument, objects) =
+                (Objects::argument(position.min(last)), self.values.of(operand));
             meanings.push((argument, objects));
-            meanings.push((argument.behind(), self.reach(self.load(objects))));
+            meanings.push((argument.behind(), self.store.reach(self.store.load(objects))));
         }
-        let here = |there: Objects| {
-            let meant = meanings.iter().filter(|meaning| there.meets(meaning.0));
-            meant.fold(Objects::NONE, |all, meaning| all | meaning.1)
-        };
-        self.store(site, here(summary.new_objects_hold));
-        self.store(here(summary.stored_into), here(summary.stored));
-        // An argument that seems to be no object may be a type, whose fields can be reached.
-        let touched = |there| nonempty(here(there));
+        // The callee may lose track of a pointer that it has itself taken.
+        self.store.take_address(meant(&meanings, summary.addressed));
+        // A new object that it gets at in another way has already escaped, or been revealed.
+        self.identities.compared[id.index()] |= meant(&meanings, summary.compared);
+        self.identities.revealed |= meant(&meanings, summary.revealed);
+        meanings.push((Objects::ELSEWHERE, self.store.elsewhere()));
+        let here = |there| meant(&meanings, there);
+        self.store.fill(site, here(summary.new_objects_hold));
+        self.store.put(here(summary.stored_into), here(summary.stored));
+        let touched = |there| here(there).or_elsewhere();
         behaviour.reads.include(&summary.behaviour.reads, touched);
         behaviour.writes.include(&summary.behaviour.writes, touched);
-        behaviour.hazards = summary.behaviour.hazards;
-        behaviour.makes = here(summary.behaviour.makes);
+        behaviour.hazards |= summary.behaviour.hazards;
+        behaviour.makes |= here(summary.behaviour.makes);
         here(summary.returns)
     }
 
-    fn conclude(self, each: Vec<Behaviour>) -> Accesses {
-        let function = self.function;
-        let mut behaviour = Behaviour::default();
-        let mut returned = Objects::NONE;
-        let mut is_fresh = true;
-        for (_, id) in function.code() {
-            behaviour.include(&each[id.index()], Objects::OLD);
-            if let (Kind::Return, &[value]) = (&function[id].kind, function.operands(id)) {
-                let ty = function.elem(self.analysis, value).ty();
-                returned |= self.of(value);
-                is_fresh &= self.analysis.world.types.shape_of(ty) == Some(Shape::Mutable)
-                    && self.of(value).meets(Objects::NEW);
+    fn apply_foreign(
+        &mut self,
+        id: Id,
+        signature: Signature,
+        behaviour: &mut Behaviour,
+    ) -> Objects {
+        let types = &self.analysis.world.types;
+        let arguments = &self.function.operands(id)[1..];
+        let (mut filled, mut elements) = (Objects::NONE, Objects::NONE);
+        for (access, &argument) in signature.arguments().zip(arguments) {
+            let ty = self.values.ty(argument);
+            let is_array = may_be_array(types, ty) && !is_pointer(types, ty);
+            let objects = match access {
+                Access::None => continue,
+                Access::Identifies => {
+                    self.identities.revealed |= self.values.of(argument);
+                    if may_hold_text(types, ty) {
+                        behaviour.reads.add(Part::Text, Objects::ELSEWHERE);
+                    }
+                    continue;
+                }
+                _ => self.pointee(argument),
+            };
+            let contents = if is_array { Part::Elements } else { Part::Bytes };
+            if is_array {
+                behaviour.reads.add(Part::Field(ty, None), objects);
+            }
+            if access != Access::Locates {
+                behaviour.reads.add(contents, objects);
+            }
+            if matches!(access, Access::Writes | Access::Resizes | Access::Fills) {
+                behaviour.writes.add(contents, objects);
+            }
+            match access {
+                Access::Resizes => behaviour.writes.add(Part::Field(ty, None), objects),
+                Access::Fills => filled |= objects,
+                Access::Reads if self.values.may_have_live_elements(ty) => {
+                    elements |= self.store.load(objects);
+                }
+                _ => {}
             }
         }
-        let outliving = self.reach(returned | self.stored) & Objects::NEW;
-        // Callers see all of the frame's sites as one.
-        let outside = |objects: Objects| {
-            let new = if objects.meets(Objects::NEW) { Objects::site(0) } else { Objects::NONE };
-            (objects & Objects::OLD) | new
-        };
-        behaviour.makes = outside(outliving);
-        let summary = Summary {
-            returns_fresh: is_fresh
-                && returned != Objects::NONE
-                && !returned.meets(Objects::OLD | self.reach(self.stored)),
-            behaviour,
-            returns: outside(returned),
-            new_objects_hold: outside(self.load(outliving)),
-            stored: outside(self.stored),
-            stored_into: self.stored_into,
-        };
-        Accesses { each, outliving, summary }
-    }
-
-    fn of(&self, value: Value) -> Objects {
-        match value {
-            Value::Result(id) => self.values[id.index()],
-            _ if self.is_inert(self.function.elem(self.analysis, value).ty()) => Objects::NONE,
-            Value::Argument(index) => Objects::argument(index as usize),
-            Value::Constant(_) | Value::Named(..) => Objects::ELSEWHERE,
+        self.store.put(filled, elements);
+        if let Yield::New | Yield::Copy | Yield::Overlay(_) | Yield::Blank = signature.yields {
+            behaviour.makes = self.values.site(id);
+        }
+        match signature.yields {
+            Yield::Plain | Yield::New => behaviour.makes,
+            Yield::Address(of) => self.store.take_address(self.pointee(arguments[of])),
+            Yield::Overlay(of) => {
+                behaviour.makes | self.store.take_address(self.pointee(arguments[of]))
+            }
+            Yield::Copy => {
+                self.store.fill(behaviour.makes, elements);
+                behaviour.makes
+            }
+            Yield::Blank => {
+                self.values.strings |= behaviour.makes;
+                Objects::NONE
+            }
+            Yield::Found => self.values.all_of(arguments) | elements,
         }
     }
 
-    fn all_of(&self, values: &[Value]) -> Objects {
-        values.iter().fold(Objects::NONE, |all, &value| all | self.of(value))
+    /// The objects that may still be at hand when a loop comes round, or in a handler.
+    fn carried(&self) -> Objects {
+        let function = self.function;
+        let mut carried = Objects::NONE;
+        for (block, id) in function.code() {
+            let comes_round = function.incoming(id).any(|(from, _)| from as usize >= block);
+            if comes_round || matches!(function[id].kind, Kind::PhiC) {
+                carried |= self.values.of(Value::Result(id)) | self.identities.numbered(Some(id));
+            }
+        }
+        self.store.reach(carried | self.store.assigned)
     }
 
-    /// Whether its values neither are nor hold an object that can change or be told from a copy.
-    fn is_inert(&self, ty: Ty) -> bool {
-        let types = &self.analysis.world.types;
-        types.members(&ty).iter().all(|&member| {
-            types.is_bits(member)
-                || (types.is_mutation_free(member)
-                    && (types.is_identity_free(member) || types.subtype(member, Ty::TYPE)))
-        })
+    fn pointee(&self, value: Value) -> Objects {
+        self.values.pointee(value).unwrap_or_else(|| self.values.of(value) | self.store.elsewhere())
     }
 
     fn holder(&self, place: Location) -> Objects {
-        let objects = place.holder.map_or(Objects::NONE, |holder| self.of(holder));
-        match place.part {
-            Some(Part::Anything) => objects | Objects::ELSEWHERE,
-            _ if place.may_be_mutable => nonempty(objects),
+        let objects = place.holder.map_or(Objects::NONE, |holder| self.values.of(holder));
+        match (place.part, place.holder) {
+            (Some(Part::Bytes), Some(pointer)) => self.pointee(pointer),
+            (Some(Part::Anything), _) => objects | self.store.elsewhere(),
+            _ if place.may_be_mutable => objects.or_elsewhere(),
             _ => objects,
         }
     }
-
-    fn made(&self) -> Objects {
-        (0..self.sites.len()).map(Objects::site).fold(Objects::NONE, |all, site| all | site)
-    }
-
-    fn site(&mut self, id: Id) -> Objects {
-        Objects::site(self.sites.iter().position(|&site| site == id).unwrap_or_else(|| {
-            self.sites.push(id);
-            self.sites.len() - 1
-        }))
-    }
-
-    /// What these objects may hold.
-    fn load(&self, holders: Objects) -> Objects {
-        let stored = if holders.meets(Objects::OLD) { self.stored } else { Objects::NONE };
-        holders.sites().fold(holders.behind() | stored, |all, site| all | self.holds[site])
-    }
-
-    /// These objects, and all that they lead to.
-    fn reach(&self, mut objects: Objects) -> Objects {
-        loop {
-            let held = self.load(objects);
-            if !grow(&mut objects, held) {
-                return objects;
-            }
-        }
-    }
-
-    fn store(&mut self, holders: Objects, objects: Objects) {
-        for site in holders.sites() {
-            self.has_grown |= grow(&mut self.holds[site], objects);
-        }
-        if holders.meets(Objects::OLD) && objects != Objects::NONE {
-            self.has_grown |= grow(&mut self.stored, objects);
-            self.stored_into |= holders & Objects::OLD;
-        }
-    }
-
-    /// Hands objects to unseen code, which may link all that it reaches in any way.
-    fn expose(&mut self, objects: Objects) -> Objects {
-        let all = self.reach(objects | self.thrown | Objects::ELSEWHERE);
-        self.store(all, all);
-        all
-    }
 }
 
-fn nonempty(objects: Objects) -> Objects {
-    if objects == Objects::NONE { Objects::ELSEWHERE } else { objects }
+/// What a callee's objects are to its caller, given the same for each kind of them.
+fn meant(meanings: &[(Objects, Objects)], there: Objects) -> Objects {
+    let found = meanings.iter().filter(|meaning| there.meets(meaning.0));
+    found.fold(Objects::NONE, |all, meaning| all | meaning.1)
 }
 
-/// Adds to a set, and says whether that changed it.
-fn grow(set: &mut Objects, more: Objects) -> bool {
-    let old = *set;
-    *set |= more;
-    *set != old
+fn conclude(
+    values: &Values,
+    store: &Store,
+    identities: &Identities,
+    each: Vec<Behaviour>,
+) -> Accesses {
+    let (types, function) = (&values.analysis.world.types, values.function);
+    let mut behaviour = Behaviour::default();
+    let mut returned = Objects::NONE;
+    let mut is_fresh = true;
+    for (_, id) in function.code() {
+        let earlier = behaviour.hazards;
+        behaviour.include(&each[id.index()], Objects::OLD);
+        // What code finds on its way to a throw is no part of any result.
+        if values.is_doomed[id.index()] {
+            behaviour.hazards -= Hazards::VARIES - earlier;
+        }
+        if let (Kind::Return, &[value]) = (&function[id].kind, function.operands(id)) {
+            returned |= values.of(value);
+            is_fresh &= types.shape_of(values.ty(value)) == Some(Shape::Mutable)
+                && values.of(value).meets(Objects::NEW);
+        }
+    }
+    // A string that is handed out blank is a buffer, and two of those must stay two.
+    if values.strings.without(store.addressed) != Objects::NONE {
+        behaviour.hazards |= Hazards::VARIES;
+    }
+    let outliving = store.reach(returned | store.stored) & Objects::NEW;
+    // Callers see all of the frame's sites as one.
+    let outside = |objects: Objects| {
+        let new = if objects.meets(outliving) { Objects::site(0) } else { Objects::NONE };
+        (objects & Objects::OLD) | new
+    };
+    behaviour.makes = outside(outliving);
+    let compared = identities.compared.iter().fold(Objects::NONE, |all, &more| all | more);
+    let summary = Summary {
+        returns_fresh: is_fresh
+            && returned != Objects::NONE
+            && !returned.meets(Objects::OLD | store.reach(store.stored)),
+        behaviour,
+        returns: outside(returned),
+        new_objects_hold: outside(store.load(outliving)),
+        stored: outside(store.stored),
+        stored_into: store.stored_into,
+        addressed: outside(store.addressed),
+        compared: compared & Objects::OLD,
+        revealed: outside(identities.revealed),
+    };
+    Accesses { each, outliving, summary }
 }

@@ -6,12 +6,18 @@
 
 mod action;
 mod behaviour;
+mod failing;
 mod heap;
+mod identity;
 mod objects;
+mod pointer;
 mod promise;
+mod sharing;
+mod store;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod values;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -26,7 +32,8 @@ pub use objects::{Objects, Part};
 use super::callees::Callees;
 use super::function::Function;
 use crate::infer::{Analysis, FrameId};
-use action::{Action, action};
+use action::{Action, actions};
+use failing::Failing;
 use promise::Promise;
 use summary::Summary;
 
@@ -83,13 +90,13 @@ impl Summaries {
         let code = frames.code(analysis, id);
         let mut callees = Vec::new();
         let mut direct = Behaviour::default();
-        for instruction in &code.instructions {
-            let (action, hazards) = action(analysis, &code, instruction);
+        let actions = actions(analysis, &code, &Failing::of(analysis, &code));
+        for (instruction, (action, hazards)) in code.instructions.iter().zip(actions) {
             let mut behaviour = Behaviour { hazards, ..Behaviour::default() };
             Promise::of_instruction(analysis, &code, instruction).apply(&mut behaviour);
             direct.hazards |= behaviour.hazards;
-            if let Action::Invokes(callee) = action {
-                callees.push(callee);
+            if let Action::Invokes = action {
+                callees.extend(&code.targets[instruction.targets]);
             }
         }
         let effects = frames.effects(analysis, id);

@@ -8,7 +8,7 @@ use crate::types::{Sym, Ty, Types};
 const ARGUMENTS: usize = 16;
 /// Further sites share these, which only makes more objects look alike.
 pub const SITES: usize = 128 - FIRST_SITE;
-const FIRST_SITE: usize = 1 + 2 * ARGUMENTS;
+const FIRST_SITE: usize = 2 + 2 * ARGUMENTS;
 
 /// Mutable objects, by where they come from. An old one existed when the frame was entered, or was
 /// made by code that is not seen; any two of those may be the same. A new one is known by the site
@@ -20,6 +20,8 @@ impl Objects {
     pub const NONE: Objects = Objects(0);
     /// The old objects that no argument is known to lead to.
     pub const ELSEWHERE: Objects = Objects(1);
+    /// The strings that are not known to be new, as what a pointer or an array may lead into.
+    pub const TEXT: Objects = Objects(1 << (FIRST_SITE - 1));
     pub const OLD: Objects = Objects((1 << FIRST_SITE) - 1);
     pub const NEW: Objects = Objects(!Objects::OLD.0);
     const ARGUMENTS_THEMSELVES: Objects = Objects(((1 << ARGUMENTS) - 1) << 1);
@@ -52,6 +54,22 @@ impl Objects {
 
     pub fn meets(self, other: Objects) -> bool {
         self & other != Objects::NONE
+    }
+
+    pub fn without(self, other: Objects) -> Objects {
+        Objects(self.0 & !other.0)
+    }
+
+    /// Adds to the set, and says whether that changed it.
+    pub fn grow(&mut self, more: Objects) -> bool {
+        let old = *self;
+        *self |= more;
+        *self != old
+    }
+
+    /// Memory that seems to belong to no object may be a type's, whose fields can be reached.
+    pub fn or_elsewhere(self) -> Objects {
+        if self == Objects::NONE { Objects::ELSEWHERE } else { self }
     }
 
     fn may_alias(self, other: Objects) -> bool {
@@ -91,7 +109,9 @@ pub enum Part {
     Global,
     /// The bytes of any string.
     Text,
-    /// Whatever a raw pointer can reach, in any object.
+    /// What a pointer into the object can reach: its elements, or its fields.
+    Bytes,
+    /// Any memory at all.
     Anything,
 }
 
@@ -100,7 +120,11 @@ pub enum Part {
 pub struct Footprint(Vec<(Part, Objects)>);
 
 impl Footprint {
-    pub fn add(&mut self, part: Part, objects: Objects) {
+    pub fn add(&mut self, part: Part, mut objects: Objects) {
+        if matches!(part, Part::Elements | Part::Bytes) && objects.meets(Objects::TEXT) {
+            self.add(Part::Text, Objects::ELSEWHERE);
+            objects = objects.without(Objects::TEXT);
+        }
         match self.0.iter_mut().find(|known| known.0 == part) {
             Some(known) => known.1 |= objects,
             None if objects != Objects::NONE => self.0.push((part, objects)),
@@ -133,17 +157,19 @@ impl Footprint {
 
     /// The first place of this footprint that the other may share.
     pub fn overlap(&self, other: &Footprint, types: &Types) -> Option<(Part, Objects)> {
+        use Part::{Bytes, Elements};
         // An array's size and the place of its elements belong to the runtime.
         let is_array = |ty| types.as_data(types.unwrap(ty)).is_some_and(|it| it.0.hides_elements());
         self.places().find(|&(part, objects)| {
             other.places().any(|(other_part, others)| match (part, other_part) {
-                (Part::Anything, _) | (_, Part::Anything) | (Part::Global, Part::Global) => true,
+                (Part::Anything, _) | (_, Part::Anything) => true,
+                (Part::Global, Part::Global) | (Part::Text, Part::Text) => true,
                 // `unsafe_wrap` can lay an array over any object whose address has been taken.
-                (Part::Elements, Part::Elements | Part::Text) | (Part::Text, Part::Elements) => {
+                (Elements | Bytes | Part::Text, Elements | Bytes | Part::Text) => {
                     objects.may_alias(others)
                 }
-                (Part::Elements, Part::Field(owner, _))
-                | (Part::Field(owner, _), Part::Elements) => {
+                (Elements | Bytes, Part::Field(owner, _))
+                | (Part::Field(owner, _), Elements | Bytes) => {
                     objects.may_alias(others) && !is_array(owner)
                 }
                 (Part::Field(owner, name), Part::Field(other_owner, other_name)) => {

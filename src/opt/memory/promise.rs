@@ -73,7 +73,7 @@ impl<'a> Promise<'a> {
         }
         let unseen = behaviour.hazards & Hazards::UNSEEN;
         behaviour.writes = Footprint::default();
-        behaviour.hazards -= unseen;
+        behaviour.hazards -= unseen | Hazards::WHEN_THROWING;
         if !self.is_consistent() {
             if !unseen.is_empty() {
                 behaviour.hazards |= Hazards::VARIES;
@@ -92,7 +92,8 @@ impl<'a> Promise<'a> {
         let mut may_read_text = unseen.contains(Hazards::FOREIGN);
         // Nothing that code reads on its way to a throw can change a result.
         if self.result == Ty::BOTTOM || self.is_declared || self.is_closed() {
-            may_read_text |= behaviour.reads.has(Part::Anything) || behaviour.reads.has(Part::Text);
+            may_read_text |=
+                [Part::Anything, Part::Bytes, Part::Text].iter().any(|&it| behaviour.reads.has(it));
             behaviour.reads.keep(Part::Global);
         }
         if may_read_text && self.result != Ty::BOTTOM && self.takes_text() {

@@ -16,6 +16,10 @@ pub struct Summary {
     /// What it stores in old objects, and in which.
     pub(super) stored: Objects,
     pub(super) stored_into: Objects,
+    /// As in `Store` and `Identities`.
+    pub(super) addressed: Objects,
+    pub(super) compared: Objects,
+    pub(super) revealed: Objects,
 }
 
 impl Summary {
@@ -26,6 +30,7 @@ impl Summary {
             returns: Objects::OLD,
             stored: Objects::OLD,
             stored_into: Objects::OLD,
+            revealed: Objects::OLD,
             ..Summary::default()
         }
     }
@@ -50,6 +55,9 @@ impl Summary {
         self.new_objects_hold |= earlier.new_objects_hold;
         self.stored |= earlier.stored;
         self.stored_into |= earlier.stored_into;
+        self.addressed |= earlier.addressed;
+        self.compared |= earlier.compared;
+        self.revealed |= earlier.revealed;
         Summary { behaviour, ..self }
     }
 }

@@ -203,6 +203,7 @@ impl<'a> Resolver<'a> {
                 let is_passed = |it: &Operand| matches!(it, Operand::Ssa(_) | Operand::Slot(_));
                 Op::Foreign(Box::new(Foreign {
                     name: name.map(|name| self.types.sym(name)),
+                    is_standard: false,
                     returns: Ty::ANY,
                     parameter_types: Vec::new(),
                     assumes: Assumptions::empty(),

@@ -99,6 +99,9 @@ const POINTERS: Theme = Theme {
         "unsafe_load({P})",
         "look_at({P})",
         "digest(snapshot(ws))",
+        "head(own)",
+        "own[1]",
+        "Int(same_bytes({P}, {P}))",
     ],
     writes: &[
         "({A}[1] ⊻= 0x03) % Int",
@@ -108,6 +111,10 @@ const POINTERS: Theme = Theme {
         "bump!({K})",
         "bump_at!({P})",
         "(unsafe_store!({P}, {I}); 0)",
+        "(own[1] += 1)",
+        "(unsafe_copyto!({P}, {P}, 1); 0)",
+        "set_byte!({P}, {I})",
+        "bump_lost!(own)",
     ],
 };
 const STRINGS: Theme = Theme {
@@ -121,6 +128,12 @@ const STRINGS: Theme = Theme {
         "initial({S} * {S})",
         "initial(SubString({S}, 1))",
         "Int(startswith({S}, 'a'))",
+        "Int(startswith({S}, \"ab\"))",
+        "Int(occursin(\"ab\", {S}))",
+        "initial(uppercase({S}))",
+        "parsed({S})",
+        "find(NAMES, {S})",
+        "initial(spelled!(blank(), {I})) - initial(spelled!(blank(), 5))",
     ],
     writes: &[
         "flip_head!(bytes)",
@@ -150,7 +163,91 @@ const DICTIONARIES: Theme = Theme {
         "double_all!({D})",
     ],
 };
-const THEMES: &[Theme] = &[OBJECTS, OBJECTS, SPLATS, VIEWS, POINTERS, STRINGS, DICTIONARIES];
+const ALGEBRA: Theme = Theme {
+    reads: &[
+        "whole(dot({E}, {E}))",
+        "whole(norm({E}))",
+        "whole(BLAS.nrm2({E}))",
+        "whole(BLAS.asum({E}))",
+        "whole(det(mat))",
+        "whole(median({E}))",
+        "whole(mean({E}))",
+        "whole(inv(mat)[1])",
+        "whole((mat * mat)[2])",
+        "whole(sort({E})[1])",
+        "whole(head({E}))",
+    ],
+    writes: &[
+        "whole(BLAS.scal!(4, -1.0, {E}, 1)[1])",
+        "whole(BLAS.axpy!(1.0, [1.0, 0.0, 2.0, 1.0], {E})[1])",
+        "whole(LAPACK.getrf!(mat)[1][1])",
+        "whole(LAPACK.getrf!(copy(mat))[1][1])",
+        "whole(mul!(mat, [1.0 2.0; 0.0 1.0], copy(mat))[1])",
+        "whole(copyto!({E}, 1, {E}, 3, 2)[1])",
+        "whole(median!({E}))",
+        "whole(reverse!({E})[1])",
+        "whole({E}[1] += 1)",
+    ],
+};
+/// `p` and `q` hold fresh results, to be read, compared or written later.
+const COPIES: Theme = Theme {
+    reads: &[
+        "head({F})",
+        "head({F})",
+        "{F}[end]",
+        "head({F}) + head(p)",
+        "(q = p; p = {F}; head(q))",
+        "(p = {F}; q = {F}; {Q})",
+        "(q = p; p = {F}; {Q})",
+        "(q = {F}; {Q})",
+        "head(wrapped({F})[])",
+        "look(fresh({I}))",
+    ],
+    writes: &[
+        "bump_head!(p)",
+        "bump_head!(q)",
+        "bump_head!({F})",
+        "bump_head!({U})",
+        "bump_head!({U})",
+        "bump_head!(wrapped(p)[])",
+        "bump_lost!(p)",
+        "length((SHELF[] = {F};))",
+        "bump_head!(SHELF[])",
+        "bump!({C})",
+    ],
+};
+const MESSAGES: Theme = Theme {
+    reads: &[
+        "worded({C})",
+        "worded({C})",
+        "worded_all({V})",
+        "look({C})",
+        "look_shared()",
+        "{C}.n",
+    ],
+    writes: &[
+        "loudly({C}, {I})",
+        "loudly({C}, {I})",
+        "(try loudly({C}, 0) catch; 0 end)",
+        "noisily({I})",
+        "bump_in_message!({C}, {I})",
+        "bump!({C})",
+        "bump_head!({V})",
+    ],
+};
+const THEMES: &[Theme] = &[
+    OBJECTS,
+    OBJECTS,
+    SPLATS,
+    VIEWS,
+    POINTERS,
+    STRINGS,
+    DICTIONARIES,
+    ALGEBRA,
+    COPIES,
+    COPIES,
+    MESSAGES,
+];
 
 const INTEGERS: &[&str] = &["n", "k", "k", "x", "y", "2"];
 const CELLS: &[&str] =
@@ -164,7 +261,22 @@ const WINDOWS: &[&str] =
 /// What has its address taken must outlive the call's body, and never move.
 const KEPT: &[&str] = &["a", "a", "b", "d", "SHARED"];
 const OVERLAYS: &[&str] = &["ws", "ws", "w", "w", "zs", "over(Int, {P})", "over(UInt8, {P})"];
-const ADDRESSES: &[&str] = &["address({K})", "address({K})", "pointer(zs)", "pointer(ws)"];
+const ADDRESSES: &[&str] =
+    &["address({K})", "address({K})", "pointer(zs)", "pointer(ws)", "pointer(own)", "lost(own)"];
+const REALS: &[&str] = &["fs", "fs", "gs", "vec(mat)", "copy(fs)"];
+/// A program makes all its fresh results in one of these ways, so that they can merge.
+const MAKERS: &[&str] = &["copied({U})", "copied({U})", "sort({U})", "reverse({U})", "pair({I})"];
+const IDENTITIES: &[&str] = &[
+    "Int(p === q)",
+    "Int(alike(p, q))",
+    "Int(alike((p, 1), (q, 1)))",
+    "Int(alike(wrapped(p)[], q))",
+    "Int(Base.mightalias(p, q))",
+    "Int(pointer(p) == pointer(q))",
+    "Int(lost(p) == lost(q))",
+    "Int(objectid(p) == objectid(q))",
+    "Int(p == q)",
+];
 const TEXTS: &[&str] = &["text", "text", "text", "\"bbc\"", "string({I})"];
 const TABLES: &[&str] = &["table", "table", "other", "COUNTS"];
 const TESTS: &[&str] = &["n > 0", "k > 0", "isodd(s)", "isodd({R})", "{C} === {C}"];
@@ -203,8 +315,10 @@ pub struct Program {
 }
 
 pub fn program(seed: u64) -> Program {
-    let mut writer = Writer { state: seed, theme: &OBJECTS, reads: Vec::new() };
+    let mut writer =
+        Writer { state: seed, theme: &OBJECTS, reads: Vec::new(), maker: String::new() };
     writer.theme = writer.any_theme();
+    writer.maker = writer.one_of(MAKERS, 0);
     for _ in 0..3 {
         let theme = writer.likely_theme();
         let read = writer.one_of(theme.reads, 0);
@@ -215,11 +329,11 @@ pub fn program(seed: u64) -> Program {
     let body = writer.fill("{B}{B}", 0);
     let result = writer.one_of(&["s", "(s, x, y)", "(s + {R}, c)", "(s, d, g)"], 0);
     let definition = format!(
-        "function f{seed}(a, b, h, xs, ys, zs, ws, window, buffer, cells, text, bytes, table, other, n, k)\n\
+        "function f{seed}(a, b, h, xs, ys, zs, ws, window, buffer, cells, text, bytes, table, other, reals, n, k)\n\
          s, x, y, c, d, own = 0, 1, k, {cell}, fresh(n), [n, k]\ng = Holder(c)\n\
-         GC.@preserve d begin\nw = {overlay}\n{body}return {result}\nend\nend\n"
+         (fs, gs, mat), p, q = reals, [1], [2]\nGC.@preserve d own begin\nw = {overlay}\n{body}return {result}\nend\nend\n"
     );
-    let (sharing, n, k) = (writer.below(1 << 12), writer.below(4), writer.below(5) as i64 - 1);
+    let (sharing, n, k) = (writer.below(1 << 14), writer.below(4), writer.below(5) as i64 - 1);
     Program { definition, call: format!("f{seed}(objects({sharing})..., {n}, {k})") }
 }
 
@@ -227,6 +341,7 @@ struct Writer {
     state: u64,
     theme: &'static Theme,
     reads: Vec<String>,
+    maker: String,
 }
 
 impl Writer {
@@ -265,6 +380,9 @@ impl Writer {
             "P" => self.one_of(ADDRESSES, depth),
             "S" => self.one_of(TEXTS, depth),
             "D" => self.one_of(TABLES, depth),
+            "E" => self.one_of(REALS, depth),
+            "F" => self.maker.clone(),
+            "Q" => self.one_of(IDENTITIES, depth),
             "W" => {
                 let theme = self.likely_theme();
                 self.one_of(theme.writes, depth)

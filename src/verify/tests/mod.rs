@@ -10,6 +10,7 @@ use generator::{PRELUDE, program};
 
 const CASES: &str = include_str!("../../../tests/programs/verify/cases.jl");
 const AWKWARD: &str = include_str!("../../../tests/programs/verify/awkward.jl");
+const PURITY: &str = include_str!("../../../tests/programs/opt/purity.jl");
 const PROGRAMS_PER_JULIA: usize = 500;
 
 fn with_program(program: String, work: impl FnOnce(Live, &mut TreeCache) + Send + 'static) {
@@ -93,9 +94,18 @@ fn right_code_is_the_same_and_a_wrong_merge_is_caught() {
 
 #[test]
 fn awkward_programs_do_the_same_when_optimized() {
-    with_program(AWKWARD.to_owned(), |julia, trees| {
+    check_same(AWKWARD);
+}
+
+#[test]
+fn programs_that_test_purity_do_the_same_when_optimized() {
+    check_same(PURITY);
+}
+
+fn check_same(program: &'static str) {
+    with_program(program.to_owned(), |julia, trees| {
         let mut faults = Vec::new();
-        for (call, _) in cases(AWKWARD) {
+        for (call, _) in cases(program).filter(|case| !case.0.contains("(::")) {
             match verify(Some(julia), trees, call, layers()).unwrap().unwrap() {
                 Verification::Same(notes) if !notes.concat().contains("both throw") => {}
                 verification => faults.push(format!("{call}: {verification:?}")),

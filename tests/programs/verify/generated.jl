@@ -2,6 +2,8 @@
 # keeps Julia's own optimizer out of the comparison.
 Base.Experimental.@compiler_options optimize = 0 compile = min infer = false
 
+using LinearAlgebra, Statistics
+
 mutable struct Cell
     n::Int
     m::Int
@@ -22,6 +24,7 @@ const COUNTS = Dict(1 => 4, 2 => 6)
 const NAMES = Dict("1" => 3, "2" => 9)
 const GAUGE = Gauge(0)
 const CALLBACK = Ref{Any}(c -> c.m += 1)
+const SHELF = Ref([4, 2])
 counter::Int = 0
 
 @noinline square(x) = x * x
@@ -77,11 +80,36 @@ over(T, p) = unsafe_wrap(Array, Ptr{T}(p), 2)
 @noinline look_at(p) = unsafe_load(p)
 @noinline bump_at!(p) = (unsafe_store!(p, unsafe_load(p) + 1); 0)
 @noinline flip_head!(xs) = (xs[1] ⊻= 0x03) % Int
+@noinline lost(xs) = Ptr{Int}(UInt(pointer(xs)) ⊻ 0)
+@noinline bump_lost!(xs) = isempty(xs) ? 0 : GC.@preserve xs bump_at!(lost(xs))
+@noinline same_bytes(p, q) = ccall(:memcmp, Cint, (Ptr{Int}, Ptr{Int}, Csize_t), p, q, 8) == 0
+@noinline set_byte!(p, x) = (ccall(:memset, Ptr{Cvoid}, (Ptr{Int}, Cint, Csize_t), p, x & 7, 1); 0)
 
 bytes_of(text) = unsafe_wrap(Vector{UInt8}, text)
 @noinline initial(text) = Int(codeunit(text, 1))
 @noinline hashed(text) = hash(text) % Int
 @noinline flip_at!(p) = (unsafe_store!(p, unsafe_load(p) ⊻ 0x03); 0)
+@noinline parsed(text) = parse(Int, text; base = 36)
+@noinline blank() = Base._string_n(1)
+@noinline spelled!(text, x) = (GC.@preserve text unsafe_store!(pointer(text), x % UInt8); text)
+
+whole(x) = reinterpret(Int, x)
+
+@noinline copied(xs) = copy(xs)
+@noinline pair(x) = [x, x]
+@noinline wrapped(xs) = Ref(xs)
+@noinline alike(x, y) = x === y
+
+"Showing it changes the cell."
+struct Loud
+    cell::Cell
+end
+Base.show(io::IO, loud::Loud) = print(io, bump!(loud.cell))
+@noinline worded(c) = c.n % 4 != 3 ? c.n : throw(DomainError(c.n, "$(c.n) and $(c.m)"))
+@noinline worded_all(xs) = length(xs) > 1 ? xs[2] : throw(DomainError(0, "$(length(xs)) is few"))
+@noinline loudly(c, x) = x > 0 ? x : throw(DomainError(x, "$(Loud(c)) is loud"))
+@noinline noisily(x) = x > 0 ? x : (say(x); throw(DomainError(x, "$x")))
+@noinline bump_in_message!(c, x) = x > 0 ? x : throw(DomainError(x, "$(bump!(c))"))
 
 @noinline find(table, key) = get(table, key, -1)
 @noinline enter!(table, key) = table[key] = get(table, key, 0) + 1
@@ -102,5 +130,8 @@ function objects(sharing)
     bytes = sharing & 512 == 0 ? bytes_of(text) : UInt8['a']
     table = sharing & 1024 == 0 ? Dict(0 => 1, 2 => 3) : COUNTS
     other = sharing & 2048 == 0 ? Dict(1 => 7) : table
-    return a, b, h, xs, ys, zs, ws, window, buffer, [b], text, bytes, table, other
+    mat = [4.0 1.0; 2.0 3.0]
+    fs = sharing & 4096 == 0 ? [3.0, 1.0, 2.0, 5.0] : vec(mat)
+    reals = fs, sharing & 8192 == 0 ? [1.0, 7.0, 2.0, 2.0] : fs, mat
+    return a, b, h, xs, ys, zs, ws, window, buffer, [b], text, bytes, table, other, reals
 end

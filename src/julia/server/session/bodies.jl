@@ -86,9 +86,16 @@ function put_foreign_call(args::Vector{Any})::Nothing
     put_term(args[2])
     put_term(args[3]::Core.SimpleVector)
     convention = (args[5]::QuoteNode).value
-    put(" ", convention isa Tuple ? assumptions(Int(getfield(convention, 2))::Int) : 0)
+    flags = convention isa Tuple ? assumptions(Int(getfield(convention, 2))::Int) : 0
+    put(" ", names_no_library(args[1]) ? flags | 1 << 15 : flags)
     put_operand(args[1])
     return put_operands(args, 6)
+end
+
+function names_no_library(x::Any)::Bool
+    x isa QuoteNode && return names_no_library(x.value)
+    x isa Expr && return x.head !== :static_parameter && length(entry_parts(x)) == 1
+    return x isa Symbol || x isa String
 end
 
 function foreign_name(x::Any)::Any
