@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use rustc_hash::FxHashSet;
-use serde::Serialize;
 
 use super::args::Subject;
 use super::batch::{each_call, every_method};
+use super::check_json::Checked;
 use super::github::{self, annotation};
 use super::output::{Status, complain, emit, failure_line, json_line};
 use super::review::{Options, Review, Reviewed, Summary};
 use super::sarif;
 use super::workspace::Workspace;
-use crate::diagnostics::{CauseKey, Coverage, Finding, Occurrence, Scope, SourceLoc};
+use crate::diagnostics::{CauseKey, Finding};
 use crate::explore::{Explorer, Findings, ListFindings, Query, Stage};
 use crate::ir::escaped;
 use crate::view;
@@ -66,18 +66,31 @@ struct Printer<'a> {
     workspace: Workspace,
     log: sarif::Log,
     reported: FxHashSet<CauseKey>,
+    /// How many of the calls that were named are still to come.
+    calls_left: usize,
+    /// The object of JSON that may be the last, and would then sum up the run.
+    held: Option<(String, Reviewed)>,
 }
 
 impl<'a> Printer<'a> {
     fn new(Check { subject, format, options, write_baseline }: &'a Check) -> Result<Self> {
-        let (log, reported) = Default::default();
-        let review = Review::new(options, write_baseline.as_deref())?;
-        let workspace = Workspace::new(&subject.input()?);
-        Ok(Self { format: *format, options, review, workspace, log, reported })
+        let input = subject.input()?;
+        Ok(Self {
+            format: *format,
+            options,
+            review: Review::new(options, &input, write_baseline.as_deref())?,
+            workspace: Workspace::new(&input),
+            log: sarif::Log::default(),
+            reported: FxHashSet::default(),
+            calls_left: subject.calls.len(),
+            held: None,
+        })
     }
 
     /// `call` names what was checked: a call, a package or a program.
     fn print(&mut self, call: &str, outcome: Result<Findings>) -> Result<Status> {
+        self.calls_left = self.calls_left.saturating_sub(1);
+        self.release()?;
         let found = match outcome {
             Ok(found) => found,
             Err(error) => return self.fail(call, &error),
@@ -89,9 +102,10 @@ impl<'a> Printer<'a> {
         let new: Vec<_> = findings.iter().filter(is_new).collect();
         let notes = notes.iter().map(|note| (true, note));
         let all = new.iter().map(|&finding| (false, finding)).chain(notes);
+        let status = if reviewed.is_failure { Status::Found } else { Status::Done };
         match self.format {
             Report::Text => emit(&text(call, &new, &reviewed))?,
-            Report::Json => emit(&json_line(&Checked::of(call, &reviewed, self.options.scope))?)?,
+            Report::Json => self.held = Some((call.to_owned(), reviewed)),
             Report::Github => {
                 for (is_note, finding) in all {
                     let level = if is_note { "notice" } else { "error" };
@@ -102,7 +116,15 @@ impl<'a> Printer<'a> {
                 all.for_each(|(is_note, it)| self.log.add(call, it, is_note, &self.workspace));
             }
         }
-        Ok(if reviewed.is_failure { Status::Found } else { Status::Done })
+        if self.calls_left > 0 {
+            self.release()?;
+        }
+        Ok(status)
+    }
+
+    fn release(&mut self) -> Result<()> {
+        let Some((call, reviewed)) = self.held.take() else { return Ok(()) };
+        Ok(emit(&json_line(&Checked::of(&call, &reviewed, self.options.scope))?)?)
     }
 
     fn fail(&mut self, call: &str, error: &anyhow::Error) -> Result<Status> {
@@ -119,14 +141,20 @@ impl<'a> Printer<'a> {
 
     /// `is_whole` says that every method of a package or a program was checked.
     fn finish(self, is_whole: bool) -> Result<Status> {
-        let summary = self.review.finish(is_whole)?;
+        let (summary, written) = self.review.finish(is_whole);
         match self.format {
             Report::Text => emit(&closing(&summary, self.options))?,
             Report::Github => emit(&github::summary(&summary, &self.workspace))?,
-            Report::Json => summary.warnings().iter().for_each(|it| complain("warning", it)),
+            Report::Json => {
+                if let Some((call, reviewed)) = &self.held {
+                    let last = Checked::of(call, reviewed, self.options.scope).closing(&summary);
+                    emit(&json_line(&last)?)?;
+                }
+                summary.warnings().iter().for_each(|it| complain("warning", it));
+            }
             Report::Sarif => emit(&self.log.finish(&summary, &self.workspace)?)?,
         }
-        Ok(if summary.is_failure() { Status::Found } else { Status::Done })
+        written.map(|()| if summary.is_failure() { Status::Found } else { Status::Done })
     }
 }
 
@@ -159,125 +187,4 @@ fn closing(summary: &Summary, options: &Options) -> String {
         lines.push(sentences.join(" "));
     }
     lines.iter().flat_map(|it| it.lines()).map(|line| format!("{}\n", escaped(line))).collect()
-}
-
-#[derive(Serialize)]
-struct Checked<'a> {
-    call: &'a str,
-    findings: Vec<JsonFinding<'a>>,
-    notes: Vec<JsonFinding<'a>>,
-    checked: JsonCoverage<'a>,
-    silenced: usize,
-    in_baseline: usize,
-}
-
-impl<'a> Checked<'a> {
-    fn of(call: &'a str, reviewed: &'a Reviewed, scope: Scope) -> Self {
-        Self {
-            call,
-            findings: reviewed.findings.iter().map(json).collect(),
-            notes: reviewed.notes.iter().map(json).collect(),
-            checked: json_coverage(&reviewed.coverage, scope),
-            silenced: reviewed.silenced,
-            in_baseline: reviewed.known,
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct JsonCoverage<'a> {
-    methods: usize,
-    own_methods: usize,
-    generic_methods: usize,
-    unloaded_extensions: Vec<&'a String>,
-    open_calls: Vec<JsonPlace<'a>>,
-    library_calls: usize,
-    uninferred: Vec<&'a String>,
-    foreign: Vec<&'a String>,
-    off: Vec<&'static str>,
-}
-
-#[derive(Serialize)]
-struct JsonFinding<'a> {
-    #[serde(flatten)]
-    first: JsonOccurrence<'a>,
-    cause: JsonCause<'a>,
-    also: Vec<JsonOccurrence<'a>>,
-}
-
-#[derive(Serialize)]
-struct JsonOccurrence<'a> {
-    kind: &'static str,
-    #[serde(flatten)]
-    place: JsonPlace<'a>,
-    message: &'a str,
-    path: Vec<&'a str>,
-    loop_depth: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    inside: Option<JsonPlace<'a>>,
-}
-
-#[derive(Serialize)]
-struct JsonCause<'a> {
-    kind: &'static str,
-    name: &'a str,
-    #[serde(flatten)]
-    place: JsonPlace<'a>,
-    message: &'a str,
-    advice: &'a str,
-    related: Vec<JsonRelated<'a>>,
-}
-
-#[derive(Serialize)]
-struct JsonRelated<'a> {
-    part: &'a str,
-    #[serde(flatten)]
-    place: JsonPlace<'a>,
-}
-
-#[derive(Serialize)]
-struct JsonPlace<'a> {
-    file: &'a str,
-    line: u32,
-}
-
-fn place(place: &SourceLoc) -> JsonPlace<'_> {
-    JsonPlace { file: &place.file, line: place.line }
-}
-
-fn json_coverage(coverage: &Coverage, scope: Scope) -> JsonCoverage<'_> {
-    JsonCoverage {
-        methods: coverage.method_count(),
-        own_methods: coverage.own_methods.len(),
-        generic_methods: coverage.generic_methods.len(),
-        unloaded_extensions: coverage.unloaded.iter().collect(),
-        open_calls: coverage.open_calls.iter().map(place).collect(),
-        library_calls: coverage.library_calls.len(),
-        uninferred: coverage.uninferred.iter().collect(),
-        foreign: coverage.foreign.iter().collect(),
-        off: scope.off(),
-    }
-}
-
-fn json(finding @ Finding { cause, occurrences }: &Finding) -> JsonFinding<'_> {
-    fn occurrence(
-        Occurrence { kind, message, place: at, path, loop_depth, inner, .. }: &Occurrence,
-    ) -> JsonOccurrence<'_> {
-        let path = path.iter().map(|call| &**call).collect();
-        let (loop_depth, inside) = (*loop_depth, inner.as_ref().map(place));
-        JsonOccurrence { kind: kind.name, place: place(at), message, path, loop_depth, inside }
-    }
-    let related = cause.related.iter().map(|(part, at)| JsonRelated { part, place: place(at) });
-    JsonFinding {
-        first: JsonOccurrence { loop_depth: finding.loop_depth(), ..occurrence(&occurrences[0]) },
-        cause: JsonCause {
-            kind: cause.kind,
-            name: &cause.name,
-            place: place(&cause.place),
-            message: &cause.message,
-            advice: &cause.advice,
-            related: related.collect(),
-        },
-        also: occurrences[1..].iter().map(occurrence).collect(),
-    }
 }

@@ -5,6 +5,7 @@ mod args;
 mod batch;
 mod capture;
 mod check;
+mod check_json;
 mod commands;
 mod doctor;
 mod github;

@@ -4,13 +4,12 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use clap::Args;
 
-use super::output::complain;
 use crate::diagnostics::{Coverage, Finding, Scope};
 use crate::editing::files;
-use crate::explore::{Findings, Located};
+use crate::explore::{Findings, Input, Located};
 use crate::triage::{Baseline, CommentProblem, Entry, Silencing};
 use crate::view;
 
@@ -47,6 +46,8 @@ pub struct Project {
 
 pub struct Review<'a> {
     options: &'a Options,
+    /// Those that are on and report more, by their names.
+    widening: Vec<String>,
     baseline: Role<'a>,
     coverage: Coverage,
     silencing: Silencing,
@@ -89,18 +90,19 @@ pub struct Summary<'a> {
 
 impl<'a> Review<'a> {
     /// With `record_in`, the findings go into a new baseline there, and none is a failure.
-    pub fn new(options: &'a Options, record_in: Option<&'a Path>) -> Result<Self> {
+    pub fn new(options: &'a Options, input: &Input, record_in: Option<&'a Path>) -> Result<Self> {
+        let on = options.scope.on().into_iter().chain(input.has_workload().then_some("workload"));
+        let widening: Vec<_> = on.map(String::from).collect();
         let baseline = match (record_in, &options.baseline) {
             (Some(path), _) => {
                 Baseline::may_replace(path)?;
-                let on = options.scope.on().into_iter().map(String::from);
-                Role::Recorded(Baseline::new(on.collect()), path)
+                Role::Recorded(Baseline::new(widening.clone()), path)
             }
             (None, Some(path)) => Role::Compared(Baseline::open(path)?),
             (None, None) => Role::None,
         };
         let (coverage, silencing, checked, has_failed) = Default::default();
-        Ok(Self { options, baseline, coverage, silencing, checked, has_failed })
+        Ok(Self { options, widening, baseline, coverage, silencing, checked, has_failed })
     }
 
     /// `under` names the call or the package, in a way that is the same in every checkout.
@@ -129,33 +131,39 @@ impl<'a> Review<'a> {
         self.has_failed = true;
     }
 
-    /// Writes the baseline, if one is wanted. `is_whole` says that every method was checked.
-    pub fn finish(self, is_whole: bool) -> Result<Summary<'a>> {
+    /// `is_whole` says that every method was checked. Also writes the baseline, if one is wanted,
+    /// and tells how that went.
+    pub fn finish(self, is_whole: bool) -> (Summary<'a>, Result<()>) {
         let Self { options, coverage, has_failed, .. } = self;
         let mut problems = self.silencing.problems(&coverage, options.scope, is_whole);
         problems.retain(|problem| !has_failed || !problem.is_unused());
         let (mut gone, mut unsought, mut recorded) = (Vec::new(), Vec::new(), None);
+        let mut written = Ok(());
         match self.baseline {
             Role::None => {}
             Role::Compared(baseline) => {
-                let on = options.scope.on();
-                let is_as_wide = baseline.options.iter().all(|it| on.contains(&it.as_str()));
-                let was_sought =
-                    |it: &Entry| is_as_wide && !has_failed && self.checked.contains(&it.under);
+                let is_as_wide = baseline.options.iter().all(|it| self.widening.contains(it));
+                let is_unloaded = |file: &String| {
+                    let is_unseen = file.contains("/ext/") && !coverage.lines.contains_key(file);
+                    is_unseen && !coverage.unloaded.is_empty()
+                };
+                let was_sought = |Entry { under, file, .. }: &Entry| {
+                    is_as_wide && !has_failed && self.checked.contains(under) && !is_unloaded(file)
+                };
                 (gone, unsought) = baseline.into_unmatched().into_iter().partition(was_sought);
             }
             Role::Recorded(_, path) if has_failed => {
                 let path = path.display();
-                complain("error", &format!("{path} was not written, since the check is not whole"));
+                written = Err(anyhow!("{path} was not written, since not all could be checked"));
             }
             Role::Recorded(baseline, path) => {
-                files::replace(path, &baseline.text()?)?;
-                recorded = Some((baseline.cause_count(), path));
+                written = baseline.text().and_then(|text| files::replace(path, &text));
+                recorded = written.is_ok().then(|| (baseline.cause_count(), path));
             }
         }
         let (is_strict, baseline) = (options.strict, options.baseline.as_deref());
         let unsought = unsought.len();
-        Ok(Summary { coverage, problems, gone, unsought, recorded, is_strict, baseline })
+        (Summary { coverage, problems, gone, unsought, recorded, is_strict, baseline }, written)
     }
 }
 

@@ -20,7 +20,7 @@ use crate::ir::{Op, Slot};
 use crate::listing::{Quoter, Reads};
 use crate::tree::Tree;
 use crate::types::{Memo, Module, Ty, Type, TypeName, Types};
-use crate::world::{Match, MethodId, World, names};
+use crate::world::{Match, MethodId, names};
 
 /// How deep inside a type one of the user's is looked for.
 const NESTED_TYPES: usize = 6;
@@ -48,9 +48,8 @@ struct Node {
     id: ContextId,
     frame: FrameId,
     entry: Option<Entry>,
-    /// A module of the first package on the path. Any other package is one that it depends on.
-    /// An installed package counts only if the root is in it, as does any once the user has named
-    /// their modules.
+    /// A module of the first package on the path that may be the user's. Any other package is one
+    /// that it depends on.
     package: Option<Module>,
     is_own: bool,
     depth: usize,
@@ -182,8 +181,8 @@ impl<'a> CallTree<'a> {
 
     fn owns(&self, module: Module, package: Option<Module>) -> bool {
         let world = &self.tree.analysis.world;
-        let is_in = |&owned: &Module| is_within(&world.types, module, owned);
-        is_named_as_own(world, module)
+        let is_in = |&owned: &Module| world.ownership.is_same_package(&world.types, module, owned);
+        world.ownership.is_named(&world.types, module)
             || match &self.whole {
                 Some(modules) => modules.iter().any(is_in),
                 None => is_in(&Module::MAIN) || package.iter().any(is_in),
@@ -193,9 +192,7 @@ impl<'a> CallTree<'a> {
     fn add(&self, frame: FrameId, entry: Option<Entry>, wide: Option<Wide>) -> ContextId {
         let (method, world) = (&self.tree.frame(frame).method, &*self.tree.analysis.world);
         let caller = entry.map(|entry| &self.nodes[entry.call.context.0]);
-        let is_package = method.is_users
-            && !is_within(&world.types, method.module, Module::MAIN)
-            && (caller.is_none() || !method.is_installed && world.own_modules.borrow().is_empty());
+        let is_package = world.ownership.may_be_users(&world.types, method, caller.is_none());
         let package = caller.and_then(|it| it.package).or(is_package.then_some(method.module));
         let is_own = caller.is_none() || self.owns(method.module, package);
         let (id, depth) = (ContextId(self.nodes.len()), caller.map_or(0, |it| it.depth + 1));
@@ -457,18 +454,4 @@ fn breadth_first(mut pending: VecDeque<Context<'_>>) -> impl Iterator<Item = Con
 
 pub fn type_name(types: &Types, ty: Ty) -> Option<TypeName> {
     Some(types.as_data(types.unwrap(ty))?.0)
-}
-
-fn is_named_as_own(world: &World, module: Module) -> bool {
-    let is_named = |name: &String| {
-        let rest = world.types.text(module.0).strip_prefix(name);
-        rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
-    world.own_modules.borrow().iter().any(is_named)
-}
-
-/// Whether two modules lie in the same top-level module.
-fn is_within(types: &Types, module: Module, other: Module) -> bool {
-    let top = |module: Module| types.text(module.0).split('.').next();
-    top(module) == top(other)
 }

@@ -46,7 +46,9 @@ mod why;
 pub use chain::{Chain, ChainLink, LinkCode};
 pub use check::{Execution, Gathered, check, executions, request_facts};
 pub use contexts::{CallTree, Context, Way};
-pub use coverage::{Coverage, Look};
+pub use coverage::Coverage;
+#[cfg(test)]
+pub use coverage::Look;
 pub use finding::{Cause, CauseKey, Finding, Occurrence, Scope, Severity};
 pub use kinds::{dynamic_call, untested_julia};
 pub use names::KindName;

@@ -9,25 +9,31 @@ pub struct KindName {
     option: Option<&'static str>,
     /// Whether a method that lacks it for abstract arguments may have it for concrete ones.
     needs_types: bool,
+    /// Whether its cause is a declaration, which lies in no method.
+    pub is_declared: bool,
 }
 
 const fn for_any_types(name: &'static str) -> KindName {
-    KindName { name, option: None, needs_types: false }
+    KindName { needs_types: false, ..usual(name) }
 }
 
 const fn usual(name: &'static str) -> KindName {
-    KindName { name, option: None, needs_types: true }
+    KindName { name, option: None, needs_types: true, is_declared: false }
 }
 
 const fn optional(name: &'static str, option: &'static str) -> KindName {
-    KindName { name, option: Some(option), needs_types: true }
+    KindName { option: Some(option), ..usual(name) }
+}
+
+const fn declared(kind: KindName) -> KindName {
+    KindName { is_declared: true, ..kind }
 }
 
 impl KindName {
     pub const ALL: &[KindName] = &[
         usual("abstract-argument"),
-        usual("abstract-element"),
-        usual("abstract-field"),
+        declared(usual("abstract-element")),
+        declared(usual("abstract-field")),
         optional("allocation", "allocations"),
         for_any_types("box"),
         for_any_types("captured-variable"),
@@ -53,7 +59,7 @@ impl KindName {
         usual("unnarrowed-field"),
         usual("unspecialized-argument"),
         usual("untested-julia"),
-        for_any_types("untyped-global"),
+        declared(for_any_types("untyped-global")),
         usual("value-in-type"),
     ];
 

@@ -62,7 +62,7 @@ impl Explorer {
     /// Takes these modules, and no other package but that of a call itself, for the user's own.
     pub fn own(&mut self, modules: &[String]) {
         if let Some(program) = self.program() {
-            program.trees.world.own_modules.replace(modules.to_vec());
+            program.trees.world.ownership.name(modules);
         }
     }
 

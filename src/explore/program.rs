@@ -39,6 +39,10 @@ impl Program {
     pub(super) fn new(input: &Input, reader: Reader, monitor: Arc<Monitor>) -> Self {
         let reader = Rc::new(reader);
         let world = Rc::new(World::new(reader.clone()));
+        if matches!(input, Input::Live(it) if it.program.is_some() && it.package.is_none()) {
+            reader.set_has_program();
+        }
+        world.ownership.has_program.set(reader.has_program());
         Self {
             trees: TreeCache::new(world.clone(), monitor),
             oracle: Oracle::new(reader.clone(), world.clone()),
@@ -128,7 +132,7 @@ impl Connection {
         let is_absent =
             |name: &&String| self.live().and_then(|it| it.has_module(name)) == Some(false);
         let warning = |name| format!("--own names {name}, but no module has that full name");
-        self.world.own_modules.borrow().iter().filter(is_absent).map(warning).collect()
+        self.world.ownership.named().iter().filter(is_absent).map(warning).collect()
     }
 
     /// Has a REPL load the user's edits. Gives a warning if it cannot see them.

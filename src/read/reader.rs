@@ -17,6 +17,7 @@ use crate::world::{Facts, Release};
 const UNKNOWN: &str = "unknown";
 /// The request and the answer that mark a capture as gathered by its own Julia's rules.
 const OWN_RULES: [&str; 2] = ["rules", "own"];
+const PROGRAM: [&str; 2] = ["program", "given"];
 
 /// Why no more facts can be had, as a message for the user in two parts.
 #[derive(Clone, PartialEq, Debug, thiserror::Error)]
@@ -138,6 +139,16 @@ impl Reader {
 
     pub fn set_profile(&self, call: &str, profile: &str) {
         self.remember_text(&text_request("measured", call), profile);
+    }
+
+    /// Whether the facts are those of a program of the user's, and not only of packages.
+    pub fn has_program(&self) -> bool {
+        self.answers.borrow().contains_key(PROGRAM[0])
+            || !self.is_live() && self.answer(PROGRAM[0]).is_some()
+    }
+
+    pub fn set_has_program(&self) {
+        self.remember(PROGRAM[0], PROGRAM[1]);
     }
 
     /// What a capture holds of a file's comments to rlyeh and the lines of its methods, as JSON.

@@ -86,14 +86,16 @@ impl Baseline {
         Ok(Self { entries, ..Self::new(header.options) })
     }
 
-    /// Refuses to put a baseline in the place of any other file.
+    /// Refuses, before the work is done, a path that cannot take a baseline or holds another file.
     pub fn may_replace(path: &Path) -> Result<()> {
-        let old = files::read(path)?.unwrap_or_default();
+        let (name, folder) = (path.display(), std::path::absolute(path)?.with_file_name(""));
+        ensure!(folder.is_dir() && !path.is_dir(), "{name} is no file in a folder that exists");
+        let old =
+            if path.is_file() { files::read(path)?.unwrap_or_default() } else { String::new() };
         let is_baseline = old.lines().take(2).any(|line| line.contains(MARK));
         ensure!(
             is_baseline || old.trim().is_empty() || Self::parse(&old).is_ok(),
-            "{} is not a baseline, so it is left as it is; name another file",
-            path.display()
+            "{name} is not a baseline, so it is left as it is; name another file"
         );
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::outline::{Comment, Method, Outline};
-use crate::diagnostics::{CauseKey, Coverage, Finding, KindName, Look, Scope, SourceLoc};
+use crate::diagnostics::{CauseKey, Coverage, Finding, KindName, Scope, SourceLoc};
 
 const BAD: &str = "bad-comment";
 const UNUSED: &str = "unused-comment";
@@ -100,16 +100,17 @@ impl Silencing {
                     report(BAD, format!("this silences nothing; write it as {example}"));
                     continue;
                 };
-                let look = match file.outline.method_at(*covers.start()) {
-                    None if is_whole => Look::Exact,
-                    _ => seen.look(name, covers.clone()),
+                let is_outside_methods = file.outline.method_at(*covers.start()).is_none();
+                let is_looked_for = |kind: &KindName| {
+                    kind.is_looked_for(scope, seen.look(name, covers.clone()))
+                        || is_whole && is_outside_methods && kind.is_declared
                 };
                 for word in words {
                     match KindName::find(word) {
                         None => report(BAD, no_such_kind(word)),
                         Some(kind) if self.used.contains(&(name.clone(), *line, kind.name)) => {}
-                        Some(kind) if kind.is_looked_for(scope, look) => {
-                            report(UNUSED, format!("there is no {word} here to silence"))
+                        Some(kind) if is_looked_for(kind) => {
+                            report(UNUSED, format!("this check found no {word} here to silence"))
                         }
                         Some(_) => {}
                     }

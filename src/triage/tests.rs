@@ -146,7 +146,7 @@ fn a_comment_is_unused_only_where_its_kind_was_looked_for() {
         problems.into_iter().map(|it| it.message).collect::<Vec<_>>().join("\n")
     };
     let (usual, exact) = (Scope::default(), [Look::Exact, Look::Skipped]);
-    let unused = |kind| format!("there is no {kind} here to silence");
+    let unused = |kind| format!("this check found no {kind} here to silence");
     assert_eq!(problems("ignore dynamic-call, box", exact, usual), unused("box"));
     assert_eq!(problems("ignore box", [Look::Exact, Look::Unreached], usual), "");
     assert_eq!(problems("ignore box", [Look::Skipped; 2], usual), "");

@@ -5,11 +5,11 @@ mod dispatch;
 mod error_paths;
 mod facts;
 pub mod names;
+mod ownership;
 mod release;
 mod rulebook;
 mod runnable;
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -20,6 +20,7 @@ pub use facts::{
     ConstProp, Expansion, Facts, Folded, Global, Holding, Method, MethodId, Reference, SourceLine,
     TableEntry,
 };
+use ownership::Ownership;
 pub use release::{Release, Support};
 pub use rulebook::{ErrorPaths, Prices, Rulebook, RuntimeCall};
 pub use runnable::{Command, CommandInput, Runnable, Verification};
@@ -32,8 +33,7 @@ pub struct World {
     pub types: Rc<Types>,
     pub facts: Rc<dyn Facts>,
     pub release: Release,
-    /// The modules that the user has named as theirs. Only diagnostics go by them.
-    pub own_modules: RefCell<Vec<String>>,
+    pub ownership: Ownership,
     dispatch: dispatch::Tables,
     methods: Memo<MethodId, Option<Rc<Method>>>,
     bodies: Memo<MethodId, Option<Rc<Code>>>,
@@ -71,7 +71,7 @@ impl World {
             types: Rc::new(Types::new(facts.clone(), &release.rules.types)),
             release,
             facts,
-            own_modules: RefCell::default(),
+            ownership: Ownership::default(),
             dispatch: Default::default(),
             methods: Memo::default(),
             bodies: Memo::default(),
@@ -92,7 +92,11 @@ impl World {
     }
 
     pub fn method(&self, id: MethodId) -> Option<Rc<Method>> {
-        self.methods.get(id, || self.facts.method(&self.types, id).map(Rc::new))
+        self.methods.get(id, || {
+            let method = self.facts.method(&self.types, id)?;
+            self.ownership.meet(&self.types, &method);
+            Some(Rc::new(method))
+        })
     }
 
     /// The code that runs for `signature`: the expansion of a generated method, else the body.

@@ -10,6 +10,7 @@ mod editing;
 mod errors;
 #[cfg(feature = "julia-tests")]
 mod growth;
+mod guard;
 mod install;
 #[cfg(feature = "julia-tests")]
 mod live;
