@@ -9,7 +9,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::args::{Format, Print, Subject};
 use super::output::{Status, emit};
 use super::review::Project;
-use super::{allocs, capture, check, doctor, install, print, profile, progress, verify};
+use super::{allocs, cache, capture, check, doctor, install, print, profile, progress, verify};
 use crate::explore::{Stage, on_engine_thread};
 use crate::opt::{PASSES, Pass};
 use crate::tui::{self, Keys, Picture, Size};
@@ -109,6 +109,11 @@ enum Command {
         #[arg(long, value_name = "DIR")]
         dir: Option<PathBuf>,
     },
+    /// Say where the compiled code that starts Julia sooner is kept, and how large it is
+    Cache {
+        #[command(subcommand)]
+        action: Option<cache::Action>,
+    },
     /// Print the script that completes rlyeh's arguments in a shell
     Completions { shell: clap_complete::Shell },
     /// Print the man page
@@ -142,6 +147,7 @@ pub fn run(cli: Cli) -> Result<Status> {
             with_engine(move || print::diff(&options, pass, against.as_deref()))
         }
         Some(Command::Setup { dir }) => install::setup(dir),
+        Some(Command::Cache { action }) => cache::cache(action),
         Some(Command::Completions { shell }) => install::completions(Cli::command(), shell),
         Some(Command::Man) => install::man(Cli::command()),
         Some(Command::Check(check)) => with_engine(move || check::check(&check)),

@@ -139,6 +139,8 @@ pub fn doctor(doctor: &Doctor) -> Result<Status> {
 }
 
 fn start(options: &julia::Options) -> Result<Program> {
+    // The sample is of what Julia has compiled, to which an image of the server would add.
+    let options = &julia::Options { cache: None, ..options.clone() };
     progress::during("starting Julia", || Program::start(options, progress::MONITOR.clone()))
 }
 

@@ -3,6 +3,7 @@
 mod allocs;
 mod args;
 mod batch;
+mod cache;
 mod capture;
 mod check;
 mod check_json;
@@ -54,9 +55,10 @@ impl Rlyeh {
 
     /// Runs on the arguments of this process. A process can do so once.
     pub fn run(self) -> ExitCode {
-        exit_code(
-            register(self.layers).map_err(|why| anyhow!(why)).and_then(|()| run(arguments()?)),
-        )
+        let registered = register(self.layers).map_err(|why| anyhow!(why));
+        let outcome = registered.and_then(|()| run(arguments()?));
+        crate::julia::build_missed_image();
+        exit_code(outcome)
     }
 }
 

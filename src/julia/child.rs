@@ -9,11 +9,11 @@ use std::{env, thread};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::embedded::{BOOTSTRAP, Parts, on_one_thread, on_two_threads};
+use super::embedded::{self, BOOTSTRAP, Parts, on_one_thread, on_two_threads};
 use super::live::outcome;
 use super::pipeline::{Lines, Pipeline};
 use super::progress::{Precompiling, Progress};
-use super::{Launcher, Package};
+use super::{Cache, Launcher, Package};
 use crate::read::{self, FactSource, Loss, Reader};
 use crate::unix::{Abort, Process, Silence};
 
@@ -37,6 +37,7 @@ pub struct Options {
     /// How long it may take to precompile any one package, and to run the workload.
     pub precompile_timeout: Duration,
     pub precompiling: Precompiling,
+    pub cache: Option<Cache>,
 }
 
 impl Default for Options {
@@ -51,6 +52,7 @@ impl Default for Options {
             timeout: Duration::from_secs(60),
             precompile_timeout: Duration::from_secs(30 * 60),
             precompiling: Precompiling::default(),
+            cache: Cache::chosen(),
         }
     }
 }
@@ -61,11 +63,12 @@ impl Options {
     }
 }
 
-/// Starts Julia and loads the program. Julia ends when the reader is dropped.
-pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
+/// Starts Julia with some more flags, and loads the program.
+pub(super) fn launch(options: &Options, flags: &[&str], abort: &Abort) -> Result<Server> {
     let julia = options.launcher();
-    let workload = options.workload.as_deref().map(readable_program).transpose()?;
-    let mut process = Process::spawn(command(&julia, options)?, options.timeout, abort)
+    // A mistyped name is told before any time goes into loading.
+    options.workload.as_deref().map(readable_program).transpose()?;
+    let mut process = Process::spawn(command(&julia, options, flags)?, options.timeout, abort)
         .map_err(|error| anyhow!("cannot run `{julia}`: {error}; {}", julia.remedy()))?;
 
     let greeting = process.read_line(Instant::now() + options.timeout);
@@ -91,19 +94,27 @@ pub fn start(options: &Options, abort: &Abort) -> Result<Reader> {
         progress: Progress::new(options.precompiling.clone()),
     };
     let mut said = child.answer(Work::Own("loading rlyeh's own code"));
+    let image = said.as_deref().ok().and_then(Image::of);
+    if image.is_some() {
+        said = child.answer(Work::Own("loading rlyeh's own code"));
+    }
     if said.as_deref() == Ok("loading") {
         said = child.answer(Work::Users("loading the program"));
     }
     said?;
-    let server = Server { child, pipeline: Pipeline::default(), parts: Parts::default() };
-    let reader = Reader::live(Box::new(server), version);
+    let parts = image.iter().find(|it| it.is_loaded).map(|_| Parts::of_image()).unwrap_or_default();
+    Ok(Server { child, pipeline: Pipeline::default(), parts, image })
+}
+
+/// Loads the extensions of the options' package, and runs their workload.
+pub(super) fn prepare_package(reader: &Reader, options: &Options) -> Result<()> {
     if let Some(package) = &options.package {
-        prepare(&reader, "extensions", &package.name)?;
+        prepare(reader, "extensions", &package.name)?;
     }
-    if let Some(file) = workload {
-        prepare(&reader, "workload", file.to_str().context("the workload's path is not Unicode")?)?;
+    if let Some(file) = options.workload.as_deref().map(readable_program).transpose()? {
+        prepare(reader, "workload", file.to_str().context("the workload's path is not Unicode")?)?;
     }
-    Ok(reader)
+    Ok(())
 }
 
 /// Has Julia run more of the user's code, before any fact is asked for.
@@ -120,9 +131,9 @@ pub(super) fn named([major, minor, patch]: [u32; 3]) -> String {
     format!("Julia {major}.{minor}.{patch}")
 }
 
-fn command(julia: &Launcher, options: &Options) -> Result<Command> {
+fn command(julia: &Launcher, options: &Options, flags: &[&str]) -> Result<Command> {
     let mut command = julia.command();
-    command.args(["--startup-file=no", "--history-file=no", "--color=no"]);
+    command.args(["--startup-file=no", "--history-file=no", "--color=no"]).args(flags);
     let folder = options.package.as_ref().and_then(|it| it.folder.as_ref());
     if let Some(folder) = folder.filter(|_| options.project.is_some()) {
         // The folder comes before any other copy of its package. An empty entry is Julia's own path.
@@ -142,6 +153,8 @@ fn command(julia: &Launcher, options: &Options) -> Result<Command> {
     let program = options.program.as_deref().map(readable_program).transpose()?;
     let has_second_core = thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
     command.env("RLYEH_SERVER", if has_second_core { on_two_threads() } else { on_one_thread() });
+    let loader = options.cache.as_ref().and_then(|cache| embedded::image_loader(cache.folder()));
+    command.env("RLYEH_LOADER", loader.unwrap_or_default());
     command.args(["-e", BOOTSTRAP, "--"]);
     command.arg(program.unwrap_or_default()).args(&options.usings);
     command.args(options.package.as_ref().map(|it| &it.name));
@@ -155,10 +168,33 @@ fn readable_program(program: &Path) -> Result<PathBuf> {
         .with_context(|| format!("cannot read {}", program.display()))
 }
 
-struct Server {
+/// What Julia says of its entry in the cache.
+pub(super) struct Image {
+    pub entry: String,
+    pub is_loaded: bool,
+}
+
+impl Image {
+    fn of(line: &str) -> Option<Self> {
+        let (build, is_loaded) = line.strip_prefix("image ")?.split_once(' ')?;
+        let entry = embedded::image_entry(&build.parse::<u64>().ok()?.to_string());
+        Some(Self { entry, is_loaded: is_loaded.parse().ok()? })
+    }
+}
+
+pub(super) struct Server {
     child: Child,
     pipeline: Pipeline,
     parts: Parts,
+    /// `None` without a cache.
+    pub image: Option<Image>,
+}
+
+impl Server {
+    pub fn into_reader(self) -> Reader {
+        let version = self.child.version;
+        Reader::live(Box::new(self), version)
+    }
 }
 
 impl FactSource for Server {

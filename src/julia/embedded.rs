@@ -1,5 +1,9 @@
 //! The source of the server, which is embedded in rlyeh and sent to Julia in parts.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::sync::LazyLock;
+
 use crate::read::load_request;
 
 /// The server's compiled part, which is the module `Rlyeh`.
@@ -29,6 +33,7 @@ const SESSION_START: &str = concat!("module Session\n", include_str!("server/ses
 pub const SOURCES: &str = include_str!("server/session/sources.jl");
 const DECLARATIONS: &str = include_str!("server/session/declarations.jl");
 const REFERENCE: &str = include_str!("server/session/reference.jl");
+const LISTINGS: &str = include_str!("server/session/listings.jl");
 const SAMPLE: &str = include_str!("server/session/sample.jl");
 const FILES: &str = include_str!("server/session/files.jl");
 const METHOD_TABLES: &str = include_str!("server/session/method_tables.jl");
@@ -47,7 +52,7 @@ const PARTS: &[(&str, &[&str])] = &[
     ("declarations", &[SOURCES, DECLARATIONS]),
     ("holding", &[SOURCES, DECLARATIONS]),
     ("elements", &[REFERENCE]),
-    ("reference", &[REFERENCE, include_str!("server/session/listings.jl")]),
+    ("reference", &[REFERENCE, LISTINGS]),
     ("installation", &[SAMPLE]),
     ("sample", &[CALL_TEXT, SAMPLE]),
     ("verdicts", &[REFERENCE, SAMPLE]),
@@ -66,7 +71,17 @@ const PARTS: &[(&str, &[&str])] = &[
     ("verify", &[VERIFIER]),
     ("profiled", &[include_str!("server/repl/profiled.jl")]),
     ("profile", &[SOURCES, PROFILER]),
+    ("image", &[include_str!("server/image/compile.jl")]),
 ];
+
+/// The parts that the image in the cache holds from the start. Any part may be one of them if it
+/// only defines things, and reads nothing of the running Julia while it loads.
+const IMAGE_PARTS: &[&str] = &[SOURCES, DECLARATIONS, REFERENCE, LISTINGS, SYNTAX, FILES];
+
+const IMAGE_LOADER: &str = include_str!("server/image/load.jl");
+const IMAGE_ENTRY: &str = include_str!("server/image/entry.jl");
+pub const REHEARSAL: &str = include_str!("server/image/rehearsal.jl");
+pub const REHEARSED_REQUESTS: &str = include_str!("server/image/requests.txt");
 
 const PROFILER: &str = concat!(
     "module Profiler\n",
@@ -100,6 +115,7 @@ pub const BOOTSTRAP: &str = concat!(
     r#"print(line, Int(VERSION.minor)); write(line, " "); "#,
     r#"print(line, Int(VERSION.patch)); write(line, "\n"); "#,
     r#"write(stdin, String(take!(line))) end; "#,
+    r#"include_string(identity, Module(:Rlyeh), ENV["RLYEH_LOADER"], "rlyeh"); "#,
     r#"include_string(identity, Module(:Rlyeh), ENV["RLYEH_SERVER"], "rlyeh")"#,
 );
 
@@ -130,6 +146,36 @@ pub fn on_two_threads() -> String {
     )
 }
 
+/// The package that is compiled into an image, beside a file with the trace of a rehearsal. Its
+/// code is loaded as text, so that no method names a file in the cache.
+pub fn image_source() -> String {
+    let (server, parts) = (literal(&(server() + IMAGE_ENTRY)), literal(&IMAGE_PARTS.concat()));
+    format!(
+        "module Rlyeh\n\
+         include_string(Rlyeh, {server}, \"rlyeh\")\n\
+         include_string(Session, {parts}, \"rlyeh\")\n\
+         compile_all(joinpath(@__DIR__, \"rehearsed\"))\n\
+         end\n"
+    )
+}
+
+/// The name in the cache of this server's image, for a build of Julia as the loader names it.
+pub fn image_entry(build: &str) -> String {
+    static FINGERPRINT: LazyLock<u64> = LazyLock::new(|| {
+        let mut hasher = DefaultHasher::new();
+        (server(), IMAGE_PARTS, IMAGE_ENTRY, REHEARSAL, REHEARSED_REQUESTS).hash(&mut hasher);
+        env!("CARGO_PKG_VERSION").hash(&mut hasher);
+        hasher.finish()
+    });
+    format!("{:016x}-{build}", *FINGERPRINT)
+}
+
+/// The code that looks for the image in a folder, whose name must be Unicode.
+pub fn image_loader(folder: &Path) -> Option<String> {
+    let prefix = literal(folder.join(image_entry("")).to_str()?);
+    Some(IMAGE_LOADER.replace("string(PREFIX", &format!("string({prefix}")))
+}
+
 /// A Julia string on one line.
 pub fn literal(text: &str) -> String {
     let letter = |letter: char| match letter {
@@ -145,6 +191,10 @@ pub fn literal(text: &str) -> String {
 pub struct Parts(pub Vec<&'static str>);
 
 impl Parts {
+    pub fn of_image() -> Self {
+        Self(IMAGE_PARTS.to_vec())
+    }
+
     /// The requests that bring the code which a request needs.
     pub fn loads_before(&mut self, request: &str) -> Vec<String> {
         let verb = request.split(' ').next();

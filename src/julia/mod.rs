@@ -1,8 +1,10 @@
 //! A live Julia, which is our child or the user's REPL: its embedded source, the channel to it, and
 //! what it can be asked to do. Never knows about inference.
 
+mod cache;
 mod child;
 mod embedded;
+mod image;
 mod launcher;
 mod live;
 mod pipeline;
@@ -13,7 +15,9 @@ mod repl;
 mod tests;
 mod whole;
 
-pub use child::{Options, start};
+pub use cache::Cache;
+pub use child::Options;
+pub use image::{build_image, build_missed_image, start};
 pub use launcher::Launcher;
 pub use live::{Ancestor, Ancestry, Installation, Live, MethodEntry, Verdicts};
 pub use progress::Precompiling;

@@ -7,6 +7,9 @@ use std::fs::File;
 use std::io;
 use std::os::fd::AsFd;
 pub use std::os::unix::net::UnixStream as Socket;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
 use std::thread;
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
@@ -51,6 +54,14 @@ pub fn default_editor() -> String {
         Ok(program) => program.display().to_string(),
         Err(_) => "emacs".to_owned(),
     }
+}
+
+/// Starts a program that goes on after we end, holds none of our streams, and gets no signal from
+/// our terminal.
+pub fn leave_running(program: &Path, arguments: &[&str]) -> io::Result<()> {
+    let mut command = Command::new(program);
+    command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.process_group(0).spawn().map(drop)
 }
 
 /// The terminal, whatever standard input is.

@@ -50,7 +50,7 @@ impl Abort {
         }
     }
 
-    fn is_aborted(&self) -> bool {
+    pub fn is_aborted(&self) -> bool {
         lock(&self.0).is_aborted
     }
 }

@@ -3,6 +3,8 @@
 #[cfg(feature = "julia-tests")]
 mod advice;
 mod bad_input;
+#[cfg(feature = "julia-tests")]
+mod cache;
 mod check;
 mod commands;
 #[cfg(feature = "julia-tests")]

@@ -169,8 +169,9 @@ end
     return put_body(method, code::Core.CodeInfo)
 end
 
+# Julia 1.12 drops an image's code for a method that calls no other, hence `lazily`.
 @noinline declared_type(mod::Module, name::Symbol)::Any =
-    ccall(:jl_get_binding_type, Any, (Any, Any), mod, name)
+    ccall(:jl_get_binding_type, Any, (Any, Any), mod, lazily(name))
 
 @noinline function answer_global(mod::Module, name::Symbol)::Nothing
     is_assigned = Base.invokelatest(isdefined, mod, name)::Bool

@@ -98,7 +98,7 @@ fn does_not_blame_the_program_for_a_fault_of_the_server() {
          exec '{}' \"$@\"",
         julia.display()
     );
-    let message = refusal(impostor(directory.path(), &script));
+    let message = refusal(Options { cache: None, ..impostor(directory.path(), &script) });
     assert_mentions(&message, &["rlyeh's own code failed in Julia 1.", "gone"]);
     assert!(!message.contains("program"), "{message}");
 }

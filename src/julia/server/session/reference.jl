@@ -53,9 +53,10 @@ end
 "The inferred code, and the lattice element that it returns."
 function infer(specialized::Core.MethodInstance, optimize::Bool)::Vector{Any}
     interpreter = Core.Compiler.NativeInterpreter(Base.get_world_counter())
-    # Julia runs its compiler in a world of its own. In the latest one, the packages that a REPL
-    # loads have invalidated it, and compiling it again takes many seconds.
-    world = unsafe_load(cglobal(:jl_typeinf_world, UInt))
+    # In the latest world, the packages that a REPL loads have invalidated the compiler, and
+    # compiling it again takes many seconds. The world in which Julia started has an image's code.
+    world = isdefined(Base, :get_require_world) ? Base.get_require_world() :
+            unsafe_load(cglobal(:jl_typeinf_world, UInt))
     frame = Base.invoke_in_world(world, Core.Compiler.typeinf_frame, interpreter, specialized.def,
                                  specialized.specTypes, specialized.sparam_vals, optimize)
     return Any[frame.src, Core.Compiler.ignorelimited(frame.result.result)]

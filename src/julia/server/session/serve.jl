@@ -142,6 +142,15 @@ function set_program(program::String)::Nothing
     return nothing
 end
 
+# The name of a replaced type holds numbers of worlds. The server takes up more of those when it is
+# loaded from source than from its image, so the program starts in the same later one either way.
+function skip_to_first_world()::Nothing
+    isdefined(Base, :get_require_world) || return nothing
+    first = Base.get_require_world() + 10_000
+    first > Base.get_world_counter() && unsafe_store!(cglobal(:jl_world_counter, UInt), first)
+    return nothing
+end
+
 # `arguments` are the program, then the packages to use. No task of ours may run while they load.
 function load(arguments::Vector{String}, helper::Union{Task,Nothing})::Nothing
     program = arguments[1]
@@ -150,6 +159,7 @@ function load(arguments::Vector{String}, helper::Union{Task,Nothing})::Nothing
     tell_progress()
     isempty(program) && length(arguments) == 1 && return nothing
     helper === nothing || wait(helper)
+    skip_to_first_world()
     GC.enable(true)
     put(" loading")
     send()
@@ -171,6 +181,7 @@ function serve(helper::Union{Task,Nothing})::Nothing
     take_channel()
     try
         delete!(ENV, "RLYEH_SERVER")
+        delete!(ENV, "RLYEH_LOADER")
         arguments = copy(ARGS)
         empty!(ARGS)
         name_root_modules()
