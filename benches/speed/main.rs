@@ -2,6 +2,7 @@
 //! `docs/speed.md` says what each side does.
 
 mod allocs;
+mod budget;
 mod captures;
 mod engine;
 mod julia;
@@ -16,11 +17,12 @@ use anyhow::Result;
 
 type Part = fn() -> Result<()>;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("engine", engine::compare),
     ("process", process::compare),
     ("scaling", scaling::compare),
     ("captures", captures::compare),
+    ("budget", budget::compare),
     ("allocs", allocs::compare),
     ("operations", engine::operations),
 ];

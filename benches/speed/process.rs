@@ -24,6 +24,7 @@ pub fn compare() -> Result<()> {
     let folder = tempfile::tempdir()?;
     heading("what | rlyeh | Julia | ratio");
     show_from_capture(&capture(PRINTLN, folder.path())?)?;
+    live_render()?;
     live_first_screen("sum(::Vector{Float64})", "sum, (Vector{Float64},)")?;
     live_first_screen(PRINTLN, "println, (QuoteNode,)")?;
 
@@ -36,23 +37,61 @@ fn show_from_capture(capture: &str) -> Result<()> {
     let (work, _) = cold_run(&mut Engine::load(&beside("calls.jl"))?, PRINTLN)?;
     let mut julia = Julia::start()?;
     julia.infer(&work, true)?;
+    let mut worst = [1.0, f64::INFINITY];
     let [ours, theirs] = medians(|| {
         let ours = run(Command::new(BINARY).args(["show", capture, "--stage", "optimized"]))?;
-        Ok([ours, julia.infer(&work, true)?.cost.milliseconds])
+        let theirs = julia.infer(&work, true)?.cost.milliseconds;
+        if theirs / ours < worst[1] / worst[0] {
+            worst = [ours, theirs];
+        }
+        Ok([ours, theirs])
     })?;
     print_ratio("`show println.jlir --stage optimized`; Julia's inference alone", ours, theirs);
+    print_ratio("the same, in the run with the least ratio", worst[0], worst[1]);
     Ok(())
 }
 
-fn live_first_screen(call: &str, function_and_types: &str) -> Result<()> {
+/// Each turn starts with an empty cache. Nothing is timed while the image is being built.
+fn live_render() -> Result<()> {
+    let [first, building, later, theirs] = medians(|| {
+        let cache = tempfile::tempdir()?;
+        let rlyeh = |arguments: &[&str]| {
+            let mut command = Command::new(BINARY);
+            command.env("RLYEH_CACHE", "on").env("RLYEH_CACHE_DIR", cache.path());
+            run(command.args(arguments))
+        };
+        let render = ["render", "--call", PRINTLN];
+        let (first, building) = (rlyeh(&render)?, rlyeh(&["cache", "build"])?);
+        Ok([first, building, rlyeh(&render)?, code_warntype("println, (QuoteNode,)")?])
+    })?;
+    print_ratio(
+        &format!("`render` of `{PRINTLN}`, live, first run; `code_warntype`"),
+        first,
+        theirs,
+    );
+    println!("| building the image after it, in the background | {building:.0} ms | | |");
+    print_ratio("the same `render` in later runs", later, theirs);
+    Ok(())
+}
+
+fn code_warntype(function_and_types: &str) -> Result<f64> {
     let program = format!("using InteractiveUtils; code_warntype({function_and_types})");
+    run(julia::command().args(["-e", &program]))
+}
+
+fn live_first_screen(call: &str, function_and_types: &str) -> Result<()> {
+    run(Command::new(BINARY).args(["cache", "build"]))?;
     let [ours, peak, theirs] = medians(|| {
         let mut terminal = Terminal::open(&["--call", call])?;
         let (ours, peak) = (terminal.wait_for(FIRST_SCREEN)?, terminal.peak_megabytes()?);
         drop(terminal);
-        Ok([ours, peak, run(julia::command().args(["-e", &program]))?])
+        Ok([ours, peak, code_warntype(function_and_types)?])
     })?;
-    print_ratio(&format!("the first screen of `{call}`, live; `code_warntype`"), ours, theirs);
+    print_ratio(
+        &format!("the first screen of `{call}`, live, in later runs; `code_warntype`"),
+        ours,
+        theirs,
+    );
     println!("| rlyeh's peak memory by then | {peak:.0} MB | | |");
     Ok(())
 }
