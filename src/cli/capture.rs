@@ -64,9 +64,12 @@ fn gather(explorer: &mut Explorer, subject: &Subject, format: Format) -> Result<
         let outcome = progress::during(call, || explorer.ask(gather));
         warn(explorer);
         match outcome {
-            Ok(()) => {
-                if format == Format::Json && !std::mem::replace(is_reported, true) {
-                    emit(&json_line(&json::Outcome { call, error: None })?)?;
+            Ok(shortfall) => {
+                if !std::mem::replace(is_reported, true) {
+                    shortfall.note(call).iter().for_each(|note| complain("note", note));
+                    if format == Format::Json {
+                        emit(&json_line(&json::Outcome { call, error: None })?)?;
+                    }
                 }
                 done += 1;
             }

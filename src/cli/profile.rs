@@ -74,13 +74,16 @@ fn save(subject: &Subject, taken: Vec<(String, Arc<Profile>)>, path: &Path) -> R
     let (mut explorer, _) = open(subject)?;
     let (layers, with_reference) = (subject.common.layers, !subject.common.no_reference);
     let calls = taken.iter().map(|it| it.0.clone()).collect();
+    let mut notes = Vec::new();
     progress::during("capturing", || {
         for (call, profile) in taken {
-            explorer.ask(Gather { call: call.clone(), layers, with_reference })?;
+            let shortfall = explorer.ask(Gather { call: call.clone(), layers, with_reference })?;
+            notes.extend(shortfall.note(&call));
             explorer.ask(KeepProfile(call, profile))?;
         }
         explorer.ask(WriteCapture { calls, path: path.into(), with_source: true })
     })?;
+    notes.iter().for_each(|note| complain("note", note));
     complain("note", &format!("{} holds the measurements and your source lines", path.display()));
     Ok(())
 }

@@ -14,7 +14,7 @@ use super::kinds::{self, dynamic_call};
 use super::point::{Point, PointId};
 use super::trace::Trace;
 use super::tracer::Tracer;
-use super::walk::{Visit, Walked, walk, walk_on};
+use super::walk::{Visit, Walked, spend_on, walk, walk_on};
 use super::{allocs, generic, runs, why};
 use crate::tree::Tree;
 use crate::types::{Memo, Ty};
@@ -120,8 +120,11 @@ pub fn request_facts(tree: &Tree) {
             reported(&tracer, visit, scope).iter().for_each(|trace| _ = trace.cause());
         });
     }
-    allocs::allocations(tree);
-    for (point, _) in calls.users_contexts().flat_map(Context::reached) {
+    if tree.spend(0) {
+        allocs::allocations(tree);
+    }
+    let users = calls.users_contexts().take_while(|&context| spend_on(context));
+    for (point, _) in users.flat_map(Context::reached) {
         _ = why::problem(&tracer, point).inspect(|(_, trace)| _ = trace.cause());
     }
 }

@@ -27,6 +27,15 @@ use crate::world::{Match, names};
 /// Up to this depth, a frame is walked again when it is met deeper in loops than before.
 const DEEPEST_LOOPS: usize = 16;
 
+/// How many statements can be inferred in the time that one of the user's takes to walk and trace.
+const OWN_STATEMENT_STEPS: usize = 8;
+
+/// Counts the walk of a context, and says whether a capture's budget covers it.
+pub fn spend_on(context: Context) -> bool {
+    let weight = if context.is_own() { OWN_STATEMENT_STEPS } else { 0 };
+    context.calls.tree.spend(weight * context.frame().statements.len())
+}
+
 /// A statement that runs and has a symptom.
 pub struct Visit<'v, 'a> {
     pub point: Point<'a>,
@@ -82,7 +91,7 @@ pub fn walk_on<'a>(
     let mut walk = Walk { scope, pending, queued: 0, deepest, passed, coverage };
     walk.enqueue(root, None);
     walk.enqueue_compiled(root, None);
-    while let Some((context, barrier)) = walk.next(root) {
+    while let Some((context, barrier)) = walk.next(root).filter(|it| spend_on(it.0)) {
         enter(context);
         if context.is_own() && !context.is_wide() && !generic::is_above(context.at(0)) {
             settled.insert(context.frame_id());

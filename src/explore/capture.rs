@@ -1,51 +1,122 @@
-//! Asks for every fact that exploring a call without Julia will need, and writes a capture.
+//! Gathers the calls of a capture, writes it, and warns of what it holds only in part.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use rustc_hash::FxHashSet;
 
-use super::program::Connection;
+use super::gatherer::{BUDGET, Gatherer, Reach};
 use super::{Inquiry, Program, Query, ShowPage};
-use crate::agreement::{Audit, Oracle};
-use crate::diagnostics::{self, CallTree, Survey};
+use crate::agreement::Audit;
 use crate::lattice::{Layers, Switch};
-use crate::tree::{Stage, Tree, TreeCache};
-use crate::world::Match;
+use crate::tree::Stage;
 
 /// Of the methods that match an abstract call, how many are captured.
 const CAPTURED_METHODS: usize = 8;
-/// A dynamic call's methods are captured if the user wrote them, and no more than these match.
-const CAPTURED_CANDIDATES: usize = 16;
 
-/// Gathers a call's facts under Julia's layers, none, all, each single toggle, and `layers`.
+/// Gathers a call's facts under Julia's layers and `layers`. As far as the budget goes, it adds
+/// those for none, all and each single toggle.
 pub struct Gather {
     pub call: String,
     pub layers: Layers,
     pub with_reference: bool,
 }
 
-impl Inquiry for Gather {
-    type Answer = ();
+/// What a call's budget did not cover.
+#[derive(Default, Debug)]
+pub struct Shortfall {
+    partial: Vec<Layers>,
+    /// Whether some of what lies beside the call's own frames is missing under the default layers.
+    lacks_detours: bool,
+}
 
-    fn of_program(self, program: &mut Program) -> Result<()> {
+impl Shortfall {
+    /// In words for the user, if there is any.
+    pub fn note(&self, call: &str) -> Option<String> {
+        let partial: Vec<_> = self.partial.iter().map(|&layers| spelled(layers)).collect();
+        let sets = (!partial.is_empty())
+            .then(|| format!(" These other sets of layers are partial: {}.", partial.join("; ")));
+        let detours = self.lacks_detours.then_some(
+            " Some methods that only a dynamic call leads to are left out, and Julia's own \
+             inference of some frames.",
+        );
+        (sets.is_some() || detours.is_some()).then(|| {
+            format!(
+                "{call} is too large to capture in full. It is whole under the default layers.{}{}",
+                sets.unwrap_or_default(),
+                detours.unwrap_or_default()
+            )
+        })
+    }
+}
+
+/// As `--layers` takes it, by its changes to Julia's layers.
+fn spelled(layers: Layers) -> String {
+    let changed = Switch::all().filter(|&it| layers.has(it) != Layers::julia().has(it));
+    let change = |it: Switch| format!("{}{}", if layers.has(it) { '+' } else { '-' }, it.name());
+    let toggle = Switch::all().find(|&it| Layers::julia().toggled(it) == layers);
+    match toggle {
+        Some(toggle) => change(toggle),
+        None if layers == Layers::NONE => "none".to_owned(),
+        None if layers == Layers::all() => "all".to_owned(),
+        None => changed.map(change).collect::<Vec<_>>().join(","),
+    }
+}
+
+/// One for each set of layers that is open, and that the capture's budget did not cover.
+pub(super) fn partial_warnings(Program { connection, trees, .. }: &Program) -> Vec<String> {
+    let (call, opened) = trees.opened();
+    let Some(whole) = connection.reader.whole_sets(call) else { return Vec::new() };
+    let partial = opened.filter(|layers| !whole.contains(&layers.to_string()));
+    let warning = |layers| {
+        let layers = spelled(layers);
+        format!(
+            "the capture is partial under the layers {layers}, so some results may be unknown; \
+             capture {call} again with --layers={layers} to have them all"
+        )
+    };
+    let mut warnings: Vec<_> = partial.map(warning).collect();
+    warnings.sort_unstable();
+    warnings
+}
+
+impl Inquiry for Gather {
+    type Answer = Shortfall;
+
+    fn of_program(self, program: &mut Program) -> Result<Shortfall> {
+        self.within(BUDGET, program)
+    }
+}
+
+impl Gather {
+    pub(super) fn within(self, budget: usize, program: &mut Program) -> Result<Shortfall> {
         let Gather { call, layers, with_reference } = self;
         ShowPage(Query::root(&call, layers, Stage::Typed)).of_program(program)?;
         let matches = program.trees.matches(&call)?;
         let roots = &matches.found[..matches.found.len().min(CAPTURED_METHODS)];
         let toggles = Switch::all().map(|layer| Layers::julia().toggled(layer));
-        let sets =
-            [Layers::julia(), Layers::NONE, Layers::all(), layers].into_iter().chain(toggles);
-        let mut done = FxHashSet::default();
-        for layers in sets.filter(|&layers| done.insert(layers)) {
-            Gatherer::new(program, with_reference).roots(roots.to_vec(), layers);
-            program.trees.checked(|_| Ok(()))?;
-        }
+        let others: Vec<_> = [Layers::NONE, Layers::all()].into_iter().chain(toggles).collect();
+        let mut gatherer = Gatherer::new(program, with_reference);
+        gatherer.budget = budget;
+        let reached = gatherer.call(roots, &[Layers::julia(), layers], &others);
+        program.trees.checked(|trees| trees.ensure_wanted())?;
         // An rlyeh that is not tested on this Julia will audit the capture, and needs the facts.
-        for root in roots.chunks(1).filter(|_| with_reference) {
+        // For the sake of some other rlyeh, no budget is overrun.
+        let has_room = reached.iter().all(|&(_, reach)| reach == Reach::Libraries);
+        let is_audited = with_reference && (has_room || !program.trees.world.release.is_tested());
+        for root in roots.chunks(1).filter(|_| is_audited) {
             Audit::run(&mut program.trees, &program.oracle, root)?;
         }
-        Ok(())
+        // What was partial in a capture stays so in one that is made from it.
+        let reader = &program.connection.reader;
+        let earlier = reader.whole_sets(&call);
+        let was_whole = |set: Layers| earlier.iter().all(|it| it.contains(&set.to_string()));
+        let (whole, partial): (Vec<_>, Vec<_>) =
+            reached.iter().partition(|&&(set, reach)| reach >= Reach::Call && was_whole(set));
+        if !partial.is_empty() {
+            reader.set_whole_sets(&call, whole.iter().map(|(set, _)| set.to_string()));
+        }
+        let partial = partial.into_iter().map(|(set, _)| set).collect();
+        Ok(Shortfall { partial, lacks_detours: reached[0].1 < Reach::Libraries })
     }
 }
 
@@ -78,7 +149,8 @@ pub struct SaveCapture {
 
 #[derive(Debug)]
 pub enum Saved {
-    Written(PathBuf),
+    /// With a note if the capture is partial.
+    Written(PathBuf, Option<String>),
     /// Nothing was saved, since the file is there already.
     Exists(PathBuf),
 }
@@ -98,11 +170,13 @@ impl Inquiry for SaveCapture {
             return Ok(Saved::Exists(path));
         }
         let (call, layers) = (query.call.clone(), query.layers);
-        Gather { call: call.clone(), layers, with_reference: true }.of_program(program)?;
-        for at in query.walk(&mut program.trees)?.frames {
+        let gather = Gather { call: call.clone(), layers, with_reference: true };
+        let note = gather.of_program(program)?.note(&call);
+        for (depth, at) in query.walk(&mut program.trees)?.frames.into_iter().enumerate() {
             program.oracle.gather(&at.frame().instance);
-            if at.id == at.tree.root {
-                Gatherer::new(program, true).roots(vec![at.frame().instance.clone()], layers);
+            if at.id == at.tree.root && (depth > 0 || query.method >= CAPTURED_METHODS) {
+                let root = [at.frame().instance.clone()];
+                Gatherer::new(program, true).call(&root, &[layers], &[]);
             }
         }
         let route = ShowPage(query).of_program(program)?.route;
@@ -121,81 +195,6 @@ impl Inquiry for SaveCapture {
             reader.save(&[call], &draft)?;
             draft.persist_noclobber(&path).with_context(failed)?;
         }
-        Ok(Saved::Written(path))
-    }
-}
-
-/// Asks for facts and drops the answers, which the reader remembers.
-pub(super) struct Gatherer<'a> {
-    connection: &'a Connection,
-    trees: &'a TreeCache,
-    /// `None` if Julia's own inference is left out.
-    oracle: Option<&'a Oracle>,
-}
-
-impl<'a> Gatherer<'a> {
-    pub fn new(
-        Program { connection, trees, oracle, .. }: &'a Program,
-        with_reference: bool,
-    ) -> Self {
-        Self { connection, trees, oracle: with_reference.then_some(oracle) }
-    }
-
-    pub fn roots(&self, mut roots: Vec<Match>, layers: Layers) {
-        let mut done = FxHashSet::default();
-        while let Some(root) = roots.pop() {
-            // A root that cannot be inferred live gives the same remark from the capture.
-            if done.insert((root.method, root.signature))
-                && let Ok(tree) = self.trees.infer(&root, layers)
-            {
-                diagnostics::request_facts(&tree);
-                roots.extend(self.frames(&tree));
-            }
-        }
-    }
-
-    /// Visits every frame that runs or can be descended to. Returns the other roots that one step
-    /// leads to, from the root or from the user's own frames.
-    fn frames(&self, tree: &Tree) -> Vec<Match> {
-        let world = &self.trees.world;
-        let mut other_roots = Vec::new();
-        let (calls, mut seen) = (CallTree::new(tree), FxHashSet::default());
-        let running = Survey::of(calls.root()).contexts.into_iter().map(|it| it.frame_id());
-        let mut pending: Vec<_> = running.filter(|&id| seen.insert(id)).collect();
-        // The root comes first, since Julia's answer for it can depend on what it has inferred before.
-        pending.reverse();
-        while let Some(id) = pending.pop() {
-            let frame = tree.frame(id);
-            let is_near = id == tree.root || frame.method.is_users;
-            let compiled = world.wider_instance(&frame.instance);
-            tree.effects(id);
-            if frame.method.is_users {
-                world.facts.source(frame.instance.method);
-                self.connection.source_file(&frame.method.file);
-                self.connection.reader.syntax(frame.instance.method, true);
-                let statements = 0..frame.statements.len();
-                let candidates =
-                    statements.flat_map(|at| tree.candidates(id, at, CAPTURED_CANDIDATES));
-                let is_users = |it: &Match| world.method(it.method).is_some_and(|it| it.is_users);
-                other_roots.extend(candidates.flatten().map(|edge| edge.matched).filter(is_users));
-            }
-            if is_near {
-                other_roots.extend(compiled);
-                if let Some(oracle) = self.oracle.filter(|_| !frame.is_specialized) {
-                    oracle.gather(&frame.instance);
-                }
-            }
-            let typed = (0..frame.statements.len()).flat_map(|at| tree.typed_edges(id, at));
-            let optimized = tree.optimized_edges(&tree.optimizations.gather(&tree.analysis, id));
-            for edge in typed.chain(optimized) {
-                world.method(edge.matched.method);
-                match edge.frame {
-                    Some(callee) if seen.insert(callee) => pending.push(callee),
-                    None if is_near => other_roots.push(edge.matched),
-                    _ => {}
-                }
-            }
-        }
-        other_roots
+        Ok(Saved::Written(path, note))
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use rustc_hash::FxHashSet;
 
+use super::capture::partial_warnings;
 use super::input::Contents;
 use super::program::caught;
 use super::{Entry, Input, Program, Unavailable};
@@ -105,8 +106,10 @@ impl Explorer {
 
     /// The warnings that have not been handed out yet.
     pub fn new_warnings(&mut self) -> Vec<String> {
-        let Some(Program { connection, oracle, .. }) = self.program() else { return Vec::new() };
+        let Some(program) = self.program() else { return Vec::new() };
+        let Program { connection, oracle, .. } = &*program;
         let mut warnings = connection.reader.warnings();
+        warnings.extend(partial_warnings(program));
         warnings.extend(oracle.lapse().map(|how| format!("not compared with Julia: {how}")));
         warnings.extend(connection.absent_modules());
         warnings.retain(|warning| self.warned.insert(warning.clone()));

@@ -15,6 +15,7 @@ const TOUR_PROGRAM: &str = include_str!("../../samples/tour.jl");
 const TOUR_CAPTURE: &[u8] = include_bytes!("../../samples/tour.jlir");
 
 #[derive(Clone)]
+#[allow(clippy::large_enum_variant, reason = "a run has only one")]
 pub enum Input {
     Tour,
     Capture(PathBuf),

@@ -12,6 +12,7 @@ mod edit;
 mod explorer;
 mod failure;
 mod findings;
+mod gatherer;
 mod graph;
 mod input;
 mod layers;

@@ -238,6 +238,7 @@ impl<'a> Interpreter<'a> {
             if let Some(key) = key.filter(|_| frame.is_provisional) {
                 analysis.shared.borrow_mut().remove(&key);
             }
+            analysis.monitor.steps.fetch_add(frame.statements.len(), Ordering::Relaxed);
             analysis.frames[id.0 as usize].get_or_init(|| frame);
             analysis.monitor.frames_inferred.fetch_add(1, Ordering::Relaxed);
         }

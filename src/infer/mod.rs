@@ -79,6 +79,17 @@ pub struct Monitor {
     pub roots_done: AtomicUsize,
     /// Once set, the analysis winds up quickly and must be thrown away.
     pub cancelled: AtomicBool,
+    /// One for each statement of a finished frame, in any analysis, and more for later work on it.
+    pub steps: AtomicUsize,
+    /// Unless it is 0, more steps than this wind an analysis up as a cancellation does.
+    pub most_steps: AtomicUsize,
+}
+
+impl Monitor {
+    pub fn is_out_of_steps(&self) -> bool {
+        let most = self.most_steps.load(Ordering::Relaxed);
+        most != 0 && self.steps.load(Ordering::Relaxed) > most
+    }
 }
 
 /// Counted in steps, never in time, so that results repeat.
@@ -206,5 +217,6 @@ impl Analysis {
     pub fn is_spent(&self) -> bool {
         self.statements_evaluated.get() > self.budget.statements
             || self.monitor.cancelled.load(Ordering::Relaxed)
+            || self.monitor.is_out_of_steps()
     }
 }

@@ -1,5 +1,6 @@
 //! The file format of a capture: a header, the calls, an index of requests, and their answers.
 
+use std::cell::Cell;
 use std::io::{self, Write};
 use std::ops::Range;
 use std::path::Path;
@@ -7,10 +8,10 @@ use std::path::Path;
 use anyhow::{Result, anyhow, bail, ensure};
 use flate2::write::GzEncoder;
 use flate2::{Compression, Crc};
+use memchr::{memchr, memchr_iter};
 use rustc_hash::FxHashMap;
 
 use super::channel::julia_version;
-use super::reader::{FactSource, Loss};
 use super::supertypes;
 use super::syntax::{escape, unescape_text};
 use crate::unix;
@@ -28,22 +29,32 @@ pub struct Capture {
 /// The answers as text, each parsed only when it is asked for.
 pub struct StoredFacts {
     text: String,
-    index: FxHashMap<Box<str>, Range<usize>>,
+    index: Index,
 }
 
-impl FactSource for StoredFacts {
-    fn answer(&mut self, request: &str) -> Result<Option<String>, Loss> {
-        Ok(self.index.get(request).map(|range| self.text[range.clone()].to_owned()))
-    }
-
-    fn line_of(&self, request: &str) -> Option<usize> {
-        Some(1 + self.text[..self.index.get(request)?.start].matches('\n').count())
-    }
-}
+/// For each request, where its answer is and whether it has been asked for.
+type Index = FxHashMap<Box<str>, (Range<usize>, Cell<bool>)>;
 
 impl StoredFacts {
+    pub fn answer(&self, request: &str) -> Option<&str> {
+        let (answer, is_asked) = self.index.get(request)?;
+        is_asked.set(true);
+        Some(&self.text[answer.clone()])
+    }
+
+    /// The requests that have been asked since this was last called, with their answers.
+    pub fn take_asked(&self) -> impl Iterator<Item = (&str, &str)> {
+        let asked = self.index.iter().filter(|(_, (_, is_asked))| is_asked.take());
+        asked.map(|(request, (answer, _))| (&**request, &self.text[answer.clone()]))
+    }
+
+    /// The line of the file that holds the answer to a request.
+    pub fn line_of(&self, request: &str) -> Option<usize> {
+        Some(1 + self.text[..self.index.get(request)?.0.start].matches('\n').count())
+    }
+
     fn check_supertypes(&self) -> Result<(), String> {
-        let named = self.index.iter().filter_map(|(request, answer)| {
+        let named = self.index.iter().filter_map(|(request, (answer, _))| {
             Some((request.strip_prefix("definition ")?, &self.text[answer.clone()]))
         });
         let mut definitions: Vec<_> = named.collect();
@@ -66,7 +77,7 @@ pub fn is_capture(text: &str) -> bool {
 impl Capture {
     pub fn parse(mut text: String) -> Result<Self> {
         // An editor or a checkout may have changed the line ends.
-        if text.contains('\r') {
+        if memchr(b'\r', text.as_bytes()).is_some() {
             text.retain(|letter| letter != '\r');
         }
         let header = text.lines().next().and_then(|line| line.strip_prefix(MAGIC));
@@ -94,12 +105,12 @@ impl Capture {
     }
 }
 
-type Sections = ([u32; 3], Vec<String>, FxHashMap<Box<str>, Range<usize>>);
+type Sections = ([u32; 3], Vec<String>, Index);
 
 fn sections(text: &str, lines_read: &mut usize) -> Option<Sections> {
     let mut next_start = 0;
-    let mut lines = text.split('\n').map(|line| {
-        let range = next_start..next_start + line.len();
+    let mut lines = memchr_iter(b'\n', text.as_bytes()).chain([text.len()]).map(|end| {
+        let range = next_start..end;
         next_start = range.end + 1;
         *lines_read += 1;
         range
@@ -114,6 +125,7 @@ fn sections(text: &str, lines_read: &mut usize) -> Option<Sections> {
     let call = |line| Some(unescape_text(text.get(line)?).ok()?.into_owned());
     let calls = calls.into_iter().map(call).collect::<Option<_>>()?;
     let is_whole = requests.len() == answers.len() && lines.next().is_none();
+    let answers = answers.into_iter().map(|answer| (answer, Cell::new(false)));
     let index = requests.into_iter().map(|line| text[line].into()).zip(answers).collect();
     is_whole.then_some((version, calls, index))
 }

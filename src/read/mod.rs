@@ -7,6 +7,7 @@ mod answers;
 mod body;
 mod capture;
 mod channel;
+mod memory;
 pub mod paste;
 mod reader;
 mod reference;

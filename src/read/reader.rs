@@ -7,8 +7,9 @@ use std::rc::Rc;
 use anyhow::{Context, Result, bail};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::capture::{self, Capture, damaged};
+use super::capture::{self, Capture, StoredFacts, damaged};
 use super::channel::text_request;
+use super::memory;
 use super::syntax::{Items, Parsed, escape, parse_line};
 use super::text::{decode, load};
 use crate::world::{Facts, Release};
@@ -34,20 +35,21 @@ impl<S: Into<String>> From<S> for Loss {
     }
 }
 
-/// A live Julia or a capture.
+/// A live Julia.
 pub trait FactSource {
     /// The line that answers a request, if the source has one. No request follows an error.
     fn answer(&mut self, request: &str) -> Result<Option<String>, Loss>;
+}
 
-    /// The line of a file that holds the answer to a request.
-    fn line_of(&self, _request: &str) -> Option<usize> {
-        None
-    }
+enum Source {
+    Live(RefCell<Box<dyn FactSource>>),
+    /// Its answers are read in place, and are copied only for saving.
+    Stored(StoredFacts),
 }
 
 /// The facts of a program, read from text.
 pub struct Reader {
-    source: RefCell<Box<dyn FactSource>>,
+    source: Source,
     pub(super) version: [u32; 3],
     /// A capture's calls; `None` for a live Julia.
     calls: Option<Vec<String>>,
@@ -58,13 +60,13 @@ pub struct Reader {
 }
 
 impl Reader {
-    fn new(source: Box<dyn FactSource>, version: [u32; 3], calls: Option<Vec<String>>) -> Self {
+    fn new(source: Source, version: [u32; 3], calls: Option<Vec<String>>) -> Self {
         let (answers, misread, failure) = Default::default();
-        Self { source: RefCell::new(source), version, calls, answers, misread, failure }
+        Self { source, version, calls, answers, misread, failure }
     }
 
     pub fn live(source: Box<dyn FactSource>, version: [u32; 3]) -> Self {
-        Self::new(source, version, None)
+        Self::new(Source::Live(RefCell::new(source)), version, None)
     }
 
     pub fn open(path: &Path) -> Result<Self> {
@@ -76,8 +78,9 @@ impl Reader {
     }
 
     pub fn from_text(text: String) -> Result<Self> {
+        memory::prepare_for(text.len());
         let Capture { version, calls, facts } = Capture::parse(text)?;
-        Ok(Self::new(Box::new(facts), version, Some(calls)))
+        Ok(Self::new(Source::Stored(facts), version, Some(calls)))
     }
 
     pub fn is_live(&self) -> bool {
@@ -120,6 +123,7 @@ impl Reader {
                 Some(("source" | "syntax" | "declarations" | "outline", _))
             )
         };
+        self.copy_stored_answers();
         self.answers.borrow_mut().retain(|request, _| !is_source(request));
     }
 
@@ -160,10 +164,19 @@ impl Reader {
         self.remember_text(&text_request("outline", file), outline);
     }
 
+    /// The sets of layers under which a capture holds a call whole, if its budget ran out.
+    pub fn whole_sets(&self, call: &str) -> Option<Vec<String>> {
+        let request = (!self.is_live()).then(|| text_request("whole", call))?;
+        self.ask(&request, |items| items.all(Items::string))
+    }
+
+    pub fn set_whole_sets(&self, call: &str, sets: impl Iterator<Item = String>) {
+        let sets: Vec<_> = sets.map(|set| quoted(&set)).collect();
+        self.remember(&text_request("whole", call), &sets.join(" "));
+    }
+
     fn remember_text(&self, request: &str, text: &str) {
-        let mut answer = String::from('"');
-        escape(&mut answer, text.as_bytes(), b"");
-        self.remember(request, &answer);
+        self.remember(request, &quoted(text));
     }
 
     /// Writes a capture of everything asked so far, and of every type that it mentions.
@@ -171,6 +184,7 @@ impl Reader {
         if self.has_own_rules() {
             self.remember(OWN_RULES[0], OWN_RULES[1]);
         }
+        self.copy_stored_answers();
         self.fetch_mentioned_definitions();
         if let Some(failure) = self.failure.get() {
             bail!("{failure}");
@@ -210,7 +224,10 @@ impl Reader {
         if let Some(known) = self.answers.borrow().get(request) {
             return Some(known.clone());
         }
-        let answer = self.source.borrow_mut().answer(request);
+        let answer = match &self.source {
+            Source::Live(julia) => julia.borrow_mut().answer(request),
+            Source::Stored(facts) => Ok(facts.answer(request).map(str::to_owned)),
+        };
         let answer: Rc<str> = answer.map_err(|failure| self.failure.set(failure)).ok()??.into();
         self.answers.borrow_mut().insert(request.into(), answer.clone());
         Some(answer)
@@ -221,13 +238,32 @@ impl Reader {
         request: &str,
         read: impl FnOnce(&mut Items) -> Parsed<T>,
     ) -> Option<T> {
-        let answer = self.answer(request).filter(|answer| &**answer != UNKNOWN)?;
-        let fact = parse_line(&answer).and_then(|tokens| {
+        let held;
+        let answer = match &self.source {
+            Source::Stored(facts) if self.is_in_place(request) => facts.answer(request)?,
+            _ => {
+                held = self.answer(request)?;
+                &held
+            }
+        };
+        let fact = parse_line(Some(answer).filter(|&it| it != UNKNOWN)?).and_then(|tokens| {
             let mut items = Items::new(&tokens);
             let fact = read(&mut items)?;
             items.end().map(|()| fact)
         });
         fact.map_err(|problem| self.reject(request, &problem.0)).ok()
+    }
+
+    fn is_in_place(&self, request: &str) -> bool {
+        self.failure.get().is_none() && !self.answers.borrow().contains_key(request)
+    }
+
+    /// Adds to `answers` those that have been read in place.
+    fn copy_stored_answers(&self) {
+        let Source::Stored(facts) = &self.source else { return };
+        for (request, answer) in facts.take_asked() {
+            self.answers.borrow_mut().entry(request.into()).or_insert_with(|| answer.into());
+        }
     }
 
     /// Asks anew each time, and keeps the answer out of captures.
@@ -249,7 +285,8 @@ impl Reader {
     /// A live Julia may give an answer that we cannot read, as when a generator builds odd code.
     /// It is then stored as unknown. So an unreadable answer in a capture can only be damage.
     fn reject(&self, request: &str, problem: &str) {
-        let line = self.source.borrow().line_of(request);
+        let line =
+            if let Source::Stored(facts) = &self.source { facts.line_of(request) } else { None };
         let place = line.map(|line| format!(" at line {line}")).unwrap_or_default();
         let problem = format!("the answer to `{request:.60}`{place} is unreadable ({problem})");
         if self.is_live() {
@@ -271,6 +308,12 @@ impl Reader {
     pub fn loss(&self) -> Option<&Loss> {
         self.failure.get()
     }
+}
+
+fn quoted(text: &str) -> String {
+    let mut atom = String::from('"');
+    escape(&mut atom, text.as_bytes(), b"");
+    atom
 }
 
 /// Every other atom starts with a sigil or a digit, or is a word without a dot.

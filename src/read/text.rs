@@ -12,21 +12,33 @@ const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const LARGEST_MIB: usize = 256;
 /// A power of two, so that a buffer that doubles from it never outgrows the limit.
 const CHUNK: usize = 64 << 10;
+const USUAL_ZIP_RATIO: usize = 9;
+const LARGEST_GUESS: usize = 32 << 20;
 
 pub fn load(path: &Path) -> Result<String> {
-    let text = File::open(path).map_err(Into::into).and_then(decode);
+    let read = |file: File| {
+        let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
+        decode_sized(file, size)
+    };
+    let text = File::open(path).map_err(Into::into).and_then(read);
     text.with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Unzips and decodes. Past the limit it stops reading, so an endless stream is refused too.
 pub fn decode(bytes: impl Read) -> Result<String> {
+    decode_sized(bytes, 0)
+}
+
+/// Knowing how many bytes there are spares copying the text as it grows.
+fn decode_sized(bytes: impl Read, size: usize) -> Result<String> {
     let mut bytes = BufReader::new(bytes);
     let is_zipped = bytes.fill_buf()?.starts_with(&GZIP_MAGIC);
     let plain: Box<dyn Read> =
         if is_zipped { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
     let decoder = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(plain);
     let mut decoder = BufReader::with_capacity(CHUNK, decoder);
-    let mut text = Vec::with_capacity(CHUNK);
+    let expected = size.saturating_mul(if is_zipped { USUAL_ZIP_RATIO } else { 1 });
+    let mut text = Vec::with_capacity(expected.clamp(CHUNK, LARGEST_GUESS).next_power_of_two());
     loop {
         let chunk = decoder.fill_buf().map_err(|error| match error.kind() {
             ErrorKind::UnexpectedEof => anyhow!("this gzipped capture or paste is cut short"),

@@ -49,6 +49,11 @@ impl TreeCache {
         }
     }
 
+    /// The latest call, with the layers of each tree that is kept for it.
+    pub fn opened(&self) -> (&str, impl Iterator<Item = Layers>) {
+        (&self.call, self.trees.keys().map(|key| key.2))
+    }
+
     pub fn clear(&mut self) {
         self.trees.clear();
     }

@@ -108,6 +108,12 @@ impl Tree {
         self.is_spoilt.get()
     }
 
+    /// Counts some work on the tree, and says whether a capture's budget lets more follow.
+    pub fn spend(&self, steps: usize) -> bool {
+        self.monitor.steps.fetch_add(steps, Ordering::Relaxed);
+        !self.monitor.is_out_of_steps()
+    }
+
     pub fn frame(&self, id: FrameId) -> &Frame {
         self.analysis.frame(id)
     }

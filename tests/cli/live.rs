@@ -19,7 +19,9 @@ fn a_capture_gives_the_answers_of_a_live_julia() {
     let folder = tempfile::tempdir().unwrap();
     let capture = folder.path().join("base.jlir");
     let capture = capture.to_str().unwrap();
-    with_julia(&[&["capture", "-o", capture], &calls[..]].concat()).success();
+    let captured = with_julia(&[&["capture", "-o", capture], &calls[..]].concat());
+    assert!(!captured.err.contains("too large"), "{}", captured.err);
+    captured.success();
     for options in [["--layers=julia", "--stage=typed"], ["--layers=-conditional", "--stage=cse"]] {
         let show = [&["show", "--costs", "--effects"], &options[..]].concat();
         let live = with_julia(&[&show, &calls[..]].concat()).success();

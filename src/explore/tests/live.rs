@@ -30,7 +30,7 @@ fn is_captured_alike(name: &str) {
     let live = explorer.program().unwrap();
     for (call, _) in testing::cases(&text) {
         let roots = live.trees.matches(call).unwrap().found.to_vec();
-        capture::Gatherer::new(live, false).roots(roots, Layers::julia());
+        gatherer::Gatherer::new(live, false).call(&roots, &[Layers::julia()], &[]);
     }
     testing::refresh_capture(
         &live.connection.reader,

@@ -1,5 +1,6 @@
 //! The explorer's requests, on a capture of `cases.jl`.
 
+mod budget;
 #[cfg(feature = "julia-tests")]
 mod live;
 mod navigation;

@@ -162,7 +162,7 @@ fn a_saved_view_opens_where_it_was_and_replaces_no_file_unasked() {
     assert_eq!(std::fs::read(&path).unwrap(), b"mine");
     let other = folder.path().join("other.jlir");
     for (path, overwrite) in [(&path, true), (&other, false)] {
-        assert!(matches!(save(path, overwrite), Saved::Written(_)));
+        assert!(matches!(save(path, overwrite), Saved::Written(_, None)));
         let opened = open(path.to_str().unwrap()).ask(Enter(root("nested(1)"))).unwrap();
         assert_eq!(opened.trail, middle.trail);
     }

@@ -58,7 +58,12 @@ fn save(path: PathBuf, overwrite: bool, state: &State) -> Option<Command> {
     let request = SaveCapture { query, path: path.clone(), overwrite };
     let mut task = Task::new(request, "capturing", |saved, _| {
         Some(match saved {
-            Saved::Written(path) => Command::Notify("Saved", format!("Saved {}", path.display())),
+            Saved::Written(path, None) => {
+                Command::Notify("Saved", format!("Saved {}", path.display()))
+            }
+            Saved::Written(path, Some(note)) => {
+                Command::Alert("Saved", format!("Saved {}\n{note}", path.display()))
+            }
             Saved::Exists(path) => Command::Open(Box::new(Overwrite(path))),
         })
     });
