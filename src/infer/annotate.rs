@@ -9,7 +9,7 @@ use super::stack::{Activation, Site};
 use super::{Effects, Outcome};
 use crate::ir::{Builtin, Op, Operand, Primitive, Statement};
 use crate::lattice::{Elem, Elems, FieldOf, Operation};
-use crate::types::{Shape, Ty};
+use crate::types::{Module, Shape, Ty};
 
 impl Interpreter<'_> {
     /// A primitive's result, with its alias and its facts.
@@ -110,7 +110,50 @@ impl Interpreter<'_> {
                 outcome.result,
             ),
         };
+        let ends = self.ends_of_loop(site, statement, operands);
+        let result = ends.map_or(result, |ends| lattice.stepping(ends, result));
         if statement.assigns.is_some() { self.guarded(site, result) } else { result }
+    }
+
+    /// The first and the last of the unit range that a statement steps a `for` through. The loop
+    /// ends on a test of equality with the last, which bounds nothing unless the state is known to
+    /// come from the turn before. Only lowering's own variable, which has no name, shows that.
+    fn ends_of_loop(
+        &self,
+        site: Site,
+        statement: &Statement,
+        operands: &[Elem],
+    ) -> Option<[Elem; 2]> {
+        let (types, lattice) = (self.types, self.lattice);
+        let body = &self.stack[site.depth].frame.code.body;
+        let slot =
+            statement.assigns.filter(|it| types.text(body.slots[it.index()].name).is_empty())?;
+        let (Op::Call(written), &[_, range, ..]) = (&statement.op, operands) else { return None };
+        let made = |operand: Operand| match operand {
+            Operand::Ssa(at) => Some(&body.statements[at as usize].op),
+            _ => None,
+        };
+        let is_last_state = |&state: &Operand| match made(state).map(Op::operands) {
+            Some(&[_, pair, _]) => made(pair) == Some(&Op::Read(Operand::Slot(slot))),
+            _ => false,
+        };
+        let is_step = matches!(written[0], Operand::Global(Module::BASE, name) if types.text(name) == "iterate")
+            && written[2..].iter().all(is_last_state);
+        let (name, &[Ty::INT]) = types.as_data(range.ty()).filter(|_| is_step)? else {
+            return None;
+        };
+        let field = |index: usize| {
+            let value = self
+                .rules
+                .field(lattice.plain(range), lattice.literal(types.int(index as i64 + 1)));
+            lattice.after(Operation::Field(index), &[range], value)
+        };
+        let parts = Some(types.name_parts(name)).filter(|it| it.module == Module::BASE)?;
+        match types.text(parts.name) {
+            "UnitRange" => Some([field(0), field(1)]),
+            "OneTo" => Some([lattice.integer(1), field(0)]),
+            _ => None,
+        }
     }
 
     /// A value that is assigned or returned at this site, under the tests that lead there.

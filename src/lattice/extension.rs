@@ -90,6 +90,9 @@ pub enum Operation {
     /// The first operand, assigned or returned under tests that are the other operands. One
     /// `Bool` may stand for several tests, as the result of this operation on them.
     Guarded,
+    /// An integer from the first operand up to the second: the variable of a `for` over such a
+    /// range. A fact about it replaces what the layer worked out from the code of `iterate`.
+    Between,
     /// Anything else: a load, a `ccall`, a call that was not looked into.
     Other {
         /// Whether the result may differ between two runs on the same operands.

@@ -8,7 +8,10 @@ use super::erased::{Erased, Extension, FactId};
 use super::extension::{IntegerType, Operation, Value};
 use super::{AccessPath, Elem, Elems, Lattice};
 use crate::ir::Slot;
-use crate::types::{self, Ty};
+use crate::types::{self, Ty, Val};
+
+/// The most fields of a constant whose facts are worked out from theirs.
+const SMALL: usize = 8;
 
 #[derive(Clone, PartialEq, Eq, Hash, Default)]
 pub(super) struct Extras {
@@ -59,10 +62,27 @@ impl Lattice {
                 _ => None,
             });
         let mut value = Value { fact: self.stored_fact(elem, layer), integer_type, integer };
-        if value.fact.is_none() && constant.is_some() {
-            value.fact = self.added[layer].table.constant(&value);
+        if let (None, Some(val)) = (value.fact, constant) {
+            let table = &self.added[layer].table;
+            value.fact = table.constant(&value).or_else(|| {
+                let (operation, fields) = self.construction(val)?;
+                table.transfer(operation, &self.views(&fields, layer), &value)
+            });
         }
         value
+    }
+
+    /// How a small constant of plain data is built. `nothing` is built as the empty tuple is.
+    fn construction(&self, val: Val) -> Option<(Operation, Elems)> {
+        match self.types.value(val) {
+            _ if val == Val::NOTHING => Some((Operation::Primitive("tuple"), Elems::new())),
+            types::Value::Struct { ty, fields } if (1..=SMALL).contains(&fields.len()) => {
+                let is_flat = |&it: &Val| matches!(self.types.value(it), types::Value::Bits { .. });
+                (fields.iter().all(is_flat) && self.types.is_bits(*ty))
+                    .then(|| (Operation::New, fields.iter().map(|&it| self.literal(it)).collect()))
+            }
+            _ => None,
+        }
     }
 
     fn views(&self, elems: &[Elem], layer: usize) -> Values {
@@ -95,6 +115,19 @@ impl Lattice {
         self.with_facts(result, |layer, table| {
             let known = self.view(result, layer);
             known.fact.or_else(|| table.transfer(operation, &self.views(operands, layer), &known))
+        })
+    }
+
+    /// What `iterate` gives a `for` over a range with these ends: an item and a state that both lie
+    /// between them, or else `nothing`.
+    pub fn stepping(&self, ends: [Elem; 2], result: Elem) -> Elem {
+        self.with_facts(result, |layer, table| {
+            let mut item = self.view(Elem::of(ends[1].ty()), layer);
+            item.fact = table.transfer(Operation::Between, &self.views(&ends, layer), &item);
+            let known = self.view(result, layer);
+            let both = [item.clone(), item.clone()];
+            let pair = item.fact.and_then(|_| table.transfer(Operation::New, &both, &known));
+            pair.or(known.fact)
         })
     }
 

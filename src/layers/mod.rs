@@ -1,6 +1,7 @@
 //! The layers that Julia lacks, written against the public `Layer` trait alone. Never knows about
 //! the interpreter.
 
+mod interval;
 mod range;
 mod taint;
 #[cfg(test)]

@@ -151,6 +151,7 @@ impl Layer for Taint {
             (Operation::Guarded, [value, tests @ ..]) => {
                 Some(value.fact.clone()?.and(&computed_from(tests)?))
             }
+            (Operation::Between, _) => None,
             (Operation::Other { varies: true }, _) => Some(computed_from(operands)?.and(&memory())),
             _ => computed_from(operands),
         }

@@ -8,6 +8,8 @@ edges(T) = T[typemin(T), typemin(T) + 1, typemax(T), typemax(T) - 1, typemax(T) 
              0, 1, 2, 7, 63, 64, 100, -1 % T, -2 % T, -100 % T]
 pick(options) = rand(RNG, options)
 
+maybe(is_there, x, y) = is_there ? (x, y) : nothing
+
 test(T, depth) = :($(pick((:<, :<=, :>, :>=, :(==), :!=)))($(term(T, depth)), $(term(T, depth))))
 
 function term(T, depth)
@@ -27,6 +29,10 @@ function term(T, depth)
         :(($(test(T, depth - 1))) % $T),
         :(let a = $x; $(test(T, 0)) ? a : $y end),
         :(let a = $x, i = 0; while i < 5 && $(test(T, 0)); a = $(pick((:+, :-, :*, :xor)))(a, $y); i += 1; end; a end),
+        :((($(test(T, 0))) ? ($x, $y) : ($y, $(pick(edges(T)))))[$(pick(1:2))]),
+        :(let p = maybe($(test(T, 0)), $x, $y); p === nothing ? $(T(3)) : p[$(pick(1:2))] end),
+        :(let last = $(T(0)); for i in Int($x % Int8):Int($y % Int8); last = i % $T; end; last end),
+        :(let last = $(T(0)); for i in Base.OneTo(Int($x & $(T(15)))); last = i % $T; end; last end),
     ))
 end
 
