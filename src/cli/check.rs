@@ -10,6 +10,7 @@ use super::args::Subject;
 use super::batch::{each_call, every_method};
 use super::check_json::Checked;
 use super::github::{self, annotation};
+use super::loops;
 use super::output::{Status, complain, emit, failure_line, json_line};
 use super::review::{Options, Review, Reviewed, Summary};
 use super::sarif;
@@ -170,7 +171,8 @@ fn text(call: &str, new: &[&Finding], reviewed: &Reviewed) -> String {
         text.push('\n');
         text.extend(view::finding(finding).iter().map(line));
     }
-    if new.is_empty() { text } else { text + "\n" }
+    text.extend((!new.is_empty()).then_some("\n"));
+    text + &loops::text(&reviewed.loops)
 }
 
 /// What follows the last call.

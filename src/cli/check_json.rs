@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::loops::{self, JsonLoop};
 use super::review::{Reviewed, Summary};
 use crate::diagnostics::{Coverage, Finding, Occurrence, Scope, SourceLoc};
 use crate::triage::{CommentProblem, Entry};
@@ -11,6 +12,8 @@ pub struct Checked<'a> {
     call: &'a str,
     findings: Vec<JsonFinding<'a>>,
     notes: Vec<JsonFinding<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    loops: Vec<JsonLoop<'a>>,
     checked: JsonCoverage<'a>,
     silenced: usize,
     in_baseline: usize,
@@ -39,6 +42,7 @@ impl<'a> Checked<'a> {
             call,
             findings: reviewed.findings.iter().map(json).collect(),
             notes: reviewed.notes.iter().map(json).collect(),
+            loops: reviewed.loops.iter().map(loops::json).collect(),
             checked: json_coverage(&reviewed.coverage, scope),
             silenced: reviewed.silenced,
             in_baseline: reviewed.known,

@@ -12,6 +12,7 @@ mod doctor;
 mod github;
 mod install;
 mod json;
+mod loops;
 mod output;
 mod print;
 mod profile;

@@ -9,7 +9,7 @@ use clap::Args;
 
 use crate::diagnostics::{Coverage, Finding, Scope};
 use crate::editing::files;
-use crate::explore::{Findings, Input, Located};
+use crate::explore::{Findings, Input, Located, Loop};
 use crate::triage::{Baseline, CommentProblem, Entry, Silencing};
 use crate::view;
 
@@ -67,6 +67,7 @@ enum Role<'a> {
 pub struct Reviewed {
     pub findings: Vec<Finding>,
     pub notes: Vec<Finding>,
+    pub loops: Vec<Loop>,
     pub coverage: Coverage,
     /// How many findings comments have silenced, and how many the baseline holds.
     pub silenced: usize,
@@ -107,7 +108,7 @@ impl<'a> Review<'a> {
 
     /// `under` names the call or the package, in a way that is the same in every checkout.
     pub fn take(&mut self, under: &str, found: Findings) -> Reviewed {
-        let Findings { findings, notes, coverage, silencing, .. } = found;
+        let Findings { findings, notes, coverage, silencing, loops, .. } = found;
         let [mut findings, notes] = [findings, notes]
             .map(|list| list.into_iter().map(|it: Located| it.finding).collect::<Vec<_>>());
         let (mut known, mut is_accepted, silenced) = (0, false, silencing.count());
@@ -123,7 +124,7 @@ impl<'a> Review<'a> {
         self.coverage.include(coverage.clone());
         self.silencing.include(silencing);
         let is_failure = !findings.is_empty() && !is_accepted;
-        Reviewed { findings, notes, coverage, silenced, known, is_failure }
+        Reviewed { findings, notes, loops, coverage, silenced, known, is_failure }
     }
 
     /// Something could not be checked, so nothing is known to be gone or unused.

@@ -11,6 +11,7 @@ use super::kind::{Candidate, Symptom};
 use super::kinds::abstract_argument::AbstractArgument;
 use super::kinds::unspecialized_argument::UnspecializedArgument;
 use super::kinds::{self, dynamic_call};
+use super::loop_sites::{self, LoopSite};
 use super::point::{Point, PointId};
 use super::trace::Trace;
 use super::tracer::Tracer;
@@ -26,14 +27,17 @@ pub struct Checked {
     /// What is worth knowing but is no failure, such as a function barrier.
     pub notes: Vec<Finding>,
     pub coverage: Coverage,
+    /// Empty unless the scope asks for loops.
+    pub loops: Vec<LoopSite>,
 }
 
 pub fn check(tree: &Tree, scope: Scope) -> Checked {
     let (calls, mut gathered) = (CallTree::new(tree), Gathered::default());
     let coverage = Checker::new(scope).walk(calls.root(), &mut gathered);
     gathered.add_from_compiled_code(tree, scope);
+    let loops = gathered.add_from_loops(tree, scope);
     let [findings, notes] = gathered.finish();
-    Checked { findings, notes, coverage }
+    Checked { findings, notes, coverage, loops }
 }
 
 /// The findings and the notes of one root or of many.
@@ -53,6 +57,11 @@ impl Gathered {
         if scope.allocations {
             kinds::allocation::add_all(allocs::allocations(tree), &mut self.findings);
         }
+    }
+
+    /// Adds the findings of the root's loops, and gives the loops.
+    pub(super) fn add_from_loops(&mut self, tree: &Tree, scope: Scope) -> Vec<LoopSite> {
+        if scope.loops { loop_sites::add_all(tree, &mut self.findings) } else { Vec::new() }
     }
 
     /// For a root whose check failed, with its number.
@@ -122,6 +131,7 @@ pub fn request_facts(tree: &Tree) {
     }
     if tree.spend(0) {
         allocs::allocations(tree);
+        loop_sites::loop_sites(tree, tree.root);
     }
     let users = calls.users_contexts().take_while(|&context| spend_on(context));
     for (point, _) in users.flat_map(Context::reached) {

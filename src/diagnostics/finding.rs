@@ -25,6 +25,9 @@ pub struct Scope {
     /// Also report allocations in loops
     #[arg(long)]
     pub allocations: bool,
+    /// Also report loops that `@simd` or another order would speed up, and what Julia made of each
+    #[arg(long)]
+    pub loops: bool,
 }
 
 impl Scope {
@@ -40,6 +43,7 @@ impl Scope {
     fn options(self, are_on: bool) -> Vec<&'static str> {
         let all = [
             ("allocations", self.allocations),
+            ("loops", self.loops),
             ("libraries", self.libraries),
             ("unions", self.small_unions),
             ("error-paths", self.error_paths),

@@ -1,6 +1,7 @@
 //! A statement in a context, and what inference found out about it.
 
 use super::contexts::{Context, ContextId};
+use super::finding::{Occurrence, SymptomKind};
 use super::program;
 use super::source::SourceLoc;
 use crate::infer::{Analysis, Call, Inferred, Target};
@@ -94,6 +95,15 @@ impl<'a> Point<'a> {
         let mut calls: Vec<_> = self.outwards().flat_map(descents).collect();
         calls.reverse();
         Position { calls, at: self.at }
+    }
+
+    /// A symptom of this statement, which is the user's own.
+    pub fn occurrence(self, kind: SymptomKind, message: String) -> Occurrence {
+        let call = |it: Point| names::call(self.types(), it.context.frame().instance.signature);
+        let mut path: Vec<_> = self.outwards().map(|it| call(it).into()).collect();
+        path.reverse();
+        let occurrence = Occurrence::new(kind, message, self.place(), self.position());
+        Occurrence { loop_depth: Some(self.loop_depth()), path, ..occurrence }
     }
 
     /// The contexts of the callees that inference looked inside.

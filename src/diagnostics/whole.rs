@@ -55,6 +55,7 @@ impl Batch {
             guard(number, &mut || {
                 gathered.turn_to(number);
                 gathered.add_from_compiled_code(&self.tree, scope);
+                gathered.add_from_loops(&self.tree, scope);
                 Coverage::default()
             })?;
         }

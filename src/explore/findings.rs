@@ -7,6 +7,7 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 use rustc_hash::FxHashSet;
 
+use super::loops::{Loop, as_compiled};
 use super::{Inquiry, Program, Query, Step};
 use crate::agreement::Audit;
 use crate::diagnostics::{self, Coverage, Finding, Scope};
@@ -43,6 +44,8 @@ pub struct Findings {
     pub notes: Vec<Located>,
     pub coverage: Coverage,
     pub silencing: Silencing,
+    /// Empty unless the scope asks for loops.
+    pub loops: Vec<Loop>,
 }
 
 impl Findings {
@@ -106,6 +109,10 @@ impl Inquiry for ListFindings {
                 Ok(diagnostics::check(&trees.root(instance, layers)?.tree, scope))
             })?;
             own.coverage.include(checked.coverage);
+            if !checked.loops.is_empty() {
+                let tree = trees.root(instance, layers)?.tree;
+                own.loops.extend(as_compiled(connection, trees, &tree, checked.loops)?);
+            }
             own.findings.extend(checked.findings.into_iter().map(|it| located(method, it)));
             own.notes.extend(checked.notes.into_iter().map(|it| located(method, it)));
         }

@@ -49,6 +49,7 @@ pub const CALL_TEXT: &str = include_str!("server/session/call_text.jl");
 const PARTS: &[(&str, &[&str])] = &[
     ("source", &[SOURCES]),
     ("typed", &[SOURCES]),
+    ("lines", &[include_str!("server/session/lines.jl")]),
     ("declarations", &[SOURCES, DECLARATIONS]),
     ("holding", &[SOURCES, DECLARATIONS]),
     ("elements", &[REFERENCE]),

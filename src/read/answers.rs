@@ -163,6 +163,10 @@ impl Facts for Reader {
         })
     }
 
+    fn written_lines(&self, MethodId(number): MethodId) -> Option<Vec<u32>> {
+        self.ask(&format!("lines {number}"), |items| items.all(Items::number))
+    }
+
     fn declarations(
         &self,
         types: &Types,

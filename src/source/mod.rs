@@ -3,6 +3,8 @@
 
 mod annotate;
 mod definition;
+mod emitted;
+mod llvm;
 mod lowering;
 mod machine;
 mod matching;
@@ -10,4 +12,5 @@ mod mentions;
 mod syntax;
 
 pub use annotate::{Annotated, Insert, TextLine};
+pub use emitted::{Emitted, LoopForm, SourceLoop, emitted_loops};
 pub use machine::machine_lines;

@@ -32,6 +32,7 @@ const GROUPS: &[(&str, &[Control])] = &[
         causes::ROOT_CAUSE,
         causes::FINDINGS,
         allocations::ALLOCATIONS,
+        loops::LOOPS,
         verdicts::ATTRIBUTES,
         verdicts::INLINING,
     ]),

@@ -112,6 +112,10 @@ pub fn coverage(coverage: &Coverage, scope: Scope) -> Vec<String> {
     let named = foreign.iter().map(|name| if name.is_empty() { "a pointer" } else { name });
     let unseen = [
         (listings.len(), "the methods that a listing calls".to_owned()),
+        (
+            listings.len() * usize::from(scope.loops),
+            "its loops, which need the program and a live Julia".to_owned(),
+        ),
         (open_calls.len(), format!("what is called by dispatch at {}", some_of(open_calls.iter()))),
         (
             library_calls.len(),

@@ -54,6 +54,9 @@ pub trait Facts: Definitions {
     /// The source lines of a method of the user's own, with their numbers.
     fn source(&self, method: MethodId) -> Option<Vec<(u32, String)>>;
 
+    /// The line that each statement of a method was written on, also inside a macro, or 0.
+    fn written_lines(&self, method: MethodId) -> Option<Vec<u32>>;
+
     /// The lines of the user's source that declare the `field` of the type `name` or, without a
     /// field, that assign the global `name`.
     fn declarations(

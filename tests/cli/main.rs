@@ -18,6 +18,7 @@ mod install;
 mod live;
 #[cfg(feature = "julia-tests")]
 mod long;
+mod loops;
 mod passes;
 mod pastes;
 mod profile;

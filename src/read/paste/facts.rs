@@ -142,6 +142,10 @@ impl Facts for PastedFacts {
         None
     }
 
+    fn written_lines(&self, _: MethodId) -> Option<Vec<u32>> {
+        None
+    }
+
     fn declarations(
         &self,
         _: &Types,

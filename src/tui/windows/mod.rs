@@ -12,6 +12,7 @@ pub mod flame;
 pub mod help;
 pub mod julia;
 pub mod list;
+pub mod loops;
 pub mod measure;
 pub mod notice;
 pub mod prompt;
