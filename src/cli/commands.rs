@@ -9,7 +9,9 @@ use clap::{CommandFactory, Parser, Subcommand};
 use super::args::{Format, Print, Subject};
 use super::output::{Status, emit};
 use super::review::Project;
-use super::{allocs, cache, capture, check, doctor, install, print, profile, progress, verify};
+use super::{
+    allocs, assertions, cache, capture, check, doctor, install, print, profile, progress, verify,
+};
 use crate::explore::{Stage, on_engine_thread};
 use crate::opt::{PASSES, Pass};
 use crate::tui::{self, Keys, Picture, Size};
@@ -118,6 +120,9 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     /// Print the man page
     Man,
+    /// Run `check` for each `@test_rlyeh` of the Julia whose socket is standard input
+    #[command(hide = true)]
+    Assertions,
 }
 
 fn passes() -> impl TypedValueParser<Value = &'static Pass> {
@@ -150,6 +155,7 @@ pub fn run(cli: Cli) -> Result<Status> {
         Some(Command::Cache { action }) => cache::cache(action),
         Some(Command::Completions { shell }) => install::completions(Cli::command(), shell),
         Some(Command::Man) => install::man(Cli::command()),
+        Some(Command::Assertions) => with_engine(assertions::serve),
         Some(Command::Check(check)) => with_engine(move || check::check(&check)),
         Some(Command::Allocs { subject, format }) => {
             with_engine(move || allocs::allocs(&subject, format))

@@ -45,7 +45,7 @@ pub fn man(cli: Command) -> Result<Status> {
     whole.render_description_section(&mut page)?;
     whole.render_options_section(&mut page)?;
     let mut page = String::from_utf8(page)?;
-    for command in cli.get_subcommands() {
+    for command in cli.get_subcommands().filter(|it| !it.is_hide_set()) {
         let (part, mut text) = (Man::new(command.clone()), Vec::new());
         part.render_synopsis_section(&mut text)?;
         part.render_description_section(&mut text)?;

@@ -2,6 +2,7 @@
 
 mod allocs;
 mod args;
+mod assertions;
 mod batch;
 mod cache;
 mod capture;

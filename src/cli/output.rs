@@ -1,6 +1,7 @@
 //! Writes answers to standard output, and all else to standard error.
 
 use std::io::{self, ErrorKind, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -17,8 +18,31 @@ pub enum Status {
     Failed = 2,
 }
 
+/// What would have gone to standard output and error.
+#[derive(Default)]
+pub struct Printed {
+    pub out: String,
+    pub err: String,
+}
+
+fn capture() -> MutexGuard<'static, Option<Printed>> {
+    static CAPTURE: Mutex<Option<Printed>> = Mutex::new(None);
+    CAPTURE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Keeps what a command prints, for a caller that is not a shell.
+pub fn captured<T>(command: impl FnOnce() -> T) -> (T, Printed) {
+    *capture() = Some(Printed::default());
+    let outcome = command();
+    (outcome, capture().take().unwrap_or_default())
+}
+
 /// A reader may stop early, as `head` does. The work goes on, since the exit status is still read.
 pub fn emit(text: &str) -> io::Result<()> {
+    if let Some(printed) = &mut *capture() {
+        printed.out += text;
+        return Ok(());
+    }
     let mut out = io::stdout().lock();
     match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
@@ -45,5 +69,9 @@ pub fn report_failure(call: &str, error: &anyhow::Error, format: Format) -> Resu
 /// Writes to standard error, which may be closed: then there is no one left to tell.
 pub fn complain(level: &str, message: &str) {
     let lines: Vec<_> = message.lines().map(escaped).collect();
-    let _ = writeln!(io::stderr(), "{level}: {}", lines.join("\n"));
+    let text = format!("{level}: {}\n", lines.join("\n"));
+    match &mut *capture() {
+        Some(printed) => printed.err += &text,
+        None => drop(io::stderr().write_all(text.as_bytes())),
+    }
 }

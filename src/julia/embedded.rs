@@ -67,6 +67,7 @@ const PARTS: &[(&str, &[&str])] = &[
     ("extensions", &[WHOLE_MODULES]),
     ("workload", &[WHOLE_MODULES]),
     ("opening", &[CALL_TEXT]),
+    ("assertion", &[CALL_TEXT]),
     ("stale", &[CALL_TEXT]),
     ("callers", &[CALL_TEXT, include_str!("server/session/callers.jl")]),
     ("verify", &[VERIFIER]),
@@ -123,6 +124,7 @@ pub const BOOTSTRAP: &str = concat!(
 /// What a REPL needs beside the server and `SOURCES`.
 pub const ATTACHING: &str = concat!(
     include_str!("server/repl/attach.jl"),
+    include_str!("server/repl/assertion.jl"),
     include_str!("server/repl/lines.jl"),
     include_str!("server/repl/redefined.jl"),
     include_str!("server/repl/declared.jl"),

@@ -11,6 +11,7 @@ mod pipeline;
 mod prefetch;
 mod progress;
 mod repl;
+mod suite;
 #[cfg(all(test, feature = "julia-tests"))]
 mod tests;
 mod whole;
@@ -22,6 +23,7 @@ pub use launcher::Launcher;
 pub use live::{Ancestor, Ancestry, Installation, Live, MethodEntry, Verdicts};
 pub use progress::Precompiling;
 pub use repl::{Repl, write_package};
+pub use suite::{Assertion, Suite};
 pub use whole::{Defined, Package};
 
 pub use crate::unix::Abort;

@@ -5,7 +5,7 @@
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
@@ -28,7 +28,14 @@ struct Channel {
 }
 
 impl Repl {
+    /// There is only one standard input, so a second call gives the same Julia.
     pub fn attach() -> Result<Self> {
+        static ATTACHED: OnceLock<Repl> = OnceLock::new();
+        let repl = ATTACHED.get().cloned().map_or_else(Self::greet, Ok)?;
+        Ok(ATTACHED.get_or_init(|| repl).clone())
+    }
+
+    fn greet() -> Result<Self> {
         let socket = unix::inherited_socket()
             .context("--repl is for the Julia package that `rlyeh setup` writes")?;
         let mut channel = Channel { socket: BufReader::new(socket), parts: Parts(vec![SOURCES]) };
@@ -46,6 +53,11 @@ impl Repl {
     /// A reader that has asked nothing yet, and so sees Julia as it is now.
     pub fn reader(&self) -> Reader {
         Reader::live(Box::new(self.clone()), self.version)
+    }
+
+    /// Lets Julia go on with its own work. Tells whether it has come back.
+    pub(super) fn await_next_visit(&self) -> bool {
+        self.channel.lock().unwrap_or_else(PoisonError::into_inner).exchange("").is_ok()
     }
 }
 
@@ -69,6 +81,22 @@ impl FactSource for Repl {
     }
 }
 
+macro_rules! package_files {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../julia/", $name)))),*] };
+}
+
+/// The package as the repository has it, but for the file that names the program.
+const PACKAGE: [(&str, &str); 8] = package_files!(
+    "Project.toml",
+    "src/Rlyeh.jl",
+    "src/assertion.jl",
+    "src/calls.jl",
+    "src/engine.jl",
+    "src/explore.jl",
+    "src/findings.jl",
+    "src/process.jl"
+);
+
 /// Writes the package `Rlyeh` into a folder, and gives the line of Julia that loads it.
 ///
 /// The line avoids Julia's loader, which in 1.10 would first instantiate the user's environment.
@@ -78,12 +106,7 @@ pub fn write_package(folder: &Path, program: &Path) -> Result<String> {
     };
     let package = folder.join("Rlyeh");
     let program = format!("const PROGRAM = {}\n", text(program)?);
-    for (name, contents) in [
-        ("Project.toml", include_str!("package/Project.toml")),
-        ("src/Rlyeh.jl", include_str!("package/Rlyeh.jl")),
-        ("src/explore.jl", include_str!("package/explore.jl")),
-        ("src/program.jl", &program),
-    ] {
+    for (name, contents) in PACKAGE.into_iter().chain([("src/program.jl", program.as_str())]) {
         let file = package.join(name);
         let written =
             fs::create_dir_all(package.join("src")).and_then(|()| fs::write(&file, contents));

@@ -16,6 +16,7 @@ fn setup_writes_only_its_package_and_prints_one_line() {
     let program = fs::read_to_string(data.join("rlyeh/julia/Rlyeh/src/program.jl")).unwrap();
     assert!(program.contains(fs::canonicalize(BINARY).unwrap().to_str().unwrap()), "{program}");
     run(&["--repl"]).refusal(&["rlyeh setup"]);
+    run(&["assertions"]).refusal(&["@test_rlyeh"]);
 }
 
 #[test]

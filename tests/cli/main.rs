@@ -24,6 +24,8 @@ mod pastes;
 mod profile;
 mod program;
 mod snapshots;
+#[cfg(feature = "julia-tests")]
+mod suite;
 mod terminal;
 mod trust;
 mod verify;

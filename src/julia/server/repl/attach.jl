@@ -12,7 +12,7 @@ quit()::Nothing = error("rlyeh cannot go on")
 function attach(socket::Cint, signature::Type)::Nothing
     # Types and modules may have been redefined since the last time.
     forget_names()
-    foreach(empty!, Any[HELD, SPELLED, WIDENED, PRIVATE_PATHS, CHANNEL])
+    foreach(empty!, Any[HELD, SPELLED, WIDENED, PRIVATE_PATHS, CHANNEL, Rlyeh.IS_USERS, Rlyeh.IS_INSTALLED])
     forget_files()
     take!(OUT)
     add!(CHANNEL, fdio("requests", socket, false))

@@ -1,0 +1,2 @@
+# `rlyeh setup` writes its own path here.
+const PROGRAM = ""
