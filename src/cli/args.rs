@@ -38,7 +38,7 @@ pub struct Subject {
     #[command(flatten)]
     pub common: Common,
     /// Take facts from the Julia whose socket is standard input
-    #[arg(long, hide = true, conflicts_with_all = ["input", "package", "workload", "julia", "project", "usings", "timeout"])]
+    #[arg(long, hide = true, conflicts_with_all = ["input", "workload", "julia", "project", "usings", "timeout"])]
     repl: bool,
 }
 
@@ -124,6 +124,14 @@ impl Subject {
         } else {
             bail!("there is no file or command {name}; see rlyeh --help")
         }
+    }
+
+    /// The module to check whole, and its name in the report. In the Julia that started us,
+    /// `--package` names any module that is loaded.
+    pub fn whole<'a>(&'a self, input: &'a Input) -> Option<(&'a str, String)> {
+        let loaded = self.package.as_deref().filter(|_| self.repl);
+        let whole = loaded.map(|name| (name, name.to_owned())).or_else(|| input.whole());
+        whole.filter(|_| self.calls.is_empty())
     }
 
     fn runs_code(&self) -> bool {

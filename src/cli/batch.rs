@@ -56,7 +56,7 @@ pub fn every_method(
     own_modules: &[String],
 ) -> Result<Option<(String, Result<Findings>)>> {
     let input = subject.input()?;
-    let Some((module, name)) = input.whole().filter(|_| subject.calls.is_empty()) else {
+    let Some((module, name)) = subject.whole(&input) else {
         ensure!(
             !input.has_workload(),
             "--workload is for a whole package or program, with no --call"

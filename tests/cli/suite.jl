@@ -84,6 +84,23 @@ end
     @test_throws "no method matches" Rlyeh.findings(steady, (Int, Int))
 end
 
+module Shop
+tax = 0.2
+price(x::Float64) = x * tax
+module Till
+total(xs::Vector{Int}) = sum(xs)
+end
+end
+
+@testset "modules" begin
+    @test says(@result(@test_rlyeh Shop), Test.Fail, "the global tax")
+    @test_rlyeh Shop.Till
+    @test causes(Rlyeh.findings(Shop)) == [("untyped-global", "tax")]
+    nameless = Module()
+    include_string(nameless, "n = 1; more(x::Int) = x + n", @__FILE__)
+    @test causes(Rlyeh.findings(nameless)) == [("untyped-global", "n")]
+end
+
 # Each assertion sees what was defined before it.
 uses_later(x) = later(x) + LATER
 @test ("undefined-name", "later") in causes(Rlyeh.findings(uses_later, (Int,)))

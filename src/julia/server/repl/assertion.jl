@@ -20,11 +20,18 @@ function answer_assertion(::Vector{Any})::Nothing
     put_term(wants_data)
     put_string(pwd())
     put_string(something(subject isa Module ? pkgdir(subject) : nothing, pwd()))
-    put_string(subject isa Module ? "--package=" * join(fullname(subject), ".") : "--call=" * hold(subject))
+    put_string(subject isa Module ? "--package=" * hold_module(subject) : "--call=" * hold(subject))
     for argument in arguments
         put_string(argument)
     end
     return nothing
+end
+
+"A module of a test may be one that no name leads to."
+function hold_module(mod::Module)::String
+    name = join(fullname(mod), ".")
+    store!(HELD, name, mod)
+    return name
 end
 
 function answer_verdict(request::Vector{Any})::Nothing

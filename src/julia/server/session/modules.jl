@@ -2,6 +2,7 @@
 
 "The loaded module that has this dotted name."
 function module_named(path::String)::Module
+    lookup(HELD, path) isa Module && return HELD[path]
     for root in Base.loaded_modules_array()
         String(nameof(root)) == path && return root
     end
