@@ -2,6 +2,11 @@
 
 using ..Rlyeh: TYPE_NAMES
 
+# These are defined anew for a REPL. `Pkg.test` would warn of a method that is overwritten.
+for replaced in Any[quit, current_line, kept_lines, Rlyeh.line_now]
+    Base.delete_method(methods(replaced)[1])
+end
+
 "The signature that the user asked to explore."
 const OPENING = Any[nothing]
 
