@@ -15,7 +15,7 @@ impl Inquiry for ListMethods {
     const MAY_LOAD_FILES: bool = true;
 
     fn of_program(self, Program { connection, .. }: &mut Program) -> Result<Self::Answer> {
-        let methods = connection.julia(Self::WHAT)?.methods();
+        let methods = connection.julia(Self::WHAT)?.methods(connection.input.package());
         let mut methods = methods.context("Julia could not list the methods")?;
         methods.sort_by(|a, b| (&a.file, a.line, &a.call).cmp(&(&b.file, b.line, &b.call)));
         Ok(methods)

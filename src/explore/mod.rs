@@ -66,7 +66,7 @@ pub use route::{Goal, Route};
 pub use session::{Reload, Reloaded, Request, WithWarnings};
 pub use show::{Enter, Follow, ShowPage, Versus};
 pub use text::{Rendering, ShowText, Text};
-pub use whole::CheckModules;
+pub use whole::{CheckModules, ListModuleFindings, ModuleFindings};
 pub use why::{Explain, Explanation, Sharpening, TryLayers};
 pub use worker::{Ticket, Worker, on_engine_thread};
 

@@ -31,7 +31,7 @@ pub struct Program {
 pub struct Connection {
     pub reader: Rc<Reader>,
     world: Rc<World>,
-    input: Input,
+    pub(super) input: Input,
     pub(super) source_files: Memo<String, Option<Arc<SourceFile>>>,
 }
 

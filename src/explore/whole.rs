@@ -8,11 +8,11 @@ use anyhow::{Error, Result};
 
 use super::program::caught;
 use super::roots::Roots;
-use super::{Findings, Inquiry, Located, Program, Query};
-use crate::diagnostics::{Batch, Coverage, Finding, Gathered, Scope};
+use super::{Destination, Findings, Inquiry, Located, Program, Query};
+use crate::diagnostics::{Batch, Coverage, Finding, Gathered, Occurrence, Scope};
 use crate::lattice::Layers;
 use crate::tree::{Stage, TreeCache};
-use crate::types::Module;
+use crate::types::{Memo, Module};
 use crate::world::{Match, names};
 
 /// A batch takes no further root once it has this many frames, of some 4 kB each.
@@ -37,6 +37,47 @@ impl Inquiry for CheckModules {
 
     fn of_program(self, program: &mut Program) -> Result<Findings> {
         Ok(self.run(program)?.0)
+    }
+}
+
+/// The same check, as one list whose every line the explorer can go to.
+#[derive(Debug)]
+pub struct ListModuleFindings(pub CheckModules);
+
+#[derive(Debug)]
+pub struct ModuleFindings {
+    /// Each with a destination for each occurrence.
+    pub findings: Vec<(Finding, Vec<Destination>)>,
+    pub silenced: usize,
+    pub coverage: Coverage,
+}
+
+impl Inquiry for ListModuleFindings {
+    type Answer = ModuleFindings;
+    const WHAT: &str = CheckModules::WHAT;
+    const MAY_LOAD_FILES: bool = true;
+
+    fn of_program(self, program: &mut Program) -> Result<ModuleFindings> {
+        let (Findings { findings, coverage, silencing, .. }, roots) = self.0.run(program)?;
+        let (julia, world) = (program.connection.julia(Self::WHAT)?, &program.trees.world);
+        // More specific methods may match the signature of a root too.
+        let query = |root: &Match| {
+            let matches = world.matches(root.signature, usize::MAX).ok()?;
+            let method = matches.found.iter().position(|it| it.method == root.method).unwrap_or(0);
+            let call = julia.call_for(root.signature)?;
+            Some(Query { method, ..Query::root(&call, self.0.layers, Stage::Typed) })
+        };
+        let queries = Memo::default();
+        let with_destinations = |Located { root: written, finding, .. }| {
+            let destination = |it: &Occurrence| {
+                let root = queries.get(it.root, || query(&roots[it.root]));
+                Destination::new(root.as_ref().unwrap_or(&written), &it.position)
+            };
+            let destinations = finding.occurrences.iter().map(destination).collect();
+            (finding, destinations)
+        };
+        let findings = findings.into_iter().map(with_destinations).collect();
+        Ok(ModuleFindings { findings, silenced: silencing.count(), coverage })
     }
 }
 

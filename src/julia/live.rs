@@ -21,8 +21,10 @@ pub struct Live<'a> {
 /// A method of the user's, as a call to pick from the method list.
 #[derive(Clone, Debug)]
 pub struct MethodEntry {
-    /// With the declared types: `scale(x::Any, by::Int64)`.
+    /// With the declared types, and the keywords that have no default: `scale(x::Any; by::Int64)`.
     pub call: String,
+    /// With the other keywords too: `scale(x::Any; by::Int64, shift=…)`.
+    pub heading: String,
     /// The bytes of each type in `call` that is abstract, for the user to replace.
     pub needs: Vec<Range<usize>>,
     pub file: String,
@@ -125,8 +127,15 @@ impl<'a> Live<'a> {
         self.reader.perform("files", |items| items.all(|items| items.string().map(PathBuf::from)))
     }
 
-    pub fn methods(self) -> Option<Vec<MethodEntry>> {
-        self.reader.perform("defined", |items| items.all(method_entry))
+    /// Of a package, or else of the program.
+    pub fn methods(self, package: Option<&str>) -> Option<Vec<MethodEntry>> {
+        let request = package.map_or("defined".to_owned(), |name| text_request("defined", name));
+        self.reader.perform(&request, |items| items.all(method_entry))
+    }
+
+    /// A call that stands for a signature from now on.
+    pub fn call_for(self, signature: Ty) -> Option<String> {
+        self.reader.perform(self.request("held").ty(signature).text()?, |items| items.string())
     }
 
     /// The methods of these modules, or why there are none.
@@ -237,14 +246,23 @@ impl<'a> Live<'a> {
 
 fn method_entry(items: &mut Items) -> Parsed<MethodEntry> {
     let (mut call, file, line) = (items.string()? + "(", items.string()?, items.number()?);
-    let (mut parameters, mut needs) = (items.list("parameters")?, Vec::new());
-    while !parameters.is_empty() {
-        let (name, ty) = (parameters.string()?, parameters.string()?);
-        call += &format!("{name}::{ty}");
-        needs.extend(parameters.truth()?.then_some(call.len() - ty.len()..call.len()));
-        call += if parameters.is_empty() { "" } else { ", " };
-    }
-    Ok(MethodEntry { call: call + ")", needs, file, line })
+    let mut needs = Vec::new();
+    let mut add = |call: &mut String, mut parameters: Items, mut separator| {
+        while !parameters.is_empty() {
+            let (name, ty) = (parameters.string()?, parameters.string()?);
+            *call += &format!("{}{name}::{ty}", std::mem::replace(&mut separator, ", "));
+            needs.extend(parameters.truth()?.then_some(call.len() - ty.len()..call.len()));
+        }
+        Parsed::Ok(separator)
+    };
+    add(&mut call, items.list("parameters")?, "")?;
+    let separator = add(&mut call, items.list("required")?, "; ")?;
+    let optional: Vec<_> = items.list("optional")?.all(Items::string)?;
+    let heading = match &optional[..] {
+        [] => format!("{call})"),
+        _ => format!("{call}{separator}{})", optional.join(", ")),
+    };
+    Ok(MethodEntry { call: call + ")", heading, needs, file, line })
 }
 
 pub(super) fn outcome<'a, T>(

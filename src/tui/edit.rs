@@ -4,7 +4,7 @@ use super::command::{Command, Io};
 use super::control::Control;
 use super::state::Document;
 use super::task::Task;
-use crate::explore::EditFile;
+use crate::explore::{EditFile, Query};
 
 pub const EDIT: Control =
     Control::run("E", "edit", "edit", "open the editor at this line", |state| {
@@ -14,7 +14,12 @@ pub const EDIT: Control =
     .hinted_if(|state| state.launch.is_live());
 
 pub fn open(doc: &Document, file: String, line: u32) -> Option<Command> {
-    let request = EditFile { query: doc.page.query.clone(), file, line };
+    open_near(doc.page.query.clone(), file, line)
+}
+
+/// The file is named as the query's frame, or one of its causes, names it.
+pub fn open_near(query: Query, file: String, line: u32) -> Option<Command> {
+    let request = EditFile { query, file, line };
     Task::new(request, "looking for the file", |editor, _| Some(Command::Io(Io::Edit(editor))))
         .wait()
 }

@@ -16,6 +16,7 @@ pub fn task(state: &State, then: Option<Reply>) -> Task {
     let goal = state.doc.as_ref().map(|doc| doc.page.goal());
     let task = Task::new(Reload(goal), "reloading", |Reloaded { page, warnings }, state| {
         state.history.note_reload();
+        state.calls.findings = None;
         let warning = Command::warn(&warnings);
         let next = match page {
             Some(page) => Command::Show(Box::new(page), None, Reason::Reload)

@@ -1,12 +1,18 @@
 //! The calls that can be opened.
 
-use crate::explore::{Entry, MethodEntry};
+use std::sync::Arc;
+
+use crate::explore::{Entry, MethodEntry, ModuleFindings};
 
 #[derive(Default)]
 pub struct Calls {
     pub entries: Vec<Entry>,
     /// The program's methods, when no call was named.
     pub methods: Option<Vec<MethodEntry>>,
+    /// The findings of the package, until it is reloaded.
+    pub findings: Option<Arc<ModuleFindings>>,
+    /// The row among them that the list opens at, while the list is theirs and not the methods'.
+    pub finding_row: Option<usize>,
     /// The call that was last opened or typed.
     pub latest: String,
 }

@@ -78,6 +78,7 @@ fn machine_code(key: char, rendering: Rendering, text: &str) -> Headless {
 
 fn listed_methods() -> Headless {
     let method = |call: &str, needs, line| MethodEntry {
+        heading: call.to_owned(),
         call: call.into(),
         needs,
         file: "tour.jl".into(),

@@ -1,7 +1,7 @@
 //! The windows that choose a root: a call, a method of the program, or a listing of a paste.
 
 use super::list::{Content, ListWindow, menu};
-use super::prompt;
+use super::{package, prompt};
 use crate::explore::{Entry, ListMethods, MethodEntry, Page, Stage};
 use crate::tui::command::{Command, Target};
 use crate::tui::control::Control;
@@ -13,7 +13,8 @@ use crate::view::{self, Role, Row};
 
 pub const CALLS: Control =
     Control::run("l", "list", "list", "list the calls, listings or methods", |state| {
-        Some(if state.calls.methods.is_some() { fetch_methods() } else { list(state) })
+        let lists_methods = state.calls.methods.is_some() && state.calls.finding_row.is_none();
+        Some(if lists_methods { fetch_methods() } else { list(state) })
     })
     .hinted_if(|state| state.calls.has_choice());
 
@@ -30,6 +31,8 @@ pub const COMPARE: Control =
 /// Handles the calls of an input that has just been opened.
 pub fn begin(entries: Vec<Entry>, state: &mut State) -> Option<Command> {
     state.calls.entries = entries;
+    let is_whole_package = state.calls.entries.is_empty() && state.launch.input.package().is_some();
+    state.calls.finding_row = is_whole_package.then_some(0);
     Some(match &state.calls.entries[..] {
         [] => fetch_methods(),
         [_] | [Entry { hint: Some(_), .. }, ..] => Command::Go(Target::Entry(0)),
@@ -45,28 +48,39 @@ pub fn fetch_methods() -> Command {
 }
 
 enum Root {
+    Findings,
     Entry(usize),
     Method(MethodEntry),
 }
 
-/// The calls that were given or have been opened, and then the program's methods.
+/// The calls that were given or have been opened, and then the program's methods. A package has its
+/// findings as a second list.
 pub fn list(state: &State) -> Command {
+    if let Some(row) = state.calls.finding_row {
+        return package::findings(state, row, CALLS);
+    }
     let methods = state.calls.methods.iter().flatten();
-    let widest = methods.clone().map(|it| Row::of(Role::Code, &it.call).width()).max();
+    let widest = methods.clone().map(|it| Row::of(Role::Code, &it.heading).width()).max();
     let column = widest.unwrap_or(0).min(usize::from(state.size.columns) / 2);
     let method = |method: &MethodEntry| {
-        let call = Row::of(Role::Code, &method.call);
+        let call = Row::of(Role::Code, &method.heading);
         let width = call.width().max(column);
         let place = format!("  {}", view::place(&method.file, method.line));
         (call.fitted(width).and(Role::Dim, place), Root::Method(method.clone()))
     };
+    let package = state.launch.input.package().filter(|_| state.calls.methods.is_some());
     let title = match state.calls.methods {
+        Some(_) if package.is_some() => "Methods of the package",
         Some(_) => "Methods of the program",
         None if state.launch.is_text() => "Listings",
         None => "Calls",
     };
     let roots = entries(state).map(|(row, at)| (row, Root::Entry(at))).chain(methods.map(method));
-    let window = menu(title, roots, state.entry().unwrap_or(0), |root, _| match root {
+    let findings =
+        package.map(|it| (Row::of(Role::Title, format!("Findings of {it}")), Root::Findings));
+    let at = state.entry().map_or(0, |at| at + findings.iter().len());
+    let window = menu(title, findings.into_iter().chain(roots), at, |root, _| match root {
+        Root::Findings => package::turn_to(Some(0), Command::Act(CALLS.action())),
         Root::Entry(at) => Command::Go(Target::Entry(*at)),
         Root::Method(it) if it.needs.is_empty() => Command::Go(Target::Call(it.call.clone())),
         Root::Method(it) => prompt::ask(prompt::Call, Field::new(&it.call, &it.needs)),

@@ -15,6 +15,7 @@ pub mod list;
 pub mod loops;
 pub mod measure;
 pub mod notice;
+mod package;
 pub mod prompt;
 pub mod statements;
 pub mod verdicts;

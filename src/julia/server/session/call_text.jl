@@ -35,3 +35,5 @@ function hold(signature::Any)::String
     store!(HELD, text, signature)
     return text
 end
+
+answer_held(request::Vector{Any})::Nothing = put_string(hold(read_term(request[2])))

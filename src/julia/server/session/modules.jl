@@ -98,27 +98,41 @@ function methods_in(modules::Vector{Any})::Vector{Any}
         for i in 1:length(all)
             method = all[i]
             mod = getfield(method, :module)
-            mod === latest || (latest = mod; is_wanted = is_inside(mod, modules))
+            mod === latest || (latest = mod; (is_wanted = is_inside(mod, modules)) && adopt!(mod))
             is_wanted && is_written(method) && !is_replaced(method) && add!(found, method)
         end
     end
     return found
 end
 
-function add_extensions!(modules::Vector{Any}, mod::Module)::Nothing
+"The modules and their extensions that are loaded. Whoever asks about them can change them."
+function with_extensions(modules::Vector{Any})::Vector{Any}
+    all = copy(modules)
+    for mod in modules, name in keys(section(project_of(mod), "extensions"))
+        extension = Base.get_extension(mod, Symbol(name))
+        extension === nothing || add!(all, extension)
+    end
+    for mod in all
+        adopt!(mod)
+    end
+    return all
+end
+
+function put_unloaded(mod::Module)::Nothing
     project = project_of(mod)
     for name in keys(section(project, "extensions"))
-        extension = Base.get_extension(mod, Symbol(name))
-        extension === nothing || (add!(modules, extension); continue)
+        Base.get_extension(mod, Symbol(name)) === nothing || continue
         put(" (extension")
         put_string(name)
-        foreach(put_string, missing_among(triggers(project, name)))
+        for package in missing_among(triggers(project, name))
+            put_string(package)
+        end
         put(")")
     end
     return nothing
 end
 
-"Whoever checks a module can change it, though it be installed or part of Julia."
+"Makes a module the user's, though it be installed or part of Julia."
 function adopt!(mod::Module)::Nothing
     store!(Rlyeh.IS_USERS, mod, true)
     store!(Rlyeh.IS_INSTALLED, mod, false)
@@ -147,17 +161,16 @@ function answer_roots(request::Vector{Any})::Nothing
         return thrown isa BadCall ? refuse(thrown.message) : rethrow()
     end
     put(" done (unloaded")
-    for mod in copy(modules)
-        add_extensions!(modules, mod)
+    for mod in modules
+        put_unloaded(mod)
     end
     put(") (modules")
+    modules = with_extensions(modules)
     for mod in modules
-        adopt!(mod)
         put_term(mod)
     end
     put(")")
     for method in methods_in(modules)
-        adopt!(method.module)
         put(" (method ", number(method))
         request[2] == "true" && put_compiled(method)
         put(")")
