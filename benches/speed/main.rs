@@ -7,6 +7,7 @@ mod captures;
 mod engine;
 mod julia;
 mod meter;
+mod packages;
 mod process;
 mod scaling;
 mod terminal;
@@ -20,6 +21,7 @@ type Part = fn() -> Result<()>;
 const PARTS: [(&str, Part); 7] = [
     ("engine", engine::compare),
     ("process", process::compare),
+    ("packages", packages::compare),
     ("scaling", scaling::compare),
     ("captures", captures::compare),
     ("budget", budget::compare),

@@ -53,12 +53,8 @@ impl Terminal {
         Ok(self)
     }
 
-    /// The most that rlyeh itself has held in memory, which only Linux tells.
     pub fn peak_megabytes(&self) -> Result<f64> {
-        let process = self.child.process_id().context("rlyeh has ended")?;
-        let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
-        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
-        Ok(peak.context("no peak is recorded")?.trim().parse::<f64>()? * 1024.0 / 1e6)
+        peak_megabytes(self.child.process_id().context("rlyeh has ended")?)
     }
 
     fn read(&mut self) -> Result<()> {
@@ -75,4 +71,11 @@ impl Drop for Terminal {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// The most that a process itself has held in memory, which only Linux tells.
+pub fn peak_megabytes(process: u32) -> Result<f64> {
+    let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
+    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
+    Ok(peak.context("no peak is recorded")?.trim().parse::<f64>()? * 1024.0 / 1e6)
 }
