@@ -443,9 +443,14 @@ fn breadth_first(mut pending: VecDeque<Context<'_>>) -> impl Iterator<Item = Con
         let context = pending.pop_front()?;
         for (call, inferred) in context.reached() {
             let callees = inferred.callees().into_iter();
+            // Where each of the user's methods is a root, no library is needed to reach them.
+            let is_whole = context.calls.is_whole();
+            let callees =
+                callees.filter(|it| !is_whole || program::is_own(context, &it.target.matched));
             let new = callees.filter(|callee| callee.frame().is_some_and(|id| seen.insert(id)));
             pending.extend(new.filter_map(|callee| context.enter(call.at, callee)));
-            let further = program::further(call, false).contexts.into_iter().map(|it| it.0);
+            let further = (!is_whole).then(|| program::further(call, false).contexts);
+            let further = further.into_iter().flatten().map(|it| it.0);
             pending.extend(further.filter(|it| seen.insert(it.frame_id())));
         }
         Some(context)

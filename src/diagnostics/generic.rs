@@ -7,10 +7,13 @@
 
 use std::rc::Rc;
 
-use super::contexts::Context;
+use super::contexts::{Context, ContextId, type_name};
 use super::finding::{Cause, Severity};
 use super::point::Point;
 use super::trace::{Root, Trace};
+use crate::infer::{FrameId, Remark};
+use crate::ir::Operand;
+use crate::types::{Memo, Module};
 
 struct Generic;
 
@@ -29,49 +32,92 @@ fn has_abstract_arguments(context: Context) -> bool {
     !context.types().is_dispatch_tuple(context.frame().instance.signature)
 }
 
-/// Whether the nearest method of the user's is inferred for less than it will be compiled for.
-pub fn is_at(point: Point) -> bool {
-    point.context.calls.is_whole() && has_abstract_arguments(point.nearest_own().context)
+/// What the calls that lead to a context leave open.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Approach {
+    /// A generic method of the user's lies on the way, or is the context itself. So a value that is
+    /// not known here, such as the length of a tuple, may be a constant in the code that runs.
+    pub is_generic: bool,
+    /// The way takes a method or a branch only for some of the types that a call may get, which it
+    /// may never get. Any caller may take a branch of the root.
+    pub is_doubtful: bool,
+    /// It runs as code is loaded or compiled, so only its errors matter.
+    pub is_at_load: bool,
 }
 
-/// Whether a generic method lies anywhere on the way to a statement. Its constants are not known.
-pub fn is_above(point: Point) -> bool {
-    point.context.calls.is_whole() && point.outwards().any(|it| has_abstract_arguments(it.context))
-}
-
-/// Whether the context is reached through a method or a branch that a call takes only for some of
-/// the types that it may get, which it may never get. Any caller may take a branch of the root.
-pub fn is_doubtful(context: Context) -> bool {
-    let is_one_way = |Point { context, .. }: Point| {
-        context.caller().is_some_and(|(call, _)| {
+pub fn approach(context: Context) -> Approach {
+    if !context.calls.is_whole() {
+        return Approach::default();
+    }
+    context.calls.cache::<Memo<ContextId, Approach>>().get(context.id(), || {
+        let (call, is_abstract) =
+            (context.caller().map(|it| it.0), has_abstract_arguments(context));
+        let above = call.map(|it| approach(it.context)).unwrap_or_default();
+        let is_one_way = |call: Point| {
             let is_open = || !call.operands().iter().all(|&it| call.is_stable(it));
             !call.result().is_bottom()
-                && (has_abstract_arguments(context)
-                    || (has_abstract_arguments(call.context) && is_open()))
-        })
-    };
-    context.calls.is_whole() && context.at(0).outwards().any(is_one_way)
+                && (is_abstract || (has_abstract_arguments(call.context) && is_open()))
+        };
+        Approach {
+            is_generic: above.is_generic || (is_abstract && context.is_own()),
+            is_doubtful: above.is_doubtful || call.is_some_and(is_one_way),
+            is_at_load: above.is_at_load || (context.is_own() && runs_at_load(context)),
+        }
+    })
+}
+
+pub fn is_above(point: Point) -> bool {
+    approach(point.context).is_generic
+}
+
+/// Whether the nearest method of the user's is inferred for less than it will be compiled for.
+pub fn is_at(point: Point) -> bool {
+    is_above(point) && has_abstract_arguments(point.nearest_own().context)
 }
 
 /// What becomes of a kind's claim. If it is dropped, the search goes on to the statement's inputs.
-pub fn judged<'a>(claim: Trace<'a>, has_inputs: bool) -> Option<Trace<'a>> {
-    if !is_at(claim.point) || claim.root().holds_for_any_argument(claim.point) {
+pub fn judged(claim: Trace<'_>, has_inputs: bool) -> Option<Trace<'_>> {
+    if !is_above(claim.point) || claim.root().holds_for_any_argument(claim.point) {
         return Some(claim);
     }
-    (!has_inputs).then(|| Trace::new(Generic, claim.point, false))
-}
-
-/// A macro runs once, as its user's code is loaded, so only its errors matter.
-pub fn is_reported(point: Point, severity: Severity) -> bool {
-    let is_macro = |it: Point| it.types().text(it.context.frame().method.name).starts_with('@');
-    !point.context.calls.is_whole()
-        || match severity {
-            Severity::Error => !is_doubtful(point.context),
-            Severity::Unknown => true,
-            _ => !point.outwards().any(is_macro),
-        }
+    (!has_inputs || claim.root().lies_in_type()).then(|| Trace::new(Generic, claim.point, false))
 }
 
 pub fn is_root_of(trace: &Trace) -> bool {
     trace.root_as::<Generic>().is_some()
+}
+
+pub fn is_reported(point: Point, severity: Severity) -> bool {
+    !point.context.calls.is_whole()
+        || match severity {
+            Severity::Error => !approach(point.context).is_doubtful,
+            Severity::Unknown => true,
+            _ => !is_sketched(point) && !approach(point.context).is_at_load,
+        }
+}
+
+/// Whether inference left out what the statement calls.
+pub fn is_sketched(point: Point) -> bool {
+    point.inferred().is_some_and(|it| it.remarks.contains(&Remark::Sketched))
+}
+
+#[derive(Default)]
+struct AtLoad(Memo<FrameId, bool>);
+
+/// Macros and `__init__` are known by their names. Generators and the helpers of macros are known
+/// by the syntax that they build or take apart.
+fn runs_at_load(context: Context) -> bool {
+    let (types, frame) = (context.types(), context.frame());
+    let work = || {
+        let (name, expr) = (types.text(frame.method.name), types.name_in(Module::CORE, "Expr"));
+        let names_syntax = |operand: &Operand| match *operand {
+            Operand::Global(_, name) => matches!(types.text(name), "_expr" | "Expr"),
+            _ => false,
+        };
+        name.starts_with('@')
+            || name == "__init__"
+            || frame.arguments.iter().any(|it| type_name(types, it.ty()) == Some(expr))
+            || frame.code.body.statements.iter().flat_map(|it| it.op.operands()).any(names_syntax)
+    };
+    context.calls.cache::<AtLoad>().0.get(context.frame_id(), work)
 }

@@ -81,6 +81,10 @@ pub fn passed_functions(point: Point) -> Vec<Match> {
     let (context, tree) = (point.context, point.context.calls.tree);
     let operands = point.operands().iter().skip(1).map(|operand| operand.ty());
     let own = operands.filter(|&ty| context.owns_type(ty) && point.function() != Some(ty));
+    // Where every method is a root, only what a closure has captured can tell more.
+    let types = point.types();
+    let has_captured = |ty| types.subtype(ty, Ty::FUNCTION) && types.singleton(ty).is_none();
+    let own = own.filter(|&ty| !context.calls.is_whole() || has_captured(ty));
     own.flat_map(|function| tree.methods_of(function)).collect()
 }
 

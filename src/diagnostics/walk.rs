@@ -5,6 +5,7 @@
 //! inline. A library's method behind a dynamic call is not entered, since it is compiled for types
 //! that are not known. The deepest loops come first, so a frame is met where it costs most.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -13,6 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::contexts::{Context, ContextId, Way};
 use super::coverage::{Coverage, Look};
 use super::finding::Scope;
+use super::generic::Approach;
 use super::kind::Symptom;
 use super::kinds::{abstract_element, dynamic_call};
 use super::point::{Point, PointId};
@@ -21,11 +23,15 @@ use super::tracer::{Tracer, open_splat};
 use super::{generic, runs};
 use crate::infer::{FrameId, Inferred, Passing, Target};
 use crate::ir::Op;
+use crate::lattice::Elem;
 use crate::listing::Stability;
+use crate::types::Ty;
 use crate::world::{Match, names};
 
 /// Up to this depth, a frame is walked again when it is met deeper in loops than before.
 const DEEPEST_LOOPS: usize = 16;
+/// The same where every method is a root, and so most frames are met from very many.
+const DEEPEST_LOOPS_OF_WHOLE: usize = 1;
 
 /// How many statements can be inferred in the time that one of the user's takes to walk and trace.
 const OWN_STATEMENT_STEPS: usize = 8;
@@ -93,7 +99,10 @@ pub fn walk_on<'a>(
     walk.enqueue_compiled(root, None);
     while let Some((context, barrier)) = walk.next(root).filter(|it| spend_on(it.0)) {
         enter(context);
-        if context.is_own() && !context.is_wide() && !generic::is_above(context.at(0)) {
+        if context.is_own()
+            && !context.is_wide()
+            && generic::approach(context) == Approach::default()
+        {
             settled.insert(context.frame_id());
         }
         let (Coverage { own_methods, library_methods, .. }, frame) =
@@ -108,7 +117,7 @@ pub fn walk_on<'a>(
                 visit(Visit { point, symptom, barrier });
             }
             let skips_failures = symptom.is_some_and(|it| it.covers_failing_callees());
-            walk.statement(point, inferred, barrier, skips_failures);
+            walk.statement(tracer, point, inferred, barrier, skips_failures);
         }
     }
     let mut coverage = Coverage::default();
@@ -141,8 +150,7 @@ struct Key {
     guide: Option<u32>,
     container: Option<(u32, usize)>,
     abstract_call: Option<(u32, usize)>,
-    is_below_generic: bool,
-    is_doubtful: bool,
+    approach: Approach,
 }
 
 struct Walk<'w> {
@@ -176,9 +184,10 @@ impl Walk<'_> {
         }
     }
 
-    fn statement(
+    fn statement<'a>(
         &mut self,
-        point: Point,
+        tracer: &Tracer<'a>,
+        point: Point<'a>,
         inferred: Inferred,
         barrier: Barrier,
         skips_failures: bool,
@@ -187,7 +196,17 @@ impl Walk<'_> {
         // A splat of unknown length picks its method at run time too.
         let is_direct = |target: &Target| point.resolves(target) && open_splat(point).is_none();
         let mut is_open = program::calls_in_other_world(point);
+        let enters_libraries = LazyCell::new({
+            let is_wanted = self.scope.libraries || !context.calls.is_whole();
+            move || is_wanted || may_trouble_library(tracer, point)
+        });
         for callee in inferred.callees() {
+            let Target { matched, result, .. } = callee.target;
+            if !(program::is_own(context, matched) || result.is_bottom() || *enters_libraries) {
+                is_open |= !is_direct(callee.target);
+                self.coverage.library_methods.insert(matched.method);
+                continue;
+            }
             let is_covered = skips_failures && callee.target.result.is_bottom();
             if is_covered || program::is_compiled_anew(point, callee.target) {
                 continue;
@@ -212,7 +231,7 @@ impl Walk<'_> {
                 None => {}
             }
         }
-        if context.is_wide() {
+        if context.is_wide() || generic::is_sketched(point) {
             return;
         }
         let Further { contexts, failed, is_open: has_others } =
@@ -223,7 +242,8 @@ impl Walk<'_> {
             self.enqueue_compiled(inner, barrier);
         }
         failed.iter().for_each(|method| self.give_up(context, method));
-        if is_open || has_others {
+        // A sketch may stop short of where a library calls the closure that it gets.
+        if is_open || has_others || (point.is_own() && generic::is_at(point)) {
             let passed = program::passed_functions(point);
             self.passed.extend(passed.into_iter().map(|method| (point.id(), method)));
             let is_dispatched = point.is_own() && !generic::is_at(point);
@@ -250,7 +270,8 @@ impl Walk<'_> {
     }
 
     fn enqueue(&mut self, context: Context, barrier: Barrier) {
-        let (key, loops) = (key(context), context.loop_depth().min(DEEPEST_LOOPS));
+        let deepest = if context.calls.is_whole() { DEEPEST_LOOPS_OF_WHOLE } else { DEEPEST_LOOPS };
+        let (key, loops) = (key(context), context.loop_depth().min(deepest));
         let is_recursive = || {
             let mut callers = context.at(0).outwards().skip(1);
             callers.any(|call| call.context.frame_id() == context.frame_id())
@@ -267,6 +288,21 @@ impl Walk<'_> {
     }
 }
 
+/// Whether a call hands a library anything of the user's that could cause a finding there: one of
+/// their types or functions, a container of abstract elements, or a value whose type they lost.
+fn may_trouble_library<'a>(tracer: &Tracer<'a>, call: Point<'a>) -> bool {
+    let (context, types) = (call.context, call.types());
+    let (stable, unstable): (Vec<Elem>, Vec<Elem>) =
+        call.operands().iter().partition(|&&it| call.is_stable(it));
+    let is_users =
+        |ty: Ty| context.mentions_own(ty) || abstract_element::holds_unstable(context, ty);
+    let is_closure = |ty: Ty| context.owns_type(ty) && types.subtype(ty, Ty::FUNCTION);
+    let has_cause = || tracer.blame(call, |_| None).iter().any(|it| !generic::is_root_of(it));
+    stable.iter().any(|it| it.ty() == Ty::MODULE || is_users(it.ty()))
+        || unstable.iter().any(|it| is_closure(it.ty()))
+        || (!unstable.is_empty() && (!generic::is_above(call) || has_cause()))
+}
+
 fn key(inner: Context) -> Key {
     let call = inner.caller().map(|(call, _)| call);
     let site = |call: Point| (call.context.frame_id().number(), call.at);
@@ -280,7 +316,6 @@ fn key(inner: Context) -> Key {
         guide: inner.guide().map(FrameId::number),
         container: call.map(Point::nearest_own).filter(passes_container).map(site),
         abstract_call: call.filter(|_| is_abstract).map(site),
-        is_below_generic: inner.is_own() && generic::is_above(inner.at(0)),
-        is_doubtful: generic::is_doubtful(inner),
+        approach: generic::approach(inner),
     }
 }

@@ -26,6 +26,7 @@ impl Roots {
         let Defined { modules, methods, unloaded } = (julia.defined_in(names, with_compiled))
             .context("Julia could not list the methods")?
             .map_err(anyhow::Error::msg)?;
+        julia.expect("method", methods.iter().map(|it| it.0));
         let known = methods.iter().map(|(id, compiled)| Some((*id, world.method(*id)?, compiled)));
         let methods = known.collect::<Option<Vec<_>>>().context("Julia could not give a method")?;
         let stubs = throwing_stubs(world, methods.iter().map(|it| (it.0, &*it.1)));
@@ -44,6 +45,7 @@ impl Roots {
             "there is no method to check; name a package with --package, or a call with --call"
         );
         all.sort_by(|one, other| one.0.cmp(&other.0));
+        julia.expect("body", all.iter().map(|it| it.1.method));
         Ok(Self {
             modules: modules.into(),
             all: all.into_iter().map(|it| it.1).collect(),

@@ -10,8 +10,9 @@ use super::program::caught;
 use super::roots::Roots;
 use super::{Destination, Findings, Inquiry, Located, Program, Query};
 use crate::diagnostics::{Batch, Coverage, Finding, Gathered, Occurrence, Scope};
+use crate::infer::Analysis;
 use crate::lattice::Layers;
-use crate::tree::{Stage, TreeCache};
+use crate::tree::{Stage, Tree, TreeCache};
 use crate::types::{Memo, Module};
 use crate::world::{Match, names};
 
@@ -154,7 +155,10 @@ impl Run<'_> {
                 match &mut batch {
                     Some(batch) => batch.roots.push((number, batch.tree.add_root(root)?)),
                     None => {
-                        let tree = self.trees.infer(root, self.request.layers)?;
+                        let TreeCache { world, monitor, .. } = self.trees;
+                        let analysis =
+                            Analysis::new(world.clone(), self.request.layers, monitor.clone());
+                        let tree = Tree::within(analysis.sketching(), root, monitor)?;
                         batch = Some(Batch { roots: vec![(number, tree.root)], tree });
                     }
                 }

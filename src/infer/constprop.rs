@@ -45,6 +45,10 @@ impl Interpreter<'_> {
             self.remarks.add(Remark::Deprecation);
             return (target, Ty::ANY);
         }
+        if self.is_left_out(site, &target.matched, &method) {
+            self.remarks.add(Remark::Sketched);
+            return (target, Ty::ANY);
+        }
         let edge = self.infer_edge(site, &target.matched, &method, has_other_matches);
         let mut outcome = edge.outcome;
         target.frame = edge.frame;
@@ -284,6 +288,7 @@ impl Interpreter<'_> {
         match (declared, self.stack[site.depth].frame.code.body.statements[site.at].inlining) {
             (Inlining::Always, _) | (_, Inlining::Always) => true,
             (Inlining::Never, _) | (_, Inlining::Never) => false,
+            _ if self.sketch_level(site, instance) > 0 => false,
             _ => {
                 let cached = self.analysis.shared.borrow().get(&FrameKey::plain(instance)).copied();
                 cached.is_some_and(|frame| {

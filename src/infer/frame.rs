@@ -27,11 +27,17 @@ pub(super) struct FrameKey {
     pub signature: Ty,
     /// Present when they say more than the signature.
     pub arguments: Option<Rc<[Elem]>>,
+    pub sketch_level: u8,
 }
 
 impl FrameKey {
     pub fn plain(instance: &Match) -> Self {
-        Self { method: instance.method, signature: instance.signature, arguments: None }
+        Self {
+            method: instance.method,
+            signature: instance.signature,
+            arguments: None,
+            sketch_level: 0,
+        }
     }
 }
 

@@ -134,7 +134,8 @@ impl<'a> Interpreter<'a> {
         instance: &Match,
         arguments: Option<Rc<[Elem]>>,
     ) -> Result<FrameId, Remark> {
-        let key = FrameKey { arguments, ..FrameKey::plain(instance) };
+        let sketch_level = self.sketch_level(site, instance);
+        let key = FrameKey { arguments, sketch_level, ..FrameKey::plain(instance) };
         let known = self.analysis.shared.borrow().get(&key).copied();
         if let Some(id) = known {
             return self.depth_of(id).map_or(Ok(id), |depth| self.stack.join_cycle(site, depth));

@@ -26,6 +26,7 @@ mod reflection;
 mod reinterpreted;
 mod remark;
 mod rules;
+mod sketch;
 mod splat;
 mod spread;
 mod stack;
@@ -111,6 +112,8 @@ const BUDGET: Budget = Budget { statements: 5_000_000, depth: 5_000, rises: 100 
 pub struct Analysis {
     pub world: Rc<World>,
     pub lattice: Lattice,
+    /// Whether generic methods get only a sketch of the libraries that they call.
+    sketches: bool,
     monitor: Arc<Monitor>,
     budget: Budget,
     frames: FrozenVec<Box<OnceCell<Frame>>>,
@@ -128,6 +131,7 @@ impl Analysis {
             lattice: Lattice::new(world.types.clone(), layers),
             world,
             monitor,
+            sketches: false,
             budget: BUDGET,
             frames: FrozenVec::new(),
             shared: RefCell::default(),
@@ -135,6 +139,11 @@ impl Analysis {
             cycles_finished: Cell::new(0),
             as_julia: OnceCell::new(),
         }
+    }
+
+    /// For roots that are methods on their declared types.
+    pub fn sketching(self) -> Self {
+        Self { sketches: true, ..self }
     }
 
     pub fn frame(&self, id: FrameId) -> &Frame {

@@ -16,6 +16,7 @@ pub enum Remark {
     RecursionLimited,
     OnErrorPath,
     Deprecation,
+    Sketched,
     /// Names the fact that neither Julia nor the capture gave.
     MissingFact(String),
     /// Names the construct.
@@ -38,6 +39,9 @@ impl fmt::Display for Remark {
             Remark::RecursionLimited => write!(out, "recursion was cut short"),
             Remark::OnErrorPath => write!(out, "this Julia does not infer the way to a throw"),
             Remark::Deprecation => write!(out, "this Julia does not infer `depwarn`"),
+            Remark::Sketched => {
+                write!(out, "the library is not followed further for abstract types")
+            }
             Remark::MissingFact(fact) => write!(out, "missing fact: {fact}"),
             Remark::Unmodelled(construct) => write!(out, "not modelled: {construct}"),
             Remark::GeneratorNotRun => {

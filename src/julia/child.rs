@@ -198,6 +198,10 @@ impl Server {
 }
 
 impl FactSource for Server {
+    fn expect(&mut self, requests: Vec<String>) {
+        self.pipeline.expect(requests);
+    }
+
     fn answer(&mut self, request: &str) -> Result<Option<String>, Loss> {
         for load in self.parts.loads_before(request) {
             self.pipeline.exchange(&mut self.child, &load)?;

@@ -133,6 +133,11 @@ impl<'a> Live<'a> {
         self.reader.perform(&request, |items| items.all(method_entry))
     }
 
+    /// Lets Julia work ahead on the `method` or the `body` of these, which will all be asked for.
+    pub fn expect(self, verb: &str, methods: impl Iterator<Item = MethodId>) {
+        self.reader.expect(methods.map(|MethodId(number)| format!("{verb} {number}")));
+    }
+
     /// A call that stands for a signature from now on.
     pub fn call_for(self, signature: Ty) -> Option<String> {
         self.reader.perform(self.request("held").ty(signature).text()?, |items| items.string())

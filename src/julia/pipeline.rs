@@ -14,6 +14,10 @@ use crate::read::Loss;
 /// writing to the other.
 const WINDOW_BYTES: usize = 2048;
 
+/// Expected requests are sent only while fewer answers than this are awaited, so that a request
+/// which the engine waits for has little before it.
+const AHEAD: usize = 2;
+
 /// A Julia that answers requests in their order.
 pub trait Lines {
     /// Takes whole lines.
@@ -30,10 +34,30 @@ pub struct Pipeline {
     awaited: VecDeque<String>,
     /// The answers that have come before they were asked for.
     prefetched: FxHashMap<String, String>,
+    /// What will be asked for in the end, the soonest first.
+    expected: VecDeque<String>,
 }
 
 impl Pipeline {
+    pub fn expect(&mut self, requests: Vec<String>) {
+        self.expected.extend(requests);
+    }
+
+    /// Leaves Julia with some of the expected requests, to answer while the engine works.
     pub fn exchange(&mut self, julia: &mut impl Lines, request: &str) -> Result<String, Loss> {
+        let (answer, mut lines) = (self.answer(julia, request)?, String::new());
+        while self.awaited.len() < AHEAD
+            && let Some(next) = self.expected.pop_front()
+        {
+            lines += &self.prefetch([next]);
+        }
+        if !lines.is_empty() {
+            julia.send(&lines);
+        }
+        Ok(answer)
+    }
+
+    fn answer(&mut self, julia: &mut impl Lines, request: &str) -> Result<String, Loss> {
         if let Some(answer) = self.prefetched.remove(request) {
             return Ok(answer);
         }
@@ -138,6 +162,17 @@ mod tests {
         pipeline.forget_prefetched();
         pipeline.exchange(&mut julia, "global @Base :sin").unwrap();
         assert_eq!(julia.writes[3..], ["global @Base :sin\n"]);
+    }
+
+    #[test]
+    fn expected_requests_go_ahead_a_few_at_a_time() {
+        let (mut pipeline, mut julia) = (Pipeline::default(), Scripted::default());
+        pipeline.expect((3..8).map(|number| format!("body {number}")).collect());
+        for request in ["method 4", "body 3", "body 4", "core", "body 7"] {
+            assert_eq!(pipeline.exchange(&mut julia, request), Ok(format!("answer to {request}")));
+        }
+        let expected = ["method 4\nbody 4\n", "body 3\n", "body 5\nbody 6\n", "core\n", "body 7\n"];
+        assert_eq!(julia.writes, expected);
     }
 
     #[test]

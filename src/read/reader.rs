@@ -39,6 +39,9 @@ impl<S: Into<String>> From<S> for Loss {
 pub trait FactSource {
     /// The line that answers a request, if the source has one. No request follows an error.
     fn answer(&mut self, request: &str) -> Result<Option<String>, Loss>;
+
+    /// Says which requests will come, in case the source can work ahead.
+    fn expect(&mut self, _requests: Vec<String>) {}
 }
 
 enum Source {
@@ -275,6 +278,13 @@ impl Reader {
         let outcome = self.ask(request, read);
         self.answers.borrow_mut().remove(request);
         outcome
+    }
+
+    pub fn expect(&self, requests: impl Iterator<Item = String>) {
+        let is_new = |request: &String| !self.answers.borrow().contains_key(&**request);
+        if let Source::Live(source) = &self.source {
+            source.borrow_mut().expect(requests.filter(is_new).collect());
+        }
     }
 
     /// Adds an answer of our own to the capture.

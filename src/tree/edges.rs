@@ -65,10 +65,14 @@ impl Tree {
         layers: Layers,
         monitor: &Arc<Monitor>,
     ) -> Result<Self> {
-        let analysis = Analysis::new(world.clone(), layers, monitor.clone());
+        Self::within(Analysis::new(world.clone(), layers, monitor.clone()), root, monitor)
+    }
+
+    /// The first root of a new analysis.
+    pub fn within(analysis: Analysis, root: &Match, monitor: &Arc<Monitor>) -> Result<Self> {
         let optimizations = Optimizations::default();
         let root = analysis.infer(root, &optimizations).map_err(|remark| {
-            anyhow!("cannot infer {}: {remark}", names::call(&world.types, root.signature))
+            anyhow!("cannot infer {}: {remark}", names::call(&analysis.world.types, root.signature))
         })?;
         let (late, is_spoilt, leads, reports, frames) = Default::default();
         let (monitor, most_late) = (monitor.clone(), Cell::new(MOST_LATE_FRAMES));

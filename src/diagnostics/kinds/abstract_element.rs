@@ -8,6 +8,7 @@ use crate::diagnostics::advice::{is_julias, name_from};
 use crate::diagnostics::contexts::{Context, type_name};
 use crate::diagnostics::field::{Field, field_index};
 use crate::diagnostics::reaching::reaching;
+use crate::diagnostics::source::SourceLoc;
 use crate::infer::Passing;
 use crate::ir::{Builtin, Op, Operand, Slot};
 use crate::lattice::Elem;
@@ -114,11 +115,31 @@ impl Root for AbstractElement {
         (is_tuple && trace.rank == Rank::Own).then(|| symptom.is_own())
     }
 
-    /// The index into a tuple may be a constant once the types are known.
+    /// It does if the user fixed the container's type: in a field, a global or a signature, or by
+    /// making it without saying that it is to hold anything, as `[]` and `Dict()` do. The index
+    /// into a tuple may be a constant once the types are known.
     fn holds_for_any_argument(&self, read: Point) -> bool {
-        let types = read.types();
-        types.is_concrete(self.0)
-            && !matches!(type_name(types, self.0), Some(TypeName::TUPLE | TypeName::NAMED_TUPLE))
+        let (types, (container, origin)) = (read.types(), origin(read, self.0));
+        let is_meant = |place: SourceLoc| {
+            let text = place.source.unwrap_or_default();
+            let mut words = text.split(|it: char| !it.is_alphanumeric());
+            words.any(|word| word == "Any" || word.starts_with("Abstract"))
+        };
+        let is_made = |point: Point| {
+            let is_typed = |it: &Elem| types.type_parameter(it.ty()).is_some();
+            (point.operands().iter().take(2).any(is_typed) || point.function_name() == "vect")
+                && contains(point.context, point.result().ty(), |ty| ty == container)
+        };
+        types.is_concrete(container)
+            && !matches!(type_name(types, container), Some(TypeName::TUPLE | TypeName::NAMED_TUPLE))
+            && match origin {
+                Origin::Field(_) => true,
+                Origin::Global(module, _) => read.context.owns_module(module),
+                Origin::Argument(context, slot) => {
+                    context.declared_argument(slot) == container && !is_meant(context.place(0))
+                }
+                Origin::Statement(point) => is_made(point) && !is_meant(point.place()),
+            }
     }
 
     fn lies_in_type(&self) -> bool {

@@ -5,7 +5,7 @@ use super::unnarrowed_field;
 use crate::diagnostics::contexts::type_name;
 use crate::diagnostics::field::{Field, field_index};
 use crate::listing::Stability;
-use crate::types::{Shape, Ty, Type, TypeName, Types};
+use crate::types::{Module, Shape, Ty, Type, TypeName, Types};
 
 pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 pub const NAME: &str = "abstract-field";
@@ -80,8 +80,16 @@ impl Root for AbstractField {
             .into()
     }
 
-    fn holds_for_any_argument(&self, _: Point) -> bool {
-        true
+    fn holds_for_any_argument(&self, read: Point) -> bool {
+        read.context.owns_type(self.0.owner)
+    }
+
+    /// Of whole modules, the methods that show an exception are roots too, and need no speed.
+    fn is_curable(&self, symptom: Point, _: &Trace) -> Option<bool> {
+        let types = symptom.types();
+        let exception = || types.wrapper(types.name_in(Module::CORE, "Exception"));
+        (symptom.context.calls.is_whole() && types.subtype(self.0.owner, exception()))
+            .then_some(false)
     }
 
     fn lies_in_type(&self) -> bool {

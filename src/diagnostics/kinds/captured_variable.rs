@@ -96,8 +96,8 @@ impl Root for CapturedVariable {
         (calls.is_whole() && point.is_own() && !is_tied()).then_some(false)
     }
 
-    fn holds_for_any_argument(&self, _: Point) -> bool {
-        true
+    fn holds_for_any_argument(&self, point: Point) -> bool {
+        point.is_own()
     }
 
     fn is_accidental(&self) -> bool {

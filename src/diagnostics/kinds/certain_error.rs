@@ -138,6 +138,7 @@ impl Symptom for CertainError {
         let tests_absent = !point.is_own()
             && matches!(self.mistake, Mistake::Condition(ty) if ty != Ty::NOTHING && is_absent(point.types(), ty));
         (scope.small_unions || !(tests_absent || self.is_for_absent_value(point)))
+            && !(self.case.is_some() && generic::is_at(point))
             && !Self::is_for_tested_case(point)
             && !guards::is_guarded(point, field)
             && !guards::is_probe(point)

@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use crate::diagnostics::unassigned;
-use crate::infer::Inferred;
+use crate::infer::{Inferred, Remark};
 use crate::ir::{Op, Operand, Slot};
 use crate::world::Global;
 
@@ -68,6 +68,16 @@ impl Symptom for MaybeUndefined {
     fn message(&self, point: Point) -> String {
         let verb = if self.is_certain { "is" } else { "may be" };
         format!("{} {verb} read before it is assigned", self.name(point))
+    }
+
+    /// In a generic method, a call that inference gave up on may be one that always throws.
+    fn is_reported(&self, point: Point, _: Scope) -> bool {
+        let is_unknown =
+            |it: &Remark| matches!(it, Remark::RecursionLimited | Remark::GeneratorNotRun);
+        let mut before = point.context.reached().take_while(|it| it.0.at < point.at);
+        self.is_certain
+            || !generic::is_at(point)
+            || !before.any(|it| it.1.remarks.iter().any(is_unknown))
     }
 
     fn traces<'a>(&self, tracer: &Tracer<'a>, point: Point<'a>) -> Vec<Trace<'a>> {

@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::diagnostics::failure::split_keywords;
 use crate::diagnostics::guards;
 use crate::infer::{Inferred, Remark};
-use crate::ir::Operand;
+use crate::ir::{Builtin, Operand};
 use crate::types::{Module, Shape, Ty};
 use crate::world::names;
 
@@ -12,6 +12,8 @@ pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
 pub const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Error, name: "no-method" };
 
 const NEAREST_METHODS: usize = 3;
+/// How many statements lowering may put between its test of a type and its conversion.
+const LOWERED_TEST: usize = 7;
 
 pub struct NoMethod;
 
@@ -36,7 +38,7 @@ impl Symptom for NoMethod {
     /// Libraries have paths that fail for some types and are never taken with them. A missing
     /// method counts if the user's call cannot succeed, or if it is wanted of the user's own type.
     /// One that reduces an empty collection counts only if the collection is sure to be empty.
-    fn is_reported(&self, point: Point, _: Scope) -> bool {
+    fn is_reported(&self, point: Point, scope: Scope) -> bool {
         let (types, signature, own) = (point.types(), point.signature(), point.nearest_own());
         let arguments = types.tuple_parts(signature).map_or(&[][..], |parts| parts.leading);
         let mut library = point.outwards().take_while(|point| !point.is_own());
@@ -47,7 +49,10 @@ impl Symptom for NoMethod {
                 || (types.is_dispatch_tuple(signature)
                     && arguments.iter().any(|&ty| point.context.owns_type(ty)))
         };
-        counts && !guards::is_guarded(point, None) && !is_left_to_others(point)
+        counts
+            && !guards::is_guarded(point, None)
+            && !is_left_to_others(point)
+            && (scope.small_unions || !converts_absent_case(point))
     }
 
     fn adjust(&self, point: Point, _: &Cause, occurrence: &mut Occurrence) {
@@ -79,6 +84,20 @@ impl Root for NoMethod {
             .identified_by(text)
             .into()
     }
+}
+
+/// Whether it is the `nothing` case of `at::Int = findfirst(…)`. Lowering tests the value's type and
+/// then converts it, which makes a call of its own for that case.
+fn converts_absent_case(call: Point) -> bool {
+    let is_open_test = |at: usize| {
+        let test = call.context.at(at);
+        test.inferred().and_then(builtin) == Some(Builtin::Isa)
+            && call.analysis().lattice.truth(test.result()).is_none()
+    };
+    matches!(call.operands(), [_, _, value] if value.ty() == Ty::NOTHING)
+        && matches!(call.written(0), Some(Operand::Global(Module::BASE, _)))
+        && call.function_name() == "convert"
+        && (call.at.saturating_sub(LOWERED_TEST)..call.at).any(is_open_test)
 }
 
 /// Whether a package leaves the method for other code to define: the function has no methods yet,

@@ -92,8 +92,10 @@ impl Root for UnknownLengthSplat {
         )
     }
 
-    fn holds_for_any_argument(&self, _: Point) -> bool {
-        true
+    /// Any other splat in a generic method may be its author's way to reach a method for the types.
+    fn holds_for_any_argument(&self, call: Point) -> bool {
+        call.function().is_some_and(|ty| !call.context.owns_type(ty))
+            && cure(call, &call.function_name(), self.0, "").is_some()
     }
 
     fn is_accidental(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::abstract_field::AbstractField;
 use super::prelude::*;
+use crate::diagnostics::contexts::type_name;
 use crate::ir::Builtin;
 use crate::lattice::Elem;
 use crate::types::Ty;
@@ -64,9 +65,13 @@ impl Root for ValueInType {
             .into()
     }
 
-    /// A value that a generic caller passes, such as the length of a tuple, may be a constant.
-    fn is_curable(&self, _: Point, trace: &Trace) -> Option<bool> {
-        generic::is_above(trace.point).then_some(false)
+    /// Of whole modules, a constructor such as `Val(n)` is a root too. Its callers bring constants.
+    fn is_curable(&self, _: Point, Trace { point, .. }: &Trace) -> Option<bool> {
+        let (context, types) = (point.context, point.types());
+        let constructed = types.type_parameter(context.frame().arguments[0].ty());
+        let is_constructor =
+            constructed.is_some_and(|it| type_name(types, it) == type_name(types, self.0));
+        (context.calls.is_whole() && context.depth() == 0 && is_constructor).then_some(false)
     }
 
     fn is_accidental(&self) -> bool {

@@ -206,3 +206,14 @@ end
     put(" returned")
     return put_term(result)
 end
+
+# Compiled, since it goes through all of Julia's tens of thousands of methods.
+@noinline function add_methods_in!(found::Vector{Any}, all::Vector{Method}, modules::Vector{Any})::Nothing
+    for i in 1:length(all)
+        mod = all[i].module
+        while position_in(modules, mod) == 0 && parentmodule(mod) !== mod
+            mod = parentmodule(mod)
+        end
+        position_in(modules, mod) > 0 && add!(found, all[i])
+    end
+end

@@ -1,12 +1,16 @@
 # Where the user's fields and globals are declared. Julia keeps no line for either, so the source
 # is parsed again, from the program or the package's entry file through each literal `include`.
+# A file that includes no other is parsed only once a name that it holds is asked for.
 
-"For each top module, its declarations by `Module.name` or `Module.Type.field`, as file and line."
+"The scan of each top module."
 const DECLARATIONS = IdDict{Any,Any}()
 
 mutable struct Scan
+    # By `Module.name` or `Module.Type.field`, as file and line.
     const found::IdDict{Any,Any}
     const files::Vector{String}
+    # The files that have not been parsed, each with its text and its scope.
+    const waiting::Vector{Any}
     file::String
     line::Int
 end
@@ -30,17 +34,19 @@ function put_declarations(mod::Module, name::Symbol, field::Any = nothing)::Noth
     root = Base.moduleroot(mod)
     has_no_entry = root === Main && isempty(PROGRAM[1])
     if has_no_entry || !haskey(DECLARATIONS, root)
-        scan = Scan(IdDict{Any,Any}(), String[], "", 0)
+        scan = Scan(IdDict{Any,Any}(), String[], Any[], "", 0)
         entry = root === Main ? PROGRAM[1] : something(pathof(root), "")
         for file in (has_no_entry ? likely_files(mod, name) : Any[entry])
             scan_file!(scan, file, root === Main ? "Main." : "")
         end
-        store!(DECLARATIONS, root, scan.found)
+        store!(DECLARATIONS, root, scan)
     end
+    scan = DECLARATIONS[root]::Scan
+    scan_mentions!(scan, String(name), field !== nothing)
     path = join(fullname(mod), ".")
     key = field === nothing ? Symbol(path, ".", name) : Symbol(path, ".", name, ".", field)
-    places = get(DECLARATIONS[root], key, Any[])
-    qualified = field === nothing ? get(DECLARATIONS[root], Symbol(".", nameof(mod), ".", name), Any[]) : Any[]
+    places = places_of(scan, key)
+    qualified = field === nothing ? places_of(scan, Symbol(".", nameof(mod), ".", name)) : Any[]
     for (file, line) in vcat(places, qualified)
         lines = source_lines(file)
         line = past_docstring(lines, line, something(field, name))
@@ -70,11 +76,40 @@ end
 function scan_file!(scan::Scan, file::String, scope::String)::Nothing
     (isabspath(file) && isfile(file) || startswith(file, "REPL[")) && !(file in scan.files) || return nothing
     push!(scan.files, file)
+    text = join(source_lines(file), "\n")
+    occursin("include(", text) ? scan_text!(scan, file, text, scope) :
+        add!(scan.waiting, Any[file, text, scope])
+    return nothing
+end
+
+function scan_text!(scan::Scan, file::String, text::String, scope::String)::Nothing
     outer_file, outer_line = scan.file, scan.line
     scan.file = file
-    scan!(scan, Meta.parseall(join(source_lines(file), "\n")), scope, true)
+    scan!(scan, Meta.parseall(text), scope, true)
     scan.file, scan.line = outer_file, outer_line
     return nothing
+end
+
+"Parses the waiting files that may declare a global, or a struct, of this name."
+function scan_mentions!(scan::Scan, name::String, is_struct::Bool)::Nothing
+    # Julia normalizes names, so the source may spell one that is not ASCII in another way.
+    pattern = Regex(!isascii(name) ? "" : (is_struct ? "struct\\W+\\Q" : "\\Q") * name * "\\E")
+    for i in 1:length(scan.waiting)
+        entry = scan.waiting[i]
+        entry !== nothing && occursin(pattern, entry[2]) || continue
+        scan.waiting[i] = nothing
+        scan_text!(scan, entry[1], entry[2], entry[3])
+    end
+    return nothing
+end
+
+"In the order of the files, whichever was parsed first."
+function places_of(scan::Scan, key::Symbol)::Vector{Any}
+    places = Any[]
+    for file in scan.files, place in get(scan.found, key, Any[])
+        place[1] == file && add!(places, place)
+    end
+    return places
 end
 
 "`is_top` says whether an assignment here is to a global even without the keyword."

@@ -1,16 +1,13 @@
 # The methods that the program defines, its methods of other modules' functions included.
 
-function is_listed(method::Method)::Bool
-    return is_users(method.module) && is_written(method) && !is_replaced(method)
-end
-
 "Those of the program or, if it has none, of the packages."
 function users_methods()::Vector{Any}
     own, others = Any[], Any[]
     for table in method_tables(), method in Base.MethodList(table).ms
-        is_listed(method) && add!(Base.moduleroot(method.module) === Main ? own : others, method)
+        is_users(method.module) && add!(Base.moduleroot(method.module) === Main ? own : others, method)
     end
-    return isempty(own) ? others : own
+    own = written_among(own)
+    return isempty(own) ? written_among(others) : own
 end
 
 "The request may name a package, whose methods are then wanted."

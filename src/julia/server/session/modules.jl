@@ -78,31 +78,47 @@ function answer_workload(request::Vector{Any})::Nothing
     return cd(before)
 end
 
-function is_inside(mod::Module, modules::Vector{Any})::Bool
-    position_in(modules, mod) > 0 && return true
-    return parentmodule(mod) !== mod && is_inside(parentmodule(mod), modules)
-end
-
-"Whether the user wrote it. What Base's macros write, as `@enum` does, names a file of Base."
-function is_written(method::Method)::Bool
-    file = String(method.file)
-    (isabspath(file) || startswith(file, "REPL[")) && nameof(method.module) !== :Rlyeh &&
-        Base.unwrap_unionall(method.sig).parameters[1] !== typeof(Core.kwcall)
-end
-
-"Each module is looked at once, since Julia has tens of thousands of methods."
-function methods_in(modules::Vector{Any})::Vector{Any}
-    found, latest, is_wanted = Any[], nothing, false
-    for table in method_tables()
-        all = Base.MethodList(table).ms
-        for i in 1:length(all)
-            method = all[i]
-            mod = getfield(method, :module)
-            mod === latest || (latest = mod; (is_wanted = is_inside(mod, modules)) && adopt!(mod))
-            is_wanted && is_written(method) && !is_replaced(method) && add!(found, method)
-        end
+"""
+The user's own among some methods. What a macro of Base or of another package writes, as `@enum`
+does, names a file of that package. A method that only sorts keywords is left out too.
+"""
+function written_among(methods::Vector{Any})::Vector{Any}
+    found, is_own_file = Any[], IdDict{Any,Any}()
+    for method in methods
+        is_own = lookup(is_own_file, method.file)
+        is_own === nothing &&
+            (is_own = store!(is_own_file, method.file, is_file_of(method.module, String(method.file))))
+        is_own && Base.unwrap_unionall(method.sig).parameters[1] !== typeof(Core.kwcall) &&
+            !is_implicit(method) && !is_replaced(method) && add!(found, method)
     end
     return found
+end
+
+"Before 1.12 every module has methods `eval` and `include` of its own."
+is_implicit(method::Method)::Bool =
+    VERSION < v"1.12-" && (method.name === :eval || method.name === :include) &&
+    Base.unwrap_unionall(method.sig).parameters[1] === typeof(bound(method.module, method.name))
+
+function is_file_of(mod::Module, file::String)::Bool
+    startswith(file, "/") || return startswith(file, "REPL[")
+    Base.moduleroot(mod) === Main && lookup(LOADED_TEXTS, file) !== nothing && return true
+    for package in Base.loaded_modules_array()
+        entry = package === Base.moduleroot(mod) ? nothing : pathof(package)
+        entry !== nothing && endswith(dirname(entry), "/src") &&
+            startswith(file, dirname(entry) * "/") && return false
+    end
+    return nameof(mod) !== :Rlyeh
+end
+
+function methods_in(modules::Vector{Any})::Vector{Any}
+    found = Any[]
+    for table in method_tables()
+        Rlyeh.add_methods_in!(found, Base.MethodList(table).ms, modules)
+    end
+    for method in found
+        adopt!(method.module)
+    end
+    return written_among(found)
 end
 
 "The modules and their extensions that are loaded. Whoever asks about them can change them."
