@@ -19,6 +19,7 @@ mod live;
 #[cfg(feature = "julia-tests")]
 mod long;
 mod loops;
+mod package;
 mod passes;
 mod pastes;
 mod profile;

@@ -1,0 +1,4 @@
+using Orbits
+
+Orbits.tagged(parse(Int, "3"))
+try Orbits.bumped("one") catch end
