@@ -12,7 +12,7 @@ use super::kinds::abstract_argument::AbstractArgument;
 use super::kinds::unspecialized_argument::UnspecializedArgument;
 use super::kinds::{self, dynamic_call};
 use super::loop_sites::{self, LoopSite};
-use super::point::{Point, PointId};
+use super::point::Point;
 use super::trace::Trace;
 use super::tracer::Tracer;
 use super::walk::{Visit, Walked, spend_on, walk, walk_on};
@@ -81,22 +81,20 @@ impl Gathered {
 }
 
 /// What the walks from the roots of one call tree share.
-pub(super) struct Checker<'a> {
+pub(super) struct Checker {
     scope: Scope,
-    tracer: Tracer<'a>,
     walked: Walked,
     texts: Memo<Ty, Arc<str>>,
-    known: FxHashSet<(PointId, bool, usize)>,
 }
 
-impl<'a> Checker<'a> {
+impl Checker {
     pub fn new(scope: Scope) -> Self {
-        let (walked, texts, known) = Default::default();
-        Self { scope, tracer: Tracer::new(kinds::ALL), walked, texts, known }
+        Self { scope, walked: Walked::default(), texts: Memo::default() }
     }
 
-    pub fn walk(&mut self, root: Context<'a>, gathered: &mut Gathered) -> Coverage {
-        let &mut Self { scope, ref tracer, ref mut walked, ref texts, ref mut known } = self;
+    pub fn walk(&mut self, root: Context, gathered: &mut Gathered) -> Coverage {
+        let &mut Self { scope, ref mut walked, ref texts } = self;
+        let (tracer, mut known) = (&Tracer::new(kinds::ALL), FxHashSet::default());
         let Gathered { findings, notes } = gathered;
         walk_on(walked, tracer, root, scope, drop, |visit| {
             let Visit { point, symptom, .. } = visit;

@@ -25,7 +25,7 @@ use crate::infer::{FrameId, Inferred, Passing, Target};
 use crate::ir::Op;
 use crate::lattice::Elem;
 use crate::listing::Stability;
-use crate::types::Ty;
+use crate::types::{Memo, Ty};
 use crate::world::{Match, names};
 
 /// Up to this depth, a frame is walked again when it is met deeper in loops than before.
@@ -94,7 +94,7 @@ pub fn walk_on<'a>(
         return Coverage::default();
     }
     let (pending, passed, coverage) = Default::default();
-    let mut walk = Walk { scope, pending, queued: 0, deepest, passed, coverage };
+    let mut walk = Walk { tracer, scope, pending, queued: 0, deepest, passed, coverage };
     walk.enqueue(root, None);
     walk.enqueue_compiled(root, None);
     while let Some((context, barrier)) = walk.next(root).filter(|it| spend_on(it.0)) {
@@ -117,7 +117,7 @@ pub fn walk_on<'a>(
                 visit(Visit { point, symptom, barrier });
             }
             let skips_failures = symptom.is_some_and(|it| it.covers_failing_callees());
-            walk.statement(tracer, point, inferred, barrier, skips_failures);
+            walk.statement(point, inferred, barrier, skips_failures);
         }
     }
     let mut coverage = Coverage::default();
@@ -153,7 +153,8 @@ struct Key {
     approach: Approach,
 }
 
-struct Walk<'w> {
+struct Walk<'w, 'a> {
+    tracer: &'w Tracer<'a>,
     scope: Scope,
     /// By the depth in loops, then the earliest first.
     pending: BinaryHeap<(usize, Reverse<usize>, Key, ContextId, Barrier)>,
@@ -165,8 +166,8 @@ struct Walk<'w> {
     coverage: Coverage,
 }
 
-impl Walk<'_> {
-    fn next<'a>(&mut self, Context { calls, .. }: Context<'a>) -> Option<(Context<'a>, Barrier)> {
+impl<'a> Walk<'_, 'a> {
+    fn next(&mut self, Context { calls, .. }: Context<'a>) -> Option<(Context<'a>, Barrier)> {
         loop {
             while let Some((loops, _, key, id, barrier)) = self.pending.pop() {
                 if self.deepest[&key] == loops {
@@ -184,9 +185,8 @@ impl Walk<'_> {
         }
     }
 
-    fn statement<'a>(
+    fn statement(
         &mut self,
-        tracer: &Tracer<'a>,
         point: Point<'a>,
         inferred: Inferred,
         barrier: Barrier,
@@ -198,6 +198,7 @@ impl Walk<'_> {
         let mut is_open = program::calls_in_other_world(point);
         let enters_libraries = LazyCell::new({
             let is_wanted = self.scope.libraries || !context.calls.is_whole();
+            let tracer = self.tracer;
             move || is_wanted || may_trouble_library(tracer, point)
         });
         for callee in inferred.callees() {
@@ -259,7 +260,7 @@ impl Walk<'_> {
     }
 
     /// Only in the user's own methods can the signature be changed.
-    fn enqueue_compiled(&mut self, exact: Context, barrier: Barrier) {
+    fn enqueue_compiled(&mut self, exact: Context<'a>, barrier: Barrier) {
         let is_wanted = self.scope.libraries || exact.owns_module(exact.frame().method.module);
         if is_wanted
             && !generic::is_at(exact.at(0))
@@ -269,9 +270,9 @@ impl Walk<'_> {
         }
     }
 
-    fn enqueue(&mut self, context: Context, barrier: Barrier) {
+    fn enqueue(&mut self, context: Context<'a>, barrier: Barrier) {
         let deepest = if context.calls.is_whole() { DEEPEST_LOOPS_OF_WHOLE } else { DEEPEST_LOOPS };
-        let (key, loops) = (key(context), context.loop_depth().min(deepest));
+        let (key, loops) = (key(self.tracer, context), context.loop_depth().min(deepest));
         let is_recursive = || {
             let mut callers = context.at(0).outwards().skip(1);
             callers.any(|call| call.context.frame_id() == context.frame_id())
@@ -297,13 +298,21 @@ fn may_trouble_library<'a>(tracer: &Tracer<'a>, call: Point<'a>) -> bool {
     let is_users =
         |ty: Ty| context.mentions_own(ty) || abstract_element::holds_unstable(context, ty);
     let is_closure = |ty: Ty| context.owns_type(ty) && types.subtype(ty, Ty::FUNCTION);
-    let has_cause = || tracer.blame(call, |_| None).iter().any(|it| !generic::is_root_of(it));
     stable.iter().any(|it| it.ty() == Ty::MODULE || is_users(it.ty()))
         || unstable.iter().any(|it| is_closure(it.ty()))
-        || (!unstable.is_empty() && (!generic::is_above(call) || has_cause()))
+        || (!unstable.is_empty() && passes_cause(tracer, call))
 }
 
-fn key(inner: Context) -> Key {
+#[derive(Default)]
+struct PassedCauses(Memo<PointId, bool>);
+
+/// Whether an operand of a call may be unstable for any reason but that its method is generic.
+fn passes_cause<'a>(tracer: &Tracer<'a>, call: Point<'a>) -> bool {
+    let find = || tracer.blame(call, |_| None).iter().any(|it| !generic::is_root_of(it));
+    !generic::is_above(call) || call.context.calls.cache::<PassedCauses>().0.get(call.id(), find)
+}
+
+fn key<'a>(tracer: &Tracer<'a>, inner: Context<'a>) -> Key {
     let call = inner.caller().map(|(call, _)| call);
     let site = |call: Point| (call.context.frame_id().number(), call.at);
     let passes_container = |call: &Point| {
@@ -315,7 +324,7 @@ fn key(inner: Context) -> Key {
         frame: inner.frame_id().number(),
         guide: inner.guide().map(FrameId::number),
         container: call.map(Point::nearest_own).filter(passes_container).map(site),
-        abstract_call: call.filter(|_| is_abstract).map(site),
+        abstract_call: call.filter(|&call| is_abstract && passes_cause(tracer, call)).map(site),
         approach: generic::approach(inner),
     }
 }

@@ -47,7 +47,6 @@ impl Batch {
                 coverage
             })?;
         }
-        drop(checker);
         drop(calls);
         // The code that is compiled from a generic method is not known.
         for (number, frame) in exact {

@@ -16,7 +16,7 @@ use crate::tree::{Stage, Tree, TreeCache};
 use crate::types::{Memo, Module};
 use crate::world::{Match, names};
 
-/// A batch takes no further root once it has this many frames, of some 4 kB each.
+/// A batch takes no further root once it has this many frames, of some 7 kB each.
 const BATCH_FRAMES: usize = 50_000;
 
 /// Checks every method of some loaded modules, of their submodules and of their extensions. Any

@@ -232,6 +232,10 @@ impl<'a> Interpreter<'a> {
             frame.result = frame.result.settled_from(head);
             frame.is_provisional = frame.statements.settle_from(head) | frame.result.is_limited();
             frame.finish_order = finish_order;
+            // Only whole modules make so many frames that the room is worth the time.
+            if analysis.sketches {
+                frame.statements.trim();
+            }
             frame.effects = analysis.settled_effects(&frame, joint);
             if frame.effects.nothrow {
                 frame.exception = Ty::BOTTOM;

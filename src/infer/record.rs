@@ -129,6 +129,12 @@ impl Record {
             Some(Entry { result, effects, exception, first_operand, operand_count, details });
     }
 
+    /// Frees the room that was kept for statements which were never reached.
+    pub(super) fn trim(&mut self) {
+        self.operands.shrink_to_fit();
+        self.details.shrink_to_fit();
+    }
+
     /// See `Elem::settled_from`. Says whether a result is still limited.
     pub(super) fn settle_from(&mut self, depth: usize) -> bool {
         let limited = self.entries.iter_mut().flatten().filter(|entry| entry.result.is_limited());

@@ -10,7 +10,7 @@ pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
 struct RuntimeType;
 
 fn symptom(_: &Tracer, point: Point, inferred: Inferred) -> Option<Box<dyn Symptom>> {
-    let is_applied = builtin(inferred) == Some(Builtin::ApplyType);
+    let is_applied = builtin(inferred) == Some(Builtin::ApplyType) && !generic::is_above(point);
     // The optimizer folds a type such as `Vector{<:Real}`, though its parts are not constants.
     let is_kept = || {
         let leads = point.context.calls.tree.leads(point.context.frame_id());
