@@ -55,8 +55,7 @@ pub fn approach(context: Context) -> Approach {
         let above = call.map(|it| approach(it.context)).unwrap_or_default();
         let is_one_way = |call: Point| {
             let is_open = || !call.operands().iter().all(|&it| call.is_stable(it));
-            !call.result().is_bottom()
-                && (is_abstract || (has_abstract_arguments(call.context) && is_open()))
+            !call.result().is_bottom() && (is_abstract || (above.is_generic && is_open()))
         };
         Approach {
             is_generic: above.is_generic || (is_abstract && context.is_own()),
@@ -73,6 +72,13 @@ pub fn is_above(point: Point) -> bool {
 /// Whether the nearest method of the user's is inferred for less than it will be compiled for.
 pub fn is_at(point: Point) -> bool {
     is_above(point) && has_abstract_arguments(point.nearest_own().context)
+}
+
+/// Whether the statement runs for a package that is checked whole. Its author, unlike that of a
+/// script, is taken to mean the abstract types that they write.
+pub fn is_in_package(point: Point) -> bool {
+    let module = point.nearest_own().context.frame().method.module;
+    point.context.calls.is_whole() && point.types().text(module.0).split('.').next() != Some("Main")
 }
 
 /// What becomes of a kind's claim. If it is dropped, the search goes on to the statement's inputs.

@@ -8,12 +8,11 @@ use crate::diagnostics::advice::{is_julias, name_from};
 use crate::diagnostics::contexts::{Context, type_name};
 use crate::diagnostics::field::{Field, field_index};
 use crate::diagnostics::reaching::reaching;
-use crate::diagnostics::source::SourceLoc;
 use crate::infer::Passing;
 use crate::ir::{Builtin, Op, Operand, Slot};
 use crate::lattice::Elem;
 use crate::listing::Stability;
-use crate::types::{Module, Sym, Ty, TypeName, Types};
+use crate::types::{Module, Shape, Sym, Ty, TypeName, Types};
 
 pub const KIND: Kind = Kind { root, printed_root, ..Kind::NONE };
 const NAME: &str = "abstract-element";
@@ -111,40 +110,74 @@ impl Root for AbstractElement {
 
     /// `print` and `join` take a tuple of mixed types on purpose, so only the user's calls count.
     fn is_curable(&self, symptom: Point, trace: &Trace) -> Option<bool> {
+        let read = trace.point;
+        if generic::is_in_package(read) && !self.is_record(read.types()) && self.is_meant(read) {
+            return Some(false);
+        }
         let is_tuple = type_name(symptom.types(), self.0) == Some(TypeName::TUPLE);
         (is_tuple && trace.rank == Rank::Own).then(|| symptom.is_own())
     }
 
-    /// It does if the user fixed the container's type: in a field, a global or a signature, or by
-    /// making it without saying that it is to hold anything, as `[]` and `Dict()` do. The index
-    /// into a tuple may be a constant once the types are known.
+    /// The index into a tuple may be a constant once the types are known.
     fn holds_for_any_argument(&self, read: Point) -> bool {
-        let (types, (container, origin)) = (read.types(), origin(read, self.0));
-        let is_meant = |place: SourceLoc| {
-            let text = place.source.unwrap_or_default();
-            let mut words = text.split(|it: char| !it.is_alphanumeric());
-            words.any(|word| word == "Any" || word.starts_with("Abstract"))
-        };
-        let is_made = |point: Point| {
-            let is_typed = |it: &Elem| types.type_parameter(it.ty()).is_some();
-            (point.operands().iter().take(2).any(is_typed) || point.function_name() == "vect")
-                && contains(point.context, point.result().ty(), |ty| ty == container)
-        };
-        types.is_concrete(container)
-            && !matches!(type_name(types, container), Some(TypeName::TUPLE | TypeName::NAMED_TUPLE))
-            && match origin {
-                Origin::Field(_) => true,
-                Origin::Global(module, _) => read.context.owns_module(module),
-                Origin::Argument(context, slot) => {
-                    context.declared_argument(slot) == container && !is_meant(context.place(0))
-                }
-                Origin::Statement(point) => is_made(point) && !is_meant(point.place()),
-            }
+        !self.is_record(read.types()) && self.is_oversight(read)
     }
 
     fn lies_in_type(&self) -> bool {
         true
     }
+}
+
+impl AbstractElement {
+    fn is_record(&self, types: &Types) -> bool {
+        matches!(type_name(types, self.0), Some(TypeName::TUPLE | TypeName::NAMED_TUPLE))
+    }
+
+    /// Whether the user fixed the container's type, in a field or a global, or else by an accident.
+    fn is_oversight(&self, read: Point) -> bool {
+        let (container, origin) = origin(read, self.0);
+        let is_fixed = match origin {
+            Origin::Field(_) => true,
+            Origin::Global(module, _) => read.context.owns_module(module),
+            Origin::Argument(context, slot) => context.declared_argument(slot) == container,
+            Origin::Statement(point) => {
+                (named_type(point).is_some() || point.function_name() == "vect")
+                    && contains(point.context, point.result().ty(), |ty| ty == container)
+            }
+        };
+        is_fixed && read.types().is_concrete(container) && !self.is_meant(read)
+    }
+
+    /// Whether a local container or an argument is written to hold many types, as `Any[]` is, and
+    /// `[]` and `Dict{Pair,Int}()` are not. A method that avoids specialization means its `[]` too.
+    fn is_meant(&self, read: Point) -> bool {
+        let (types, (container, origin)) = (read.types(), origin(read, self.0));
+        let is_abstract = |&ty: &Ty| types.shape_of(ty) == Some(Shape::Abstract);
+        let has_abstract =
+            |ty: Ty| types.as_data(ty).is_some_and(|it| it.1.iter().any(is_abstract));
+        let is_cell = |ty: Ty| {
+            type_name(types, ty) == Some(types.name_in(Module::BASE, "RefValue"))
+                && has_abstract(ty)
+        };
+        match origin {
+            Origin::Field(_) | Origin::Global(..) => false,
+            Origin::Argument(context, slot) => {
+                has_abstract(container) && context.declared_argument(slot) == container
+            }
+            Origin::Statement(point) => {
+                let frame = point.context.frame();
+                named_type(point).is_some_and(|ty| is_abstract(&ty) || has_abstract(ty))
+                    || frame.method.nospecialize != 0
+                    || frame.arguments.iter().any(|it| is_cell(it.ty()))
+            }
+        }
+    }
+}
+
+/// The `T` of `T(…)` or of `T[…]`.
+fn named_type(point: Point) -> Option<Ty> {
+    let at = usize::from(point.function_name() == "getindex");
+    point.types().type_parameter(point.operands().get(at)?.ty())
 }
 
 fn printed_root(end @ TrailEnd { row, .. }: TrailEnd) -> Option<Cause> {
@@ -305,6 +338,7 @@ fn origin(read: Point<'_>, mut container: Ty) -> (Ty, Origin<'_>) {
         if let Some(field) = Field::read_at(point)
             && point.context.owns_type(field.owner)
             && field.declared_type(types).is_some_and(|ty| !types.is_var(ty))
+            && Stability::of_type(types, field.ty(types)) != Stability::Unstable
         {
             return (container, Origin::Field(field));
         }
