@@ -82,7 +82,8 @@ const PARTS: &[(&str, &[&str])] = &[
 
 /// The parts that the image in the cache holds from the start. Any part may be one of them if it
 /// only defines things, and reads nothing of the running Julia while it loads.
-const IMAGE_PARTS: &[&str] = &[SOURCES, DECLARATIONS, REFERENCE, LISTINGS, SYNTAX, FILES];
+const IMAGE_PARTS: &[&str] =
+    &[SOURCES, DECLARATIONS, REFERENCE, LISTINGS, SYNTAX, FILES, METHOD_TABLES, WHOLE_MODULES];
 
 const IMAGE_LOADER: &str = include_str!("server/image/load.jl");
 const IMAGE_ENTRY: &str = include_str!("server/image/entry.jl");
