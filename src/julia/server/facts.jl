@@ -211,7 +211,8 @@ end
 @noinline function add_methods_in!(found::Vector{Any}, all::Vector{Method}, modules::Vector{Any})::Nothing
     for i in 1:length(all)
         mod = all[i].module
-        while position_in(modules, mod) == 0 && parentmodule(mod) !== mod
+        # Base has Main for its parent, but is no part of the program.
+        while position_in(modules, mod) == 0 && parentmodule(mod) !== mod && mod !== Base
             mod = parentmodule(mod)
         end
         position_in(modules, mod) > 0 && add!(found, all[i])
