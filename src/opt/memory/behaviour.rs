@@ -18,13 +18,16 @@ bitflags::bitflags! {
         const UNMODELLED = 1 << 4;
         /// Unknown code, but only in a run that ends in a throw.
         const WHEN_THROWING = 1 << 5;
+        /// The same, as the rest of that run sees it.
+        const WORDING = 1 << 6;
     }
 }
 
 impl Hazards {
     pub const UNSEEN: Hazards = Hazards::FOREIGN.union(Hazards::UNKNOWN_CALL);
     /// Any memory may have changed after these, if only because another task ran.
-    pub const BARRIERS: Hazards = Hazards::UNSEEN.union(Hazards::ATOMIC).union(Hazards::UNMODELLED);
+    pub const BARRIERS: Hazards =
+        Hazards::UNSEEN.union(Hazards::ATOMIC).union(Hazards::UNMODELLED).union(Hazards::WORDING);
 }
 
 #[derive(Clone, PartialEq, Default, Debug)]
@@ -52,7 +55,7 @@ impl Behaviour {
     pub fn include(&mut self, other: &Behaviour, known: Objects) {
         self.reads.include(&other.reads, |objects| objects & known);
         self.writes.include(&other.writes, |objects| objects & known);
-        self.hazards |= other.hazards;
+        self.hazards |= other.hazards - Hazards::WORDING;
     }
 
     /// The gravest first.
@@ -100,6 +103,9 @@ impl Impurity {
             }
             Impurity::Hazard(Hazards::UNMODELLED) => {
                 "uses a builtin in a way that rlyeh does not know, which may do anything".to_owned()
+            }
+            Impurity::Hazard(Hazards::WORDING) => {
+                "words an error, which may run any code".to_owned()
             }
             Impurity::Hazard(_) => "may give a different result each time".to_owned(),
             Impurity::Writes(part, objects) => format!("may write to {}", place(part, objects)),

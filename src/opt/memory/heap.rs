@@ -14,9 +14,11 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
+use super::accesses::{Accesses, conclude};
 use super::action::{Action, Location, actions, may_be_array};
 use super::behaviour::{Behaviour, Hazards};
 use super::failing::Failing;
+use super::foreign::apply_foreign;
 use super::identity::Identities;
 use super::objects::{Objects, Part};
 use super::pointer::{holds_pointer, is_pointer};
@@ -27,18 +29,8 @@ use super::summary::Summary;
 use super::values::Values;
 use crate::infer::{Analysis, FrameId};
 use crate::ir::{Builtin, Edges};
-use crate::opt::foreign::{Access, Signature, Yield};
 use crate::opt::function::{Function, Id, Kind, Value};
-use crate::types::{Shape, Ty, TypeName};
-
-/// What a function's instructions do, one by one and together.
-pub struct Accesses {
-    /// By `Id`.
-    pub each: Vec<Behaviour>,
-    /// The sites whose objects outlive the frame.
-    pub outliving: Objects,
-    pub summary: Summary,
-}
+use crate::types::{Ty, TypeName};
 
 pub type Summarize<'a> = &'a dyn Fn(FrameId) -> Rc<Summary>;
 
@@ -52,6 +44,7 @@ pub fn accesses(analysis: &Analysis, function: &Function, callees: Summarize) ->
         values: Values::new(analysis, function, &failing.is_doomed),
         store: Store::EMPTY,
         identities: Identities::new(count),
+        worded: Objects::NONE,
     };
     let mut each = vec![Behaviour::default(); count];
     let guards = function.handlers(&function.successors());
@@ -63,11 +56,10 @@ pub fn accesses(analysis: &Analysis, function: &Function, callees: Summarize) ->
                     heap.store.has_grown |= heap.store.thrown.grow(heap.values.made());
                 }
                 for &id in function.block(block) {
-                    let is_doomed = failing.is_doomed[id.index()];
                     let behaviour = &mut each[id.index()];
                     *behaviour = heap.apply(id, actions[id.index()]);
-                    if !is_doomed && !guards[block].is_empty() {
-                        heap.survive(id, behaviour);
+                    if failing.is_wording[id.index()] || !guards[block].is_empty() {
+                        heap.outlast(id, failing.is_wording[id.index()], behaviour);
                     }
                 }
             }
@@ -80,7 +72,7 @@ pub fn accesses(analysis: &Analysis, function: &Function, callees: Summarize) ->
     let fates = Fates {
         sites: &heap.values.sites,
         identities: &heap.identities,
-        outliving: accesses.outliving,
+        escaping: accesses.outliving | heap.worded,
         carried: heap.carried(),
     };
     share_results(function, &fates, &mut accesses.each);
@@ -108,6 +100,8 @@ struct Heap<'a> {
     values: Values<'a>,
     store: Store,
     identities: Identities,
+    /// The objects that are given to the code that words an error.
+    worded: Objects,
 }
 
 impl Heap<'_> {
@@ -118,11 +112,17 @@ impl Heap<'_> {
         let operands = self.values.all_of(self.function.operands(id));
         let result = match action {
             Action::Passes => operands,
-            Action::Computes | Action::Words => self.apply_computation(id, operands),
-            Action::Offsets(value) if is_pointer(types, ty) => self.pointee(value),
+            Action::Computes | Action::Words => self.apply_computation(id, action, operands),
+            Action::Offsets(value) if is_pointer(types, ty) => {
+                self.values.pointee(value, &self.store)
+            }
             Action::Offsets(value) => {
                 self.store.has_grown |= self.identities.number(id, self.values.of(value));
-                if self.values.is_inert(ty) { Objects::NONE } else { self.pointee(value) }
+                if self.values.is_inert(ty) {
+                    Objects::NONE
+                } else {
+                    self.values.pointee(value, &self.store)
+                }
             }
             Action::Compares(a, b) => self.apply_comparison(id, [a, b], &mut behaviour),
             Action::Allocates => {
@@ -148,7 +148,17 @@ impl Heap<'_> {
                 callees
                     .fold(Objects::NONE, |all, &it| all | self.apply_call(id, it, &mut behaviour))
             }
-            Action::Foreign(signature) => self.apply_foreign(id, signature, &mut behaviour),
+            Action::Foreign(signature) => {
+                let Heap { values, store, identities, .. } = self;
+                apply_foreign(
+                    id,
+                    signature,
+                    values,
+                    store,
+                    &mut identities.revealed,
+                    &mut behaviour,
+                )
+            }
             Action::Catches => self.store.expose(self.values.made() | Objects::OLD),
             Action::Escapes => self.store.expose(operands),
         };
@@ -168,19 +178,30 @@ impl Heap<'_> {
         behaviour
     }
 
-    /// For an instruction after whose throw the frame may go on, and see what it did on the way.
-    fn survive(&mut self, id: Id, behaviour: &mut Behaviour) {
-        if behaviour.hazards.contains(Hazards::WHEN_THROWING) {
+    /// For an instruction that words an error or is in a `try`, so that more of the frame may run
+    /// after what it does when throwing.
+    fn outlast(&mut self, id: Id, is_wording: bool, behaviour: &mut Behaviour) {
+        let operands = self.values.all_of(self.function.operands(id));
+        if is_wording {
+            behaviour.hazards |= Hazards::WORDING;
+        }
+        if !behaviour.hazards.contains(Hazards::WHEN_THROWING) {
+            return;
+        }
+        if self.values.is_doomed[id.index()] {
+            behaviour.hazards |= Hazards::WORDING;
+            self.worded |= self.store.reach(operands);
+        } else {
             behaviour.hazards |= Hazards::UNKNOWN_CALL;
-            self.store.expose(self.values.all_of(self.function.operands(id)));
+            self.store.expose(operands);
         }
     }
 
-    fn apply_computation(&mut self, id: Id, operands: Objects) -> Objects {
+    fn apply_computation(&mut self, id: Id, action: Action, operands: Objects) -> Objects {
         let instruction = &self.function[id];
         // A sealed call may compare what it is given, and so may whoever catches an exception.
         let is_call = matches!(instruction.kind, Kind::Call | Kind::Invoke(_));
-        if instruction.builtin() == Some(Builtin::Throw) || self.values.is_doomed[id.index()] {
+        if instruction.builtin() == Some(Builtin::Throw) || matches!(action, Action::Words) {
             self.identities.compared[id.index()] = self.store.reach(operands);
         } else if is_call {
             self.identities.revealed |= self.store.reach(operands);
@@ -281,70 +302,6 @@ impl Heap<'_> {
         here(summary.returns)
     }
 
-    fn apply_foreign(
-        &mut self,
-        id: Id,
-        signature: Signature,
-        behaviour: &mut Behaviour,
-    ) -> Objects {
-        let types = &self.analysis.world.types;
-        let arguments = &self.function.operands(id)[1..];
-        let (mut filled, mut elements) = (Objects::NONE, Objects::NONE);
-        for (access, &argument) in signature.arguments().zip(arguments) {
-            let ty = self.values.ty(argument);
-            let is_array = may_be_array(types, ty) && !is_pointer(types, ty);
-            let objects = match access {
-                Access::None => continue,
-                Access::Identifies => {
-                    self.identities.revealed |= self.values.of(argument);
-                    if may_hold_text(types, ty) {
-                        behaviour.reads.add(Part::Text, Objects::ELSEWHERE);
-                    }
-                    continue;
-                }
-                _ => self.pointee(argument),
-            };
-            let contents = if is_array { Part::Elements } else { Part::Bytes };
-            if is_array {
-                behaviour.reads.add(Part::Field(ty, None), objects);
-            }
-            if access != Access::Locates {
-                behaviour.reads.add(contents, objects);
-            }
-            if matches!(access, Access::Writes | Access::Resizes | Access::Fills) {
-                behaviour.writes.add(contents, objects);
-            }
-            match access {
-                Access::Resizes => behaviour.writes.add(Part::Field(ty, None), objects),
-                Access::Fills => filled |= objects,
-                Access::Reads if self.values.may_have_live_elements(ty) => {
-                    elements |= self.store.load(objects);
-                }
-                _ => {}
-            }
-        }
-        self.store.put(filled, elements);
-        if let Yield::New | Yield::Copy | Yield::Overlay(_) | Yield::Blank = signature.yields {
-            behaviour.makes = self.values.site(id);
-        }
-        match signature.yields {
-            Yield::Plain | Yield::New => behaviour.makes,
-            Yield::Address(of) => self.store.take_address(self.pointee(arguments[of])),
-            Yield::Overlay(of) => {
-                behaviour.makes | self.store.take_address(self.pointee(arguments[of]))
-            }
-            Yield::Copy => {
-                self.store.fill(behaviour.makes, elements);
-                behaviour.makes
-            }
-            Yield::Blank => {
-                self.values.strings |= behaviour.makes;
-                Objects::NONE
-            }
-            Yield::Found => self.values.all_of(arguments) | elements,
-        }
-    }
-
     /// The objects that may still be at hand when a loop comes round, or in a handler.
     fn carried(&self) -> Objects {
         let function = self.function;
@@ -358,14 +315,10 @@ impl Heap<'_> {
         self.store.reach(carried | self.store.assigned)
     }
 
-    fn pointee(&self, value: Value) -> Objects {
-        self.values.pointee(value).unwrap_or_else(|| self.values.of(value) | self.store.elsewhere())
-    }
-
     fn holder(&self, place: Location) -> Objects {
         let objects = place.holder.map_or(Objects::NONE, |holder| self.values.of(holder));
         match (place.part, place.holder) {
-            (Some(Part::Bytes), Some(pointer)) => self.pointee(pointer),
+            (Some(Part::Bytes), Some(pointer)) => self.values.pointee(pointer, &self.store),
             (Some(Part::Anything), _) => objects | self.store.elsewhere(),
             _ if place.may_be_mutable => objects.or_elsewhere(),
             _ => objects,
@@ -377,55 +330,4 @@ impl Heap<'_> {
 fn meant(meanings: &[(Objects, Objects)], there: Objects) -> Objects {
     let found = meanings.iter().filter(|meaning| there.meets(meaning.0));
     found.fold(Objects::NONE, |all, meaning| all | meaning.1)
-}
-
-fn conclude(
-    values: &Values,
-    store: &Store,
-    identities: &Identities,
-    each: Vec<Behaviour>,
-) -> Accesses {
-    let (types, function) = (&values.analysis.world.types, values.function);
-    let mut behaviour = Behaviour::default();
-    let mut returned = Objects::NONE;
-    let mut is_fresh = true;
-    for (_, id) in function.code() {
-        let earlier = behaviour.hazards;
-        behaviour.include(&each[id.index()], Objects::OLD);
-        // What code finds on its way to a throw is no part of any result.
-        if values.is_doomed[id.index()] {
-            behaviour.hazards -= Hazards::VARIES - earlier;
-        }
-        if let (Kind::Return, &[value]) = (&function[id].kind, function.operands(id)) {
-            returned |= values.of(value);
-            is_fresh &= types.shape_of(values.ty(value)) == Some(Shape::Mutable)
-                && values.of(value).meets(Objects::NEW);
-        }
-    }
-    // A string that is handed out blank is a buffer, and two of those must stay two.
-    if values.strings.without(store.addressed) != Objects::NONE {
-        behaviour.hazards |= Hazards::VARIES;
-    }
-    let outliving = store.reach(returned | store.stored) & Objects::NEW;
-    // Callers see all of the frame's sites as one.
-    let outside = |objects: Objects| {
-        let new = if objects.meets(outliving) { Objects::site(0) } else { Objects::NONE };
-        (objects & Objects::OLD) | new
-    };
-    behaviour.makes = outside(outliving);
-    let compared = identities.compared.iter().fold(Objects::NONE, |all, &more| all | more);
-    let summary = Summary {
-        returns_fresh: is_fresh
-            && returned != Objects::NONE
-            && !returned.meets(Objects::OLD | store.reach(store.stored)),
-        behaviour,
-        returns: outside(returned),
-        new_objects_hold: outside(store.load(outliving)),
-        stored: outside(store.stored),
-        stored_into: store.stored_into,
-        addressed: outside(store.addressed),
-        compared: compared & Objects::OLD,
-        revealed: outside(identities.revealed),
-    };
-    Accesses { each, outliving, summary }
 }

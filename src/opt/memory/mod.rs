@@ -4,9 +4,11 @@
 //! invokes. Those of a recursion start out empty and grow together until none does, so each covers
 //! every finite run. They are worked out after inference, which never sees them.
 
+mod accesses;
 mod action;
 mod behaviour;
 mod failing;
+mod foreign;
 mod heap;
 mod identity;
 mod objects;
@@ -24,9 +26,9 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use accesses::Accesses;
 pub use action::may_be_array;
 pub use behaviour::{Behaviour, Hazards, Impurity};
-pub use heap::Accesses;
 pub use objects::{Objects, Part};
 
 use super::callees::Callees;

@@ -14,8 +14,8 @@ pub struct Fates<'a> {
     /// The instructions that make objects, each with its site.
     pub sites: &'a [(Id, Objects)],
     pub identities: &'a Identities,
-    /// Those that are returned, or stored where older objects lead.
-    pub outliving: Objects,
+    /// Those that are returned, stored where older objects lead, or given to code that is not seen.
+    pub escaping: Objects,
     /// Those that may still be at hand when their site runs again.
     pub carried: Objects,
 }
@@ -24,7 +24,7 @@ pub struct Fates<'a> {
 pub fn share_results(function: &Function, fates: &Fates, each: &mut [Behaviour]) {
     let writes = each.iter().flat_map(|behaviour| behaviour.writes.places());
     let written = writes.filter(|place| place.0 != Part::Global).map(|place| place.1);
-    let pinned = written.fold(fates.outliving | fates.identities.revealed, |all, more| all | more);
+    let pinned = written.fold(fates.escaping | fates.identities.revealed, |all, more| all | more);
     let mut comparisons = fates.identities.compared.clone();
     comparisons.retain(|objects| objects.meets(Objects::NEW));
     comparisons.dedup();

@@ -3,6 +3,7 @@
 use super::action::may_be_array;
 use super::objects::Objects;
 use super::pointer::{base, holds_pointer, is_null, is_pointer};
+use super::store::Store;
 use crate::infer::Analysis;
 use crate::opt::function::{Function, Id, Value};
 use crate::types::{Ty, TypeName};
@@ -55,19 +56,18 @@ impl<'a> Values<'a> {
             && self.objects[id.index()].grow(objects)
     }
 
-    /// The objects whose memory a pointer, an array or a string gives; `None` if that is lost.
-    pub fn pointee(&self, value: Value) -> Option<Objects> {
+    /// The objects whose memory a pointer, an array or a string gives.
+    pub fn pointee(&self, value: Value, store: &Store) -> Objects {
         let types = &self.analysis.world.types;
         let value = base(self.analysis, self.function, value);
         match self.ty(value) {
             Ty::STRING | Ty::SYMBOL => {
                 let site = value.id().map_or(Objects::NONE, |id| self.site_of[id.index()]);
-                Some(if site.meets(self.strings) { site } else { Objects::TEXT })
+                if site.meets(self.strings) { site } else { Objects::TEXT }
             }
-            ty if is_pointer(types, ty) => Some(self.of(value)),
-            ty if types.is_concrete(ty) && self.is_inert(ty) => None,
-            ty if types.is_concrete(ty) => Some(self.of(value)),
-            _ => None,
+            ty if is_pointer(types, ty) => self.of(value),
+            ty if types.is_concrete(ty) && !self.is_inert(ty) => self.of(value),
+            _ => self.of(value) | store.elsewhere(),
         }
     }
 

@@ -109,6 +109,14 @@ function survived(v, x)
     return a + head(v)
 end
 
+function changed_by_message(v, x)
+    a = head(v)
+    x > 0 && return a
+    text = "$(Loud(v)) and $x"
+    error(text, head(v))
+end
+# call: changed_by_message(::Vector{Int}, ::Int) ;; keeps: head 2 -> 2 ;; stays: words an error
+
 # call: not_survived([1], 1) ;; keeps: head 2 -> 1
 not_survived(v, x) = head(v) + refuse(Loud(v), x) + head(v)
 
