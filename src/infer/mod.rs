@@ -54,7 +54,7 @@ pub use remark::Remark;
 use crate::ir::Primitive;
 use crate::lattice::{Elem, Lattice, Layers};
 use crate::types::Ty;
-use crate::world::World;
+use crate::world::{MethodId, World};
 use frame::FrameKey;
 use remark::Remarks;
 use rules::Rules;
@@ -158,6 +158,12 @@ impl Analysis {
     /// Whether the frame is done. Only while inference runs can a finished frame name one that is not.
     pub fn is_finished(&self, id: FrameId) -> bool {
         self.frames[id.0 as usize].get().is_some()
+    }
+
+    /// The finished frame of a method for just these argument types, if it has been inferred.
+    pub fn frame_for(&self, method: MethodId, signature: Ty) -> Option<FrameId> {
+        let key = FrameKey { method, signature, arguments: None };
+        self.shared.borrow().get(&key).copied().filter(|&id| self.is_finished(id))
     }
 
     /// A builtin or intrinsic on these arguments, the function itself left out.

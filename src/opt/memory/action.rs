@@ -9,11 +9,12 @@ use super::failing::Failing;
 use super::objects::Part;
 use super::pointer::is_pointer;
 use super::promise::Promise;
-use crate::infer::{Analysis, Claim};
+use crate::infer::{Analysis, Claim, FrameId};
 use crate::ir::{Builtin, Intrinsic, Op, Operand, Primitive};
 use crate::opt::foreign::{Signature, Yield, signature};
 use crate::opt::function::{Function, Instruction, Kind, Value};
 use crate::types::{Shape, Ty, TypeName, Types};
+use crate::world::MethodId;
 
 #[derive(Clone, Copy)]
 pub enum Action {
@@ -31,8 +32,8 @@ pub enum Action {
     Stores(Location, Value),
     /// Yields a tuple of the items of its operands, of which some may be arrays.
     Gathers,
-    /// Runs one of its targets.
-    Invokes,
+    /// Runs one of its targets, or else this frame.
+    Invokes(Option<FrameId>),
     Foreign(Signature),
     /// Gives a part of an error's message.
     Words,
@@ -90,8 +91,11 @@ fn action(
     let is_sealed = || Promise::of_instruction(analysis, function, instruction).is_sealed();
     match &instruction.kind {
         Kind::Call | Kind::Invoke(_) if is_sealed() => plain(Action::Computes),
-        Kind::Invoke(_) if instruction.targets.len() == 1 => plain(Action::Invokes),
-        Kind::Call if instruction.has_all_targets => plain(Action::Invokes),
+        Kind::Invoke(_) if instruction.targets.len() == 1 => plain(Action::Invokes(None)),
+        &Kind::Invoke(method) if let Some(callee) = reader.uninferred(method) => {
+            plain(Action::Invokes(Some(callee)))
+        }
+        Kind::Call if instruction.has_all_targets => plain(Action::Invokes(None)),
         Kind::Call | Kind::Invoke(_) => UNKNOWN_CALL,
         &Kind::Primitive(Primitive::Builtin(builtin)) => reader.builtin(builtin),
         &Kind::Primitive(Primitive::Intrinsic(intrinsic)) => reader.intrinsic(intrinsic),
@@ -104,6 +108,9 @@ fn action(
             Op::Read(_) | Op::IsDefined(_) => plain(Action::Computes),
             Op::PreserveBegin(_) | Op::PreserveEnd(_) | Op::PopException(_) => {
                 plain(Action::Passes)
+            }
+            Op::CopyAst(_) if instruction.result.ty() == Ty::EXPR => {
+                (Action::Allocates, Hazards::VARIES)
             }
             Op::Exception => (Action::Catches, Hazards::VARIES),
             _ => reader.foreign(),
@@ -246,6 +253,13 @@ impl Reader<'_> {
             ) => plain(Action::Computes),
             _ => UNMODELLED,
         }
+    }
+
+    /// Julia 1.10 does not infer a recursive call whose result is unused, though it has the frame.
+    fn uninferred(&self, method: MethodId) -> Option<FrameId> {
+        let operands = self.function.values[self.instruction.operands].iter();
+        let arguments: Vec<_> = operands.map(|&operand| self.ty(operand)).collect();
+        self.analysis.frame_for(method, self.analysis.world.types.tuple(&arguments))
     }
 
     fn foreign(&self) -> (Action, Hazards) {

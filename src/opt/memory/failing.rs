@@ -27,7 +27,11 @@ impl Failing {
             function.block(block).iter().for_each(|id| is_doomed[id.index()] = false);
         }
         let mut is_thrown = vec![false; is_doomed.len()];
-        let throws = function.code().filter(|&(_, id)| function[id].result.is_bottom());
+        // A test on the way chooses between messages.
+        let throws = function.code().filter(|&(_, id)| {
+            function[id].result.is_bottom()
+                || is_doomed[id.index()] && matches!(function[id].kind, Kind::Branch(_))
+        });
         let mut waiting: Vec<_> = throws.flat_map(|(_, id)| function.used(id)).collect();
         while let Some(id) = waiting.pop() {
             if is_doomed[id.index()] && !std::mem::replace(&mut is_thrown[id.index()], true) {
@@ -53,7 +57,13 @@ struct Calls<'a> {
 impl Calls<'_> {
     /// Whether a call gives text or an exception to be thrown, or prints into a buffer for that.
     fn is_wording(&self, id: Id) -> bool {
-        let Some(arguments @ [first, ..]) = self.plain_arguments(id) else { return false };
+        let Some(arguments) = self.plain_arguments(id) else { return false };
+        let Some(first) = arguments.first() else {
+            // With nothing to format, it could only be asking the world, as `readline()` does.
+            let callee = self.function.known(self.analysis, self.function.operands(id)[0]);
+            let made = callee.and_then(|it| self.analysis.world.types.as_type(it));
+            return made.is_some_and(|made| self.is_a(made, "Exception"));
+        };
         let mut streams = arguments.iter().filter(|&&it| self.is_a(self.ty(it), "IO"));
         let result = self.function[id].result.ty();
         match streams.next() {

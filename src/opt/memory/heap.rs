@@ -143,8 +143,8 @@ impl Heap<'_> {
                 operands
             }
             Action::Gathers => self.apply_splat(id, &mut behaviour),
-            Action::Invokes => {
-                let callees = self.function.targets[instruction.targets].iter();
+            Action::Invokes(other) => {
+                let callees = self.function.targets[instruction.targets].iter().chain(&other);
                 callees
                     .fold(Objects::NONE, |all, &it| all | self.apply_call(id, it, &mut behaviour))
             }

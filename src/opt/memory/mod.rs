@@ -97,8 +97,8 @@ impl Summaries {
             let mut behaviour = Behaviour { hazards, ..Behaviour::default() };
             Promise::of_instruction(analysis, &code, instruction).apply(&mut behaviour);
             direct.hazards |= behaviour.hazards;
-            if let Action::Invokes = action {
-                callees.extend(&code.targets[instruction.targets]);
+            if let Action::Invokes(other) = action {
+                callees.extend(code.targets[instruction.targets].iter().chain(&other));
             }
         }
         let effects = frames.effects(analysis, id);

@@ -84,6 +84,9 @@ end
 # call: checked_twice([1]) ;; keeps: checked 2 -> 1
 checked_twice(v) = checked(v) + checked(v)
 
+# call: joined([1.0], [2.0]) ;; attributes: readonly argmemonly
+joined(v, w) = sum(vcat(v, w))
+
 # call: printing(::Int) ;; lacks: readonly, println
 printing(x) = x > 0 ? x : (println("bad ", x); error("bad"))
 
