@@ -33,13 +33,10 @@ const DEEPEST_LOOPS: usize = 16;
 /// The same where every method is a root, and so most frames are met from very many.
 const DEEPEST_LOOPS_OF_WHOLE: usize = 1;
 
-/// How many statements can be inferred in the time that one of the user's takes to walk and trace.
-const OWN_STATEMENT_STEPS: usize = 8;
-
-/// Counts the walk of a context, and says whether a capture's budget covers it.
+/// Counts the walk of a context, and says whether a capture's budget covers it. To walk and trace a
+/// statement of the user's takes about as long as to infer it, and a library's takes far less.
 pub fn spend_on(context: Context) -> bool {
-    let weight = if context.is_own() { OWN_STATEMENT_STEPS } else { 0 };
-    context.calls.tree.spend(weight * context.frame().statements.len())
+    context.calls.tree.spend(if context.is_own() { context.frame().statements.len() } else { 0 })
 }
 
 /// A statement that runs and has a symptom.

@@ -20,8 +20,13 @@ use crate::world::{Match, MethodId};
 
 /// A dynamic call's methods are captured if the user wrote them, and no more than these match.
 const CAPTURED_CANDIDATES: usize = 16;
-/// The steps that a call may take beyond its default layers. `println(::QuoteNode)` needs 860,000.
-pub(super) const BUDGET: usize = 1_300_000;
+/// The steps that a call may take beyond its default layers, which is some seconds of work.
+pub(super) const BUDGET: usize = 1_000_000;
+/// A call with no more frames than this is small. `println(::QuoteNode)` has about 4,500.
+const SMALL_FRAMES: usize = 6_000;
+/// A small call gets this many budgets for its other sets, so that they are whole even when all of
+/// its code is the user's, which takes more steps.
+const SMALL_CALLS_BUDGETS: usize = 5;
 /// What Julia's own inference of one frame is charged, which takes about as long as these steps.
 const REFERENCE_STEPS: usize = 3_000;
 
@@ -109,14 +114,21 @@ impl<'a> Gatherer<'a> {
             all.iter().filter(|&&it| distinct.insert(it)).map(|&it| Set::new(it)).collect()
         };
         let (mut defaults, mut others) = (sets(defaults), sets(others));
+        let earlier_frames = self.monitor.frames_inferred.load(Ordering::Relaxed);
         for set in &mut defaults {
             self.advance(set, roots, Reach::Call);
             set.users.references.drain(..).for_each(|instance| self.reference(&instance));
         }
-        self.monitor.most_steps.store(self.steps() + self.budget, Ordering::Relaxed);
-        for set in defaults.iter_mut().chain(&mut others) {
-            self.advance(set, roots, Reach::Users);
+        let (monitor, start, budget) = (self.monitor, self.steps(), self.budget);
+        let allow = |budgets| monitor.most_steps.store(start + budgets * budget, Ordering::Relaxed);
+        allow(1);
+        defaults.iter_mut().for_each(|set| self.advance(set, roots, Reach::Users));
+        let frames = monitor.frames_inferred.load(Ordering::Relaxed).saturating_sub(earlier_frames);
+        if frames <= SMALL_FRAMES * defaults.len() {
+            allow(SMALL_CALLS_BUDGETS);
         }
+        others.iter_mut().for_each(|set| self.advance(set, roots, Reach::Users));
+        allow(1);
         for set in defaults.iter_mut().chain(&mut others) {
             self.advance(set, roots, Reach::Libraries);
         }
