@@ -1,5 +1,5 @@
 //! The engine behind `@test_rlyeh`. Each assertion is a whole `rlyeh check`, with its own arguments
-//! and its own view of Julia, so the two cannot disagree and no fact outlives a definition.
+//! and its own inference, so the two cannot disagree and no answer depends on an earlier one.
 
 use std::env;
 use std::ffi::OsString;

@@ -8,6 +8,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use anyhow::{Context, Result, ensure};
+use rustc_hash::FxHashMap;
 
 use super::child::{OLDEST_VERSION, SUPPORTED, named};
 use super::embedded::{ATTACHING, Parts, SOURCES, literal, server};
@@ -25,6 +26,14 @@ pub struct Repl {
 struct Channel {
     socket: BufReader<Socket>,
     parts: Parts,
+    tables: Option<MethodTables>,
+}
+
+/// The answers to `methods`, which are most of what Julia says of a small call.
+struct MethodTables {
+    /// Julia starts a new one whenever they may have changed.
+    era: u64,
+    answers: FxHashMap<String, String>,
 }
 
 impl Repl {
@@ -38,7 +47,8 @@ impl Repl {
     fn greet() -> Result<Self> {
         let socket = unix::inherited_socket()
             .context("--repl is for the Julia package that `rlyeh setup` writes")?;
-        let mut channel = Channel { socket: BufReader::new(socket), parts: Parts(vec![SOURCES]) };
+        let mut channel =
+            Channel { socket: BufReader::new(socket), parts: Parts(vec![SOURCES]), tables: None };
         let source = format!(
             "{}include_string(Session, {}, \"rlyeh\")\nSession",
             server(),
@@ -53,6 +63,14 @@ impl Repl {
     /// A reader that has asked nothing yet, and so sees Julia as it is now.
     pub fn reader(&self) -> Reader {
         Reader::live(Box::new(self.clone()), self.version)
+    }
+
+    /// Lets the readers of one era share its method tables.
+    pub(super) fn keep_method_tables(&self, era: u64) {
+        let tables = &mut self.channel.lock().unwrap_or_else(PoisonError::into_inner).tables;
+        if tables.as_ref().is_none_or(|it| it.era != era) {
+            *tables = Some(MethodTables { era, answers: FxHashMap::default() });
+        }
     }
 
     /// Lets Julia go on with its own work. Tells whether it has come back.
@@ -74,10 +92,17 @@ impl Channel {
 impl FactSource for Repl {
     fn answer(&mut self, request: &str) -> Result<Option<String>, Loss> {
         let mut channel = self.channel.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(answer) = channel.tables.as_ref().and_then(|it| it.answers.get(request)) {
+            return Ok(Some(answer.clone()));
+        }
         for load in channel.parts.loads_before(request) {
             channel.exchange(&load)?;
         }
-        channel.exchange(request).map(Some)
+        let answer = channel.exchange(request)?;
+        if let Some(tables) = channel.tables.as_mut().filter(|_| request.starts_with("methods ")) {
+            tables.answers.insert(request.to_owned(), answer.clone());
+        }
+        Ok(Some(answer))
     }
 }
 

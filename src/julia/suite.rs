@@ -39,6 +39,7 @@ impl Suite {
 
     pub fn assertion(&self) -> Result<Assertion> {
         let assertion = self.0.reader().perform("assertion", |items| {
+            self.0.keep_method_tables(items.number()?);
             let (wants_data, directory) = (items.truth()?, items.string()?.into());
             let (folder, arguments) = (items.string()?.into(), items.all(Items::string)?);
             Ok(Assertion { wants_data, directory, folder, arguments })

@@ -114,6 +114,13 @@ later(it::Loose) = it.x
 later(it::Loose) = 1
 @test_rlyeh uses_later(Loose(1))
 
+@testset "a definition between two assertions of one block" begin
+    @test_rlyeh uses_later(1.0)
+    @test_rlyeh uses_later(1.0)
+    @eval later(x::Float64) = x * rate
+    @test @result(@test_rlyeh uses_later(1.0)) isa Test.Fail
+end
+
 @testset "one engine, which is replaced if it is lost" begin
     @test engine() == FIRST
     kill(Rlyeh.ENGINE[].child.process)

@@ -11,12 +11,17 @@ The package calls this, so a change of its meaning needs a new `GREETING`.
 function consult(socket::Cint, subject::Union{Type,Module}, arguments::Vector{String}, wants_data::Bool)::Any
     ASSERTION[1], ASSERTION[2], ASSERTION[3] = subject, arguments, wants_data
     VERDICT[1] = nothing
-    attach(socket, subject isa Module ? Tuple : subject)
+    try
+        attach(socket, subject isa Module ? Tuple : subject)
+    finally
+        ASSERTION[1] = nothing
+    end
     return VERDICT[1]
 end
 
 function answer_assertion(::Vector{Any})::Nothing
     subject, arguments, wants_data = ASSERTION[1], ASSERTION[2], ASSERTION[3]
+    put(" ", ERA[1])
     put_term(wants_data)
     put_string(pwd())
     put_string(something(subject isa Module ? pkgdir(subject) : nothing, pwd()))

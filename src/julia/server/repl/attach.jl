@@ -10,13 +10,23 @@ end
 "The signature that the user asked to explore."
 const OPENING = Any[nothing]
 
+"The world counter at the latest visit. Each definition of a method or a type raises it."
+const VISITED_WORLD = Any[0]
+"Assertions of one era see the same methods, and give their types the same names."
+const ERA = Any[0]
+
 "Replaces the `quit` that would end the user's Julia."
 quit()::Nothing = error("rlyeh cannot go on")
 
 "Answers requests on a socket until its other end is closed."
 function attach(socket::Cint, signature::Type)::Nothing
     # Types and modules may have been redefined since the last time.
-    forget_names()
+    world = Int(Base.get_world_counter())
+    if world != VISITED_WORLD[1] || ASSERTION[1] === nothing
+        forget_names()
+        ERA[1] += 1
+    end
+    VISITED_WORLD[1] = world
     foreach(empty!, Any[HELD, SPELLED, WIDENED, PRIVATE_PATHS, CHANNEL, Rlyeh.IS_USERS, Rlyeh.IS_INSTALLED])
     forget_files()
     take!(OUT)
