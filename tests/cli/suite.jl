@@ -98,7 +98,12 @@ end
     @test causes(Rlyeh.findings(Shop)) == [("untyped-global", "tax")]
     nameless = Module()
     include_string(nameless, "n = 1; more(x::Int) = x + n", @__FILE__)
-    @test causes(Rlyeh.findings(nameless)) == [("untyped-global", "n")]
+    # Before 1.12 methods are found through the modules that have names.
+    if VERSION >= v"1.12-"
+        @test causes(Rlyeh.findings(nameless)) == [("untyped-global", "n")]
+    else
+        @test_throws Rlyeh.RlyehError Rlyeh.findings(nameless)
+    end
 end
 
 # Each assertion sees what was defined before it.
