@@ -162,7 +162,7 @@ impl Analysis {
 
     /// The finished frame of a method for just these argument types, if it has been inferred.
     pub fn frame_for(&self, method: MethodId, signature: Ty) -> Option<FrameId> {
-        let key = FrameKey { method, signature, arguments: None };
+        let key = FrameKey { method, signature, arguments: None, sketch_level: 0 };
         self.shared.borrow().get(&key).copied().filter(|&id| self.is_finished(id))
     }
 
