@@ -18,7 +18,7 @@ use anyhow::Result;
 
 type Part = fn() -> Result<()>;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("engine", engine::compare),
     ("process", process::compare),
     ("packages", packages::compare),

@@ -18,6 +18,9 @@ use crate::world::{Match, names};
 
 /// A batch takes no further root once it has this many frames, of some 7 kB each.
 const BATCH_FRAMES: usize = 50_000;
+/// But it takes its share of the roots in any case. Where each root reaches most of the package,
+/// every batch would otherwise be full after one, and infer it all again.
+const MOST_BATCHES: usize = 3;
 
 /// Checks every method of some loaded modules, of their submodules and of their extensions. Any
 /// live Julia can answer it.
@@ -142,8 +145,10 @@ impl Run<'_> {
     /// Infers further roots until the batch is full. `None` if there are no more.
     fn infer_batch(&mut self) -> Result<Option<Batch>> {
         let (first, mut batch) = (self.next, None::<Batch>);
-        let has_room = |Batch { tree, .. }: &Batch| {
-            tree.analysis.frame_count() < BATCH_FRAMES && !tree.analysis.is_spent()
+        let share = self.roots.len().div_ceil(MOST_BATCHES);
+        let has_room = |Batch { tree, roots }: &Batch| {
+            (tree.analysis.frame_count() < BATCH_FRAMES || roots.len() < share)
+                && !tree.analysis.is_spent()
         };
         while self.next < self.roots.len() && batch.as_ref().is_none_or(has_room) {
             let (number, root) = (self.next, &self.roots[self.next]);
