@@ -67,6 +67,15 @@ impact(crate::Crate) = momentum(crate) / 2
 
 # tour: map(sqrt, (4,)) ;; costs: i shows the inliner's prices, o optimizes, d shows the inlining.
 
+# tour: shares([1.0, 3.0]) ;; repeats: `sum` runs on every turn. Press f for what to write.
+function shares(weights::Vector{Float64})
+    result = similar(weights)
+    for i in eachindex(weights)
+        result[i] = weights[i] / sum(weights)
+    end
+    return result
+end
+
 # tour: twice(0.5) ;; CSE: Julia calls `exp` twice. Press c to see one call removed.
 twice(x::Float64) = exp(x) + exp(x)
 

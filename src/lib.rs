@@ -24,6 +24,8 @@ mod opt;
 
 mod tree;
 
+mod source;
+
 mod diagnostics;
 
 mod paste;
@@ -35,8 +37,6 @@ mod agreement;
 mod verify;
 
 mod profile;
-
-mod source;
 
 mod editing;
 

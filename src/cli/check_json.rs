@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::json::{Replacement, replacement};
 use super::loops::{self, JsonLoop};
 use super::review::{Reviewed, Summary};
 use crate::diagnostics::{Coverage, Finding, Occurrence, Scope, SourceLoc};
@@ -101,6 +102,8 @@ struct JsonCause<'a> {
     message: &'a str,
     advice: &'a str,
     related: Vec<JsonRelated<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rewrite: Option<Replacement<'a>>,
 }
 
 #[derive(Serialize)]
@@ -152,6 +155,7 @@ fn json(finding @ Finding { cause, occurrences }: &Finding) -> JsonFinding<'_> {
             message: &cause.message,
             advice: &cause.advice,
             related: related.collect(),
+            rewrite: cause.rewrite.as_ref().map(replacement),
         },
         also: occurrences[1..].iter().map(occurrence).collect(),
     }

@@ -53,6 +53,9 @@ enum Command {
         /// Instead, compare listings of a paste with this one, named as for --call
         #[arg(long, value_name = "LISTING", conflicts_with = "pass")]
         against: Option<String>,
+        /// For cse and licm, also print the statements that did not change
+        #[arg(long)]
+        unfolded: bool,
     },
     /// Report dynamic calls, boxes, missing methods and undefined names, by root cause
     Check(check::Check),
@@ -148,8 +151,8 @@ pub fn run(cli: Cli) -> Result<Status> {
         Some(Command::Show { print: options, stage }) => {
             with_engine(move || print::show(&options, stage))
         }
-        Some(Command::Diff { print: options, pass, against }) => {
-            with_engine(move || print::diff(&options, pass, against.as_deref()))
+        Some(Command::Diff { print: options, pass, against, unfolded }) => {
+            with_engine(move || print::diff(&options, pass, against.as_deref(), unfolded))
         }
         Some(Command::Setup { dir }) => install::setup(dir),
         Some(Command::Cache { action }) => cache::cache(action),

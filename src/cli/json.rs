@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::diagnostics::repeats::{self, Repeat};
 use crate::explore::{self, Agreement, Aspect, Page};
 use crate::infer::Effects;
 use crate::listing::{Edit, Fate, Ground, Inlining, Lack, Quoted, Statement, Typing, total_cost};
 use crate::opt::Owner;
+use crate::source::Rewrite;
 
 #[derive(Serialize)]
 pub struct Shown<'a> {
@@ -33,6 +35,21 @@ pub struct Diffed<'a> {
     rewritten: Vec<usize>,
     moved: Vec<Motion>,
     unmoved: Vec<Motion>,
+    repeats: Vec<Repeated<'a>>,
+}
+
+/// A costly repeat as the source has it. One that must stay has an `obstacle`, and no `attribute`.
+#[derive(Serialize)]
+struct Repeated<'a> {
+    kind: &'static str,
+    name: &'a str,
+    call: &'a str,
+    lines: Vec<u32>,
+    message: &'a str,
+    attribute: Option<&'static str>,
+    advice: Option<&'a str>,
+    rewrite: Option<Replacement<'a>>,
+    obstacle: Option<&'a str>,
 }
 
 /// A call that was captured, or one that failed.
@@ -190,6 +207,7 @@ pub fn diffed(page: &Page) -> Option<Diffed<'_>> {
         rewritten: rewritten.map(|statement| statement.id).collect(),
         moved: Vec::new(),
         unmoved: Vec::new(),
+        repeats: page.repeats.iter().map(repeated).collect(),
     };
     for ruling in &diff.rulings {
         let (id, reason) = (ruling.id, ruling.reason.to_string());
@@ -201,6 +219,27 @@ pub fn diffed(page: &Page) -> Option<Diffed<'_>> {
         }
     }
     Some(diffed)
+}
+
+fn repeated(repeat @ Repeat { name, call, runs, outcome, .. }: &Repeat) -> Repeated<'_> {
+    let (attribute, advice, rewrite, obstacle) = match outcome {
+        repeats::Outcome::Avoidable { attribute, advice, rewrite, .. } => {
+            (Some(*attribute), Some(&**advice), rewrite.as_ref().map(replacement), None)
+        }
+        repeats::Outcome::Stays(obstacle) => (None, None, None, Some(&**obstacle)),
+    };
+    let (lines, message) = (runs.iter().map(|run| run.place.line).collect(), &runs[0].message);
+    Repeated {
+        kind: repeat.kind(),
+        name,
+        call,
+        lines,
+        message,
+        attribute,
+        advice,
+        rewrite,
+        obstacle,
+    }
 }
 
 fn facts(typing: &Typing) -> Facts<'_> {
@@ -304,4 +343,17 @@ fn reference(agreement: &Agreement) -> Reference<'_> {
 fn difference(id: Option<usize>, other: &explore::Difference) -> Difference<'_> {
     let (aspect, relation) = (other.aspect.into(), other.relation.into());
     Difference { id, julia: &other.julias, aspect, relation }
+}
+
+/// The lines that are to stand in the place of those from `first_line` to `last_line`.
+#[derive(Serialize)]
+pub struct Replacement<'a> {
+    first_line: u32,
+    last_line: u32,
+    lines: &'a [String],
+}
+
+pub fn replacement(Rewrite { first_line, before, after }: &Rewrite) -> Replacement<'_> {
+    let last_line = first_line + before.len() as u32 - 1;
+    Replacement { first_line: *first_line, last_line, lines: after }
 }

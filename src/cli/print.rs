@@ -1,5 +1,7 @@
 //! `rlyeh show` and `rlyeh diff`: the page of each call, as text or as JSON.
 
+use std::ops::Range;
+
 use anyhow::{Result, bail};
 
 use super::args::{Format, Print};
@@ -25,14 +27,19 @@ pub fn show(print: &Print, stage: Stage) -> Result<Status> {
                 let audit =
                     if is_audited { explorer.ask(RunAudit(page.query.clone()))? } else { None };
                 let caution = audit.map(|audit| format!("{}\n", view::audit(&audit)));
-                Ok(caution.unwrap_or_default() + &text(print, &page, agreement.as_ref()))
+                Ok(caution.unwrap_or_default() + &text(print, &page, agreement.as_ref(), &[]))
             }
             Format::Json => json_line(&json::shown(&page, agreement.as_ref())),
         }
     })
 }
 
-pub fn diff(print: &Print, pass: &'static Pass, against: Option<&str>) -> Result<Status> {
+pub fn diff(
+    print: &Print,
+    pass: &'static Pass,
+    against: Option<&str>,
+    is_unfolded: bool,
+) -> Result<Status> {
     print_each(print, |explorer, call| {
         let mut versus = |listing: &str| explorer.ask(Versus(listing.to_owned()));
         let stage = against.map_or(Ok(Stage::Diff(pass)), &mut versus)?;
@@ -42,7 +49,8 @@ pub fn diff(print: &Print, pass: &'static Pass, against: Option<&str>) -> Result
         }
         let page = whole_page(explorer, print.query(call, stage))?;
         match print.format {
-            Format::Text => Ok(text(print, &page, None)),
+            Format::Text if is_unfolded => Ok(text(print, &page, None, &[])),
+            Format::Text => Ok(text(print, &page, None, &view::folds(&page))),
             Format::Json => json_line(&json::diffed(&page)),
         }
     })
@@ -79,12 +87,12 @@ fn whole_page(explorer: &mut Explorer, query: Query) -> Result<Page> {
     }
 }
 
-fn text(print: &Print, page: &Page, julia: Option<&Agreement>) -> String {
+fn text(print: &Print, page: &Page, julia: Option<&Agreement>, folds: &[Range<usize>]) -> String {
     let outline = Outline::of(page);
     let toggles = (Toggles::default().with(Toggle::LongTypes, true))
         .with(Toggle::Costs, print.costs)
         .with(Toggle::Effects, print.effects);
     let comparison = julia.and_then(Agreement::comparison);
     let listing = Listing { comparison, ..Listing::new(page, &outline, toggles) };
-    view::report(&listing, julia).iter().map(|row| format!("{row}\n")).collect()
+    view::report(&listing, julia, folds).iter().map(|row| format!("{row}\n")).collect()
 }

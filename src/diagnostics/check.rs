@@ -16,7 +16,7 @@ use super::point::Point;
 use super::trace::Trace;
 use super::tracer::Tracer;
 use super::walk::{Visit, Walked, spend_on, walk, walk_on};
-use super::{allocs, generic, runs, why};
+use super::{allocs, generic, repeats, runs, why};
 use crate::tree::Tree;
 use crate::types::{Memo, Ty};
 use crate::world::{Match, World, names};
@@ -96,7 +96,9 @@ impl Checker {
         let &mut Self { scope, ref mut walked, ref texts } = self;
         let (tracer, mut known) = (&Tracer::new(kinds::ALL), FxHashSet::default());
         let Gathered { findings, notes } = gathered;
-        walk_on(walked, tracer, root, scope, drop, |visit| {
+        let mut contexts = Vec::new();
+        let enter = |context| contexts.push(context);
+        let coverage = walk_on(walked, tracer, root, scope, enter, |visit| {
             let Visit { point, symptom, .. } = visit;
             for trace in reported(tracer, visit, scope) {
                 let excuse = symptom.excuse(point, &trace).filter(|_| !scope.libraries);
@@ -112,7 +114,12 @@ impl Checker {
                     groups.add(group, occurrence);
                 }
             }
-        })
+        });
+        if scope.repeats {
+            let notes = scope.needed_repeats.then_some(notes);
+            kinds::repeated_call::add_all(&contexts, findings, notes);
+        }
+        coverage
     }
 }
 
@@ -130,6 +137,8 @@ pub fn request_facts(tree: &Tree) {
     if tree.spend(0) {
         allocs::allocations(tree);
         loop_sites::loop_sites(tree, tree.root);
+        let users = calls.users_contexts().take_while(|&context| spend_on(context));
+        repeats::in_program(&Vec::from_iter(users));
     }
     let users = calls.users_contexts().take_while(|&context| spend_on(context));
     for (point, _) in users.flat_map(Context::reached) {

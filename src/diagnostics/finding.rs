@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::source::SourceLoc;
 use crate::listing::Position;
+use crate::source::Rewrite;
 
 // What is reported beyond the usual. Each is an option of `check`, and so a key of the project file.
 #[derive(Args, Clone, Copy, Default, Debug)]
@@ -28,9 +29,20 @@ pub struct Scope {
     /// Also report loops that `@simd` or another order would speed up, and what Julia made of each
     #[arg(long)]
     pub loops: bool,
+    /// Also report costly calls whose results are known already, or never change in their loops
+    #[arg(long)]
+    pub repeats: bool,
+    /// As notes, the costly repeats that must stay.
+    #[arg(skip)]
+    pub needed_repeats: bool,
 }
 
 impl Scope {
+    /// What the explorer lists.
+    pub fn explored() -> Self {
+        Self { repeats: true, needed_repeats: true, ..Self::default() }
+    }
+
     /// The options of `check` that would report more.
     pub fn off(self) -> Vec<&'static str> {
         self.options(false)
@@ -44,6 +56,7 @@ impl Scope {
         let all = [
             ("allocations", self.allocations),
             ("loops", self.loops),
+            ("repeats", self.repeats),
             ("libraries", self.libraries),
             ("unions", self.small_unions),
             ("error-paths", self.error_paths),
@@ -124,6 +137,8 @@ pub struct Cause {
     pub place: SourceLoc,
     /// Other lines that play a part, each with that part.
     pub related: Vec<(String, SourceLoc)>,
+    /// The lines as the advice would leave them.
+    pub rewrite: Option<Rewrite>,
     /// Tells the cause from others of its kind and name.
     identity: String,
 }
@@ -133,9 +148,9 @@ pub type CauseKey = (&'static str, String, String);
 impl Cause {
     /// Two causes of one kind and name are the same if they are at the same line.
     pub fn new(kind: &'static str, name: &str, place: SourceLoc) -> Self {
-        let (message, advice, related) = Default::default();
+        let (message, advice, related, rewrite) = Default::default();
         let identity = place.to_string();
-        Self { kind, name: name.to_owned(), message, advice, place, related, identity }
+        Self { kind, name: name.to_owned(), message, advice, place, related, rewrite, identity }
     }
 
     pub fn saying(self, message: impl Into<String>, advice: impl Into<String>) -> Self {

@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::printed::PrintedCode;
 use crate::infer::Frame;
@@ -40,11 +40,11 @@ impl Nesting {
 /// For each statement of a frame, how many of the frame's loops it lies in.
 pub fn depths(types: &Types, frame: &Frame) -> Rc<[usize]> {
     let code = &frame.code.body.statements;
-    let reached = code.iter().enumerate().filter(|&(at, _)| frame.statements.get(at).is_some());
-    let jumps = reached.clone().filter_map(|(at, it)| Some((at, it.op.target()? as usize)));
-    let mut loops: Vec<_> = back_jumps(jumps).collect();
+    let is_reached = |at: usize| frame.statements.get(at).is_some();
+    let jumps = code.iter().enumerate().filter_map(|(at, it)| Some((at, it.op.target()? as usize)));
+    let mut loops: Vec<_> = back_jumps(jumps.clone()).collect();
     // `@simd` wraps its loop in one over the outer dimensions, which the user did not write.
-    for (at, statement) in reached {
+    for (at, statement) in code.iter().enumerate() {
         if matches!(statement.op, Op::Marker(head) if types.text(head) == "loopinfo") {
             let mut around: Vec<_> =
                 (0..loops.len()).filter(|&it| (loops[it].0..=loops[it].1).contains(&at)).collect();
@@ -54,6 +54,10 @@ pub fn depths(types: &Types, frame: &Frame) -> Rc<[usize]> {
             }
         }
     }
+    // A loop that never goes round is none, as that wrapper is for a range.
+    let turning = back_jumps(jumps.filter(|&(at, _)| is_reached(at)));
+    let heads: FxHashSet<_> = loops.into_iter().map(|(head, _)| head).collect();
+    let loops = turning.filter(|(head, _)| heads.contains(head));
     covering(code.len(), loops).into()
 }
 

@@ -30,6 +30,7 @@ mod point;
 mod printed;
 mod program;
 mod reaching;
+pub mod repeats;
 mod runs;
 mod sharing;
 mod source;

@@ -1,5 +1,6 @@
 //! What runs from a frame's lines though its own statements do not show it: the bodies of its
-//! tasks, and the wider code that Julia compiles. It is asked for once the page has been drawn.
+//! tasks, the wider code that Julia compiles, and the calls that run more often than they must.
+//! It is asked for once the page has been drawn.
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
@@ -8,6 +9,7 @@ use super::context::in_context;
 use super::wrappers::past_wrappers;
 use super::{Inquiry, Program, Query, Step};
 use crate::diagnostics::Widened;
+use crate::diagnostics::repeats::{self, Repeat};
 use crate::listing::Statement;
 use crate::paste::Paste;
 use crate::tree::{FrameRef, Site, Stage, TreeCache, Way};
@@ -24,6 +26,8 @@ pub struct Beyond {
     pub own: Option<WideCode>,
     /// By the index of the typed statement that runs it.
     pub calls: Vec<(usize, WideCode)>,
+    /// The costly repeats on the lines of a method of the user's, those in its closures included.
+    pub repeats: Vec<Repeat>,
 }
 
 #[derive(Debug)]
@@ -76,7 +80,9 @@ impl Inquiry for LookBeyond {
                 is_indirect: compiled.depth() > context.depth() + 1,
             };
             let calls = Widened::calls_in(context).map(|(call, found)| (call.at, code(found)));
-            Beyond { tasks, own: Widened::of(context).map(code), calls: calls.collect() }
+            let is_users = context.frame().method.is_users;
+            let repeats = if is_users { repeats::in_frame(context) } else { Vec::new() };
+            Beyond { tasks, own: Widened::of(context).map(code), calls: calls.collect(), repeats }
         })
     }
 

@@ -2,6 +2,7 @@
 
 use super::{Goal, Measured, Query, Route, Step};
 use crate::agreement::Claims;
+use crate::diagnostics::repeats::Repeat;
 use crate::listing::{Diff, Statement, Summary};
 use crate::tree::{Site, Stage};
 
@@ -24,6 +25,8 @@ pub struct Page {
     pub statements: Vec<Statement>,
     /// Present for the stages `Cse`, `Diff` and `Versus`.
     pub diff: Option<Diff>,
+    /// For the diff of a pass of ours, the frame's costly repeats as its source has them.
+    pub repeats: Vec<Repeat>,
     /// The method's lines with their numbers, if it is the user's own.
     pub source: Vec<(u32, String)>,
     /// For a pasted listing, what it is: `pasted fragment of optimized code`.

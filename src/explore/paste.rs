@@ -59,6 +59,7 @@ pub fn page(paste: &Paste, mut query: Query) -> Result<Page> {
         summary: described.summary,
         statements: described.statements,
         diff: described.diff,
+        repeats: Vec::new(),
         source: Vec::new(),
         form: Some(described.form),
         claims: Err("it is Julia's own listing"),

@@ -4,10 +4,12 @@ use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
 
+use super::context::in_context;
 use super::program::Connection;
 use super::wrappers::past_wrappers;
 use super::{Goal, Inquiry, Measured, Page, Program, Query, Route};
 use crate::agreement::Claims;
+use crate::diagnostics::repeats;
 use crate::listing::{Summary, Thrown};
 use crate::paste::Paste;
 use crate::tree::{FrameRef, Stage};
@@ -43,11 +45,16 @@ impl Inquiry for ShowPage {
         summary.stale = stale(connection, &world, &query.call).unwrap_or_default();
         let source = at.frame().method.is_users.then(|| world.facts.source(method));
         let earlier = profiles.earlier(&query.call);
+        let here = Query { path: walk.steps.clone(), ..query.clone() };
+        let repeats = match query.stage.is_our_diff() {
+            true => in_context(&here, trees, |context, _| repeats::in_frame(context))?,
+            false => Vec::new(),
+        };
         Ok(Page {
             measured: Measured::of(profile, earlier, &walk, (query.stage, &statements)),
             route: Route::along(&query, &walk),
             lost: walk.lost,
-            query: Query { path: walk.steps.clone(), ..query },
+            query: here,
             trail: signatures.clone().map(|it| names::call(&world.types, it)).collect(),
             short_trail: signatures.map(|it| names::short_call(&world.types, it)).collect(),
             methods: matches
@@ -58,6 +65,7 @@ impl Inquiry for ShowPage {
             summary,
             statements,
             diff,
+            repeats,
             source: source.flatten().unwrap_or_default(),
             form: None,
             claims: Claims::of(at, is_recursive_call),

@@ -37,7 +37,7 @@ impl Inquiry for Explain {
     fn of_program(self, program: &mut Program) -> Result<Explanation> {
         match program.trees.checked(|trees| chain(trees, &self.0, self.1))? {
             Some(chain) => Ok(chain),
-            None => ListFindings(self.0, Scope::default())
+            None => ListFindings(self.0, Scope::explored())
                 .of_program(program)
                 .map(|found| Explanation::Findings(found.into())),
         }

@@ -21,7 +21,7 @@ pub enum Fate {
 }
 
 /// A clause that may name one statement, between its two parts.
-#[derive(Clone, Default, Debug)]
+#[derive(Clone, Default, PartialEq, Debug)]
 pub struct Reason {
     pub before: String,
     pub statement: Option<usize>,

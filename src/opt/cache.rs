@@ -8,8 +8,9 @@ use super::callees::{Callees, Caller, constant_result, leaves_room, refined_by};
 use super::function::{Function, Instruction, Kind, Value};
 use super::pass::{Pass, Unit};
 use super::pipeline::{by_owner, run};
+use super::repeats::Repeats;
 use super::simplify::sweep;
-use super::{cost, inline, memory, refine};
+use super::{cost, inline, memory, refine, whole};
 use crate::infer::{Analysis, Effects, Frame, FrameId, Optimizer, Target};
 use crate::lattice::Elem;
 use crate::listing::{Ground, Verdict};
@@ -22,6 +23,7 @@ pub struct Optimizations {
     spare: RefCell<Vec<Function>>,
     memory: memory::Summaries,
     attributes: Memo<FrameId, Rc<Attributes>>,
+    repeats: Memo<FrameId, Rc<Repeats>>,
     typed_costs: Memo<FrameId, Rc<[Option<i64>]>>,
 }
 
@@ -91,16 +93,42 @@ impl Optimizations {
         })
     }
 
-    /// Julia's code for a frame, after these passes of ours.
+    /// A frame's code after Julia's passes and these of ours.
     pub(super) fn code_after(
         &self,
         analysis: &Analysis,
         id: FrameId,
         ours: &[&'static Pass],
     ) -> Function {
-        let mut code = Function::clone(&self.code(analysis, id));
+        let rebuilt = self.rebuilt(analysis, id, ours).map(|(code, _)| code);
+        let mut code = rebuilt.unwrap_or_else(|| Function::clone(&self.code(analysis, id)));
         run(ours, &mut self.unit(analysis, analysis.frame(id), &[], &mut code), |_, _| {});
         code
+    }
+
+    /// Julia's code for a frame, had these passes of ours run before inlining. `None` if that
+    /// gains nothing.
+    pub(super) fn rebuilt(
+        &self,
+        analysis: &Analysis,
+        id: FrameId,
+        ours: &[&'static Pass],
+    ) -> Option<(Function, whole::Early)> {
+        let (frame, mut code) = (analysis.frame(id), Function::default());
+        let effects = self.caller(analysis, frame).statement_effects();
+        let mut unit = self.unit(analysis, frame, &effects, &mut code);
+        let early = whole::rebuild(&mut unit, ours, &self.code(analysis, id))?;
+        Some((code, early))
+    }
+
+    /// The calls that a frame makes more often than their operands change.
+    pub fn repeats(&self, analysis: &Analysis, id: FrameId) -> Rc<Repeats> {
+        self.repeats.get(id, || {
+            let (frame, mut code) = (analysis.frame(id), Function::default());
+            let effects = self.caller(analysis, frame).statement_effects();
+            let mut unit = self.unit(analysis, frame, &effects, &mut code);
+            Rc::new(Repeats::of(&mut unit, &self.code(analysis, id)))
+        })
     }
 
     pub(super) fn caller<'a>(&'a self, analysis: &'a Analysis, frame: &'a Frame) -> Caller<'a> {

@@ -12,7 +12,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::callees::Caller;
+use super::callees::{Callees, Caller};
 use super::function::{Function, Id, Kind, Value, Values};
 use super::memory::Behaviour;
 use super::pass::{Owner, Pass, Unit};
@@ -47,7 +47,7 @@ pub enum Operation {
 }
 
 pub fn merge_repeats(unit: &mut Unit) -> bool {
-    let (Caller { analysis, frame, .. }, function) = (unit.caller, &*unit.function);
+    let (Caller { analysis, callees, frame }, function) = (unit.caller, &*unit.function);
     let (successors, behaviours) = (function.successors(), unit.accesses().each);
     let writers = |block: usize| {
         function
@@ -59,6 +59,7 @@ pub fn merge_repeats(unit: &mut Unit) -> bool {
     };
     let mut numbering = Numbering {
         analysis,
+        callees,
         frame,
         writers: (0..function.blocks.len()).map(writers).collect(),
         behaviours,
@@ -92,6 +93,7 @@ pub fn merge_repeats(unit: &mut Unit) -> bool {
 
 struct Numbering<'a> {
     analysis: &'a Analysis,
+    callees: &'a dyn Callees,
     frame: &'a Frame,
     function: &'a Function,
     behaviours: Vec<Behaviour>,
@@ -108,7 +110,7 @@ struct Numbering<'a> {
     /// The first bounds check of each setting: within one piece of code they all agree.
     bounds_checks: FxHashMap<Option<bool>, Id>,
     /// The instructions that stay, with their blocks, by what they compute.
-    seen: FxHashMap<(Operation, Values), Vec<(usize, Id)>>,
+    seen: FxHashMap<(Operation, Values, bool), Vec<(usize, Id)>>,
     rulings: Vec<Ruling>,
 }
 
@@ -118,7 +120,7 @@ impl Numbering<'_> {
         let Some(operation) = operation(function, id) else { return };
         let operands: Values =
             function.operands(id).iter().map(|&value| self.number(value)).collect();
-        let mut key = (operation, operands);
+        let mut key = (operation, operands, self.skips_checks(id));
         if is_commutative(operation) && !self.seen.contains_key(&key) {
             key.1.reverse();
         }
@@ -146,6 +148,18 @@ impl Numbering<'_> {
             self.rule(id, Fate::Kept(original.number()), reason);
         }
         self.seen.entry(key).or_default().push((block, id));
+    }
+
+    /// Whether `@inbounds` will take part of a callee's code away, once that is inlined.
+    fn skips_checks(&self, id: Id) -> bool {
+        let call = &self.function[id];
+        let checks = |&callee| {
+            let code = self.callees.code(self.analysis, callee);
+            code.instructions.iter().any(|it| matches!(it.kind, Kind::BoundsCheck(None)))
+        };
+        call.copied_from.is_none()
+            && self.frame.code.body.statements[call.origin()].inbounds
+            && self.function.targets[call.targets].iter().any(checks)
     }
 
     fn rule(&mut self, id: Id, fate: Fate, reason: Reason) {

@@ -3,6 +3,8 @@
 //! Dead code is swept after each of Julia's passes. The last sweep is shown as a pass of its own, so
 //! the pass before it is shown unswept.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::cache::Optimizations;
@@ -16,6 +18,7 @@ use super::pass::{Owner, Pass};
 use super::pipeline::{by_owner, run};
 use super::report::Report;
 use super::simplify::{merge_blocks, sweep};
+use super::whole;
 use crate::infer::{Analysis, FrameId};
 use crate::listing::{Decision, Reads, Ruling, Statement};
 
@@ -42,9 +45,43 @@ pub fn sides(
     let earlier = &ours[..pass.position() - julias.len()];
     let mut code = optimizations.code_after(analysis, id, earlier).renumbered();
     let before = describer.statements(&code);
-    let mut unit = optimizations.unit(analysis, describer.frame, &[], &mut code);
-    run(&[pass], &mut unit, |_, _| {});
-    Sides { before, rulings: unit.rulings, after: describer.statements(&code) }
+    let apply = |passes: &[&'static Pass], code: &mut Function| {
+        let mut unit = optimizations.unit(analysis, describer.frame, &[], code);
+        run(passes, &mut unit, |_, _| {});
+        unit.rulings
+    };
+    let Some((mut new, early)) = optimizations.rebuilt(analysis, id, &ours[..=earlier.len()])
+    else {
+        let rulings = apply(&[pass], &mut code);
+        return Sides { before, rulings, after: describer.statements(&code) };
+    };
+    apply(earlier, &mut new);
+    new = new.renumbered();
+    let numbers = whole::continued(&code, &new);
+    let late = apply(&[pass], &mut new);
+    // The pass may add instructions, which get numbers above all the others.
+    let continued = |own: usize| *numbers.get(own - 1).unwrap_or(&(before.len() + own));
+    let mut after = describer.statements(&new);
+    after.iter_mut().for_each(|statement| statement.id = continued(statement.id));
+    let early = early.rulings(&code, &numbers.iter().copied().collect());
+    let late = late.into_iter().map(|ruling| ruling.renumbered(continued));
+    let rulings = combined(early, late.filter(|ruling| ruling.id <= before.len()));
+    Sides { before, rulings, after }
+}
+
+/// The rulings from before inlining and from after it, one for each statement, in order.
+fn combined(early: Vec<Ruling>, late: impl Iterator<Item = Ruling>) -> Vec<Ruling> {
+    let mut all: BTreeMap<_, _> = late.map(|ruling| (ruling.id, ruling)).collect();
+    for mut ruling in early {
+        // An original may turn out to be a repeat itself.
+        if let Some(first) = ruling.fate.original().and_then(|original| all.get(&original))
+            && !first.fate.is_refusal()
+        {
+            ruling.fate = first.fate;
+        }
+        all.insert(ruling.id, ruling);
+    }
+    all.into_values().collect()
 }
 
 /// The code as each of Julia's passes leaves it.

@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::callees::{Callees, Caller};
 use super::cse::operation;
-use super::function::{Function, Id, Instruction, Kind};
+use super::function::{Function, Id, Instruction, Kind, Value};
 use super::loops::{Loop, innermost_loops, put_before_loops};
 use super::memory::{Behaviour, Part};
 use super::pass::{Owner, Pass, Unit};
@@ -25,7 +25,7 @@ use crate::ir::reversed;
 use crate::listing::{Fate, Reason, Ruling};
 
 /// Of loops in loops, so many levels are worked on. Each level is a pass over the whole function.
-const DEEPEST_NEST: usize = 32;
+pub const DEEPEST_NEST: usize = 32;
 
 pub const LICM: &Pass = &Pass {
     name: "licm",
@@ -79,6 +79,36 @@ fn hoist_invariants(unit: &mut Unit) -> bool {
     unit.rulings = rulings.into_iter().map(ruling).collect();
     unit.rulings.sort_by_key(|ruling| ruling.id);
     unit.rulings.iter().any(|ruling| ruling.fate == Fate::Moved)
+}
+
+/// An instruction whose operands are the same in every iteration.
+pub struct Invariant {
+    pub id: Id,
+    /// Whether it is total, along with all that it needs from within the loop; or why its result
+    /// may change all the same.
+    pub is_total: Result<bool, Reason>,
+}
+
+/// The invariants of each loop, wherever they stand in it: a programmer can keep a result from its
+/// first use on, which the pass cannot. The arguments from `first_varying` on count as changing.
+pub fn invariants(unit: &Unit, loops: &[Loop], first_varying: usize) -> Vec<Vec<Invariant>> {
+    let (Caller { analysis, callees, frame }, function) = (unit.caller, &*unit.function);
+    let (behaviours, may_be_undefined) = (&unit.accesses().each, &possibly_undefined(function));
+    let of_loop = |cycle: &Loop| {
+        let writers = writers(cycle.code(function), behaviours);
+        let mover = Mover {
+            callees,
+            analysis,
+            frame,
+            function,
+            behaviours,
+            cycle,
+            writers,
+            may_be_undefined,
+        };
+        mover.invariants(first_varying)
+    };
+    loops.iter().map(of_loop).collect()
 }
 
 type Reasons = Vec<(Id, Reason)>;
@@ -143,6 +173,31 @@ impl Mover<'_> {
             }
         }
         (self.without_needless(leaving), staying)
+    }
+
+    fn invariants(&self, first_varying: usize) -> Vec<Invariant> {
+        let function = self.function;
+        let mut varying: FxHashSet<_> = self.cycle.code(function).collect();
+        let (mut partial, mut found) = (FxHashSet::default(), Vec::new());
+        for id in self.cycle.code(function) {
+            let varies = |&operand: &Value| match operand {
+                Value::Result(used) => varying.contains(&used),
+                Value::Argument(index) => index as usize >= first_varying,
+                Value::Constant(_) | Value::Named(_) => false,
+            };
+            if function.operands(id).iter().any(varies) {
+                continue;
+            }
+            let Some(verdict) = self.judge(id, None) else { continue };
+            let is_total = verdict.map(|_| {
+                varying.remove(&id);
+                self.risk(id, &self.behaviours[id.index()]).is_none()
+                    && !function.used(id).any(|used| partial.contains(&used))
+            });
+            partial.extend(matches!(is_total, Ok(false)).then_some(id));
+            found.push(Invariant { id, is_total });
+        }
+        found
     }
 
     /// Why an instruction with invariant operands leaves, or why not; `None` if it does no work.

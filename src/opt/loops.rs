@@ -37,6 +37,20 @@ pub fn innermost_loops(function: &Function, wanted: impl Fn(usize) -> bool) -> V
     loops
 }
 
+/// Every loop that `innermost_loops` can find, within so many levels. Inner ones come first.
+pub fn all_loops(function: &Function, levels: usize) -> Vec<Loop> {
+    let (mut loops, mut done) = (Vec::new(), vec![false; function.blocks.len()]);
+    for _ in 0..levels {
+        let found = innermost_loops(function, |header| !done[header]);
+        if found.is_empty() {
+            break;
+        }
+        found.iter().for_each(|cycle| done[cycle.header] = true);
+        loops.extend(found);
+    }
+    loops
+}
+
 /// Lists instructions in a block that runs just before their loop, and leads nowhere else. This
 /// may renumber the blocks.
 pub fn put_before_loops<'a>(
@@ -57,6 +71,11 @@ pub fn put_before_loops<'a>(
 }
 
 impl Loop {
+    /// The whole of a function, as the body of a loop that calls it. No code can be put before it.
+    pub fn around(function: &Function) -> Self {
+        Self { header: 0, blocks: (0..function.blocks.len()).collect(), ways_in: Vec::new() }
+    }
+
     pub fn code(&self, function: &Function) -> impl Iterator<Item = Id> {
         self.blocks.iter().flat_map(|&block| function.block(block)).copied()
     }

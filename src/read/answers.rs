@@ -12,8 +12,8 @@ use crate::types::{
     Definition, Definitions, Field, FunctionInfo, Module, Shape, Sym, Ty, TypeName, Types, Val,
 };
 use crate::world::{
-    ConstProp, Expansion, Facts, Folded, Global, Holding, Method, MethodId, Reference, Release,
-    SourceLine, TableEntry,
+    ConstProp, Expansion, Facts, Folded, Global, Holding, Method, MethodId, ParsedSource,
+    Reference, Release, SourceLine, TableEntry,
 };
 
 const CONST_FIELD: u8 = 1;
@@ -153,6 +153,10 @@ impl Facts for Reader {
         let mut request = RequestLine::new(types, "recursion");
         request.method(method).method(callee).ty(signature).ty(parent);
         self.fetch(types, &request, |_, items| items.truth())
+    }
+
+    fn parsed_source(&self, method: MethodId) -> Option<ParsedSource> {
+        self.syntax(method, true)
     }
 
     fn source(&self, MethodId(number): MethodId) -> Option<Vec<(u32, String)>> {

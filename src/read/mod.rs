@@ -26,7 +26,6 @@ pub use channel::{fatal_message, julia_version, load_request, text_request};
 pub use reader::{FactSource, Loss, Reader};
 pub use reference::{Element, Elements, Reach};
 pub use request::RequestLine;
-pub use source::ParsedSource;
 pub use syntax::{Items, Node, Parsed};
 pub use terms::Terms;
 pub use text::{decode, load};

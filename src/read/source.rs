@@ -2,25 +2,7 @@
 
 use super::reader::Reader;
 use super::syntax::Items;
-use crate::world::MethodId;
-
-/// The source around a method.
-pub struct ParsedSource {
-    pub first_line: u32,
-    /// Whole lines.
-    pub text: String,
-    /// Each comes after its children.
-    pub nodes: Vec<SyntaxNode>,
-}
-
-pub struct SyntaxNode {
-    pub kind: String,
-    pub flags: u16,
-    /// Bytes of the text, from zero.
-    pub start: usize,
-    pub end: usize,
-    pub child_count: usize,
-}
+use crate::world::{MethodId, ParsedSource, SyntaxNode};
 
 impl Reader {
     /// A capture keeps it only for the user's own methods.

@@ -7,8 +7,8 @@ use super::matching::{Matched, match_frame};
 use super::syntax::{Node, Syntax};
 use crate::lattice::Elem;
 use crate::listing::{Lister, Stability};
-use crate::read::ParsedSource;
 use crate::tree::FrameRef;
+use crate::world::ParsedSource;
 
 #[derive(Clone, Debug)]
 pub struct TextLine {
@@ -51,7 +51,7 @@ impl<'a> Annotated<'a> {
         let matched =
             |it: &FrameRef| match_frame(&at.tree.analysis.world.types, it.frame(), &syntax);
         let (whole, own) = match matched(at) {
-            Some(Matched { definition, types }) => (Some(definition.whole.id), types),
+            Some(Matched { definition, types, .. }) => (Some(definition.whole.id), types),
             None => (None, None),
         };
         let note = match (whole, &own) {
@@ -61,7 +61,7 @@ impl<'a> Annotated<'a> {
             _ => None,
         };
         let inner = tasks.iter().map(|task| {
-            let Matched { definition: Definition { whole, .. }, types } = matched(task)?;
+            let Matched { definition: Definition { whole, .. }, types, .. } = matched(task)?;
             types.filter(|_| {
                 (whole.first_line()..=whole.last_line()).contains(&task.frame().method.line)
             })

@@ -26,6 +26,8 @@ pub struct Matched<'a> {
     pub definition: Definition<'a>,
     /// By the id of each node; `None` if the frame's code is not the definition's body.
     pub types: Option<FxHashMap<usize, Elem>>,
+    /// For some statements, the id of the call that each surely comes from.
+    pub calls: FxHashMap<usize, usize>,
 }
 
 /// `None` unless exactly one definition can be the frame's.
@@ -45,7 +47,7 @@ pub fn match_frame<'a>(types: &Types, frame: &Frame, syntax: &'a Syntax) -> Opti
         .partition(|definition| definition.takes(&written));
     if fitting.is_empty() {
         let definition = others.pop().filter(|_| others.is_empty())?;
-        return Some(Matched { definition, types: None });
+        return Some(Matched { definition, types: None, calls: FxHashMap::default() });
     }
 
     let matcher = |definition| (Matcher::run(types, frame, &definition), definition);
@@ -55,14 +57,15 @@ pub fn match_frame<'a>(types: &Types, frame: &Frame, syntax: &'a Syntax) -> Opti
         let most = rivals.iter().map(|(matcher, _)| matcher.matched).max();
         rivals.retain(|(matcher, _)| Some(matcher.matched) == most);
     }
-    let (Matcher { mut known, .. }, definition) = rivals.pop().filter(|_| rivals.is_empty())?;
+    let (Matcher { mut known, claimed, .. }, definition) =
+        rivals.pop().filter(|_| rivals.is_empty())?;
     for parameter in &definition.parameters {
         let at = arguments.iter().position(|&name| name == parameter.name);
         let elem = at.and_then(|at| frame.arguments.get(at));
         known.extend(elem.map(|&elem| (parameter.node.id, elem)));
     }
     known.extend(definition.signature.map(|signature| (signature.id, frame.result)));
-    Some(Matched { definition, types: Some(known) })
+    Some(Matched { definition, types: Some(known), calls: claimed })
 }
 
 struct Matcher<'a> {
@@ -72,7 +75,8 @@ struct Matcher<'a> {
     known: FxHashMap<usize, Elem>,
     /// The nodes that have their statement or operand, even one that is never reached.
     settled: FxHashSet<usize>,
-    claimed: FxHashSet<usize>,
+    /// The statements that have their call, each with the id of its node.
+    claimed: FxHashMap<usize, usize>,
     /// How many calls have a candidate, and how many outside macros have none.
     matched: usize,
     unmatched: usize,
@@ -130,7 +134,7 @@ impl<'a> Matcher<'a> {
             }
             for (call, found) in calls.iter().zip(&mut candidates) {
                 let is_open = !self.settled.contains(&call.node.id);
-                found.retain(|at| is_open && !self.claimed.contains(at));
+                found.retain(|at| is_open && !self.claimed.contains_key(at));
             }
             match paired(&calls, &candidates, index) {
                 Some(pairs) => pairs.into_iter().for_each(|(node, at)| self.settle_call(node, at)),
@@ -143,7 +147,7 @@ impl<'a> Matcher<'a> {
     }
 
     fn settle_call(&mut self, node: Node, at: usize) {
-        self.claimed.insert(at);
+        self.claimed.insert(at, node.id);
         self.settle(node, self.result(at));
         for (argument, used) in self.lowered.arguments(node, at).unwrap_or_default() {
             self.settle_argument(argument.bare(), used, node.kind() == "dotcall");

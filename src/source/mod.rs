@@ -9,8 +9,14 @@ mod lowering;
 mod machine;
 mod matching;
 mod mentions;
+mod rewrite;
 mod syntax;
+mod written;
 
 pub use annotate::{Annotated, Insert, TextLine};
+pub use definition::iterations;
 pub use emitted::{Emitted, LoopForm, SourceLoop, emitted_loops};
 pub use machine::machine_lines;
+pub use rewrite::{Draft, Rewrite};
+pub use syntax::{Node, Syntax};
+pub use written::Written;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::read::ParsedSource;
+use crate::world::ParsedSource;
 
 const DEEPEST_NODE: usize = 1000;
 
@@ -50,6 +50,10 @@ impl Syntax {
 
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
         (0..self.entries.len()).map(|id| Node { syntax: self, id })
+    }
+
+    pub fn node(&self, id: usize) -> Node<'_> {
+        Node { syntax: self, id }
     }
 
     pub fn line_of(&self, byte: usize) -> u32 {
@@ -111,6 +115,29 @@ impl<'a> Node<'a> {
     /// The source from its end on.
     pub fn following(self) -> &'a str {
         &self.syntax.text[self.bytes().end..]
+    }
+
+    /// What stands before it on its first line.
+    pub fn preceding(self) -> &'a str {
+        self.syntax.text[..self.bytes().start].rsplit('\n').next().unwrap_or_default()
+    }
+
+    /// The white space that its first line starts with.
+    pub fn indent(self) -> &'a str {
+        let before = self.preceding();
+        &before[..before.len() - before.trim_start().len()]
+    }
+
+    /// Whether another node is this one or a part of it.
+    pub fn holds(self, other: Node) -> bool {
+        let (own, others) = (self.bytes(), other.bytes());
+        other.id <= self.id && own.start <= others.start && others.end <= own.end
+    }
+
+    /// Itself and all its parts.
+    pub fn parts(self) -> impl Iterator<Item = Node<'a>> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || pending.pop().inspect(|node| pending.extend(node.children())))
     }
 
     pub fn first_line(self) -> u32 {

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use strum::IntoStaticStr;
 
-use crate::opt::{CSE, Pass};
+use crate::opt::{CSE, Owner, Pass};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, ValueEnum, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
@@ -25,6 +25,11 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// Whether it is the diff of a pass that Julia does not have.
+    pub fn is_our_diff(self) -> bool {
+        matches!(self, Stage::Diff(pass) if pass.owner != Owner::Julia)
+    }
+
     pub fn is_optimized(self) -> bool {
         matches!(self, Stage::Optimized | Stage::Cse | Stage::Diff(_) | Stage::Versus(_))
     }

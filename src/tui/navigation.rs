@@ -12,7 +12,7 @@ use crate::explore::{
 use crate::lattice::{Layers, Switch};
 use crate::listing::Edit;
 use crate::opt::{PASSES, Pass};
-use crate::view::{Changes, Role, Row};
+use crate::view::{self, Changes, Role, Row};
 
 const LOST_CALL: &str = "that call is no longer made; this is its caller";
 
@@ -274,7 +274,12 @@ fn place_cursor(new: &mut Document, reason: Reason) -> Option<Command> {
     };
     // A diff opens on the next statement that its pass has something to say about.
     if is_new_code && new.page.listed_diff().is_some() {
-        let onward = || (new.cursor..new.page.statements.len()).chain(0..new.cursor);
+        let folds = view::folds(&new.page);
+        let is_shown = |at: &usize| {
+            !folds.get(folds.partition_point(|it| it.end <= *at)).is_some_and(|it| it.contains(at))
+        };
+        let onward =
+            || (new.cursor..new.page.statements.len()).chain(0..new.cursor).filter(is_shown);
         let ruled = onward().find(|&at| new.page.statements[at].ruling().is_some());
         let edited = || onward().find(|&at| new.page.statements[at].edit != Edit::Same);
         new.select(ruled.or_else(edited).unwrap_or(new.cursor));

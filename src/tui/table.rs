@@ -68,6 +68,7 @@ const GROUPS: &[(&str, &[Control])] = &[
     ("Diffs", &[
         bind("=", "twin", Action::Counterpart, "twin", "go to the statement's twin, or back").hinted_if(has_counterpart),
         bind("c", "cse", Action::Stage(Stage::Diff(CSE)), "CSE", "what CSE removes and keeps, or back"),
+        bind("Z", "unfold", Action::Unfold, "", "the unchanged statements too, or folded again"),
         calls::COMPARE,
         bind("> .", "next_pass", Action::Pass(Next), "passes", "the diff of the next pass").hinted_if(State::has_program),
         bind("< ,", "previous_pass", Action::Pass(Previous), "", "the diff of the previous pass"),

@@ -1,5 +1,6 @@
 //! Causes and findings as rows.
 
+use super::rewrite::rewrite;
 use super::{Role, Row};
 use crate::diagnostics::{
     Cause, ChainLink, Coverage, Finding, LinkCode, Occurrence, Scope, SourceLoc,
@@ -18,8 +19,12 @@ pub fn cause_heading(cause: &Cause) -> Row {
     Row::of(Role::Unstable, cause.kind).and(Role::Dim, ": ").and(Role::Title, &cause.message)
 }
 
-/// The line to change and the others that play a part, aligned, then the advice.
+/// The line to change and the others that play a part, aligned, then the advice. Advice that
+/// comes with its lines needs no others.
 pub fn cause_details(cause: &Cause) -> Vec<Row> {
+    if let Some(lines) = &cause.rewrite {
+        return [Row::of(Role::Good, &cause.advice)].into_iter().chain(rewrite(lines)).collect();
+    }
     let is_related = cause.related.iter().any(|(_, place)| *place == cause.place);
     let main = (!is_related).then_some(("", &cause.place));
     let related = cause.related.iter().map(|(part, place)| (part.as_str(), place));
@@ -135,7 +140,7 @@ pub fn coverage(coverage: &Coverage, scope: Scope) -> Vec<String> {
     let off: Vec<_> = scope
         .off()
         .into_iter()
-        .filter(|&it| listings.is_empty() || it != "libraries")
+        .filter(|&it| listings.is_empty() || !["libraries", "repeats"].contains(&it))
         .map(|option| format!("--{option}"))
         .collect();
     let mut sentences = vec![format!("Checked {checked}.")];

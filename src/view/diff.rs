@@ -8,6 +8,9 @@ use crate::explore::Page;
 use crate::listing::{Diff, Edit, Fate, Reason, Ruling, total_cost};
 use crate::opt::{Owner, PASSES, Pass};
 
+/// How many statements are named for one line of the source.
+const LISTED_IDS: usize = 8;
+
 /// `1 removed, 0 kept, inlining cost 42 → 22`. Two pasted listings are compared with no pass.
 pub fn pass_total(diff: &Diff, pass: Option<&Pass>) -> Row {
     let count = |edit| diff.before.iter().chain(&diff.renamed).filter(|it| it.edit == edit).count();
@@ -81,7 +84,9 @@ pub fn ruled_lines(page: &Page, diff: &Diff) -> Vec<Row> {
         }
     }
     let row = |(line, ids): (u32, BTreeSet<usize>)| {
-        let ids = ids.into_iter().map(|id| Row::of(Role::Value, format!("%{id}")));
+        let more = (ids.len() > LISTED_IDS).then(|| Row::of(Role::Dim, "…"));
+        let ids = ids.into_iter().take(LISTED_IDS).map(|id| Row::of(Role::Value, format!("%{id}")));
+        let ids = ids.chain(more);
         source_line(page, line).and(Role::Dim, "   # ").then(Row::joined(ids, ", "))
     };
     lines.into_iter().map(row).collect()

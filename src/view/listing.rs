@@ -5,6 +5,7 @@ use std::fmt;
 use super::agreement::julias_view;
 use super::causes::counted;
 use super::diff::ruling;
+use super::folds::shares_reason;
 use super::gutter::{
     ADDED, CALL, CHANGED, DEFINITION, DIFFERENT, KEPT, Mark, REMOVED, USE, cell, columns, warning,
 };
@@ -139,6 +140,9 @@ impl<'a> Listing<'a> {
     /// Why the page's pass did what it did to a statement.
     pub fn reasons(&self, index: usize) -> Vec<Row> {
         let statement = &self.statements[index];
+        if shares_reason(self.statements, index) {
+            return Vec::new();
+        }
         if statement.edit == Edit::Added && statement.ruling().is_some() {
             return vec![Row::of(Role::Good, "moved here")];
         }

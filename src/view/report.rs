@@ -1,14 +1,21 @@
 //! A whole page as the rows that `show` and `diff` print.
 
+use std::ops::Range;
+
 use super::diff::ruled_lines;
 use super::{
-    Listing, Role, Row, Toggle, agreement, call_sites, effects, lacks, pass_owner, pass_total,
-    place, trail,
+    Detail, Listing, Role, Row, Toggle, agreement, call_sites, effects, fold, lacks, pass_owner,
+    pass_total, place, repeat_summary, trail,
 };
 use crate::explore::{Agreement, Stage};
 use crate::opt::CSE;
 
-pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
+/// `folds` are the runs of statements to leave out, in order.
+pub fn report(
+    listing: &Listing,
+    with_julia: Option<&Agreement>,
+    folds: &[Range<usize>],
+) -> Vec<Row> {
     let Listing { page, toggles, .. } = *listing;
     let summary = &page.summary;
     let field = |name: &str, value: Row| Row::of(Role::Dim, format!("  {name:9}")).then(value);
@@ -47,8 +54,19 @@ pub fn report(listing: &Listing, with_julia: Option<&Agreement>) -> Vec<Row> {
             Row::joined([pass_total(diff, pass)].into_iter().chain(pass.map(pass_owner)), " · "),
         ));
     }
+    if !page.repeats.is_empty() {
+        rows.push(Row::default());
+        let summary = repeat_summary(&page.repeats, Detail::Lines).into_iter();
+        rows.extend(summary.map(|row| Row::of(Role::Plain, "  ").then(row)));
+    }
     rows.push(Row::default());
-    rows.extend((0..listing.statements.len()).map(|index| listing.row(index)));
+    let mut next = 0;
+    for hidden in folds {
+        rows.extend((next..hidden.start).map(|index| listing.row(index)));
+        rows.push(fold(&listing.statements[hidden.clone()]));
+        next = hidden.end;
+    }
+    rows.extend((next..listing.statements.len()).map(|index| listing.row(index)));
 
     let mut section = |title: &str, lines: Vec<Row>| {
         if !lines.is_empty() {

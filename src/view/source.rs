@@ -2,6 +2,7 @@
 
 use super::gutter::{columns, warning};
 use super::listing::commented;
+use super::repeats::repeat_notes;
 use super::typing::typed;
 use super::{Listing, Role, Row, Toggle, decision, measured};
 use crate::explore::{Insert, Measured, TextLine};
@@ -76,6 +77,7 @@ impl Listing<'_> {
                 }
             }
         }
+        notes.extend(self.beyond.into_iter().flat_map(|it| repeat_notes(&it.repeats, line)));
         let has_remarks = self.toggles.has(Toggle::Remarks);
         for statement in self.in_tasks(line) {
             let dynamic = statement.is_dynamic.then(|| Row::of(self.alarm(), "dynamic"));

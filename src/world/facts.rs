@@ -57,6 +57,9 @@ pub trait Facts: Definitions {
     /// The line that each statement of a method was written on, also inside a macro, or 0.
     fn written_lines(&self, method: MethodId) -> Option<Vec<u32>>;
 
+    /// The syntax tree around a method of the user's own.
+    fn parsed_source(&self, method: MethodId) -> Option<ParsedSource>;
+
     /// The lines of the user's source that declare the `field` of the type `name` or, without a
     /// field, that assign the global `name`.
     fn declarations(
@@ -178,4 +181,22 @@ pub struct Reference {
     /// Julia's own listings, as it prints them.
     pub typed: String,
     pub optimized: String,
+}
+
+/// The source around a method.
+pub struct ParsedSource {
+    pub first_line: u32,
+    /// Whole lines.
+    pub text: String,
+    /// Each comes after its children.
+    pub nodes: Vec<SyntaxNode>,
+}
+
+pub struct SyntaxNode {
+    pub kind: String,
+    pub flags: u16,
+    /// Bytes of the text, from zero.
+    pub start: usize,
+    pub end: usize,
+    pub child_count: usize,
 }

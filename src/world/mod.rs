@@ -17,8 +17,8 @@ use smallvec::SmallVec;
 pub use callable::{Callable, Special};
 pub use dispatch::{ArgumentTypes, Match, Matches, Unmatched};
 pub use facts::{
-    ConstProp, Expansion, Facts, Folded, Global, Holding, Method, MethodId, Reference, SourceLine,
-    TableEntry,
+    ConstProp, Expansion, Facts, Folded, Global, Holding, Method, MethodId, ParsedSource,
+    Reference, SourceLine, SyntaxNode, TableEntry,
 };
 use ownership::Ownership;
 pub use release::{Release, Support};

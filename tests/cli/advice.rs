@@ -25,6 +25,8 @@
 //! | `paste` | `warntype` or `typed`: Julia's listing is checked in place of the program |
 //! | `keys` | for advice that only the explorer gives, the keys that show it |
 //!
+//! Where a cause gives the lines to write, the program after the change must have just those.
+//!
 //! Each version of a program is a module of one file, so that a few Julias serve for all.
 
 use std::collections::BTreeMap;
@@ -154,6 +156,8 @@ impl Case {
             let is_at = |words| cause["file"] == "all.jl" && line.unwrap().contains(words);
             (cause["kind"] == kind && cause["name"] == name)
                 && (has("advice") && has("message") && before.all("place").all(is_at))
+                && rewritten(program, &cause["rewrite"])
+                    .is_none_or(|it| it.contains(&self.after.code))
         };
         let causes: Vec<_> = findings.iter().map(|finding| &finding["cause"]).collect();
         (!causes.iter().any(is_expected)).then(|| format!("before: {}", summary(&findings)))
@@ -172,8 +176,17 @@ impl Case {
     }
 }
 
+/// The program with the lines that a cause gives, if it gives any.
+fn rewritten(program: &str, rewrite: &Value) -> Option<String> {
+    let [first, last] = ["first_line", "last_line"].map(|key| rewrite[key].as_u64());
+    let new = rewrite["lines"].as_array()?.iter().map(|line| line.as_str().unwrap());
+    let mut lines: Vec<_> = program.lines().collect();
+    lines.splice(first? as usize - 1..last? as usize, new);
+    Some(lines.join("\n"))
+}
+
 fn summary(findings: &[Value]) -> String {
-    let keys = ["kind", "name", "file", "line", "message", "advice"];
+    let keys = ["kind", "name", "file", "line", "message", "advice", "rewrite"];
     let one = |finding: &Value| keys.map(|key| finding["cause"][key].to_string()).join(" ");
     findings.iter().map(one).collect::<Vec<_>>().join("\n    ")
 }

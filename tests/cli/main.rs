@@ -24,6 +24,7 @@ mod passes;
 mod pastes;
 mod profile;
 mod program;
+mod repeats;
 mod snapshots;
 #[cfg(feature = "julia-tests")]
 mod suite;

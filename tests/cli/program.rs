@@ -31,7 +31,7 @@ fn the_last_line_says_what_was_and_was_not_looked_at() {
     };
     assert_eq!(
         last("largest((1.0, 2.0, 3.0))", &["--unions"]),
-        "Checked 4 methods, 1 of them yours. Off: --allocations, --loops, --libraries, --error-paths."
+        "Checked 4 methods, 1 of them yours. Off: --allocations, --loops, --repeats, --libraries, --error-paths."
     );
     let line = include_str!("../programs/diagnostics/program.jl")
         .lines()
@@ -51,7 +51,7 @@ fn libraries_have_each_dynamic_call_reported_on_request() {
     let (quiet, all) = (answer(&[]), answer(&["--libraries"]));
     assert_eq!(
         quiet["checked"]["off"],
-        json!(["allocations", "loops", "libraries", "unions", "error-paths"])
+        json!(["allocations", "loops", "repeats", "libraries", "unions", "error-paths"])
     );
     assert_eq!(causes(&all["findings"]), ["untyped-global stdout"]);
     let finding = &all["findings"][0];

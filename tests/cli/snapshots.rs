@@ -23,10 +23,16 @@ const WIDE: &str = "--size=132x26";
 const AUDIT: &str = "--call=audit(::Counter)";
 const LOOP: &str = "--call=repeated(::Float64, ::Int)";
 const POINT: &str = "--call=distance2(::Float64, ::Float64)";
+const REPEATS: &str = "tests/cli/repeats.jlir";
+const SPREAD: &str = "--call=spread(::Vector{Float64})";
 const TOUR: &str = "samples/tour.jlir";
 
 snapshots! {
     tour: ["render"],
+    tour_repeats: ["render", "--size=100x28", "--keys=[[[f"],
+    repeats_diff: ["diff", REPEATS, SPREAD, "--pass=licm"],
+    repeats_folded: ["render", REPEATS, SPREAD, "--size=110x40", "--keys=c>"],
+    repeats_findings: ["render", REPEATS, "--call=decayed!(::Vector{Float64})", "--size=110x32", "--keys=Sf"],
     tour_const_off: ["render", SMALL, "--keys=1"],
     tour_partial_off: ["render", SMALL, "--keys=]2"],
     tour_conditional_off: ["render", SMALL, "--keys=]]3"],
@@ -35,7 +41,7 @@ snapshots! {
     tour_undef_off: ["render", SMALL, "--keys=]]]]]6G"],
     tour_range_on: ["render", SMALL, "--keys=]]]]]]7"],
     tour_taint_on: ["render", SMALL, "--keys=]]]]]]]8"],
-    tour_costs: ["render", SMALL, "--keys=[[[io"],
+    tour_costs: ["render", SMALL, "--keys=[[[[io"],
     tour_cse: ["render", "--size=120x24", "--keys=[[c"],
     tour_allocations: ["render", SMALL, "--keys=[S@"],
     tour_list: ["render", SMALL, "--keys=]l"],
@@ -47,7 +53,7 @@ snapshots! {
     choice_of_callee: ["render", AWKWARD, "--call=either(::Union{Int,String})", SMALL, "--keys=<Tab><Enter>j"],
     dynamic_call: ["render", AWKWARD, "--call=call_field(::Holder)", SMALL, "--keys=i<BackTab>"],
     wider_signature: ["render", AWKWARD, "--call=pass_on(::typeof(label))", SMALL],
-    tour_why: ["render", SMALL, "--keys=[[[[y"],
+    tour_why: ["render", SMALL, "--keys=[[[[[y"],
     why_global: ["render", CAUSES, "--call=price(2.0)", SMALL, "--keys=y"],
     why_field: ["render", CAUSES, "--call=momentum(::Cart)", SMALL, "--keys=y"],
     why_box: ["render", CAUSES, "--call=score(3)", SMALL, "--keys=y"],

@@ -16,6 +16,7 @@ mod no_method;
 mod opaque_result;
 mod prelude;
 mod recursion_limit;
+pub mod repeated_call;
 mod runtime_type;
 mod small_union;
 pub mod strided_access;

@@ -25,13 +25,30 @@ use plan::{Action, Case, Fallback, Plan, Site};
 /// No callee is inlined once that would add more than this many instructions to a function.
 const MAX_INSTRUCTIONS: usize = 50_000;
 
-pub const INLINING: &Pass =
-    &Pass { name: "inlining", title: "inlining", owner: Owner::Julia, phases: &[inline] };
+pub const INLINING: &Pass = &Pass {
+    name: "inlining",
+    title: "inlining",
+    owner: Owner::Julia,
+    phases: &[|unit| inline(unit, Work::Both)],
+};
 
-fn inline(&mut Unit { caller, ref mut function, .. }: &mut Unit) -> bool {
+/// The first half of inlining, which leaves each call of a known method as an `invoke`.
+pub const RESOLVING: &Pass = &Pass { phases: &[|unit| inline(unit, Work::Resolve)], ..*INLINING };
+
+/// The second half, which puts the callees' code in the place of those that Julia inlines.
+pub const SPLICING: &Pass = &Pass { phases: &[|unit| inline(unit, Work::Splice)], ..*INLINING };
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Work {
+    Resolve,
+    Splice,
+    Both,
+}
+
+fn inline(&mut Unit { caller, ref mut function, .. }: &mut Unit, work: Work) -> bool {
     let old_blocks = SmallVec::<[_; 16]>::from_slice(&function.blocks);
     function.blocks.clear();
-    let mut inliner = Inliner { caller, own: function.instructions.len(), function, at: 0 };
+    let mut inliner = Inliner { caller, work, own: function.instructions.len(), function, at: 0 };
     let mut pieces = Scratch::new();
     for block in &old_blocks {
         let first = inliner.function.start_block();
@@ -59,6 +76,7 @@ struct Pending<'a, 'b> {
 
 struct Inliner<'a, 'f> {
     caller: Caller<'a>,
+    work: Work,
     function: &'f mut Function,
     /// How many instructions the function had before.
     own: usize,
@@ -72,9 +90,12 @@ type Exits = SmallVec<[(u32, Id, Value); 4]>;
 impl<'a> Inliner<'a, '_> {
     #[inline]
     fn instruction(&mut self, id: Id) {
-        if matches!(self.function[id].kind, Kind::Call | Kind::Lowered(_))
-            && let Some(value) = self.resolve(id)
-        {
+        let value = match (self.function[id].kind, self.work) {
+            (Kind::Call | Kind::Lowered(_), Work::Resolve | Work::Both) => self.resolve(id),
+            (Kind::Invoke(_), Work::Splice) => self.splice_invoke(id),
+            _ => None,
+        };
+        if let Some(value) = value {
             self.function.name(value, self.function[id].variable);
             self.function.forward(id, value);
         }
@@ -105,6 +126,20 @@ impl<'a> Inliner<'a, '_> {
                 Some(self.call(Pending { operands: &operands, call, result, effects }))
             }
         }
+    }
+
+    /// The value that is to stand for an `invoke`, if Julia inlines its callee.
+    fn splice_invoke(&mut self, id: Id) -> Option<Value> {
+        let Instruction { result, effects, origin, targets, .. } = self.function[id];
+        self.at = origin as usize;
+        let call = self.caller.frame.statements.get(self.at)?.call?;
+        let frame = *self.function.targets[targets].first()?;
+        let target = call.callees().into_iter().find(|it| it.frame() == Some(frame))?.target;
+        let operands = Values::from_slice(self.function.operands(id));
+        let Action::Inline(callee, code) = self.site(operands.len()).case(target)?.action else {
+            return None;
+        };
+        Some(self.splice(callee, &code, Pending { operands: &operands, call, result, effects }))
     }
 
     fn call(&mut self, pending: Pending<'a, '_>) -> Value {
@@ -266,21 +301,22 @@ impl<'a> Inliner<'a, '_> {
         let &Case { target, ref action, overruled } = case;
         let callee = target.sharpest_frame();
         self.record(callee, overruled);
-        match *action {
-            Action::Constant(val) => Value::Constant(val),
-            Action::Inline(callee, ref code) => self.splice(callee, code, pending),
-            Action::Invoke(effects) => {
-                let kind = Kind::Invoke(target.matched.method);
-                let effects = Effects {
-                    terminates: effects.terminates || pending.effects.terminates,
-                    ..improved(effects, pending.effects)
-                };
-                let targets = self.function.targets.add(callee);
-                let invoke = Instruction::new(kind, pending.result, self.at);
-                let invoke = Instruction { targets, effects, ..invoke };
-                Value::Result(self.function.append(invoke, pending.operands))
+        let effects = match *action {
+            Action::Constant(val) => return Value::Constant(val),
+            Action::Inline(..) if self.work == Work::Resolve => {
+                self.caller.target_effects(target, self.site(0).statement())
             }
-        }
+            Action::Inline(callee, ref code) => return self.splice(callee, code, pending),
+            Action::Invoke(effects) => effects,
+        };
+        let effects = Effects {
+            terminates: effects.terminates || pending.effects.terminates,
+            ..improved(effects, pending.effects)
+        };
+        let targets = self.function.targets.add(callee);
+        let invoke = Instruction::new(Kind::Invoke(target.matched.method), pending.result, self.at);
+        let invoke = Instruction { targets, effects, ..invoke };
+        Value::Result(self.function.append(invoke, pending.operands))
     }
 
     /// Ends the block in a jump that `join` will aim.

@@ -132,7 +132,7 @@ impl<'a> Site<'a> {
         (params.len() == self.argument_count && !is_open).then_some(params)
     }
 
-    fn case(&self, target: &'a Target) -> Option<Case<'a>> {
+    pub fn case(&self, target: &'a Target) -> Option<Case<'a>> {
         let Caller { analysis, callees, .. } = self.caller;
         let types = &analysis.world.types;
         let case = |action, overruled| Some(Case { target, action, overruled });

@@ -11,8 +11,8 @@ use crate::types::{
     Definition, Definitions, FunctionInfo, Module, Shape, Sym, Ty, TypeName, Types, Val,
 };
 use crate::world::{
-    ConstProp, Expansion, Facts, Folded, Global, Holding, Match, Method, MethodId, Reference,
-    Release, SourceLine, TableEntry,
+    ConstProp, Expansion, Facts, Folded, Global, Holding, Match, Method, MethodId, ParsedSource,
+    Reference, Release, SourceLine, TableEntry,
 };
 
 /// The module of the builtins' types. They are made up here, since each Julia has other builtins.
@@ -135,6 +135,10 @@ impl Facts for PastedFacts {
         _: Ty,
         _: Ty,
     ) -> Option<bool> {
+        None
+    }
+
+    fn parsed_source(&self, _: MethodId) -> Option<ParsedSource> {
         None
     }
 

@@ -24,6 +24,7 @@ pub enum Action {
     NextUse,
     /// In a diff, the statement that this one repeats, or its place on the other side.
     Counterpart,
+    Unfold,
     Focus,
     Copy,
     Descend,

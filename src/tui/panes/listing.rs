@@ -1,10 +1,12 @@
 //! The view of the IR. Its keys that seek a statement also work while another view is in its place.
 
+use std::ops::Range;
+
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Modifier;
 
 use super::excerpt::Excerpt;
-use super::lines::{Line, Lines};
+use super::lines::{self, Line, Lines};
 use crate::explore::{Agreement, Stage};
 use crate::listing::{Diff, Edit, total_cost};
 use crate::opt::{CSE, Pass};
@@ -14,6 +16,7 @@ use crate::tui::draw::{Canvas, below, indented, inside, line};
 use crate::tui::keys::{Action, Direction, Motion, TYPED_VIEW};
 use crate::tui::state::Document;
 use crate::tui::widgets::Scroll;
+use crate::tui::windows::causes::FINDINGS;
 use crate::view::{self, Haystack, Listing, Role, Row, Toggle, Toggles};
 
 #[derive(Default)]
@@ -23,8 +26,12 @@ pub struct ListingPane {
     all: Lines,
     /// Without the stable statements.
     notable: Lines,
-    /// What the lines were made for: the width, and whether Julia disagrees.
-    made_for: Option<(u16, [bool; 2])>,
+    /// What stands above the lines, and does not scroll.
+    summary: Vec<Row>,
+    /// The folds that are closed.
+    folds: Vec<Range<usize>>,
+    /// What the lines were made for: the width, the number of folds, and whether Julia disagrees.
+    made_for: Option<(u16, usize, [bool; 2])>,
     haystack: Option<Haystack>,
     /// In lines.
     scroll: Scroll,
@@ -38,17 +45,26 @@ enum Anchor {
 }
 
 impl ListingPane {
-    /// Makes the lines, if they are out of date.
-    pub fn arrange(&mut self, Context { doc, area, .. }: Context) {
+    /// Makes the lines, if they are out of date. A fold opens when the cursor lands in it.
+    pub fn arrange(&mut self, cx @ Context { state, doc, area, .. }: Context) {
+        let (room, hint) =
+            (cx.height() / 2, state.hint(FINDINGS.action(), "shows all, with the lines to write"));
+        self.summary = lines::summary(&doc.page, area.width, room, hint);
+        self.folds.retain(|fold| !fold.contains(&doc.cursor));
         // Only a diff's lines depend on the width.
         let columns = if doc.page.listed_diff().is_some() { area.width } else { 0 };
         let comparison = doc.agreement.as_ref().and_then(Agreement::comparison);
         let has_wide_calls = doc.beyond.as_ref().is_some_and(|it| !it.calls.is_empty());
-        let key = (columns, [comparison.is_some_and(|it| !it.agrees()), has_wide_calls]);
+        let key = (
+            columns,
+            self.folds.len(),
+            [comparison.is_some_and(|it| !it.agrees()), has_wide_calls],
+        );
         if self.made_for.replace(key) != Some(key) {
             let listing = doc.listing(Toggles::default());
-            self.all = Lines::of(&listing, columns, |_| true);
-            self.notable = Lines::of(&listing, columns, |at| listing.is_notable(at));
+            let hint = state.hint(Action::Unfold, "unfolds");
+            self.all = Lines::of(&listing, columns, |_| true, (&self.folds, &hint));
+            self.notable = Lines::of(&listing, columns, |at| listing.is_notable(at), (&[], &hint));
         }
     }
 
@@ -63,6 +79,11 @@ impl ListingPane {
     pub fn reveal(&self, index: usize, cx: Context) -> Command {
         let index = index.min(cx.doc.page.statements.len().saturating_sub(1));
         Command::Select(index).and(self.unhide(index, cx))
+    }
+
+    /// How many lines the summary takes, and the headings of a diff that is side by side.
+    fn heading(&self, cx: Context) -> usize {
+        self.summary.len() + usize::from(self.lines(cx).is_split)
     }
 
     fn hides(&self, cx: Context) -> bool {
@@ -100,7 +121,7 @@ impl ListingPane {
         let listing = cx.doc.listing(cx.state.toggles());
         let width = |line: &Line| match *line {
             Line::Statement(at) => listing.text(at).width(),
-            Line::Reason(_) => 0,
+            Line::Text(_) => 0,
         };
         let in_view = self.lines(cx).all.iter().skip(self.scroll.top).take(cx.height());
         let widest = in_view.map(width).max().unwrap_or(0);
@@ -145,6 +166,17 @@ impl ListingPane {
         let next = next.unwrap_or(first.min(subject.index));
         let start = if *cursor == subject.index { Command::Remember } else { Command::DONE };
         start.and(Command::SelectUse(next)).and(self.unhide(next, cx))
+    }
+
+    /// Opens every fold or, if all are open, closes them.
+    fn unfold(&mut self, cx: Context) -> Command {
+        let all = view::folds(&cx.doc.page);
+        if all.is_empty() {
+            return Command::say("Nothing is folded here.");
+        }
+        self.anchor = Some(Anchor::BelowTop(self.scroll.at.saturating_sub(self.scroll.top)));
+        self.folds = if self.folds.is_empty() { all } else { Vec::new() };
+        Command::DONE
     }
 
     fn counterpart(&self, cx: Context) -> Command {
@@ -198,6 +230,10 @@ impl Pane for ListingPane {
             let row = Row::of(Role::Good, "Every statement here is stable.  ").then(hint);
             return canvas.put(indented(inside, 1), &row);
         }
+        for row in &self.summary {
+            canvas.put(indented(line(inside, 0), 1), row);
+            inside = below(inside);
+        }
         let split = doc.page.listed_diff().filter(|_| lines.is_split);
         if let Some(diff) = split {
             draw_headings(canvas, diff, cx.doc.page.stage().pass(), line(inside, 0));
@@ -206,8 +242,8 @@ impl Pane for ListingPane {
         for (at, area) in (self.scroll.top..lines.all.len()).zip(inside.rows()) {
             let index = match &lines.all[at] {
                 Line::Statement(index) => *index,
-                Line::Reason(reason) => {
-                    canvas.scrolled(area, reason, 0);
+                Line::Text(text) => {
+                    canvas.scrolled(area, text, 0);
                     continue;
                 }
             };
@@ -252,14 +288,14 @@ impl Pane for ListingPane {
             ))),
             scroll: Scroll { left, ..Scroll::default() },
             anchor: Some(anchor),
+            folds: view::folds(&doc.page),
             ..Self::default()
         };
     }
 
     fn layout(&mut self, cx: Context) {
         let lines = self.lines(cx);
-        // The headings of a diff that is side by side take a line.
-        let (count, height) = (lines.all.len(), cx.height().saturating_sub(lines.is_split.into()));
+        let (count, height) = (lines.all.len(), cx.height().saturating_sub(self.heading(cx)));
         if let Some(&(_, line)) = lines.stops.get(lines.stop(cx.doc.cursor)) {
             self.scroll.at = line;
         }
@@ -286,6 +322,7 @@ impl Pane for ListingPane {
             // Whatever is marked is notable, and those are fewer to go through.
             Action::Mark(direction) => (self.seek(direction, true, cx, |it, at| it.is_marked(at)))
                 .or_else(|| Some(Command::say("No statement is marked."))),
+            Action::Unfold => Some(self.unfold(cx)),
             Action::NextUse => Some(self.next_use(cx)),
             Action::Counterpart => Some(self.counterpart(cx)),
             _ => None,
@@ -294,7 +331,7 @@ impl Pane for ListingPane {
 
     fn click(&mut self, row: usize, cx: Context) -> Option<Command> {
         let lines = self.lines(cx);
-        let index = lines.statement(self.scroll.top + row.checked_sub(lines.is_split.into())?)?;
+        let index = lines.statement(self.scroll.top + row.checked_sub(self.heading(cx))?)?;
         let is_selected = index == cx.doc.cursor && cx.doc.leader.is_none();
         Some(if is_selected { Command::Act(Action::Descend) } else { self.reveal(index, cx) })
     }
@@ -323,7 +360,8 @@ impl Pane for ListingPane {
     fn position(&self, cx: Context) -> String {
         let count = cx.doc.page.statements.len();
         let position = format!("{}/{count}", count.min(cx.doc.cursor + 1));
-        let hidden = self.all.stops.len() - self.notable.stops.len();
+        let folded: usize = self.folds.iter().map(Range::len).sum();
+        let hidden = (self.all.stops.len() + folded).saturating_sub(self.notable.stops.len());
         if self.hides(cx) { format!("{hidden} hidden · {position}") } else { position }
     }
 
@@ -342,7 +380,7 @@ impl Pane for ListingPane {
         let excerpt = Excerpt::new(lines.all.len(), self.scroll.top);
         let statements = lines.all[excerpt.lines.clone()].iter().flat_map(|line| match *line {
             Line::Statement(at) => at..at + 1 + usize::from(lines.pairs(&listing, at)),
-            Line::Reason(_) => 0..0,
+            Line::Text(_) => 0..0,
         });
         let rows: Vec<_> = statements.map(|at| listing.row(at)).collect();
         Some(excerpt.markdown(&cx.doc.page, self.title(cx), "julia", &rows))

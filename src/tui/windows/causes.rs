@@ -108,12 +108,12 @@ fn explain(
 }
 
 fn list_findings(state: &State) -> Option<Command> {
-    let request = ListFindings(state.doc.as_ref()?.page.query.clone(), Scope::default());
+    let request = ListFindings(state.doc.as_ref()?.page.query.clone(), Scope::explored());
     Task::new(request, DOING, |found, _| Some(open_findings(&found, ""))).wait()
 }
 
 fn checked(found: &Findings) -> Vec<String> {
-    let mut sentences = view::coverage(&found.coverage, Scope::default());
+    let mut sentences = view::coverage(&found.coverage, Scope::explored());
     // What is off comes last, as options that the explorer does not have.
     sentences.last_mut().into_iter().for_each(|off| *off += " `rlyeh check` takes these.");
     sentences

@@ -160,3 +160,24 @@ left_open(T) = (S = TypeVar(:S, T); (S, Vector{S}, Core.svec(S, [1])))
 @noinline open_vector(T) = Vector{TypeVar(:S, T)}
 # call: two_variables(Real)
 two_variables(T) = (open_vector(T), open_vector(T))
+
+# These callees have branches and are inlined, so they merge and move only as whole calls.
+root_of_squares(v) = (s = 0.0; for x in v; s += x * x; end; sqrt(s))
+signed_pair(x) = x > 0 ? (1, x) : (-1, -x)
+
+# call: both_halves(-3)
+both_halves(x) = signed_pair(x)[1] + signed_pair(x)[2]
+
+# call: around_a_write([1.0, 2.0])
+around_a_write(v) = (a = root_of_squares(v); v[1] = 5.0; (a, root_of_squares(v), root_of_squares(v)))
+
+# call: out_of_bounds([1.0], 2)
+out_of_bounds(v, i) = try v[i] + v[i] catch; v[1] + v[1] end
+
+# call: each_turn([1.0, 2.0], 2)
+# call: each_turn(Float64[], 2)
+each_turn(v, i) = (t = 0.0; for x in v; t += root_of_squares(v) * v[i] - x; end; t)
+
+Base.@propagate_inbounds is_checked(x) = (@boundscheck return x; -x)
+# call: checked_and_not(1)
+checked_and_not(x) = (@inbounds(is_checked(x)), is_checked(x))

@@ -1,0 +1,41 @@
+//! A costly call whose result is known already, which `check --repeats` reports. The calls come
+//! from `repeats`, and not from the walk over statements, since the optimizer judges them.
+
+use super::prelude::*;
+use crate::diagnostics::contexts::Context;
+use crate::diagnostics::finding::Groups;
+use crate::diagnostics::repeats::{self, Outcome};
+use crate::world::names;
+
+/// Those that must stay go among the `notes`, if any are wanted.
+pub fn add_all(contexts: &[Context], findings: &mut Groups, mut notes: Option<&mut Groups>) {
+    for (context, repeat) in repeats::in_program(contexts) {
+        let name = repeat.kind();
+        let place = &repeat.runs[0].place;
+        let mut cause = Cause::new(name, &repeat.name, place.clone())
+            .identified_by(format!("{place} {}", repeat.call));
+        let (groups, severity) = match (repeat.outcome, notes.as_deref_mut()) {
+            (Outcome::Avoidable { ground, advice, rewrite, .. }, _) => {
+                cause = cause.saying(ground, advice);
+                cause.rewrite = rewrite;
+                (&mut *findings, Severity::Slow)
+            }
+            (Outcome::Stays(obstacle), Some(notes)) => {
+                let advice = "If you know that its result stays the same, compute it once.";
+                cause = cause.saying(obstacle, advice);
+                (notes, Severity::Note)
+            }
+            (Outcome::Stays(_), None) => continue,
+        };
+        let call =
+            |it: Point| names::call(it.types(), it.context.frame().instance.signature).into();
+        let mut path: Vec<_> = context.at(0).outwards().map(call).collect();
+        path.reverse();
+        let (group, kind) = (groups.number(&cause), SymptomKind { severity, name });
+        for run in repeat.runs {
+            let occurrence = Occurrence::new(kind, run.message, run.place, run.position);
+            let (loop_depth, path) = (Some(run.loop_depth), path.clone());
+            groups.add(group, Occurrence { loop_depth, path, ..occurrence });
+        }
+    }
+}

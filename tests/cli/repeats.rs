@@ -1,0 +1,101 @@
+//! `check --repeats`, and what the diffs and the explorer say of repeats.
+
+use serde_json::{Value, json};
+
+use crate::commands::{calls_of, object};
+use crate::run;
+
+const REPEATS: &str = "tests/cli/repeats.jlir";
+
+/// A call, and the rest of each `finds:` and `stays:` line below it.
+struct Case<'a> {
+    call: &'a str,
+    finds: Vec<&'a str>,
+    stays: Vec<&'a str>,
+}
+
+fn cases() -> Vec<Case<'static>> {
+    let case = |text: &'static str| {
+        let with = |key| text.lines().filter_map(|line| line.strip_prefix(key)).collect();
+        let call = text.lines().next().unwrap();
+        Case { call, finds: with("# finds: "), stays: with("# stays: ") }
+    };
+    include_str!("repeats.jl").split("\n# capture: ").skip(1).map(case).collect()
+}
+
+fn screen(call: &str, keys: &str, size: &str) -> String {
+    run(&["render", REPEATS, "--call", call, "--keys", keys, "--size", size]).success()
+}
+
+#[test]
+fn each_call_has_just_its_findings() {
+    let checked = run(&["check", REPEATS, "--repeats", "--format=json"]).objects();
+    assert_eq!(checked.len(), cases().len());
+    for (Case { call, finds, .. }, checked) in cases().into_iter().zip(checked) {
+        let findings = checked["findings"].as_array().unwrap();
+        assert_eq!(findings.len(), finds.len(), "{call}: {checked}");
+        assert_eq!(checked["notes"], json!([]), "{call}");
+        for (finding, expected) in findings.iter().zip(finds) {
+            let [kind, name] = ["kind", "name"].map(|key| finding["cause"][key].as_str().unwrap());
+            let mut words = expected.split(" ;; ");
+            assert_eq!(words.next(), Some(&*format!("{kind} {name}")), "{call}");
+            assert!(words.all(|it| finding.to_string().contains(it)), "{call}: {finding}");
+        }
+    }
+}
+
+#[test]
+fn repeats_are_off_unless_asked_for() {
+    let out = run(&["check", REPEATS]).success();
+    assert!(out.contains("--repeats") && !out.contains("-call"), "{out}");
+}
+
+#[test]
+fn a_repeat_that_must_stay_says_why_in_the_explorer() {
+    let staying: Vec<_> = cases().into_iter().filter(|case| !case.stays.is_empty()).collect();
+    assert!(staying.len() >= 3);
+    for (Case { call, stays, .. }, keys) in staying.iter().flat_map(|it| [(it, "f"), (it, "S")]) {
+        let screen = screen(call, keys, "260x50");
+        assert!(stays.iter().all(|words| screen.contains(words)), "{screen}");
+    }
+}
+
+#[test]
+fn a_callee_with_branches_merges_whole() {
+    let diffed = object("diff", REPEATS, "whole(::Vector{Float64})", &[]);
+    let roots = ["before", "after"].map(|side| calls_of(&diffed[side], "sqrt_llvm").len());
+    assert_eq!(roots, [2, 1]);
+    let ids = |list: &Value, key: &str| -> Vec<_> {
+        list.as_array().unwrap().iter().map(|it| it[key].as_u64().unwrap()).collect()
+    };
+    let removed = ids(&diffed["removed"], "id");
+    assert!(ids(&diffed["removed"], "same_as").iter().all(|it| !removed.contains(it)));
+    assert_eq!(
+        ids(&diffed["before"], "id").len() - removed.len(),
+        ids(&diffed["after"], "id").len()
+    );
+    assert_eq!(diffed["repeats"][0]["attribute"], "readonly");
+}
+
+#[test]
+fn a_callee_with_a_loop_leaves_a_loop_whole() {
+    let diffed = object("diff", REPEATS, "spread(::Vector{Float64})", &["--pass=licm"]);
+    let root = &calls_of(&diffed["before"], "sqrt_llvm")[0]["id"];
+    assert!(diffed["moved"].as_array().unwrap().iter().any(|it| it["id"] == *root), "{diffed}");
+}
+
+#[test]
+fn a_diff_is_folded_unless_that_is_turned_off() {
+    let diff = ["diff", REPEATS, "--call=spread(::Vector{Float64})", "--pass=licm"];
+    let (folded, whole) =
+        (run(&diff).success(), run(&[&diff[..], &["--unfolded"]].concat()).success());
+    assert!(!whole.contains('⋮') && whole.lines().count() > 3 * folded.lines().count());
+}
+
+#[test]
+fn a_fold_opens_for_its_key_and_for_a_search() {
+    let folds = |keys| screen("whole(::Vector{Float64})", keys, "110x400").matches('⋮').count();
+    let closed = folds("c");
+    assert!(closed >= 2);
+    assert_eq!([folds("cZ"), folds("cZZ"), folds("c/%25<Enter>")], [0, closed, closed - 1]);
+}
