@@ -6,6 +6,7 @@
 
 mod app;
 mod bars;
+mod clipboard;
 mod command;
 mod control;
 mod draw;

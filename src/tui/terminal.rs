@@ -9,13 +9,13 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
-use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{self, KeyEventKind};
 use crossterm::{execute, terminal};
 use ratatui::Terminal;
 use ratatui::backend::CrosstermBackend;
 
 use super::app::{App, Event};
+use super::clipboard::Clipboard;
 use super::command::{Command, Io};
 use super::draw::Painter;
 use super::draw::highlight::{self, Coloured};
@@ -67,8 +67,8 @@ pub fn explore(launch: Launch, settings: Option<&Path>, theme: Option<&str>) -> 
     let screen =
         Screen::take(app.state.settings.wants_mouse).context("cannot take over the terminal")?;
     let terminal = Terminal::new(CrosstermBackend::new(Output::default()))?;
-    let reader = Some(Reader::start(&post));
-    let end = Driver { app, worker, terminal, screen, reader, post, inbox }.run()?;
+    let (reader, clipboard) = (Some(Reader::start(&post)), Clipboard::default());
+    let end = Driver { app, worker, terminal, screen, clipboard, reader, post, inbox }.run()?;
     if let End::Signal(signal) = end {
         signal.obey()?;
     }
@@ -86,6 +86,7 @@ struct Driver {
     worker: Worker,
     terminal: Terminal<CrosstermBackend<Output>>,
     screen: Screen,
+    clipboard: Clipboard,
     /// `None` while the terminal is lent.
     reader: Option<Reader>,
     post: Sender<Message>,
@@ -164,13 +165,7 @@ impl Driver {
                 }
                 Io::Cancel => self.worker.cancel(),
                 Io::Edit(editor) => report = self.lend(|| editor.run())?,
-                Io::Copy(text) => {
-                    execute!(io::stdout(), CopyToClipboard::to_clipboard_from(&text))?;
-                    let count = text.lines().count();
-                    let news =
-                        format!("Sent {count} lines of Markdown to the terminal's clipboard.");
-                    report = Some(Command::say(news));
-                }
+                Io::Copy(text) => report = Some(self.clipboard.copy(&text)?),
                 Io::Quit => return Ok(Some(End::Quit)),
                 Io::Fail(error) => return Err(error),
             }

@@ -154,6 +154,12 @@ fn ctrl_z_gives_the_terminal_to_the_shell_until_fg() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_copy_with_no_clipboard_says_that_it_may_have_failed() {
+    Terminal::open("").press("P", "OSC 52");
+}
+
+#[test]
 fn a_signal_restores_the_terminal() {
     for signal in ["TERM", "HUP", "INT"] {
         let terminal = Terminal::open("");
