@@ -182,6 +182,13 @@ impl<'a> Point<'a> {
         written.unwrap_or_else(|| names::callable(types, function))
     }
 
+    /// The name of the function that it calls, unless that is the user's own.
+    pub fn library_function(self) -> Option<String> {
+        let is_call = matches!(self.statement().op, Op::Call(_));
+        self.function().filter(|&ty| is_call && !self.context.owns_type(ty))?;
+        Some(self.function_name())
+    }
+
     /// The types of a call's operands. For a splat, those of the function and the items.
     pub fn signature(self) -> Ty {
         let (types, operands) = (self.types(), self.operands().iter().map(|it| it.ty()));

@@ -3,7 +3,7 @@
 //! Advice is given only where the frame's own code shows that it keeps the meaning.
 
 use super::reasons::{Explained, because};
-use super::safety::{self, is_array, is_only_read, library_function};
+use super::safety::{self, is_array, is_only_read};
 use crate::diagnostics::contexts::type_name;
 use crate::diagnostics::point::Point;
 use crate::diagnostics::uses::{self, Use};
@@ -48,11 +48,11 @@ pub fn idiom(own: Point, function: &str) -> Option<Explained> {
 }
 
 pub fn is_comprehension(own: Point) -> bool {
-    library_function(own).as_deref() == Some("collect") && first_type(own) == "Generator"
+    own.library_function().as_deref() == Some("collect") && first_type(own) == "Generator"
 }
 
 fn feeds_operator(own: Point) -> bool {
-    let is_operator = |it: &Use| matches!(library_function(it.0).as_deref(), Some("+" | "-"));
+    let is_operator = |it: &Use| matches!(it.0.library_function().as_deref(), Some("+" | "-"));
     uses::variable(own).is_none()
         && uses::of_value(own).is_some_and(|all| all.iter().any(is_operator))
 }
@@ -91,7 +91,7 @@ fn growth(own: Point, function: &str) -> Option<Explained> {
     let Some((slot, name)) = first_variable(own) else {
         return Some(because("the collection moves to a larger buffer whenever it is full", None));
     };
-    let is_hint = |&(user, _): &Use| library_function(user).as_deref() == Some("sizehint!");
+    let is_hint = |&(user, _): &Use| user.library_function().as_deref() == Some("sizehint!");
     if uses::of_variable(own.context, slot).is_some_and(|all| all.iter().any(is_hint)) {
         return Some(provided_for(format!(
             "{name} grows only past the size that `sizehint!` gave it"
@@ -116,7 +116,7 @@ fn slice(own: Point) -> Explained {
 
 fn literal(own: Point, is_untyped: bool) -> Explained {
     const FOR_TUPLES: &[&str] = &["iterate", "in", "length", "sum", "maximum", "minimum"];
-    let suits = |(user, index): Use| match library_function(user).as_deref() {
+    let suits = |(user, index): Use| match user.library_function().as_deref() {
         Some("getindex") => {
             index == 1 && matches!(user.operands(), [_, _, at] if at.ty() == Ty::INT)
         }
@@ -133,7 +133,7 @@ fn literal(own: Point, is_untyped: bool) -> Explained {
 fn comprehension(own: Point) -> Explained {
     let reducer = match uses::of_value(own).as_deref() {
         Some(&[(user, 1)]) if user.operands().len() == 2 && uses::variable(own).is_none() => {
-            library_function(user)
+            user.library_function()
         }
         _ => None,
     };
@@ -200,7 +200,7 @@ fn replaces(own: Point, part: Point, slot: Slot) -> bool {
             read == slot && part.operands()[index].ty() == own.result().ty()
         }
         _ => part.producer(index).is_some_and(|inner| {
-            library_function(inner).as_deref() == Some("broadcasted") && replaces(own, inner, slot)
+            inner.library_function().as_deref() == Some("broadcasted") && replaces(own, inner, slot)
         }),
     })
 }
@@ -242,7 +242,7 @@ fn arithmetic(own: Point, operator: &str, arrays: usize) -> Explained {
     }
     let is_dotted = |point: Point| {
         matches!(
-            library_function(point).as_deref(),
+            point.library_function().as_deref(),
             Some("broadcasted" | "materialize" | "materialize!")
         )
     };

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::When;
 use super::certainty::runs_with_line;
 use super::idioms::{GROWING, idiom, is_comprehension};
-use super::safety::{is_array, library_function};
+use super::safety::is_array;
 use super::search::{Site, locate, owner};
 use crate::diagnostics::point::Point;
 use crate::diagnostics::source::SourceLoc;
@@ -71,7 +71,7 @@ pub fn without_parts(sites: Vec<Site>) -> Vec<Site> {
 /// The type that stands for all that a statement's library function makes.
 fn whole(site: &Site) -> Option<Ty> {
     let (own, types) = (site.own, site.own.types());
-    let function = library_function(own)?;
+    let function = own.library_function()?;
     let result = own.result().ty();
     let is_object = types.is_concrete(result) && !types.is_bits(result);
     match own.operands().get(1) {
@@ -105,7 +105,7 @@ pub fn explain(site: &Site) -> Explained {
             because(format!("{subject} makes a dynamic call, which cannot be seen into"), None)
         }
         Class::Boxed(sink) => boxed(own, &ty, sink),
-        Class::Made => match library_function(own).and_then(|name| idiom(own, &name)) {
+        Class::Made => match own.library_function().and_then(|name| idiom(own, &name)) {
             Some(explained) => explained,
             None => made(site, &ty, &subject),
         },

@@ -8,13 +8,6 @@ use crate::types::{Ty, TypeName};
 /// How many statements may lie between a slice and its last use.
 const LONGEST_LIFE: usize = 500;
 
-/// The name of the library function that a statement calls.
-pub fn library_function(point: Point) -> Option<String> {
-    let is_call = matches!(point.statement().op, Op::Call(_));
-    let function = point.function().filter(|&ty| is_call && !point.context.owns_type(ty));
-    function.map(|_| point.function_name())
-}
-
 pub fn is_array(point: Point, ty: Ty) -> bool {
     let types = point.types();
     ty != Ty::BOTTOM && types.subtype(ty, types.wrapper(TypeName::ABSTRACT_ARRAY))
@@ -27,7 +20,7 @@ pub fn is_only_read(made: Point) -> bool {
 
 fn only_reads((user, index): Use) -> bool {
     let (types, result) = (user.types(), user.result().ty());
-    let Some(function) = library_function(user) else { return false };
+    let Some(function) = user.library_function() else { return false };
     let is_plain = types.members(&result).iter().all(|&it| types.is_bits(it));
     match &*function {
         "broadcasted" => uses::variable(user).is_none() && is_only_read(user),
@@ -52,7 +45,7 @@ pub fn is_read_before_any_write(made: Point) -> bool {
         let point = made.context.at(at);
         matches!(point.statement().op, Op::Call(_) | Op::Foreign(_))
             && point.inferred().is_some_and(|it| !it.effects.effect_free.holds())
-            && library_function(point).is_none_or(|name| name.ends_with('!'))
+            && point.library_function().is_none_or(|name| name.ends_with('!'))
     };
     last < made.at + LONGEST_LIFE
         && all.iter().all(|&it| only_reads(it) && it.0.at > made.at)
@@ -88,7 +81,7 @@ pub fn is_made_here(point: Point, slot: Slot) -> bool {
         } else {
             it
         };
-        library_function(it).is_some_and(|name| match &*name {
+        it.library_function().is_some_and(|name| match &*name {
             "getindex" => it.types().type_parameter(it.operands()[1].ty()).is_some(),
             "+" | "-" | "*" | "/" => it.operands().len() > 2,
             name => MAKERS.contains(&name),

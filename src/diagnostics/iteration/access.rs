@@ -1,7 +1,7 @@
 //! The reads and writes of single elements in a loop, and how each array lies in memory.
 
 use super::shape::Loop;
-use super::terms::{Atom, Sum, is_base, library_function, made_by, origin};
+use super::terms::{Atom, Sum, is_base, made_by, origin};
 use crate::diagnostics::contexts::type_name;
 use crate::diagnostics::point::Point;
 use crate::ir::Operand;
@@ -39,7 +39,7 @@ pub fn accesses<'a>(one: &Loop<'a>) -> Vec<Access<'a>> {
 impl<'a> Access<'a> {
     pub fn at(point: Point<'a>) -> Option<Self> {
         let (types, operands) = (point.types(), point.operands());
-        let is_write = match &*library_function(point)? {
+        let is_write = match &*point.library_function()? {
             "getindex" | "maybeview" => false,
             "setindex!" => true,
             _ => return None,
@@ -98,7 +98,7 @@ impl Path {
 
 /// The field that a call reads by name.
 pub fn field_read(call: Point) -> Option<Sym> {
-    matches!(&*library_function(call)?, "getproperty" | "getfield").then_some(())?;
+    matches!(&*call.library_function()?, "getproperty" | "getfield").then_some(())?;
     call.types().as_symbol(call.operands().get(2)?.constant()?)
 }
 
@@ -113,7 +113,7 @@ pub fn written_name(point: Point, index: usize) -> Option<String> {
             let field = types.text(field_read(call)?);
             // A closure reads what it captured as a field of itself.
             let is_captured = matches!(call.written(1)?, Operand::Slot(slot) if slot.index() == 0)
-                && library_function(call)? == "getfield";
+                && call.library_function()? == "getfield";
             Some(if is_captured {
                 field.into()
             } else {

@@ -3,7 +3,7 @@
 use super::access::{Access, Path, accesses, written_name};
 use super::lines::written_line;
 use super::nest::{Nest, has_effects};
-use super::terms::{Atom, Sum, library_function, made_by, origin};
+use super::terms::{Atom, Sum, made_by, origin};
 use crate::diagnostics::point::Point;
 use crate::infer::{Analysis, Frame};
 use crate::lattice::Elem;
@@ -71,7 +71,7 @@ pub fn tuple_reads(nest: &Nest, index: usize) -> Vec<TupleRead> {
     let read = |point: Point| {
         let &[_, tuple, place] = point.operands() else { return None };
         let parts = point.types().tuple_parts(tuple.ty()).filter(|it| it.repeated.is_none())?;
-        let is_checked = library_function(point)? == "getindex" && !point.statement().inbounds;
+        let is_checked = point.library_function()? == "getindex" && !point.statement().inbounds;
         (is_checked && place.ty() == Ty::INT && place.constant().is_none()).then_some(())?;
         let (name, length) = (written_name(point, 1)?, parts.leading.len() as i64);
         Some(TupleRead { at: point.at, line: written_line(point), name, length })

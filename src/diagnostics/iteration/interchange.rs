@@ -10,7 +10,7 @@ use super::access::{Access, Path, accesses, field_read};
 use super::nest::{Nest, Step, has_effects};
 use super::reduction::Reduction;
 use super::shape::{Form, Loop};
-use super::terms::{is_base, library_function, made_by, origin};
+use super::terms::{is_base, made_by, origin};
 use crate::diagnostics::point::Point;
 use crate::ir::{Op, Operand};
 use crate::types::TypeName;
@@ -136,7 +136,7 @@ fn may_read(point: Point, array: &Path) -> bool {
     const SHAPES: &[&str] = &["size", "length", "axes", "firstindex", "lastindex", "eltype"];
     matches!(point.statement().op, Op::Call(_) | Op::New(_))
         && field_read(point).is_none()
-        && !library_function(point).is_some_and(|it| SHAPES.contains(&&*it))
+        && !point.library_function().is_some_and(|it| SHAPES.contains(&&*it))
         && (0..point.operands().len()).any(|it| Path::of(point, it).leads_to(array))
 }
 

@@ -8,7 +8,7 @@ use super::lines::written_lines;
 use super::nest::{Nest, Step, has_effects};
 use super::reduction::Reduction;
 use super::shape::{Form, Loop};
-use super::terms::{Atom, is_base, library_function, made_by, origin};
+use super::terms::{Atom, is_base, made_by, origin};
 use crate::diagnostics::contexts::Context;
 use crate::diagnostics::point::Point;
 use crate::diagnostics::runs;
@@ -143,7 +143,7 @@ fn is_straight(point: Point) -> bool {
 /// `sqrt` throws for a negative number, unless LLVM can see that it gets none.
 fn is_safe_root(point: Point) -> bool {
     matches!(point.operands(), [_, it] if matches!(it.ty(), Ty::FLOAT32 | Ty::FLOAT64))
-        && library_function(point).is_some_and(|it| it == "sqrt")
+        && point.library_function().is_some_and(|it| it == "sqrt")
         && is_never_negative(point, 1, DEEPEST_SUM)
 }
 

@@ -6,7 +6,6 @@
 use rustc_hash::FxHashSet;
 
 use super::shape::Loop;
-use super::terms::library_function;
 use crate::diagnostics::point::Point;
 use crate::diagnostics::runs;
 use crate::ir::{Op, Operand, Slot};
@@ -51,7 +50,7 @@ impl<'a> Reduction<'a> {
                 continue;
             }
             if !matches!(op, Op::Read(_)) {
-                let function = library_function(point).filter(|_| carrying.next().is_none())?;
+                let function = point.library_function().filter(|_| carrying.next().is_none())?;
                 let fold = fold(&function, index, op.operands().len() - 1)?;
                 let is_fast = function.ends_with("_fast");
                 let first = found.get_or_insert(Self { name, fold, ty, point, is_fast });

@@ -60,13 +60,7 @@ pub fn origin(mut point: Point, mut index: usize) -> Atom {
 pub fn made_by(point: Point<'_>, index: usize) -> Option<(Point<'_>, String)> {
     let Atom::Made(at) = origin(point, index) else { return None };
     let call = point.context.at(at);
-    Some((call, library_function(call)?))
-}
-
-pub fn library_function(point: Point) -> Option<String> {
-    let is_call = matches!(point.statement().op, Op::Call(_));
-    point.function().filter(|&ty| is_call && !point.context.owns_type(ty))?;
-    Some(point.function_name())
+    Some((call, call.library_function()?))
 }
 
 /// Whether a type is, or has as an ancestor, one of Base's by this name.
@@ -103,7 +97,7 @@ impl Sum {
 
     /// The value of a call, if it is a sum.
     pub fn of_result(call: Point) -> Option<Self> {
-        Self::of_call(call, &library_function(call)?, DEEPEST)
+        Self::of_call(call, &call.library_function()?, DEEPEST)
     }
 
     fn of_call(call: Point, function: &str, levels: usize) -> Option<Self> {
