@@ -3,12 +3,13 @@
 statement(x) = (S.Rlyeh.put_statement(x, Any[x]); said())
 foreign(target) = statement(Expr(:foreigncall, target, Cint, Core.svec(Cint), 0,
                                  QuoteNode((:ccall, 0x0002, false)), Core.SlotNumber(2)))
-abs_call(name, operand) = " (foreigncall $name Core.Int32 (svec Core.Int32) 2 $operand _2)"
+abs_call(name, operand, flags = 2) = " (foreigncall $name Core.Int32 (svec Core.Int32) $flags $operand _2)"
+no_library = 2 | 1 << 15
 library = GlobalRef(Main, :libm)
 
-@same foreign(QuoteNode(:abs)) abs_call(":abs", ":abs")
-@same foreign(Expr(:tuple, QuoteNode(:abs))) abs_call(":abs", ":abs")
-@same foreign(Expr(:tuple, "abs")) abs_call(":abs", "\"abs")
+@same foreign(QuoteNode(:abs)) abs_call(":abs", ":abs", no_library)
+@same foreign(Expr(:tuple, QuoteNode(:abs))) abs_call(":abs", ":abs", no_library)
+@same foreign(Expr(:tuple, "abs")) abs_call(":abs", "\"abs", no_library)
 @same haskey(S.LIBRARY_ENTRIES, :abs) false
 @same foreign(Expr(:tuple, QuoteNode(:abs), library)) abs_call(":abs", ":abs")
 @same S.LIBRARY_ENTRIES[:abs].args[2] library
