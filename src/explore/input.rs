@@ -1,7 +1,8 @@
 //! Where the facts come from, and the calls that an input holds.
 
 use std::borrow::Cow;
-use std::io;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -11,6 +12,8 @@ use crate::julia::{self, Abort};
 use crate::paste::Paste;
 use crate::read::{self, Reader};
 
+/// As in Linux.
+const LONGEST_SHEBANG: u64 = 256;
 const TOUR_PROGRAM: &str = include_str!("../../samples/tour.jl");
 const TOUR_CAPTURE: &[u8] = include_bytes!("../../samples/tour.jlir");
 
@@ -110,11 +113,13 @@ pub fn is_script(path: &Path, has_calls: bool) -> bool {
     if path.extension().is_some() || !path.is_file() {
         return false;
     }
-    read::load(path).is_ok_and(|text| {
-        let interpreter = text.lines().next().and_then(|line| line.strip_prefix("#!"));
-        let is_other =
-            || read::is_capture(&text) || text.contains('\0') || Paste::read("", &text).is_ok();
-        interpreter.is_some_and(|it| it.contains("julia")) || has_calls && !is_other()
+    let start = File::open(path).ok().and_then(|it| read::decode(it.take(LONGEST_SHEBANG)).ok());
+    let names_julia = |line: &str| line.starts_with("#!") && line.contains("julia");
+    let is_source = |text: String| {
+        !read::is_capture(&text) && !text.contains('\0') && Paste::read("", &text).is_err()
+    };
+    start.is_some_and(|start| {
+        start.lines().take(1).any(names_julia) || has_calls && read::load(path).is_ok_and(is_source)
     })
 }
 

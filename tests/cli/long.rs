@@ -84,7 +84,7 @@ fn a_read_is_kept_if_too_many_writes_lie_between_it_and_its_twin() {
     let long = Captured::of(&format!(
         "const A, B = Ref(0), Ref(0.0)\nfunction main(n)\na = A[]\n{few}b = A[]\n{many}(a, b, A[])\nend"
     ));
-    let diff = long.run(&["diff"]).success();
+    let diff = long.run(&["diff", "--unfolded"]).success();
     assert_eq!(diff.matches("with no write to what it reads in between").count(), 1);
     assert_eq!(diff.matches("is too far back to rule out a write").count(), 1);
 }
