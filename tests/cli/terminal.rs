@@ -156,7 +156,7 @@ fn ctrl_z_gives_the_terminal_to_the_shell_until_fg() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_copy_with_no_clipboard_says_that_it_may_have_failed() {
-    Terminal::open("").press("P", "OSC 52");
+    Terminal::open("").press("P", "Perhaps not copied");
 }
 
 #[test]

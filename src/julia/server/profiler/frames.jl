@@ -47,7 +47,7 @@ function activity(frames::Vector{StackFrame})::String
     has(word::String)::Bool = any(name -> occursin(word, name), names)
     (has("gc_collect") || has("safepoint_wait_gc")) && return "garbage collection"
     (has("jl_compile") || has("jl_type_infer")) && return "compilation"
-    (has("apply_generic") || has("jl_lookup_generic")) && return "dynamic dispatch"
+    (has("apply_generic") || has("jl_lookup_generic") || has("jfptr_")) && return "dynamic dispatch"
     (has("alloc") || has("jl_box_")) && return "allocation"
     return isempty(names) ? "" : names[1]
 end
