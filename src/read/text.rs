@@ -10,7 +10,7 @@ use flate2::bufread::MultiGzDecoder;
 
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 const LARGEST_MIB: usize = 256;
-/// A power of two, so that a buffer that doubles from it never outgrows the limit.
+/// The buffer grows fourfold from this, so it ends at the limit and needs little beside that.
 const CHUNK: usize = 64 << 10;
 const USUAL_ZIP_RATIO: usize = 9;
 const LARGEST_GUESS: usize = 32 << 20;
@@ -53,6 +53,10 @@ fn decode_sized(bytes: impl Read, size: usize) -> Result<String> {
             text.len() + count <= LARGEST_MIB << 20,
             "it holds more than {LARGEST_MIB} MiB of text, which is the limit"
         );
+        if text.len() + count > text.capacity() {
+            let more = 4 * text.capacity() - text.len();
+            text.try_reserve_exact(more).context("there is not enough memory to hold it")?;
+        }
         text.extend_from_slice(chunk);
         decoder.consume(count);
     }
