@@ -35,7 +35,6 @@ pub const LICM: &Pass = &Pass {
 };
 
 fn hoist_invariants(unit: &mut Unit) -> bool {
-    let Caller { analysis, callees, frame } = unit.caller;
     let mut behaviours = None;
     let mut rulings = FxHashMap::default();
     // Blocks are renumbered as entries are added, so a loop is known by its header's last instruction.
@@ -52,17 +51,7 @@ fn hoist_invariants(unit: &mut Unit) -> bool {
         let mut moves = Vec::new();
         for cycle in &loops {
             done.insert(function.exit(cycle.header));
-            let writers = writers(cycle.code(function), behaviours);
-            let mover = Mover {
-                callees,
-                analysis,
-                frame,
-                function,
-                behaviours,
-                cycle,
-                writers,
-                may_be_undefined,
-            };
+            let mover = Mover::new(unit.caller, function, behaviours, cycle, may_be_undefined);
             let (leaving, staying) = mover.choose();
             for (id, reason) in staying {
                 rulings.entry(id).or_insert((Fate::Unmoved, reason));
@@ -92,20 +81,10 @@ pub struct Invariant {
 /// The invariants of each loop, wherever they stand in it: a programmer can keep a result from its
 /// first use on, which the pass cannot. The arguments from `first_varying` on count as changing.
 pub fn invariants(unit: &Unit, loops: &[Loop], first_varying: usize) -> Vec<Vec<Invariant>> {
-    let (Caller { analysis, callees, frame }, function) = (unit.caller, &*unit.function);
+    let function = &*unit.function;
     let (behaviours, may_be_undefined) = (&unit.accesses().each, &possibly_undefined(function));
     let of_loop = |cycle: &Loop| {
-        let writers = writers(cycle.code(function), behaviours);
-        let mover = Mover {
-            callees,
-            analysis,
-            frame,
-            function,
-            behaviours,
-            cycle,
-            writers,
-            may_be_undefined,
-        };
+        let mover = Mover::new(unit.caller, function, behaviours, cycle, may_be_undefined);
         mover.invariants(first_varying)
     };
     loops.iter().map(of_loop).collect()
@@ -124,7 +103,18 @@ struct Mover<'a> {
     may_be_undefined: &'a [bool],
 }
 
-impl Mover<'_> {
+impl<'a> Mover<'a> {
+    fn new(
+        Caller { analysis, callees, frame }: Caller<'a>,
+        function: &'a Function,
+        behaviours: &'a [Behaviour],
+        cycle: &'a Loop,
+        may_be_undefined: &'a [bool],
+    ) -> Self {
+        let writers = writers(cycle.code(function), behaviours);
+        Self { callees, analysis, frame, function, behaviours, cycle, writers, may_be_undefined }
+    }
+
     /// What leaves the loop, in order, and what has invariant operands but must stay.
     fn choose(&self) -> (Reasons, Reasons) {
         let function = self.function;

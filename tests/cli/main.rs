@@ -19,6 +19,8 @@ mod live;
 #[cfg(feature = "julia-tests")]
 mod long;
 mod loops;
+#[cfg(feature = "julia-tests")]
+mod manual;
 mod package;
 mod passes;
 mod pastes;

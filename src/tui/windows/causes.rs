@@ -30,7 +30,7 @@ pub const ROOT_CAUSE: Control =
     });
 
 pub const FINDINGS: Control =
-    Control::run("f", "findings", "", "the findings of the whole call tree", list_findings);
+    Control::run("f", "findings", "findings", "the findings of the whole call tree", list_findings);
 
 const DOING: &str = "tracing causes";
 
