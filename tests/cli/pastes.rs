@@ -250,7 +250,9 @@ fn too_much_text_is_refused_under_a_cap_on_memory() {
     capped
         .args(["-c", "ulimit -v 1048576; exec \"$0\" show \"$1\"", crate::BINARY])
         .arg(file.path());
-    Run::of(&mut capped).refusal(&["more than 256 MiB"]);
+    // Beside the engine's stack, the cap may leave too little to reach the limit.
+    Run::of(&mut capped).refusal(&["cannot read"]);
+    run(&["show", file.path().to_str().unwrap()]).refusal(&["more than 256 MiB"]);
 }
 
 #[test]
