@@ -11,7 +11,8 @@ end
 
 # Julia takes a lock through `take` for each package that it precompiles.
 function announcing(take::Function)::Function
-    return function (work::Function, lock::String; options...)
+    # With no name, it would take Julia 1.12 a second to compile its own parser for this line.
+    return function announced(work::Function, lock::String; options...)::Any
         # A package with a UUID has a folder of caches, and one without has a single file.
         folder = basename(dirname(lock))
         package = startswith(folder, "v1.") ? String(chopsuffix(basename(lock), ".ji.pidfile")) : folder
