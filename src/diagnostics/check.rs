@@ -1,7 +1,5 @@
 //! Keeps those symptoms of the program that runs which the user can cure, and groups them by cause.
 
-use std::sync::Arc;
-
 use rustc_hash::FxHashSet;
 
 use super::contexts::{CallTree, Context};
@@ -18,8 +16,7 @@ use super::tracer::Tracer;
 use super::walk::{Visit, Walked, spend_on, walk, walk_on};
 use super::{allocs, generic, repeats, runs, why};
 use crate::tree::Tree;
-use crate::types::{Memo, Ty};
-use crate::world::{Match, World, names};
+use crate::world::{Match, World};
 
 pub struct Checked {
     /// Those that are deepest in loops come first.
@@ -84,16 +81,15 @@ impl Gathered {
 pub(super) struct Checker {
     scope: Scope,
     walked: Walked,
-    texts: Memo<Ty, Arc<str>>,
 }
 
 impl Checker {
     pub fn new(scope: Scope) -> Self {
-        Self { scope, walked: Walked::default(), texts: Memo::default() }
+        Self { scope, walked: Walked::default() }
     }
 
     pub fn walk(&mut self, root: Context, gathered: &mut Gathered) -> Coverage {
-        let &mut Self { scope, ref mut walked, ref texts } = self;
+        let &mut Self { scope, ref mut walked } = self;
         let (tracer, mut known) = (&Tracer::new(kinds::ALL), FxHashSet::default());
         let Gathered { findings, notes } = gathered;
         let mut contexts = Vec::new();
@@ -106,7 +102,7 @@ impl Checker {
                 let group = groups.number(trace.cause());
                 // Many operands of one call may have the same cause.
                 if known.insert((point.id(), excuse.is_some(), group)) {
-                    let mut occurrence = occurrence(point, symptom, texts);
+                    let mut occurrence = occurrence(point, symptom);
                     occurrence.inner =
                         (scope.libraries && occurrence.is_inside).then(|| point.place());
                     symptom.adjust(point, trace.cause(), &mut occurrence);
@@ -195,14 +191,8 @@ pub fn reported<'a>(tracer: &Tracer<'a>, visit: Visit<'_, 'a>, scope: Scope) -> 
     traces
 }
 
-/// `texts` caches the text of each signature, since many paths share it.
-fn occurrence(point: Point, symptom: &dyn Symptom, texts: &Memo<Ty, Arc<str>>) -> Occurrence {
-    let call = |point: Point| {
-        let signature = point.context.frame().instance.signature;
-        texts.get(signature, || names::call(point.types(), signature).into())
-    };
-    let (own, mut path) = (point.nearest_own(), point.outwards().map(call).collect::<Vec<_>>());
-    path.reverse();
+fn occurrence(point: Point, symptom: &dyn Symptom) -> Occurrence {
+    let (own, path) = (point.nearest_own(), point.path());
     Occurrence {
         is_inside: own != point,
         loop_depth: Some(point.loop_depth()),

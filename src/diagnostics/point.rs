@@ -1,5 +1,7 @@
 //! A statement in a context, and what inference found out about it.
 
+use std::sync::Arc;
+
 use super::contexts::{Context, ContextId};
 use super::finding::{Occurrence, SymptomKind};
 use super::program;
@@ -8,8 +10,12 @@ use crate::infer::{Analysis, Call, Inferred, Target};
 use crate::ir::{Builtin, Op, Operand, Primitive, Statement, function_name};
 use crate::lattice::Elem;
 use crate::listing::{Descent, Position, Stability};
-use crate::types::{Module, Sym, Ty, Types, Value};
+use crate::types::{Memo, Module, Sym, Ty, Types, Value};
 use crate::world::{Match, names};
+
+/// The text of each signature, since many paths share it.
+#[derive(Default)]
+struct CallTexts(Memo<Ty, Arc<str>>);
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Point<'a> {
@@ -99,11 +105,20 @@ impl<'a> Point<'a> {
 
     /// A symptom of this statement, which is the user's own.
     pub fn occurrence(self, kind: SymptomKind, message: String) -> Occurrence {
-        let call = |it: Point| names::call(self.types(), it.context.frame().instance.signature);
-        let mut path: Vec<_> = self.outwards().map(|it| call(it).into()).collect();
-        path.reverse();
         let occurrence = Occurrence::new(kind, message, self.place(), self.position());
-        Occurrence { loop_depth: Some(self.loop_depth()), path, ..occurrence }
+        Occurrence { loop_depth: Some(self.loop_depth()), path: self.path(), ..occurrence }
+    }
+
+    /// The calls from the root to its frame.
+    pub fn path(self) -> Vec<Arc<str>> {
+        let cache = self.context.calls.cache::<CallTexts>();
+        let call = |point: Point| {
+            let signature = point.context.frame().instance.signature;
+            cache.0.get(signature, || names::call(self.types(), signature).into())
+        };
+        let mut path: Vec<_> = self.outwards().map(call).collect();
+        path.reverse();
+        path
     }
 
     /// The contexts of the callees that inference looked inside.

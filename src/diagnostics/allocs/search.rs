@@ -2,7 +2,6 @@
 
 use std::collections::VecDeque;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,7 +16,7 @@ use crate::infer::{FrameId, Passing, Remark};
 use crate::opt::codegen::{Event, Origin, Work, events};
 use crate::tree::Tree;
 use crate::types::{Memo, Ty};
-use crate::world::{Match, names};
+use crate::world::Match;
 
 /// Up to this depth, a method is searched again when it is met deeper in loops than before.
 const DEEPEST_LOOPS: usize = 8;
@@ -268,19 +267,13 @@ pub fn owner(point: Point<'_>) -> Point<'_> {
 }
 
 fn described<'a>(sites: Vec<Site<'a>>, mut trails: Option<Trails<'a>>) -> Vec<Allocation> {
-    let texts: Memo<Ty, Arc<str>> = Memo::default();
     let kept = reasons::without_parts(sites);
     let known =
         || kept.iter().filter(|it| it.when.is_known()).map(|it| (it.number, it.own)).collect();
     trails.iter_mut().for_each(|trails| trails.keep(known()));
     let describe = |site: &Site<'a>| {
         let types = site.own.types();
-        let call = |point: Point| {
-            let signature = point.context.frame().instance.signature;
-            texts.get(signature, || names::call(types, signature).into())
-        };
-        let mut path: Vec<_> = site.point.outwards().map(call).collect();
-        path.reverse();
+        let path = site.point.path();
         let reasons::Explained { reason, advice, escape, is_provided_for } = reasons::explain(site);
         Allocation {
             place: site.own.place(),

@@ -5,7 +5,6 @@ use super::prelude::*;
 use crate::diagnostics::contexts::Context;
 use crate::diagnostics::finding::Groups;
 use crate::diagnostics::repeats::{self, Outcome};
-use crate::world::names;
 
 /// Those that must stay go among the `notes`, if any are wanted.
 pub fn add_all(contexts: &[Context], findings: &mut Groups, mut notes: Option<&mut Groups>) {
@@ -27,10 +26,7 @@ pub fn add_all(contexts: &[Context], findings: &mut Groups, mut notes: Option<&m
             }
             (Outcome::Stays(_), None) => continue,
         };
-        let call =
-            |it: Point| names::call(it.types(), it.context.frame().instance.signature).into();
-        let mut path: Vec<_> = context.at(0).outwards().map(call).collect();
-        path.reverse();
+        let path = context.at(0).path();
         let (group, kind) = (groups.number(&cause), SymptomKind { severity, name });
         for run in repeat.runs {
             let occurrence = Occurrence::new(kind, run.message, run.place, run.position);
