@@ -11,6 +11,7 @@ use super::loops::{Loop, as_compiled};
 use super::{Inquiry, Program, Query, Step};
 use crate::agreement::Audit;
 use crate::diagnostics::{self, Coverage, Finding, Scope};
+use crate::lattice::Layers;
 use crate::listing::{Descent, Pick, Position};
 use crate::paste::Paste;
 use crate::profile::{Cost, Profile};
@@ -154,5 +155,48 @@ impl Inquiry for ListFindings {
             },
             ..Findings::default()
         })
+    }
+}
+
+/// How many findings the explorer lists for a call. It is asked for once the page has been drawn.
+#[derive(Debug)]
+pub struct CountFindings(pub Query);
+
+#[derive(Debug)]
+pub struct FindingCount {
+    call: String,
+    layers: Layers,
+    pub count: usize,
+    /// Whether every call of the user's code was followed and inferred.
+    pub is_whole: bool,
+}
+
+impl FindingCount {
+    fn new(
+        Query { call, layers, .. }: Query,
+        Findings { findings, coverage, .. }: Findings,
+    ) -> Self {
+        let Coverage { listings, open_calls, uninferred, .. } = coverage;
+        let is_whole = listings.is_empty() && open_calls.is_empty() && uninferred.is_empty();
+        Self { call, layers, count: findings.len(), is_whole }
+    }
+
+    /// Whether it also holds for another frame or stage, until the program is read again.
+    pub fn holds_for(&self, query: &Query) -> bool {
+        (&self.call, self.layers) == (&query.call, query.layers)
+    }
+}
+
+impl Inquiry for CountFindings {
+    type Answer = FindingCount;
+
+    fn of_program(self, program: &mut Program) -> Result<FindingCount> {
+        let found = ListFindings(self.0.clone(), Scope::explored()).of_program(program)?;
+        Ok(FindingCount::new(self.0, found))
+    }
+
+    fn of_paste(self, paste: &Paste) -> Result<FindingCount> {
+        let found = ListFindings(self.0.clone(), Scope::explored()).of_paste(paste)?;
+        Ok(FindingCount::new(self.0, found))
     }
 }

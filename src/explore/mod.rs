@@ -49,7 +49,7 @@ pub use edit::EditFile;
 pub use explorer::{Explorer, Inquiry};
 use failure::Unavailable;
 pub use failure::{Failure, Outcome};
-pub use findings::{Destination, Findings, ListFindings, Located};
+pub use findings::{CountFindings, Destination, FindingCount, Findings, ListFindings, Located};
 pub use graph::{BuildGraph, CallGraph, Link, Node, Reach};
 pub use input::{Entry, Input, TourHint, is_script};
 pub use layers::{CompareLayers, LayerComparison};

@@ -4,6 +4,7 @@
 
 mod diff;
 mod expr;
+mod iteration;
 mod links;
 mod printed;
 mod quoter;
@@ -18,6 +19,7 @@ mod verdict;
 
 pub use diff::{Diff, total_cost};
 pub use expr::{Expr, Head, Mention, Operand, Target, Verbatim};
+pub use iteration::{excuse_iteration, is_unnamed};
 pub use links::{Links, Name};
 pub use quoter::{Quoter, Reads};
 pub use ruling::{Fate, Reason, Ruling};

@@ -16,7 +16,7 @@ const SMALL_UNION: usize = 4;
 /// From the most harmless to the most harmful.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub enum Stability {
-    /// The value is never made or never used, so its type does no harm.
+    /// The value is never made, never used or only the state of a loop, so its type does no harm.
     Moot,
     Constant,
     Concrete,

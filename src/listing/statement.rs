@@ -31,6 +31,10 @@ pub struct Statement {
     pub is_dynamic: bool,
     /// Whether it only fetches a constant global, which the statements that use it name anyway.
     pub is_lookup: bool,
+    /// Whether it only declares a local, or loads a name whose type is no news here.
+    pub is_routine: bool,
+    /// Whether it is reached, and then always throws or runs for ever.
+    pub never_returns: bool,
     /// `None` for a statement that has no value, and in lowered code.
     pub typing: Option<Typing>,
     /// `None` if it throws nothing, or that is not known.

@@ -1,5 +1,8 @@
 //! The listings of a frame that inference alone gives: its lowered code and its typed code.
 
+use rustc_hash::FxHashSet;
+
+use super::iteration::excuse_iteration;
 use super::{
     Callee, Expr, Pick, Quoter, Reads, Remark, Span, Stability, Statement, Thrown, Typing,
 };
@@ -72,16 +75,28 @@ impl<'a> Lister<'a> {
                 is_used[at as usize] = true;
             }
         }
+        let bound = self.bound_types();
         let describe = |(lowered, inferred): (Statement, Option<Inferred>)| {
             let (at, op) = (lowered.origin, &code[lowered.origin].op);
             let result = inferred.as_ref().map_or(Elem::BOTTOM, |inferred| inferred.result);
             let is_used = is_used[at] && !lowered.expr.head.gives_token();
+            let is_known = self.analysis.lattice.only_value(result).is_some();
+            let is_routine = match *op {
+                Op::Undefine(_) => true,
+                Op::Read(_) if inferred.is_none() => true,
+                Op::Read(Operand::Slot(slot)) => bound[slot.index()].contains(&result.ty()),
+                Op::Read(Operand::Global(..)) => is_known,
+                Op::Read(_) => true,
+                _ => false,
+            };
             Statement {
+                is_routine: is_routine && code[at].assigns.is_none(),
+                never_returns: inferred.is_some() && has_result(op) && result.is_bottom(),
                 is_unreached: inferred.is_none(),
                 is_dynamic: matches!(inferred.and_then(|it| it.call), Some(Call::Dynamic)),
                 is_lookup: matches!(op, Op::Read(Operand::Global(..)))
                     && code[at].assigns.is_none()
-                    && self.analysis.lattice.only_value(result).is_some(),
+                    && is_known,
                 typing: has_result(op).then(|| self.typing(result, is_used)),
                 exception: (inferred.filter(|inferred| inferred.exception != Ty::BOTTOM))
                     .map(|inferred| self.thrown(inferred.exception)),
@@ -91,7 +106,25 @@ impl<'a> Lister<'a> {
             }
         };
         let lowered = self.lowered(Reads::Named).into_iter();
-        lowered.zip(self.frame.statements.iter()).map(describe).collect()
+        let mut statements: Vec<_> =
+            lowered.zip(self.frame.statements.iter()).map(describe).collect();
+        excuse_iteration(&mut statements);
+        statements
+    }
+
+    /// For each variable, the types that it is passed or assigned with.
+    fn bound_types(&self) -> Vec<FxHashSet<Ty>> {
+        let body = &self.frame.code.body;
+        let mut bound = vec![FxHashSet::default(); body.slots.len()];
+        for (types, argument) in bound.iter_mut().zip(self.frame.arguments.iter()) {
+            types.insert(argument.ty());
+        }
+        for (code, inferred) in body.statements.iter().zip(self.frame.statements.iter()) {
+            if let (Some(slot), Some(inferred)) = (code.assigns, inferred) {
+                bound[slot.index()].insert(inferred.result.ty());
+            }
+        }
+        bound
     }
 
     pub fn readings(&self) -> Vec<Reading> {

@@ -9,7 +9,9 @@ use super::inference::{Inference, typing};
 use crate::diagnostics::dynamic_call;
 use crate::ir::{Op, Operand, escaped};
 use crate::lattice::{Elem, Layers};
-use crate::listing::{Inlined, Remark, Span, Stability, Statement, Typing};
+use crate::listing::{
+    Inlined, Remark, Span, Stability, Statement, Typing, excuse_iteration, is_unnamed,
+};
 use crate::read::paste::{Location, Typed};
 
 /// How many of the innermost calls that a row was inlined through are kept.
@@ -48,7 +50,11 @@ impl Subject<'_> {
                     .filter(|it| self.stability(it).is_warned_of())
             {
                 let name = self.paste.world.types.text(listing.body.slots[slot.index()].name);
-                remarks.push(escaped(&format!("the variable {name} is {}", ty.text)));
+                let is_loop_state = is_unnamed(name)
+                    && entry.callee.as_deref() == Some("iterate")
+                    && self.stability(ty) == Stability::SmallUnion;
+                let remark = escaped(&format!("the variable {name} is {}", ty.text));
+                remarks.extend((!is_loop_state).then_some(remark));
             }
             if self.code().row(at).makes_box() {
                 remarks.push("boxes a captured variable".to_owned());
@@ -91,7 +97,9 @@ impl Subject<'_> {
                 ..Statement::default()
             }
         };
-        Ok((0..printed.rows.len()).map(describe).collect())
+        let mut statements: Vec<_> = (0..printed.rows.len()).map(describe).collect();
+        excuse_iteration(&mut statements);
+        Ok(statements)
     }
 
     fn engines_remarks(

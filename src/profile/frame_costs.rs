@@ -68,7 +68,7 @@ impl FrameCosts {
         let mut on_line = BTreeMap::<_, Vec<_>>::new();
         for (at, statement) in statements.iter().enumerate() {
             let line = if statement.span.line == 0 { first_line } else { statement.span.line };
-            if !statement.is_unreached && !statement.is_lookup {
+            if !statement.is_unreached && !statement.is_lookup && !statement.is_routine {
                 on_line.entry(line).or_default().push(at);
             }
         }

@@ -1,10 +1,10 @@
 //! Writes out a definition, or its syntax tree, with the inferred types.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::definition::Definition;
 use super::matching::{Matched, match_frame};
 use super::syntax::{Node, Syntax};
+use super::telling::Telling;
 use crate::lattice::Elem;
 use crate::listing::{Lister, Stability};
 use crate::tree::FrameRef;
@@ -28,7 +28,11 @@ pub struct Insert {
     /// `::` or `)::` before a type, or else `(` or `)`.
     pub punctuation: &'static str,
     pub ty: String,
+    /// What stands for it unless every type is asked for. `None` if it is then left out.
+    pub brief: Option<String>,
     pub stability: Stability,
+    /// The variable that it is the type of.
+    pub variable: Option<String>,
 }
 
 /// The source of a frame, with the types that could be matched to its expressions.
@@ -42,17 +46,22 @@ pub struct Annotated<'a> {
     whole: Option<usize>,
     /// By the id of each node, with the index of its lister.
     known: FxHashMap<usize, (usize, Elem)>,
+    /// The nodes whose types are shown unless every type is asked for.
+    telling: FxHashSet<usize>,
+    as_declared: Vec<usize>,
 }
 
 impl<'a> Annotated<'a> {
     /// `tasks` are the bodies of those that the frame starts, from the same file.
     pub fn new(at: &'a FrameRef, tasks: &'a [FrameRef], parsed: ParsedSource) -> Self {
         let syntax = Syntax::new(parsed);
-        let matched =
-            |it: &FrameRef| match_frame(&at.tree.analysis.world.types, it.frame(), &syntax);
-        let (whole, own) = match matched(at) {
-            Some(Matched { definition, types, .. }) => (Some(definition.whole.id), types),
-            None => (None, None),
+        let types = &at.tree.analysis.world.types;
+        let matched = |it: &FrameRef| match_frame(types, it.frame(), &syntax);
+        let (whole, own, as_declared) = match matched(at) {
+            Some(Matched { definition, types, as_declared, .. }) => {
+                (Some(definition.whole.id), types.map(|it| (definition, it)), as_declared)
+            }
+            None => (None, None, Vec::new()),
         };
         let note = match (whole, &own) {
             (None, _) => Some("No types: no one definition here is surely this method's."),
@@ -61,17 +70,19 @@ impl<'a> Annotated<'a> {
             _ => None,
         };
         let inner = tasks.iter().map(|task| {
-            let Matched { definition: Definition { whole, .. }, types, .. } = matched(task)?;
-            types.filter(|_| {
-                (whole.first_line()..=whole.last_line()).contains(&task.frame().method.line)
-            })
+            let Matched { definition, types, .. } = matched(task)?;
+            let lines = definition.whole.first_line()..=definition.whole.last_line();
+            lines.contains(&task.frame().method.line).then_some((definition, types?))
         });
-        let mut known = FxHashMap::default();
-        for (index, types) in [own].into_iter().chain(inner).enumerate() {
-            known.extend(types.into_iter().flatten().map(|(node, elem)| (node, (index, elem))));
+        let (mut known, mut telling) = (FxHashMap::default(), Telling::new(types));
+        for (index, body) in [own].into_iter().chain(inner).enumerate() {
+            let Some((definition, values)) = body else { continue };
+            telling.read(&definition, &values);
+            known.extend(values.into_iter().map(|(node, elem)| (node, (index, elem))));
         }
+        let telling = telling.nodes;
         let listers = [at].into_iter().chain(tasks).map(|it| it.tree.lister(it.id)).collect();
-        Self { note, listers, syntax, whole, known }
+        Self { note, listers, syntax, whole, known, telling, as_declared }
     }
 
     pub fn syntax_tree(&self) -> Vec<TextLine> {
@@ -91,10 +102,19 @@ impl<'a> Annotated<'a> {
         let lister = &self.listers[index];
         let typing = lister.typing(elem, true);
         // Partial structs and conditionals are too long to show here. The typed view has them.
-        let is_brief = elem.constant().is_some() || !typing.facts.is_empty();
-        let ty =
-            if is_brief { typing.shown } else { lister.typing(Elem::of(elem.ty()), true).shown };
-        Some(Insert { at, punctuation: "::", ty, stability: typing.stability })
+        let plain = match typing.facts.is_empty() {
+            true => lister.typing(Elem::of(elem.ty()), true).shown,
+            false => typing.shown.clone(),
+        };
+        let is_repeated = typing.facts.is_empty() && self.as_declared.contains(&node.id);
+        Some(Insert {
+            at,
+            punctuation: "::",
+            ty: if elem.constant().is_some() { typing.shown } else { plain.clone() },
+            brief: (self.telling.contains(&node.id) && !is_repeated).then_some(plain),
+            stability: typing.stability,
+            variable: node.name().map(str::to_owned),
+        })
     }
 
     pub fn source(&self) -> Vec<TextLine> {
@@ -114,21 +134,25 @@ impl<'a> Annotated<'a> {
     /// Where inserts share a byte, outer openings come first and outer types last.
     fn annotate(&self, node: Node, inserts: &mut Vec<Insert>) {
         let (bare, bytes) = (node.bare(), node.bytes());
-        let is_object = node.following().starts_with(['.', '[', '(', '\''])
-            && !node.following().starts_with("...");
+        let is_object = node.is_object();
         let is_useful = |insert: &Insert| {
             let declared = bare.last().filter(|_| bare.kind() == "::").map(Node::text);
             let is_stable = !insert.stability.is_warned_of();
             !node.following().starts_with("::")
                 && declared.is_none_or(|declared| words(declared) != words(&insert.ty))
+                && (insert.stability == Stability::Constant
+                    || insert.brief.is_some()
+                    || !self.as_declared.contains(&bare.id))
                 && insert.ty != format!("Const({})", bare.text())
                 && !(is_object && is_stable)
         };
         let Some(insert) = self.insert(bare, bytes.end).filter(is_useful) else {
             return bare.children().for_each(|child| self.annotate(child, inserts));
         };
-        let mark =
-            |at, punctuation| Insert { at, punctuation, ty: String::new(), ..insert.clone() };
+        let mark = |at, punctuation| {
+            let brief = insert.brief.as_ref().map(|_| String::new());
+            Insert { at, punctuation, ty: String::new(), brief, variable: None, ..insert }
+        };
         let is_wrapped = node.needs_parentheses();
         let openings = usize::from(is_wrapped) + usize::from(is_object);
         inserts.extend(std::iter::repeat_n(mark(bytes.start, "("), openings));
@@ -144,7 +168,8 @@ impl<'a> Annotated<'a> {
             _ => node.kind(),
         };
         let text = "  ".repeat(depth) + label + if node.is_leaf() { "" } else { " " };
-        let inserts = Vec::from_iter(self.insert(node, text.len()));
+        let always = |insert: Insert| Insert { brief: Some(insert.ty.clone()), ..insert };
+        let inserts = Vec::from_iter(self.insert(node, text.len()).map(always));
         lines.push(TextLine { text, line: node.first_line(), inserts });
         node.children().for_each(|child| self.tree(child, depth + 1, lines));
     }

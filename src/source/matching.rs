@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::definition::Definition;
+use super::definition::{Definition, Parameter};
 use super::lowering::{Lowered, Use};
 use super::mentions::{Mention, Role, mentions};
 use super::syntax::{Node, Syntax};
@@ -28,6 +28,8 @@ pub struct Matched<'a> {
     pub types: Option<FxHashMap<usize, Elem>>,
     /// For some statements, the id of the call that each surely comes from.
     pub calls: FxHashMap<usize, usize>,
+    /// The ids of the parameters that have just the type that they are declared with.
+    pub as_declared: Vec<usize>,
 }
 
 /// `None` unless exactly one definition can be the frame's.
@@ -47,7 +49,8 @@ pub fn match_frame<'a>(types: &Types, frame: &Frame, syntax: &'a Syntax) -> Opti
         .partition(|definition| definition.takes(&written));
     if fitting.is_empty() {
         let definition = others.pop().filter(|_| others.is_empty())?;
-        return Some(Matched { definition, types: None, calls: FxHashMap::default() });
+        let (calls, as_declared) = Default::default();
+        return Some(Matched { definition, types: None, calls, as_declared });
     }
 
     let matcher = |definition| (Matcher::run(types, frame, &definition), definition);
@@ -59,13 +62,18 @@ pub fn match_frame<'a>(types: &Types, frame: &Frame, syntax: &'a Syntax) -> Opti
     }
     let (Matcher { mut known, claimed, .. }, definition) =
         rivals.pop().filter(|_| rivals.is_empty())?;
-    for parameter in &definition.parameters {
-        let at = arguments.iter().position(|&name| name == parameter.name);
-        let elem = at.and_then(|at| frame.arguments.get(at));
-        known.extend(elem.map(|&elem| (parameter.node.id, elem)));
+    let declared = types.tuple_parts(types.unwrap(frame.method.signature));
+    let mut as_declared = Vec::new();
+    for Parameter { name, node } in &definition.parameters {
+        let Some(at) = arguments.iter().position(|it| it == name) else { continue };
+        let Some(&elem) = frame.arguments.get(at) else { continue };
+        known.insert(node.id, elem);
+        if node.kind() == "::" && declared.and_then(|it| it.element(at)) == Some(elem.ty()) {
+            as_declared.push(node.id);
+        }
     }
     known.extend(definition.signature.map(|signature| (signature.id, frame.result)));
-    Some(Matched { definition, types: Some(known), calls: claimed })
+    Some(Matched { definition, types: Some(known), calls: claimed, as_declared })
 }
 
 struct Matcher<'a> {

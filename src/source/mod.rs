@@ -11,6 +11,7 @@ mod matching;
 mod mentions;
 mod rewrite;
 mod syntax;
+mod telling;
 mod written;
 
 pub use annotate::{Annotated, Insert, TextLine};

@@ -202,6 +202,11 @@ impl<'a> Node<'a> {
         is_call.then(|| (children.remove(at), children))
     }
 
+    /// Whether it is indexed, called or transposed, or has a field read from it.
+    pub fn is_object(self) -> bool {
+        self.following().starts_with(['.', '[', '(', '\'']) && !self.following().starts_with("...")
+    }
+
     /// Whether a `::` after it would seem to belong to its last part alone.
     pub fn needs_parentheses(self) -> bool {
         match self.kind() {

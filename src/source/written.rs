@@ -18,7 +18,7 @@ pub struct Written<'a> {
 impl<'a> Written<'a> {
     /// `None` unless the frame's code is surely the body of one definition.
     pub fn find(types: &Types, frame: &Frame, syntax: &'a Syntax) -> Option<Self> {
-        let Matched { definition, types, calls } = match_frame(types, frame, syntax)?;
+        let Matched { definition, types, calls, .. } = match_frame(types, frame, syntax)?;
         types.map(|_| Self { syntax, whole: definition.whole, body: definition.body, calls })
     }
 

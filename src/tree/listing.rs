@@ -67,12 +67,15 @@ fn copy_calls(typed: &[Statement], statements: &mut [Statement]) {
     }
 }
 
-/// An abstract value that nothing uses does no harm.
+/// An abstract value that nothing uses does no harm, and nor does the state of a loop.
 fn without_idle_warnings(mut statements: Vec<Statement>) -> Vec<Statement> {
     let links = Links::of(&statements);
     for statement in &mut statements {
         let is_used = links.names(statement).into_iter().any(|name| links.uses(name).len() > 0);
         if let Some(typing) = &mut statement.typing {
+            if statement.function.as_deref() == Some("iterate") {
+                typing.excuse_union();
+            }
             typing.stability = typing.stability.unless_unused(is_used);
         }
     }

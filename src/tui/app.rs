@@ -168,7 +168,7 @@ impl App {
             }
             Action::Toggle(toggle) => {
                 state.settings.set_toggle(toggle, !state.has(toggle));
-                None
+                self.unlit_switch(toggle)
             }
             Action::Theme => {
                 state.settings.themes.rotate_left(1);
@@ -178,6 +178,15 @@ impl App {
             Action::SaveDefaults => Some(self.save_defaults()),
             _ => self.navigator.act(action, state).or_else(|| self.panes.act(action, state)),
         }
+    }
+
+    /// Says what a key has done, if the screen has no room for its light.
+    fn unlit_switch(&self, toggle: Toggle) -> Option<Command> {
+        let (state, action) = (&self.state, Action::Toggle(toggle));
+        let binding = state.settings.keymap.binding(action).filter(|it| !it.hint.is_empty())?;
+        let outcome = if state.has(toggle) { "On" } else { "Off" };
+        let is_lit = self.bars().shows(action, &self.panes.areas(state));
+        (!is_lit).then(|| Command::say(format!("{outcome}: {}.", binding.help)))
     }
 
     fn save_defaults(&mut self) -> Command {

@@ -1,20 +1,21 @@
-//! The lines at the bottom of the screen: layers, toggles, views and hints. Each can be clicked.
+//! The lines at the bottom of the screen: the layers and toggles, and the hints. Each can be clicked.
 
 use ratatui::layout::{Position, Rect};
 
 use super::command::{Footer, Hint, Overlay};
 use super::control::Control;
 use super::draw::Canvas;
-use super::keys::{Action, TYPED_VIEW};
+use super::keys::Action;
 use super::layout::Areas;
-use super::panes::text::SOURCE;
 use super::state::State;
 use super::table;
 use crate::explore::Stage;
 use crate::lattice::{Layers, Switch};
-use crate::view::{self, Role, Row};
+use crate::view::{self, Row, Toggle};
 
 const SHORTEST_NAME: usize = 3;
+/// The toggles whose lights come first. The rest keep the order of the help.
+const FOREMOST: [Action; 2] = [Action::Toggle(Toggle::Costs), Action::Stage(Stage::Optimized)];
 
 pub struct Bars<'a> {
     pub state: &'a State,
@@ -64,45 +65,41 @@ impl Bars<'_> {
         bar.action_at((position.x - area.x).into())
     }
 
-    fn all(&self, areas: &Areas) -> Vec<(Rect, Bar)> {
-        let width = usize::from(areas.layers.width);
+    /// Whether a key's light has found room.
+    pub fn shows(&self, action: Action, areas: &Areas) -> bool {
+        self.switches(areas.switches.width.into()).parts.iter().any(|it| it.1 == Some(action))
+    }
+
+    fn all(&self, areas: &Areas) -> [(Rect, Bar); 2] {
+        let width = usize::from(areas.hints.width);
+        [(areas.switches, self.switches(width)), (areas.hints, self.last_line(width))]
+            .map(|(area, bar)| (Rect { width: bar.width().min(width) as u16, ..area }, bar))
+    }
+
+    /// The layers and the costs, with their names cut if they must be, and then as many of the other
+    /// toggles as fit.
+    fn switches(&self, width: usize) -> Bar {
         let layer = |it: Switch| (Action::Layer(it), it.name(), self.layers.has(it));
-        let (layers, views) = (Vec::from_iter(Switch::all().map(layer)), self.views());
-        let beside_views = width.saturating_sub(views.width() + 3);
-        let space = if self.lights(&layers, " ", width).width() <= beside_views { " " } else { "" };
-        let layers = self.fitting(&layers, space, width);
-        let mut bars = Vec::new();
-        if layers.width() <= beside_views {
-            let (area, width) = (areas.layers, views.width() as u16);
-            bars.push((Rect { x: area.right() - 1 - width, width, ..area }, views));
-        }
-        let toggles: Vec<_> = hinted().filter_map(|control| self.toggle(control)).collect();
-        for (area, bar) in [
-            (areas.layers, layers),
-            (areas.toggles, self.fitting(&toggles, space, width)),
-            (areas.hints, self.last_line(width)),
-        ] {
-            bars.push((Rect { width: bar.width().min(width) as u16, ..area }, bar));
-        }
-        bars
-    }
-
-    /// With `space` within each part, and no name of more than `longest` cells.
-    fn lights(&self, all: &[Light], space: &str, longest: usize) -> Bar {
-        let part = |&(action, name, is_on): &Light| {
-            (view::light(&self.state.key(action), name, is_on, space, longest), Some(action))
-        };
-        Bar { parts: all.iter().map(part).collect(), gap: 1 + space.len() }
-    }
-
-    /// Cuts the longest names on a narrow screen.
-    fn fitting(&self, all: &[Light], space: &str, width: usize) -> Bar {
+        let mut toggles: Vec<_> = hinted().filter_map(|control| self.toggle(control)).collect();
+        toggles.sort_by_key(|light| FOREMOST.iter().position(|&it| it == light.0).ok_or(()));
+        let all: Vec<_> = Switch::all().map(layer).chain(toggles).collect();
+        let needed = Switch::all().count() + 1;
         let longest = all.iter().map(|light| light.1.len()).max().unwrap_or(0);
-        let mut tries = (SHORTEST_NAME..=longest).rev().map(|name| self.lights(all, space, name));
-        tries.find(|bar| bar.width() <= width).unwrap_or_else(|| self.lights(all, "", 0))
+        let whole = (needed..=all.len()).rev().map(|count| self.lights(&all[..count], longest));
+        let cut = (SHORTEST_NAME..longest).rev().map(|name| self.lights(&all[..needed], name));
+        let fitting = whole.chain(cut).find(|bar| bar.width() <= width);
+        fitting.unwrap_or_else(|| self.lights(&all[..needed], 0))
     }
 
-    /// `None` for a key that is not in the bar of toggles.
+    /// With no name of more than `longest` cells.
+    fn lights(&self, all: &[Light], longest: usize) -> Bar {
+        let part = |&(action, name, is_on): &Light| {
+            (view::light(&self.state.key(action), name, is_on, "", longest), Some(action))
+        };
+        Bar { parts: all.iter().map(part).collect(), gap: 1 }
+    }
+
+    /// `None` for a key that has no light.
     fn toggle(&self, control: &Control) -> Option<Light> {
         let is_on = match control.action() {
             Action::Toggle(toggle) => self.state.has(toggle),
@@ -112,19 +109,6 @@ impl Bars<'_> {
             _ => return None,
         };
         Some((control.action(), control.binding.hint, is_on))
-    }
-
-    fn views(&self) -> Bar {
-        let part = |control: &Control| {
-            let (action, name) = (control.action(), control.binding.hint);
-            let row = match action == self.view {
-                true => Row::of(Role::Selected, format!("{} {name}", self.state.key(action))),
-                false => self.state.hint(action, name),
-            };
-            (row, Some(action))
-        };
-        let views = hinted().filter(|control| matches!(control.action(), Action::View(_)));
-        Bar { parts: views.map(part).collect(), gap: 2 }
     }
 
     /// A prompt, progress, a message, or as many hints as fit.
@@ -146,12 +130,9 @@ impl Bars<'_> {
     }
 
     fn hints(&self) -> Vec<Hint> {
-        // A narrow screen has no bar of views, so the way between source and IR is always here.
-        let typed = Action::View(TYPED_VIEW);
-        let other_view = if self.view == typed { SOURCE.action() } else { typed };
         let is_listed = |control: &&Control| match control.action() {
             action if self.state.doc.is_none() => action == Action::Quit,
-            action @ Action::View(_) if action != other_view => false,
+            action if action == self.view => false,
             _ => self.toggle(control).is_none() && (control.is_hinted)(self.state),
         };
         hinted().filter(is_listed).map(|it| (it.action(), it.binding.hint)).collect()

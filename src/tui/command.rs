@@ -100,6 +100,7 @@ pub enum Target {
     Step(Step),
     /// The frame in view at another stage.
     Stage(Stage),
+    Frame(Query),
     Statement(Destination),
     Bookmark(Goal, Site),
 }
@@ -109,7 +110,11 @@ pub enum Target {
 pub enum Reason {
     NewRoot,
     Descent,
+    /// To a frame, and to no statement of it in particular.
+    Visit,
     Jump(Site),
+    /// To another stage of the frame in view.
+    Restage(Site),
     LayerSwitch(Site),
     History(Direction, Site),
     Reload,

@@ -9,8 +9,10 @@ use super::draw::indented;
 use crate::view::Row;
 
 const LARGEST_SIDE: u16 = 2000;
-/// The rows of the layers, the toggles and the hints.
-pub const BARS: u16 = 3;
+/// The rows of the switches and the hints.
+pub const BARS: u16 = 2;
+/// Up to this width, the layers and the costs need every cell of their row.
+const NARROW: u16 = 80;
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub struct Size {
@@ -41,8 +43,8 @@ pub struct Areas {
     pub banners: Rect,
     /// For the panes.
     pub body: Rect,
-    pub layers: Rect,
-    pub toggles: Rect,
+    /// For the layers and the toggles.
+    pub switches: Rect,
     pub hints: Rect,
 }
 
@@ -51,12 +53,13 @@ impl Areas {
         let Size { columns, rows } = size;
         let banners = banners.iter().flat_map(|row| row.wrapped(columns.into()));
         let banners = banners.take(usize::from(rows / 6)).count() as u16;
-        let heights = [1, banners, 0, u16::from(rows >= 8), u16::from(rows >= 12), 1];
+        let heights = [1, banners, 0, u16::from(rows >= 8), 1];
         let mut constraints = heights.map(Length);
         constraints[2] = Fill(1);
-        let [header, banners, body, layers, toggles, hints] =
+        let [header, banners, body, switches, hints] =
             Layout::vertical(constraints).areas(size.area());
-        let [layers, toggles, hints] = [layers, toggles, hints].map(|bar| indented(bar, 1));
-        Self { header, banners, body, layers, toggles, hints }
+        let [switches, hints] =
+            [switches, hints].map(|bar| indented(bar, (columns > NARROW).into()));
+        Self { header, banners, body, switches, hints }
     }
 }

@@ -98,8 +98,12 @@ impl Navigator {
     ) -> Command {
         let (old, mut new) = (state.doc.take(), Document::new(page));
         let had_lost_place = self.lost_place.take().is_some();
-        let mut news = place_cursor(&mut new, reason);
-        if asked.as_ref().is_some_and(|asked| asked.path.len() < new.page.query.path.len()) {
+        let top = old.as_ref().and_then(|old| Some(old.page.site(old.top?)));
+        let mut news = place_cursor(&mut new, reason, top);
+        let has_stepped_on =
+            asked.as_ref().is_some_and(|asked| asked.path.len() < new.page.query.path.len());
+        // A first screen keeps its hints.
+        if has_stepped_on && !matches!(reason, Reason::NewRoot) {
             let key = state.key(Action::Ascend);
             let text = format!("Stepped on to the code that does the work; {key} goes back up.");
             news = Some(Command::say(text));
@@ -111,7 +115,7 @@ impl Navigator {
         match (reason, &old) {
             (Reason::Reload, Some(old)) => {
                 let outcome =
-                    if is_lost { LOST_CALL.to_owned() } else { compare_edit(old, &mut new) };
+                    if is_lost { LOST_CALL.to_owned() } else { compare_edit(old, &mut new, state) };
                 news = say("Reloaded: ".to_owned(), outcome);
             }
             (Reason::LayerSwitch(site), Some(old)) => {
@@ -122,7 +126,7 @@ impl Navigator {
                     "back in the frame that you were in".to_owned()
                 } else {
                     let changes = Changes::between(&old.page, &new.page);
-                    note_changes(&old.page, &mut new, changes)
+                    note_changes(&old.page, &mut new, changes, state)
                 };
                 news = say(switched_layers(old.page.query.layers, new.page.query.layers), outcome);
             }
@@ -143,6 +147,7 @@ impl Navigator {
                     old.audit.filter(|_| (&was.call, was.method) == (&now.call, now.method));
                 new.reload_error = old.reload_error;
                 new.allocations = old.allocations;
+                new.findings = old.findings.filter(|it| it.holds_for(now));
             }
             _ => self.before_diff = Stage::Typed,
         }
@@ -185,8 +190,9 @@ pub fn go(target: Target, state: &mut State) -> Option<Command> {
         Target::Stage(stage) => {
             let (query, site) = here?;
             state.settings.view = TYPED_VIEW;
-            request(Query { stage, ..query }, Reason::Jump(site))
+            request(Query { stage, ..query }, Reason::Restage(site))
         }
+        Target::Frame(query) => request(query, Reason::Visit),
         Target::Statement(Destination { query, site }) => request(query, Reason::Jump(site)),
         Target::Bookmark(goal, site) => {
             page_task(WithWarnings(Follow(goal)), None, Reason::Jump(site))
@@ -257,10 +263,19 @@ fn next_pass(stage: Stage, direction: Direction) -> Option<&'static Pass> {
     pass.copied()
 }
 
-/// Says so if the page is only the caller of the frame that was asked for.
-fn place_cursor(new: &mut Document, reason: Reason) -> Option<Command> {
-    if let Reason::Jump(site) | Reason::LayerSwitch(site) | Reason::History(_, site) = reason {
-        new.select_site(site);
+/// Says so if the page is only the caller of the frame that was asked for. `top` is that of the
+/// page before, if the cursor there had not been moved.
+fn place_cursor(new: &mut Document, reason: Reason, top: Option<Site>) -> Option<Command> {
+    let is_diff = new.page.listed_diff().is_some();
+    match reason {
+        Reason::NewRoot | Reason::Descent | Reason::Visit if !is_diff => new.point(),
+        Reason::Restage(site) if is_diff => new.select_site(top.unwrap_or(site)),
+        Reason::Restage(site) | Reason::LayerSwitch(site) => {
+            new.select_site(site);
+            new.top = top.map(|top| new.index_of(top));
+        }
+        Reason::Jump(site) | Reason::History(_, site) => new.select_site(site),
+        _ => {}
     }
     let mut news = None;
     if let Some(Step::Call(site, _)) = new.page.lost {
@@ -268,12 +283,12 @@ fn place_cursor(new: &mut Document, reason: Reason) -> Option<Command> {
         news = Some(Command::say("That call is no longer made; this is its caller."));
     }
     let is_new_code = match reason {
-        Reason::NewRoot | Reason::Descent => true,
-        Reason::Jump(site) => site.stage != new.page.stage(),
+        Reason::NewRoot | Reason::Descent | Reason::Visit => true,
+        Reason::Jump(site) | Reason::Restage(site) => site.stage != new.page.stage(),
         Reason::LayerSwitch(_) | Reason::History(..) | Reason::Reload => false,
     };
     // A diff opens on the next statement that its pass has something to say about.
-    if is_new_code && new.page.listed_diff().is_some() {
+    if is_new_code && is_diff {
         let folds = view::folds(&new.page);
         let is_shown = |at: &usize| {
             !folds.get(folds.partition_point(|it| it.end <= *at)).is_some_and(|it| it.contains(at))
@@ -302,16 +317,17 @@ fn switched_layers(old: Layers, new: Layers) -> String {
 }
 
 /// Keeps the cursor on its statement across an edit, and says what the edit changed.
-fn compare_edit(old: &Document, new: &mut Document) -> String {
+fn compare_edit(old: &Document, new: &mut Document, state: &State) -> String {
     let (changes, places) = Changes::after_edit(&old.page, &new.page);
     new.select(places.get(old.cursor).copied().unwrap_or(0));
+    new.top = old.top.map(|_| 0);
     let fewer = old.page.statements.len().saturating_sub(new.page.statements.len());
     let fewer = (fewer > 0).then(|| format!("{fewer} fewer statements; "));
-    fewer.unwrap_or_default() + &note_changes(&old.page, new, changes)
+    fewer.unwrap_or_default() + &note_changes(&old.page, new, changes, state)
 }
 
 /// Marks how a frame has changed since its last page, and says so in words.
-fn note_changes(old: &Page, new: &mut Document, changes: Changes) -> String {
+fn note_changes(old: &Page, new: &mut Document, changes: Changes, state: &State) -> String {
     let mut words = match changes.count() {
         0 => "no statement changed here".to_owned(),
         count => format!("{count} changed (*)"),
@@ -321,7 +337,14 @@ fn note_changes(old: &Page, new: &mut Document, changes: Changes) -> String {
     if was.returns.shown != now.returns.shown {
         words += &format!("; result was {}", was.returns.shown);
     } else if was.effects != now.effects {
-        words += &format!("; effects {} → {}", was.effects, now.effects);
+        words += &format!("; {}", view::effects_change(was.effects, now.effects));
+    }
+    let folded = new.listing(state.toggles()).folded_changes();
+    if folded > 0 && state.settings.view == TYPED_VIEW {
+        words += &format!(
+            "; {folded} of the changed rows {} folded",
+            if folded == 1 { "is" } else { "are" }
+        );
     }
     words
 }

@@ -1,10 +1,8 @@
-//! The marks and the counts of what allocates, beside a page.
+//! The marks of what allocates, beside a page and in the call tree.
 
-use super::causes::counted;
 use super::gutter::{ALLOCATES, ALLOCATES_BELOW, Mark, cell};
-use super::{Listing, Role, Row};
-use crate::diagnostics::allocs::When;
-use crate::explore::{Allocating, Lead, Page};
+use super::{Listing, Row};
+use crate::explore::Lead;
 
 impl Listing<'_> {
     /// In optimized code, only the first statement of a run that comes from one typed statement.
@@ -36,26 +34,6 @@ impl Listing<'_> {
 
 fn mark(ends: impl Iterator<Item = bool>) -> Option<Mark> {
     ends.max().map(|is_end| if is_end { ALLOCATES } else { ALLOCATES_BELOW })
-}
-
-/// For the top line, in words and then in short. There is none if no site is known
-/// and nothing is proved either, which a paste never does.
-pub fn allocation_status(page: &Page, Allocating { all, count, .. }: &Allocating) -> Vec<Row> {
-    let total = all.sites.iter().filter(|site| site.when.is_known()).count();
-    let is_proved = page.form.is_none() && all.sites.iter().all(|site| site.when == When::Error);
-    let part = if *count < total { format!("{count} of ") } else { String::new() };
-    match total {
-        0 if is_proved => ["allocates nothing".to_owned(), format!("{} 0", ALLOCATES.sign)]
-            .map(|text| Row::of(Role::Good, text))
-            .into(),
-        0 => Vec::new(),
-        _ => [
-            part.clone() + &counted(total, "allocation"),
-            format!("{} {part}{total}", ALLOCATES.sign),
-        ]
-        .map(|text| Row::of(ALLOCATES.role, text))
-        .into(),
-    }
 }
 
 /// For a frame of the call tree.

@@ -12,9 +12,19 @@ use crate::listing::Statement;
 /// After this long, what is left of two huge listings counts as all changed.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-/// For each statement that changed, by index, a note on what it was before.
+/// The statements that changed, by index.
 #[derive(Default, Debug)]
-pub struct Changes(BTreeMap<usize, String>);
+pub struct Changes(BTreeMap<usize, Change>);
+
+#[derive(Debug)]
+struct Change {
+    /// What it was before.
+    note: String,
+    /// The same for a line of source, if its type has started or stopped doing harm.
+    turn: Option<String>,
+    /// Whether it was worth no row before, and is worth none now.
+    is_routine: bool,
+}
 
 impl Changes {
     /// For one frame under other layers.
@@ -74,13 +84,33 @@ impl Changes {
                         format!("no longer: {}", remarks.join("; "))
                     }
                 };
-                Some((index, was))
+                let harm = |it: &Statement| {
+                    let typing = it.typing.as_ref().filter(|it| it.stability.is_warned_of());
+                    typing.map(|it| it.shown.clone())
+                };
+                let turn = match (old.map(harm), harm(now)) {
+                    (Some(Some(ty)), None) => Some(format!("was {ty}")),
+                    (Some(None), Some(_)) if old?.is_unreached => Some(was.clone()),
+                    (Some(None), Some(_)) => Some("was stable".to_owned()),
+                    _ => None,
+                };
+                let is_routine = now.is_routine && old.is_none_or(|old| old.is_routine);
+                Some((index, Change { note: was, is_routine: is_routine && turn.is_none(), turn }))
             });
         Self(changed.collect())
     }
 
     pub(super) fn get(&self, index: usize) -> Option<&String> {
-        self.0.get(&index)
+        self.0.get(&index).map(|change| &change.note)
+    }
+
+    pub(super) fn turn(&self, index: usize) -> Option<&String> {
+        self.0.get(&index)?.turn.as_ref()
+    }
+
+    /// Whether a statement has changed in a way that unfolds it.
+    pub(super) fn stands_out(&self, index: usize) -> bool {
+        self.0.get(&index).is_some_and(|change| !change.is_routine)
     }
 }
 

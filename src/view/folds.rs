@@ -1,18 +1,33 @@
-//! The statements that the diff of a pass of ours leaves out, so that its few changes stand out.
+//! The statements that a listing leaves out: in typed code those that only load a name or declare a
+//! local, and in the diff of a pass of ours those that would hide its few changes.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
 use super::{Role, Row};
-use crate::explore::Page;
-use crate::listing::{Edit, Statement};
+use crate::explore::{Page, Stage};
+use crate::listing::{Edit, Links, Name, Statement};
 
 /// How many statements are shown on each side of a change.
 const CONTEXT: usize = 2;
 /// A listing of so many statements is taken in at a glance.
 const LONGEST_UNFOLDED: usize = 20;
 const SHORTEST_FOLD: usize = 4;
+
+/// For each statement of typed code, whether the rest reads the same without it: no other names it
+/// by its number or jumps to it, and it has no cost to show.
+pub(super) fn foldable(page: &Page, links: &Links) -> Vec<bool> {
+    let is_foldable = |(index, statement): (usize, &Statement)| {
+        page.stage() == Stage::Typed
+            && statement.is_routine
+            && links.uses(Name::Value(statement.number as u32)).len() == 0
+            && links.sources(index).len() == 0
+            && statement.cost.is_none_or(|cost| cost == 0)
+            && page.measured.statements.get(index).is_none_or(|&it| it == Default::default())
+    };
+    page.statements.iter().enumerate().map(is_foldable).collect()
+}
 
 /// In order. The statements of one fold all had the same done to them.
 pub fn folds(page: &Page) -> Vec<Range<usize>> {

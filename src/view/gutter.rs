@@ -17,8 +17,9 @@ const fn mark(role: Role, sign: &'static str, meaning: &'static str) -> Mark {
 
 pub(super) const CALL: Mark = mark(Role::Key, "›", "a call that can be descended into");
 pub(super) const UNSTABLE: Mark =
-    mark(Role::Unstable, "!", "an abstract or boxed value that is used");
-pub(super) const SMALL_UNION: Mark = mark(Role::Union, "~", "a union of up to four concrete types");
+    mark(Role::Unstable, "!", "unstable: its type is known only at run time");
+pub(super) const SMALL_UNION: Mark =
+    mark(Role::Union, "~", "one of up to four types, which is usually harmless");
 pub(super) const ALLOCATES: Mark = mark(Role::Union, "■", "allocates on the heap");
 pub(super) const ALLOCATES_BELOW: Mark =
     mark(Role::Union, "□", "a call below which something allocates");

@@ -11,6 +11,7 @@ use super::gutter::{
 };
 use super::outline::DEEPEST_BAR;
 use super::typing::{type_text, typing};
+use super::words::{DYNAMIC, explained};
 use super::{Changes, Outline, Role, Row, Toggle, Toggles, decisions, measured};
 use crate::explore::{Allocating, Beyond, Comparison, Page, Stage, WideCode};
 use crate::listing::{Edit, Head, Name, Remark, Stability, Statement, Thrown};
@@ -177,19 +178,53 @@ impl<'a> Listing<'a> {
         notes
     }
 
+    /// The notes that need no toggle, with the remarks as sentences.
+    pub fn explanations(&self, index: usize) -> Vec<Row> {
+        let statement = &self.statements[index];
+        let unreached = statement.is_unreached.then_some("This is never reached for these types.");
+        let mut rows = Vec::from_iter(unreached.map(|text| Row::of(Role::Dim, text)));
+        rows.extend(statement.is_dynamic.then(|| Row::of(self.alarm(), DYNAMIC)));
+        rows.extend(self.wide_call(statement).map(|note| Row::of(self.alarm(), note)));
+        rows.extend(self.former(index).map(|was| Row::of(Role::Changed, was)));
+        rows.extend(self.julias(index).map(|julias| Row::of(Role::Julia, julias)));
+        rows.extend(statement.remarks.iter().map(|it| Row::of(Role::Remark, explained(it))));
+        rows
+    }
+
     /// Whether the gutter draws attention to the statement.
     pub fn is_marked(&self, index: usize) -> bool {
         let stability = self.stability(&self.statements[index]);
-        self.mark(index).is_some() || stability == Some(Stability::Unstable)
+        self.mark(index).is_some()
+            || self.allocation_mark(index).is_some()
+            || stability == Some(Stability::Unstable)
     }
 
     /// Whether the statement has something to say to one who hides what is stable.
     pub fn is_notable(&self, index: usize) -> bool {
+        self.is_warned_of(index) || self.is_marked(index)
+    }
+
+    /// Whether it is unstable, a small union, dynamic or remarked on.
+    pub fn is_warned_of(&self, index: usize) -> bool {
         let statement = &self.statements[index];
         self.stability(statement).is_some_and(Stability::is_warned_of)
             || statement.is_dynamic
             || !statement.remarks.is_empty()
-            || self.mark(index).is_some()
+    }
+
+    /// Whether the screen leaves the statement out until a jump leads to it. Print never does.
+    pub fn is_folded(&self, index: usize) -> bool {
+        self.subject.is_some()
+            && !self.toggles.has(Toggle::EveryStatement)
+            && self.outline.foldable.get(index) == Some(&true)
+            && !Self { changes: None, ..*self }.is_notable(index)
+            && !self.changes.is_some_and(|changes| changes.stands_out(index))
+    }
+
+    /// How many of the statements that have changed are folded.
+    pub fn folded_changes(&self) -> usize {
+        let all = 0..self.statements.len();
+        all.filter(|&index| self.former(index).is_some() && self.is_folded(index)).count()
     }
 
     /// Whether a note that came after the page has some text, which is in lower case.
@@ -221,7 +256,9 @@ impl<'a> Listing<'a> {
     fn debug_info(&self, index: usize) -> Row {
         let (statement, widths) = (&self.statements[index], &self.outline.widths);
         // The statement above may be hidden, and its line with it.
-        let previous = self.previous(index).filter(|_| !self.toggles.has(Toggle::HideStable));
+        let above = (0..index).rev().find(|&above| !self.is_folded(above));
+        let previous = above.map(|above| &self.statements[above]);
+        let previous = previous.filter(|_| !self.toggles.has(Toggle::HideStable));
         let line = self.page.line_of(statement);
         let is_new_line = previous.is_none_or(|it| self.page.line_of(it) != line);
         let line = if is_new_line && line > 0 { line.to_string() } else { String::new() };

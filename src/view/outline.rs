@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::arrows::Arrows;
+use super::folds::foldable;
 use super::{Row, pass_total};
 use crate::explore::Page;
 use crate::listing::{Edit, Links, Statement};
@@ -22,6 +23,8 @@ pub struct Outline {
     /// Whether some statements are only of one side of a comparison.
     pub(super) is_diff: bool,
     counterparts: FxHashMap<usize, usize>,
+    /// Whether each statement can be left out, unless something is found to say about it.
+    pub(super) foldable: Vec<bool>,
     /// Each line of the source with each of its statements, sorted.
     by_line: Vec<(u32, u32)>,
 }
@@ -51,6 +54,7 @@ impl Outline {
         let line = digits(by_line.last().map_or(0, |last| last.0 as usize));
         Self {
             arrows: if is_diff { Arrows::default() } else { Arrows::of(&links) },
+            foldable: foldable(page, &links),
             links,
             widths: Widths { block: digits(block) + 1, number: digits(number) + 1, line, inlined },
             pass_total: page.diff.as_ref().map(|diff| pass_total(diff, page.stage().pass())),

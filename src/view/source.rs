@@ -3,14 +3,33 @@
 use super::gutter::{columns, warning};
 use super::listing::commented;
 use super::repeats::repeat_notes;
-use super::typing::typed;
-use super::{Listing, Role, Row, Toggle, decision, measured};
+use super::typing::{typed, typing};
+use super::{Listing, Role, Row, Toggle, Toggles, decision, measured};
 use crate::explore::{Insert, Measured, TextLine};
-use crate::infer::Effects;
-use crate::listing::{Stability, Statement};
+use crate::infer::{self, Effects};
+use crate::listing::{Head, Operand, Remark, Stability, Statement, is_unnamed};
 
 pub fn plain(line: &TextLine, language: Role) -> Row {
     code(&line.text, language)
+}
+
+/// The whole types of a line's variables, those of one type together: `a, b::Float64`.
+pub fn variables(line: &TextLine, toggles: Toggles) -> Vec<Row> {
+    let mut groups: Vec<(Vec<&str>, &Insert)> = Vec::new();
+    for insert in &line.inserts {
+        let Some(name) = insert.variable.as_deref() else { continue };
+        match groups.iter_mut().find(|group| group.1.ty == insert.ty) {
+            Some((names, _)) if names.contains(&name) => {}
+            Some((names, _)) => names.push(name),
+            None => groups.push((vec![name], insert)),
+        }
+    }
+    let whole = toggles.with(Toggle::LongTypes, true);
+    let row = |(names, insert): (Vec<&str>, &Insert)| {
+        let ty = typed(&insert.ty, insert.stability, whole);
+        Row::of(Role::Plain, names.join(", ")).and(Role::Dim, "::").then(ty)
+    };
+    groups.into_iter().map(row).collect()
 }
 
 fn code(text: &str, language: Role) -> Row {
@@ -42,27 +61,31 @@ impl Listing<'_> {
         let effects = self.on_line(line.line).flat_map(|it| it.effects).reduce(Effects::and);
         (
             gutter.then(columns(cost, effects, self.toggles)),
-            self.with_types(line).then(commented(self.line_notes(line.line))),
+            self.with_types(line).then(commented(self.line_notes(line))),
         )
     }
 
     /// A line of the source or of the syntax tree, with the types that the toggles let through.
     pub fn with_types(&self, line: &TextLine) -> Row {
         let (mut text, mut done) = (Row::default(), 0);
-        for insert in line.inserts.iter().filter(|insert| self.lets_through(insert)) {
+        for insert in &line.inserts {
+            let Some(ty) = self.shown_type(insert) else { continue };
             text = (text.then(code(&line.text[done..insert.at], Role::Code)))
                 .and(Role::Dim, insert.punctuation)
-                .then(typed(&insert.ty, insert.stability, self.toggles));
+                .then(typed(ty, insert.stability, self.toggles));
             done = insert.at;
         }
         text.then(code(&line.text[done..], Role::Code))
     }
 
-    /// Each once. Of the inliner's verdicts only the refusals, which name their call here.
-    fn line_notes(&self, line: u32) -> Vec<Row> {
-        let without_verdicts = Self { toggles: self.toggles.with(Toggle::Costs, false), ..*self };
+    /// Each once. Of the inliner's verdicts only the refusals, which name their call here, and of
+    /// what has changed only whether harm has come or gone.
+    fn line_notes(&self, text: &TextLine) -> Vec<Row> {
+        let line = text.line;
+        let toggles = self.toggles.with(Toggle::Costs, false).with(Toggle::Remarks, false);
+        let plain = Self { toggles, changes: None, ..*self };
         let is_dead = self.on_line(line).all(|statement| statement.is_unreached);
-        let mut notes = Vec::new();
+        let mut notes = Vec::from_iter(self.unseen_harm(text));
         for at in self.outline.on_line(line) {
             let statement = &self.statements[at];
             let has_verdicts = self.toggles.has(Toggle::Costs) && !statement.is_dynamic;
@@ -71,31 +94,66 @@ impl Listing<'_> {
             let name = statement.function.as_deref().unwrap_or("a call");
             let refusals =
                 refusals.map(|it| Row::of(Role::Union, format!("{name} ")).then(decision(it)));
-            for note in without_verdicts.notes(at).into_iter().chain(refusals) {
+            for note in plain.notes(at).into_iter().chain(self.remarks(statement)).chain(refusals) {
                 if (is_dead || !statement.is_unreached) && !notes.contains(&note) {
                     notes.push(note);
                 }
             }
         }
         notes.extend(self.beyond.into_iter().flat_map(|it| repeat_notes(&it.repeats, line)));
-        let has_remarks = self.toggles.has(Toggle::Remarks);
         for statement in self.in_tasks(line) {
             let dynamic = statement.is_dynamic.then(|| Row::of(self.alarm(), "dynamic"));
-            let remarks = statement.remarks.iter().filter(|_| has_remarks);
-            for note in
-                dynamic.into_iter().chain(remarks.map(|it| Row::of(Role::Remark, it.to_string())))
-            {
+            for note in dynamic.into_iter().chain(self.remarks(statement)) {
                 if !notes.contains(&note) {
                     notes.push(note);
                 }
             }
         }
+        let turn = self.outline.on_line(line).find_map(|at| self.changes?.turn(at));
+        notes.extend(turn.map(|turn| Row::of(Role::Changed, turn)));
         notes
     }
 
-    fn lets_through(&self, insert: &Insert) -> bool {
-        let is_stable = !insert.stability.is_warned_of();
-        self.toggles.has(Toggle::Types) && !(is_stable && self.toggles.has(Toggle::HideStable))
+    /// The variable that gives a line its warning, if no type on the line shows that. In
+    /// `total += x`, the type after `total` is the one that it gets, and not the one that it had.
+    fn unseen_harm(&self, text: &TextLine) -> Option<Row> {
+        let mut shown = text.inserts.iter().filter(|it| self.shown_type(it).is_some());
+        if !self.toggles.has(Toggle::Types) || shown.any(|it| it.stability.is_warned_of()) {
+            return None;
+        }
+        self.on_line(text.line).find_map(|Statement { expr, typing: known, .. }| {
+            let known = known.as_ref().filter(|it| it.stability.is_warned_of())?;
+            let (None, Head::Read, [Operand::Variable(name)]) =
+                (&expr.assigns, expr.head, &expr.operands[..])
+            else {
+                return None;
+            };
+            let start = Row::of(Role::Remark, format!("reads {name}::"));
+            (!is_unnamed(name)).then(|| start.then(typing(known, self.toggles)))
+        })
+    }
+
+    /// Without those that only repeat that a call is dynamic, or speak of a variable that lowering
+    /// made, unless every type is asked for.
+    fn remarks(&self, statement: &Statement) -> impl Iterator<Item = Row> {
+        let is_news = |remark: &&Remark| match remark {
+            _ if self.toggles.has(Toggle::EveryType) => true,
+            Remark::Inference(infer::Remark::TooManyMethods { .. }) => !statement.is_dynamic,
+            Remark::MaybeUndefined(name) => !(statement.never_returns && name.contains("@_")),
+            _ => true,
+        };
+        let remarks = statement.remarks.iter().filter(|_| self.toggles.has(Toggle::Remarks));
+        remarks.filter(is_news).map(|remark| Row::of(Role::Remark, remark.to_string()))
+    }
+
+    /// `None` for a type that the toggles do not let through.
+    fn shown_type<'t>(&self, insert: &'t Insert) -> Option<&'t str> {
+        let is_hidden = self.toggles.has(Toggle::HideStable) && !insert.stability.is_warned_of();
+        match self.toggles.has(Toggle::EveryType) {
+            _ if is_hidden || !self.toggles.has(Toggle::Types) => None,
+            true => Some(&insert.ty),
+            false => insert.brief.as_deref(),
+        }
     }
 
     fn in_tasks(&self, line: u32) -> impl Iterator<Item = &Statement> {

@@ -17,6 +17,8 @@ pub enum Toggle {
     Highlighting,
     SourcePane,
     LongTypes,
+    EveryStatement,
+    EveryType,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

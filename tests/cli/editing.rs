@@ -92,7 +92,7 @@ fn the_repl_explores_revises_and_goes_on() {
 
     evaluate(&mut terminal, "half(x) = x / 2; n = 7; string(:rea, :dy)", "ready");
     evaluate(&mut terminal, "@rlyeh no_reference=true half(n)", "returns Float64");
-    terminal.press("S", "(x::Int64 / 2)::Float64");
+    terminal.press("SZ", "(x::Int64 / 2)::Float64");
     terminal.press("TR", "returns Int64");
     terminal.press("q", "");
     evaluate(&mut terminal, "twice(x) = 2half(x); twice(n) * 111", "666");

@@ -15,9 +15,9 @@ use crate::tui::keys::{Action, Direction, TYPED_VIEW};
 use crate::tui::layout::{Areas, Size};
 use crate::tui::state::State;
 use crate::tui::task::Task;
-use crate::tui::windows::allocations;
 use crate::tui::windows::call_graph::CALL_TREE;
 use crate::tui::windows::prompt::SEARCH;
+use crate::tui::windows::{allocations, causes};
 use crate::view::{self, Role, Row, Toggle};
 
 /// From this width on, the source has a pane of its own under the listing.
@@ -95,7 +95,7 @@ impl Panes {
         let cx = Context::of(state)?;
         let lower = self.lower.and_then(|index| self.others[index].1.fetch(cx));
         let shown = lower.or_else(|| header::fetch(cx)).or_else(|| self.source.fetch(cx));
-        shown.or_else(|| allocations::fetch(cx.doc))
+        shown.or_else(|| allocations::fetch(cx.doc)).or_else(|| causes::count(cx.doc))
     }
 
     pub fn act(&mut self, action: Action, state: &mut State) -> Option<Command> {
@@ -187,8 +187,9 @@ impl Panes {
         }
         let sheet = self.source.sheet.as_ref().filter(|_| !is_beside_source && self.has_source(cx));
         let source_line = sheet.map(|sheet| sheet.cursor_row(cx));
-        let details =
-            Details { is_beside_ir: !self.listing.is_covered, is_beside_source, source_line };
+        let (is_beside_ir, is_under_source) =
+            (!self.listing.is_covered, self.view(cx.state) == SOURCE.action());
+        let details = Details { is_beside_ir, is_beside_source, is_under_source, source_line };
         details.draw(canvas, cx.within(parts.lower, false));
     }
 
@@ -275,7 +276,8 @@ impl Panes {
             }
             (_, 0..18) => 0,
             _ if self.source_has_focus => body.height / 2,
-            (_, 18..30) => 6,
+            (_, 18..24) => 6,
+            (_, 24..30) => 7,
             (_, 30..) => 8,
         };
         let [main, under] = Layout::vertical([Fill(1), Length(height)]).areas(body);

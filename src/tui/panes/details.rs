@@ -2,17 +2,21 @@
 
 use ratatui::layout::Margin;
 
-use crate::explore::Stage;
+use crate::explore::{Rendering, Stage, Text};
+use crate::infer::Effects;
 use crate::listing::{Edit, Stability, Statement};
 use crate::tui::control::Context;
 use crate::tui::draw::{Canvas, below, line};
 use crate::tui::keys::Action;
 use crate::tui::state::{Document, State};
+use crate::tui::windows::causes::WHY;
 use crate::tui::windows::verdicts::INLINING;
 use crate::view::{self, Role, Row, Toggle, Toggles};
 
 const DETAILED_CALLEES: usize = 3;
 const DETAILED_USES: usize = 8;
+/// The most cells of a statement, so that it cannot push its type out of the pane.
+const CODE_BEFORE_TYPE: usize = 50;
 /// The details give no more of a type than this many cells, which is more than any pane holds.
 const DETAILED_TYPE: usize = 4000;
 
@@ -20,6 +24,8 @@ const DETAILED_TYPE: usize = 4000;
 pub struct Details {
     pub is_beside_ir: bool,
     pub is_beside_source: bool,
+    /// Whether the view is the source, which leaves most types out.
+    pub is_under_source: bool,
     /// The cursor's line of the source, where that has no pane.
     pub source_line: Option<Row>,
 }
@@ -33,7 +39,8 @@ impl Details {
             canvas.put(line(area, 0), row);
             area = below(area);
         }
-        canvas.paragraphs(area, &rows(cx.state, cx.doc, self.is_beside_ir));
+        let variables = self.is_under_source.then(|| variables(cx.state, cx.doc)).flatten();
+        canvas.paragraphs(area, &rows(cx.state, cx.doc, self.is_beside_ir, variables));
     }
 }
 
@@ -47,32 +54,56 @@ fn title(doc: &Document) -> Row {
     Row::of(Role::Value, number.map(|number| format!("%{number}")).unwrap_or_default())
 }
 
-/// All that is known of the cursor's statement, the most useful first.
-fn rows(state: &State, doc: &Document, is_beside_ir: bool) -> Vec<Row> {
-    let Some(statement) = statement(doc) else {
-        return vec![Row::of(Role::Dim, "No statement comes from this line.")];
+/// The whole type of each variable on the cursor's line of the source.
+fn variables(state: &State, doc: &Document) -> Option<Row> {
+    let source = doc.cached::<Text>().find(|text| text.rendering == Rendering::Source)?;
+    let line = source.lines.iter().find(|line| line.line == doc.line())?;
+    let all = view::variables(line, state.toggles());
+    (!all.is_empty()).then(|| Row::joined(all, " · ").clipped(DETAILED_TYPE))
+}
+
+/// The statement's whole type, and what that means for speed.
+fn whole_type(state: &State, statement: &Statement) -> Option<Row> {
+    let typing = statement.typing.as_ref().filter(|_| !statement.is_unreached)?;
+    let meaning = match typing.stability {
+        _ if statement.never_returns => "  never gives a value",
+        Stability::Constant => "  known at compile time",
+        Stability::SmallUnion => "  a small union, which costs only a branch",
+        Stability::Unstable => "  unstable: its type is found at run time",
+        Stability::Concrete | Stability::Moot => "",
     };
-    let mut rows = Vec::new();
-    if doc.page.stage() == Stage::Lowered || !is_beside_ir {
-        rows.push(Row::of(Role::Code, statement.expr.to_string()));
-    }
-    rows.extend(counterpart(state, doc));
-    let toggles = Toggles::default().with(Toggle::Warnings, state.has(Toggle::Warnings));
-    let whole = toggles.with(Toggle::LongTypes, true);
-    rows.extend(doc.listing(toggles).notes(doc.cursor));
-    rows.extend(statement.typing.iter().filter(|_| !statement.is_unreached).map(|typing| {
-        let meaning = match typing.stability {
-            Stability::Constant => "  known at compile time",
-            Stability::SmallUnion => "  a small union, which costs only a branch",
-            Stability::Unstable => "  unstable: its type is found at run time",
-            Stability::Concrete | Stability::Moot => "",
+    let whole = state.toggles().with(Toggle::LongTypes, true);
+    let row = view::typing(typing, whole).clipped(DETAILED_TYPE);
+    let is_folded = view::typing(typing, state.toggles()).width() < row.width();
+    let unfold = is_folded.then(|| state.hint(Action::Toggle(Toggle::LongTypes), "unfolds types"));
+    let why = (typing.stability == Stability::Unstable).then(|| state.hint(WHY.action(), "why"));
+    Some(Row::joined([row.and(Role::Dim, meaning)].into_iter().chain(why).chain(unfold), "  "))
+}
+
+/// All that is known of the cursor's statement, the most useful first.
+fn rows(state: &State, doc: &Document, is_beside_ir: bool, variables: Option<Row>) -> Vec<Row> {
+    let summary = &doc.page.summary;
+    let Some(statement) = statement(doc) else {
+        let returns = view::typing(&summary.returns, state.toggles().with(Toggle::LongTypes, true));
+        return match variables {
+            _ if doc.line() == summary.line => vec![
+                Row::of(Role::Plain, &summary.heading).clipped(DETAILED_TYPE),
+                Row::of(Role::Dim, "returns ").then(returns.clipped(DETAILED_TYPE)),
+            ],
+            Some(variables) => vec![variables],
+            None => vec![Row::of(Role::Dim, "No statement comes from this line.")],
         };
-        let row = view::typing(typing, whole).clipped(DETAILED_TYPE);
-        let is_folded = view::typing(typing, state.toggles()).width() < row.width();
-        let hint =
-            is_folded.then(|| state.hint(Action::Toggle(Toggle::LongTypes), "unfolds types"));
-        Row::joined([row.and(Role::Dim, meaning)].into_iter().chain(hint), "  ")
-    }));
+    };
+    let has_code = doc.page.stage() == Stage::Lowered || !is_beside_ir;
+    let code = has_code.then(|| Row::of(Role::Code, statement.expr.to_string()));
+    let ty = whole_type(state, statement);
+    let code = code.map(|code| if ty.is_some() { code.clipped(CODE_BEFORE_TYPE) } else { code });
+    let value: Vec<_> = code.into_iter().chain(ty).collect();
+    let mut rows = Vec::from_iter(counterpart(state, doc));
+    rows.push(Row::joined(value, "::"));
+    rows.extend(variables);
+    let toggles = Toggles::default().with(Toggle::Warnings, state.has(Toggle::Warnings));
+    rows.extend(doc.listing(toggles).explanations(doc.cursor));
     let callees = statement.callees.iter().take(DETAILED_CALLEES);
     rows.extend(callees.map(|callee| Row::of(Role::Key, "› ").and(Role::Plain, &callee.label)));
     if statement.callees.len() > DETAILED_CALLEES {
@@ -92,11 +123,11 @@ fn rows(state: &State, doc: &Document, is_beside_ir: bool) -> Vec<Row> {
     if !statement.inlined.is_empty() {
         rows.push(Row::of(Role::Dim, "inlined from ").then(Row::joined(inlined, " › ")));
     }
-    let cost = statement.cost.map(|cost| format!("inlining cost {}", view::cost(cost)));
-    let effects = statement.effects.map(|effects| format!("effects {effects}"));
-    let facts = cost.into_iter().chain(effects).map(|text| Row::of(Role::Dim, text));
-    let thrown = statement.exception.iter().map(|thrown| view::throws(thrown, toggles));
-    rows.push(Row::joined(facts.chain(thrown), " · "));
+    // That an assignment or a jump has no effects goes without saying.
+    let effects = statement.effects.filter(|&it| statement.is_call() || it != Effects::TOTAL);
+    rows.push(view::behaviour(effects, statement.exception.as_ref(), toggles));
+    let cost = statement.cost.filter(|&cost| cost > 0).map(view::cost);
+    rows.extend(cost.map(|cost| Row::of(Role::Dim, format!("inlining cost {cost}"))));
     rows.extend(uses(state, doc));
     let called = statement.inlining().filter(|site| !site.decision.is_inlined());
     rows.extend(called.flat_map(|site| &site.costliest).map(view::costly));

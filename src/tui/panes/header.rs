@@ -6,7 +6,7 @@ use crate::explore::{Agreement, CompareWithJulia, LookBeyond, Measured, RunAudit
 use crate::tui::control::Context;
 use crate::tui::draw::{Canvas, indented};
 use crate::tui::keys::{Action, Direction};
-use crate::tui::state::State;
+use crate::tui::state::{Document, State};
 use crate::tui::task::{NoAnswer, Task};
 use crate::tui::windows::causes::{FINDINGS, WHY};
 use crate::tui::windows::flame::FLAME;
@@ -14,6 +14,10 @@ use crate::tui::windows::measure::{HOTTEST, MEASURE};
 use crate::view::{self, Role, Row, Toggle, measured};
 
 const MOST_STALE_NOTES: usize = 3;
+/// With its label, a return type of up to `WHOLE_RESULT` cells comes before the counts. A longer one
+/// is cut for them, down to `SHORTEST_RESULT`.
+const WHOLE_RESULT: usize = 36;
+const SHORTEST_RESULT: usize = 16;
 
 /// `title` is that of the view.
 pub fn draw(canvas: &mut Canvas, title: &str, cx: Context) {
@@ -28,11 +32,11 @@ pub fn draw(canvas: &mut Canvas, title: &str, cx: Context) {
     canvas.put(indented(area, width.saturating_sub(status.width())), &status);
 }
 
-/// `typed · returns Int64 · Julia agrees`, within about `width` cells. Beyond `spare` cells
-/// it shortens the trail.
+/// `typed · returns Int64 · 2 findings · ■ 3 · Julia agrees`, within about `width` cells. Beyond
+/// `spare` cells it shortens the trail.
 fn status(title: &str, width: usize, spare: usize, Context { state, doc, .. }: Context) -> Row {
     let title = Row::of(Role::Title, title);
-    let agreement = match &doc.agreement {
+    let mut agreement = match &doc.agreement {
         _ if !doc.page.summary.stale.is_empty() => Some(Row::of(Role::Unstable, "out of date")),
         Some(agreement) => Some(view::agreement(agreement)),
         None => state.is_compared().then(|| Row::of(Role::Dim, "asking Julia…")),
@@ -40,13 +44,48 @@ fn status(title: &str, width: usize, spare: usize, Context { state, doc, .. }: C
     let toggles = state.toggles().with(Toggle::LongTypes, false);
     let returns =
         Row::of(Role::Dim, "returns ").then(view::typing(&doc.page.summary.returns, toggles));
-    let taken = title.width() + agreement.as_ref().map_or(0, Row::width) + 6;
-    let returns = returns.clipped(width.saturating_sub(taken).clamp(16, 60));
-    // The count takes only the room that is left, and is spelled out only at no cost to the trail.
-    let counts = doc.allocating.iter().flat_map(|it| view::allocation_status(&doc.page, it));
-    let fits = |(count, room): &(Row, usize)| taken + returns.width() + 3 + count.width() <= *room;
-    let count = counts.zip([spare.min(width), width]).find(fits).map(|it| it.0);
-    Row::joined([title, returns].into_iter().chain(count).chain(agreement), " · ")
+    let line = |returns: &Row, counts: &[Row], agreement: &Option<Row>| {
+        let parts = [&title, returns].into_iter().chain(counts).chain(agreement);
+        Row::joined(parts.cloned(), " · ")
+    };
+    let least = if returns.width() <= WHOLE_RESULT { WHOLE_RESULT } else { SHORTEST_RESULT };
+    let least = returns.clone().clipped(least);
+    let [spelled, mixed, nonzero, shortest] = counts(doc);
+    // Why nothing was compared matters least.
+    let is_unknown = matches!(doc.agreement, Some(Agreement::Unknown(_)));
+    if is_unknown
+        && doc.page.summary.stale.is_empty()
+        && line(&least, &mixed, &agreement).width() > width
+    {
+        agreement = Some(Row::of(Role::Dim, "not compared"));
+    }
+    // Both counts are spelled out only at no cost to the trail or to the return type.
+    let forms =
+        [(spelled, &returns, spare.min(width)), (mixed, &least, width), (nonzero, &least, width)];
+    let fitting = forms.into_iter().find(|it| line(it.1, &it.0, &agreement).width() <= it.2);
+    let counts = fitting.map_or(shortest, |it| it.0);
+    let room = width.saturating_sub(line(&Row::default(), &counts, &agreement).width());
+    line(&returns.clipped(room.clamp(SHORTEST_RESULT, 60)), &counts, &agreement)
+}
+
+/// The counts of findings and of allocations that have come, from the longest form to the shortest.
+fn counts(doc: &Document) -> [Vec<Row>; 4] {
+    let findings = doc.findings.as_ref().and_then(view::finding_status);
+    let allocations = doc.allocating.as_ref().and_then(|it| view::allocation_status(&doc.page, it));
+    let form = |are_spelled: [bool; 2], with_zeros: bool| {
+        let both = [&findings, &allocations].into_iter().zip(are_spelled);
+        let rows = both.filter_map(|(count, is_spelled)| {
+            let count = count.as_ref().filter(|count| with_zeros || !count.is_zero)?;
+            Some(if is_spelled { &count.spelled } else { &count.short }.clone())
+        });
+        rows.collect()
+    };
+    [
+        form([true, true], true),
+        form([true, false], true),
+        form([true, false], false),
+        form([false, false], false),
+    ]
 }
 
 /// What the user should read before any view of this page.

@@ -12,7 +12,7 @@ use crate::tui::task::Task;
 use crate::view::{self, LAYER_HEADINGS, Role, Row};
 
 pub const VALUE: Control =
-    Control::pane("v", "value", "value", "the value with each layer off and on", || {
+    Control::pane("v", "value", "layers", "the value with each layer off and on", || {
         Box::new(LayerPane)
     })
     .hinted_if(State::has_program);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Modifier;
+use rustc_hash::FxHashSet;
 
 use super::excerpt::Excerpt;
 use super::lines::{self, Line, Lines};
@@ -30,8 +31,13 @@ pub struct ListingPane {
     summary: Vec<Row>,
     /// The folds that are closed.
     folds: Vec<Range<usize>>,
-    /// What the lines were made for: the width, the number of folds, and whether Julia disagrees.
-    made_for: Option<(u16, usize, [bool; 2])>,
+    /// The folded statements of typed code that the cursor has been led to.
+    opened: FxHashSet<usize>,
+    /// How many others there are.
+    folded: usize,
+    /// What the lines were made for: the width, the numbers of folds, opened statements and
+    /// changes, whether typed code is folded, and which of the late marks there are.
+    made_for: Option<(u16, [usize; 3], [bool; 4])>,
     haystack: Option<Haystack>,
     /// In lines.
     scroll: Scroll,
@@ -55,15 +61,22 @@ impl ListingPane {
         let columns = if doc.page.listed_diff().is_some() { area.width } else { 0 };
         let comparison = doc.agreement.as_ref().and_then(Agreement::comparison);
         let has_wide_calls = doc.beyond.as_ref().is_some_and(|it| !it.calls.is_empty());
+        let is_unfolded = state.has(Toggle::EveryStatement);
+        let listing = doc.listing(Toggles::default().with(Toggle::EveryStatement, is_unfolded));
+        if listing.is_folded(doc.cursor) && !self.is_covered {
+            self.opened.insert(doc.cursor);
+        }
+        let allocates = doc.allocating.as_ref().is_some_and(|it| it.count > 0);
         let key = (
             columns,
-            self.folds.len(),
-            [comparison.is_some_and(|it| !it.agrees()), has_wide_calls],
+            [self.folds.len(), self.opened.len(), doc.changes.count()],
+            [is_unfolded, comparison.is_some_and(|it| !it.agrees()), has_wide_calls, allocates],
         );
         if self.made_for.replace(key) != Some(key) {
-            let listing = doc.listing(Toggles::default());
             let hint = state.hint(Action::Unfold, "unfolds");
-            self.all = Lines::of(&listing, columns, |_| true, (&self.folds, &hint));
+            let is_shown = |at| !listing.is_folded(at) || self.opened.contains(&at);
+            self.folded = (0..doc.page.statements.len()).filter(|&at| !is_shown(at)).count();
+            self.all = Lines::of(&listing, columns, is_shown, (&self.folds, &hint));
             self.notable = Lines::of(&listing, columns, |at| listing.is_notable(at), (&[], &hint));
         }
     }
@@ -128,18 +141,18 @@ impl ListingPane {
         self.scroll.pan(direction, widest);
     }
 
-    /// Goes to the nearest statement that passes a test, among all or only the notable ones.
+    /// The nearest statement to `cursor` that passes a test, among all or only the notable ones.
     fn seek(
         &self,
-        direction: Direction,
+        (cursor, direction): (usize, Direction),
         only_notable: bool,
         cx: Context,
         test: impl Fn(&Listing, usize) -> bool,
-    ) -> Option<Command> {
+    ) -> Option<usize> {
         let listing = cx.doc.listing(cx.state.toggles().with(Toggle::HideStable, only_notable));
-        let (stops, cursor) = (&self.notable.stops, cx.doc.cursor);
+        let stops = &self.notable.stops;
         let passes = |&index: &usize| test(&listing, index);
-        let found = if only_notable {
+        if only_notable {
             // From a statement that is hidden, the search starts between two stops.
             let start = match direction {
                 Direction::Next => {
@@ -150,8 +163,27 @@ impl ListingPane {
             direction.round(start, stops.len()).map(|stop| stops[stop].0).find(passes)
         } else {
             direction.round(cursor, listing.statements.len()).find(passes)
+        }
+    }
+
+    /// The first press on a page goes round the calls from the top. That may not be the next call
+    /// after the cursor, so it says where it has gone.
+    fn next_call(&self, direction: Direction, cx: Context) -> Command {
+        let Document { page, cursor, top, .. } = cx.doc;
+        let is_call =
+            |at: usize| !page.statements[at].callees.is_empty() || page.statements[at].is_dynamic;
+        let from = |start| self.seek((start, direction), self.hides(cx), cx, |_, at| is_call(at));
+        let Some(index) = from(top.unwrap_or(*cursor)) else {
+            return Command::say("No call here leads further down.");
         };
-        Some(self.reveal(found?, cx))
+        let news = (from(*cursor) != Some(index)).then(|| {
+            let calls = |end| (0..end).filter(|&at| is_call(at)).count();
+            let (nth, count) = (calls(index + 1), calls(page.statements.len()));
+            let place = Row::of(Role::Remark, format!("Call {nth} of {count}."));
+            let next = cx.state.hint(Action::CallSite(Direction::Next), "next call");
+            Command::Say(Row::joined([place, next, cx.state.hint(Action::Descend, "in")], "  "))
+        });
+        self.reveal(index, cx).and(news)
     }
 
     /// Goes round the uses and back to the value, whose marks stay meanwhile.
@@ -171,12 +203,14 @@ impl ListingPane {
     /// Opens every fold or, if all are open, closes them.
     fn unfold(&mut self, cx: Context) -> Command {
         let all = view::folds(&cx.doc.page);
-        if all.is_empty() {
+        let is_typed = cx.doc.page.stage() == Stage::Typed && cx.state.has_program();
+        if all.is_empty() && !is_typed {
             return Command::say("Nothing is folded here.");
         }
         self.anchor = Some(Anchor::BelowTop(self.scroll.at.saturating_sub(self.scroll.top)));
         self.folds = if self.folds.is_empty() { all } else { Vec::new() };
-        Command::DONE
+        self.opened.clear();
+        if is_typed { Command::Act(Action::Toggle(Toggle::EveryStatement)) } else { Command::DONE }
     }
 
     fn counterpart(&self, cx: Context) -> Command {
@@ -308,20 +342,21 @@ impl Pane for ListingPane {
     }
 
     fn act(&mut self, action: Action, cx: Context) -> Option<Command> {
-        let is_call = |listing: &Listing, at: usize| {
-            !listing.statements[at].callees.is_empty() || listing.statements[at].is_dynamic
-        };
         match action {
             Action::Move(motion) => self.move_cursor(motion, cx),
             Action::Pan(direction) => {
                 self.pan(direction, cx);
                 Some(Command::DONE)
             }
-            Action::CallSite(direction) => (self.seek(direction, self.hides(cx), cx, is_call))
-                .or_else(|| Some(Command::say("No call here leads further down."))),
+            Action::CallSite(direction) => Some(self.next_call(direction, cx)),
             // Whatever is marked is notable, and those are fewer to go through.
-            Action::Mark(direction) => (self.seek(direction, true, cx, |it, at| it.is_marked(at)))
-                .or_else(|| Some(Command::say("No statement is marked."))),
+            Action::Mark(direction) => {
+                let found =
+                    self.seek((cx.doc.cursor, direction), true, cx, |it, at| it.is_marked(at));
+                Some(
+                    found.map_or(Command::say("No statement is marked."), |at| self.reveal(at, cx)),
+                )
+            }
             Action::Unfold => Some(self.unfold(cx)),
             Action::NextUse => Some(self.next_use(cx)),
             Action::Counterpart => Some(self.counterpart(cx)),
@@ -332,7 +367,8 @@ impl Pane for ListingPane {
     fn click(&mut self, row: usize, cx: Context) -> Option<Command> {
         let lines = self.lines(cx);
         let index = lines.statement(self.scroll.top + row.checked_sub(self.heading(cx))?)?;
-        let is_selected = index == cx.doc.cursor && cx.doc.leader.is_none();
+        // A double click on the row that a page opens on must not descend twice.
+        let is_selected = index == cx.doc.cursor && cx.doc.leader.is_none() && cx.doc.top.is_none();
         Some(if is_selected { Command::Act(Action::Descend) } else { self.reveal(index, cx) })
     }
 
@@ -340,11 +376,13 @@ impl Pane for ListingPane {
     fn search(&mut self, wanted: &str, direction: Direction, cx: Context) -> Option<Command> {
         let number = wanted.strip_prefix('%').and_then(|number| number.parse().ok());
         let haystack = self.haystack.as_ref()?;
-        self.seek(direction, self.hides(cx), cx, |listing, index| {
+        let start = cx.doc.top.unwrap_or(cx.doc.cursor);
+        let found = self.seek((start, direction), self.hides(cx), cx, |listing, index| {
             number == Some(listing.statements[index].number)
                 || haystack.has(index, wanted, listing.toggles)
                 || listing.has_late_note(index, wanted)
-        })
+        });
+        Some(self.reveal(found?, cx))
     }
 
     /// Its key also leaves lowered code and diffs.
@@ -360,9 +398,14 @@ impl Pane for ListingPane {
     fn position(&self, cx: Context) -> String {
         let count = cx.doc.page.statements.len();
         let position = format!("{}/{count}", count.min(cx.doc.cursor + 1));
-        let folded: usize = self.folds.iter().map(Range::len).sum();
+        let folded = self.folded + self.folds.iter().map(Range::len).sum::<usize>();
         let hidden = (self.all.stops.len() + folded).saturating_sub(self.notable.stops.len());
-        if self.hides(cx) { format!("{hidden} hidden · {position}") } else { position }
+        let key = cx.state.key(Action::Unfold);
+        match self.folded {
+            _ if self.hides(cx) => format!("{hidden} hidden · {position}"),
+            0 => position,
+            folded => format!("{key} unfolds {folded} · {position}"),
+        }
     }
 
     fn banner(&self, cx: Context) -> Option<Row> {

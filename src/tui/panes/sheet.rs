@@ -11,7 +11,7 @@ use crate::tui::keys::{Action, Direction};
 use crate::tui::state::{Document, Leader, State};
 use crate::tui::task::Task;
 use crate::tui::widgets::Scroll;
-use crate::view::{self, Role, Row};
+use crate::view::{self, Role, Row, Toggle};
 
 /// With fewer cells than this, source is cut instead of wrapped.
 const NARROWEST_WRAP: usize = 20;
@@ -58,9 +58,14 @@ impl Sheet {
     }
 
     /// `3/40`.
-    pub fn position(&self) -> String {
+    pub fn position(&self, state: &State) -> String {
         let count = self.text.lines.len();
-        format!("{}/{count}", count.min(self.scroll.at + 1))
+        let position = format!("{}/{count}", count.min(self.scroll.at + 1));
+        let types = if state.has(Toggle::EveryType) { "fewer types" } else { "every type" };
+        match self.rendering == Some(Rendering::Source) && state.has(Toggle::Types) {
+            true => format!("{} {types} · {position}", state.key(Action::Unfold)),
+            false => position,
+        }
     }
 
     pub fn cursor_row(&self, cx: Context) -> Row {
@@ -107,6 +112,9 @@ impl Sheet {
                 }
                 Some(Command::DONE)
             }
+            Action::Unfold if self.rendering == Some(Rendering::Source) => {
+                Some(Command::Act(Action::Toggle(Toggle::EveryType)))
+            }
             _ => None,
         }
     }
@@ -120,7 +128,11 @@ impl Sheet {
     pub fn search(&mut self, wanted: &str, direction: Direction, cx: Context) -> Option<Command> {
         let is_annotated = matches!(self.rendering, Some(Rendering::Source | Rendering::Syntax));
         let has = |text: &str| text.to_ascii_lowercase().contains(wanted);
-        let at = direction.round(self.scroll.at, self.text.lines.len()).find(|&at| {
+        let Document { page, top, .. } = cx.doc;
+        let top = top.and_then(|top| Some(page.line_of(page.statements.get(top)?)));
+        let top = top.map(|line| self.text.lines.iter().position(|row| row.line == line));
+        let start = top.map_or(self.scroll.at, Option::unwrap_or_default);
+        let at = direction.round(start, self.text.lines.len()).find(|&at| {
             has(&self.text.lines[at].text) || is_annotated && has(&self.row(at, cx).1.to_string())
         })?;
         Some(self.select(at))

@@ -136,7 +136,7 @@ impl Pane for TextView {
     }
 
     fn position(&self, cx: Context) -> String {
-        self.sheet(cx).map(Sheet::position).unwrap_or_default()
+        self.sheet(cx).map(|sheet| sheet.position(cx.state)).unwrap_or_default()
     }
 
     fn banner(&self, cx: Context) -> Option<Row> {

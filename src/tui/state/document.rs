@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::explore::{
-    Agreement, Allocating, Allocations, Audit, Beyond, Destination, Page, Rendering, Site,
+    Agreement, Allocating, Allocations, Audit, Beyond, Destination, FindingCount, Page, Rendering,
+    Site,
 };
 use crate::listing::{Stability, Statement};
 use crate::view::{self, Changes, Listing, Outline, Role, Row, Subject, Toggles};
@@ -25,6 +26,8 @@ pub struct Document {
     pub allocating: Option<Allocating>,
     /// The sites that were found last, perhaps for an earlier page, but never before a reload.
     pub allocations: Option<Arc<Allocations>>,
+    /// `None` until they have been counted.
+    pub findings: Option<FindingCount>,
     /// Only for an untested Julia. It is that of the page before until this one `is_audited`.
     pub audit: Option<Audit>,
     pub is_audited: bool,
@@ -34,6 +37,10 @@ pub struct Document {
     cache: Vec<Rc<dyn Any>>,
     /// The index of a statement.
     pub cursor: usize,
+    /// Until the user moves the cursor, `Tab` and a search start here, at the top, and not at the
+    /// statement that the page opened on. The same keys then lead to the same call whatever is wrong
+    /// with the code.
+    pub top: Option<usize>,
     /// The cursor's statement, unless the cursor is going through its uses.
     pub subject: Subject,
     pub leader: Option<Leader>,
@@ -59,11 +66,13 @@ impl Document {
             beyond: None,
             allocating: None,
             allocations: None,
+            findings: None,
             audit: None,
             is_audited: false,
             reload_error: None,
             cache: Vec::new(),
             cursor: 0,
+            top: None,
             subject: Subject::default(),
             leader: None,
         };
@@ -132,8 +141,14 @@ impl Document {
         self.page.site(self.cursor)
     }
 
+    /// Puts the cursor on what a reader should see first.
+    pub fn point(&mut self) {
+        self.select(self.listing(Toggles::default()).start());
+        self.top = Some(0);
+    }
+
     pub fn select(&mut self, index: usize) {
-        (self.cursor, self.leader) = (index, None);
+        self.select_use(index);
         let links = &self.outline.links;
         self.subject = self.statement().map_or_else(Subject::default, |statement| Subject {
             index,
@@ -144,29 +159,39 @@ impl Document {
 
     /// Moves to a use of the subject, which stays the subject.
     pub fn select_use(&mut self, index: usize) {
-        (self.cursor, self.leader) = (index, None);
+        (self.cursor, self.leader, self.top) = (index, None, None);
     }
 
-    /// Selects what a statement of another listing of this method became.
     pub fn select_site(&mut self, site: Site) {
+        self.select(self.index_of(site));
+    }
+
+    /// What a statement of another listing of this method became.
+    pub fn index_of(&self, site: Site) -> usize {
         let distance = |&(index, statement): &(usize, &Statement)| {
             let rank = if site.stage.is_optimized() { site.index } else { 0 };
             (statement.origin.abs_diff(site.origin), index.abs_diff(rank))
         };
         let nearest = self.page.statements.iter().enumerate().min_by_key(distance);
-        self.select(nearest.map_or(0, |(index, _)| index));
+        nearest.map_or(0, |(index, _)| index)
     }
 
-    /// Selects the first notable statement of a line, or else its first call, or else its first.
+    /// Selects the statement of a line that has most to say: the first that is warned of or marked,
+    /// or else its first call.
     pub fn select_line(&mut self, leader: Leader) {
-        let on_line = || self.outline.on_line(leader.line);
         let listing = self.listing(Toggles::default());
-        let notable = on_line().find(|&at| listing.is_notable(at));
-        let call = || on_line().find(|&at| !self.page.statements[at].callees.is_empty());
-        let best = notable.or_else(call).or_else(|| on_line().next());
-        if let Some(index) = best {
+        let rank = |&at: &usize| {
+            let is_call = !self.page.statements[at].callees.is_empty();
+            match listing.is_folded(at) {
+                true => 4,
+                false if listing.is_warned_of(at) => 0,
+                false if listing.is_marked(at) => 1,
+                false => 2 + usize::from(!is_call),
+            }
+        };
+        if let Some(index) = self.outline.on_line(leader.line).min_by_key(rank) {
             self.select(index);
         }
-        self.leader = Some(leader);
+        (self.leader, self.top) = (Some(leader), None);
     }
 }

@@ -85,7 +85,8 @@ fn the_window_lists_the_deepest_first_and_leads_to_the_statement(explorer: &mut 
 
 fn why_explains_an_allocation_where_nothing_is_unstable(explorer: &mut Headless) {
     start(explorer, "tails([1.0])");
-    expect(explorer, "y", "Nothing here is unstable");
+    expect(explorer, "y", "Why this statement allocates");
+    expect(explorer, "<Esc>jy", "Nothing here is unstable");
     expect(explorer, "<Esc>@<Enter>y", "Why this statement allocates");
     assert!(!explorer.screen().contains("allocating.jl:26:"));
     expect(explorer, "ySg/scratch<Enter>y", "Why this line allocates");
@@ -109,7 +110,7 @@ fn the_call_tree_counts_the_sites_below_each_frame(explorer: &mut Headless) {
 
 fn nothing_is_said_to_allocate_nothing_unless_that_is_proved(explorer: &mut Headless) {
     start(explorer, "second([1.0])");
-    assert!(top_line(explorer).contains("allocates nothing"), "{}", explorer.screen());
+    assert!(top_line(explorer).contains("· ■ 0 ·"), "{}", explorer.screen());
     expect(explorer, "@", "allocates nothing, except to throw");
     send(explorer, "<Esc>");
 

@@ -66,6 +66,7 @@ fn a_layers_key_pressed_twice_changes_nothing() {
 #[test]
 fn a_frame_with_constants_is_not_held_against_julia() {
     let mut tour = open(Input::Tour, &["unwrapped(1.5)"]);
+    assert!(tour.settle(Event::Resize(Size { columns: 120, ..SIZE })).unwrap().is_continue());
     press(&mut tour, "<BackTab><Enter>");
     assert!(tour.screen().contains("not compared: inferred with constants"), "{}", tour.screen());
 }

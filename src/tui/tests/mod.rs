@@ -3,11 +3,13 @@
 mod allocating;
 mod exploring;
 mod files;
+mod first_screen;
 mod measuring;
 mod random;
 mod reading;
 mod running;
 mod snapshots;
+mod source;
 mod terminal;
 
 use std::any::Any;

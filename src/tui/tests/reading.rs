@@ -158,7 +158,7 @@ fn the_mouse_chooses_opens_and_switches() {
     let call = tour.click("exp(x)::");
     assert_eq!(reach(&mut tour, &call), "exp(x)");
     assert_eq!(press(&mut tour, &call).page.trail.len(), 2);
-    assert_eq!(press(&mut tour, "<WheelDown@5,5>").cursor, 3);
+    assert!(reach(&mut tour, "<WheelDown@5,5>").starts_with("return"));
     assert_eq!(press(&mut tour, "<RightClick@5,5>").page.trail.len(), 1);
     for (button, outcome) in [
         ("○hide", "is stable"),

@@ -130,7 +130,8 @@ fn a_tasks_body_is_entered_from_the_users_line_with_its_real_types() {
 #[test]
 fn the_lines_of_a_task_have_types_and_marks_in_the_enclosing_source() {
     let explorer = &mut running("threaded!([1.0])");
-    send(explorer, "S");
+    expect(explorer, "S", "half::Float64 = i / 2");
+    send(explorer, "Z");
     assert!(row(explorer, "half::Float64 = (i::Int64 / 2)::Float64").find('!').is_none());
     assert!(row(explorer, "rate::Any * half::Float64").contains('!'));
     expect(explorer, "/rate<Enter>y", "untyped-global");
@@ -138,7 +139,7 @@ fn the_lines_of_a_task_have_types_and_marks_in_the_enclosing_source() {
     row(explorer, "rate::Any * half::Float64");
 
     let explorer = &mut running("spawned(1)");
-    send(explorer, "S");
+    send(explorer, "SZ");
     assert!(row(explorer, "rate::Any * y::Int64").contains('!'));
     row(explorer, "@async (2x::Int64)::Int64");
     expect(&mut running("produced(1)"), "S", "do channel::Channel{Float64}");

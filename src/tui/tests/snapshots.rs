@@ -33,7 +33,7 @@ const NATIVE: &str = "julia_twice:
 \tvaddsd\txmm0, xmm0, qword ptr [rbp - 24] # 8-byte Folded Reload
 \tret";
 
-fn check(name: &str, text: &str) {
+pub fn check(name: &str, text: &str) {
     insta::with_settings!({
         snapshot_path => "../../../snapshots/screens",
         prepend_module_to_snapshot => false,

@@ -18,8 +18,8 @@ use crate::view::{self, Role, Row};
 pub const ALLOCATIONS: Control = Control::run(
     "@",
     "allocations",
-    "",
-    "what the whole call tree allocates",
+    "allocs",
+    "list what the whole call allocates, and why",
     |state| match &state.doc.as_ref()?.allocating {
         Some(_) => open_all(state),
         None => search(state.doc.as_ref()?, DOING, |state| open_all(state)).wait(),

@@ -131,16 +131,16 @@ impl Content for Tree<Forest> {
                 query
                     .path
                     .extend(steps.map(|link| link.step).collect::<Vec<_>>().into_iter().rev());
-                open_frame(query, 0, state)
+                open_frame(query, None, state)
             }
             Forest::Callers(graph) => match item.edge.flatten() {
                 Some(Link { step: Step::Call(site, _), .. }) => {
-                    open_frame(graph.query(item.node), site.origin, state)
+                    open_frame(graph.query(item.node), Some(site.origin), state)
                 }
-                _ => open_frame(graph.query(item.node), 0, state),
+                _ => open_frame(graph.query(item.node), None, state),
             },
             Forest::FromJulia(_, all) => match all[item.node].query.clone() {
-                Some(query) => open_frame(query, 0, state),
+                Some(query) => open_frame(query, None, state),
                 None => Some(Command::say("Julia has no signature for this caller.")),
             },
         }
@@ -217,12 +217,15 @@ pub fn with_graph(
     task.purpose(purpose).wait()
 }
 
-/// At a typed statement, and in optimized code if the page in view is.
-pub fn open_frame(query: Query, origin: usize, state: &State) -> Option<Command> {
+/// At a typed statement if one is given, and in optimized code if the page in view is.
+pub fn open_frame(query: Query, origin: Option<usize>, state: &State) -> Option<Command> {
     let is_optimized = state.doc.as_ref()?.page.stage() == Stage::Optimized && !state.is_paste();
     let stage = if is_optimized { Stage::Optimized } else { Stage::Typed };
-    let destination = Destination { query: Query { stage, ..query }, site: Site::typed(origin) };
-    Some(Command::Go(Target::Statement(destination)))
+    let query = Query { stage, ..query };
+    Some(Command::Go(match origin {
+        Some(origin) => Target::Statement(Destination { query, site: Site::typed(origin) }),
+        None => Target::Frame(query),
+    }))
 }
 
 fn explored_callers(graph: Rc<CallGraph>, _: &Document) -> Command {

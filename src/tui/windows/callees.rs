@@ -21,7 +21,8 @@ fn descend(state: &State) -> Option<Command> {
     let doc = state.doc.as_ref()?;
     let (page, statement) = (&doc.page, doc.statement()?);
     let is_on_call = statement.is_dynamic || !statement.callees.is_empty();
-    let is_on_line = doc.leader.is_some() || state.settings.view != TYPED_VIEW && !is_on_call;
+    let is_put_on_call = is_on_call && doc.top.is_none();
+    let is_on_line = doc.leader.is_some() || state.settings.view != TYPED_VIEW && !is_put_on_call;
     let statements: Vec<_> = match is_on_line {
         true => doc.outline.on_line(doc.line()).collect(),
         false => vec![doc.cursor],

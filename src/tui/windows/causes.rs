@@ -6,31 +6,39 @@ use super::list::{Content, ListWindow, Placement};
 use super::{allocations, notice};
 use crate::diagnostics::{Cause, Chain, Scope};
 use crate::explore::{
-    Destination, Explain, Explanation, Findings, ListFindings, Located, Query, Sharpening,
-    TryLayers,
+    CountFindings, Destination, Explain, Explanation, Findings, ListFindings, Located, Query,
+    Sharpening, TryLayers,
 };
 use crate::profile::Cost;
 use crate::tui::command::{Command, Hint, Target};
 use crate::tui::control::Control;
 use crate::tui::edit::{self, EDIT};
 use crate::tui::keys::Action;
-use crate::tui::state::State;
+use crate::tui::state::{Document, State};
 use crate::tui::task::Task;
 use crate::tui::widgets::List;
 use crate::view::{self, Role, Row};
 
-pub const WHY: Control =
-    Control::run("y", "why", "why", "why the value is unstable, down to the root", |state| {
-        explain(state, true, open_chain)
-    });
+pub const WHY: Control = Control::run(
+    "y",
+    "why",
+    "why",
+    "why this is unstable or allocates, down to the cause",
+    |state| explain(state, true, open_chain),
+);
 
 pub const ROOT_CAUSE: Control =
     Control::run("Y", "root_cause", "", "go to where the instability starts", |state| {
         explain(state, false, go_to_root)
     });
 
-pub const FINDINGS: Control =
-    Control::run("f", "findings", "findings", "the findings of the whole call tree", list_findings);
+pub const FINDINGS: Control = Control::run(
+    "f",
+    "findings",
+    "findings",
+    "list the problems of the whole call, with their cures",
+    list_findings,
+);
 
 const DOING: &str = "tracing causes";
 
@@ -82,6 +90,9 @@ fn explain(
     let is_warned_of = doc.statement().is_some_and(|it| {
         it.is_dynamic || it.typing.as_ref().is_some_and(|it| it.stability.is_warned_of())
     });
+    // The cursor that a page opens with asks about the frame, unless its own statement allocates.
+    let allocates = doc.listing(state.toggles()).leads(doc.cursor).iter().any(|it| it.is_end);
+    let is_about_frame = doc.top.is_some() && !allocates;
     let show = move |explanation, state: &mut State| match explanation {
         Explanation::Chain(chain, root) => then(&chain, &root, query, state),
         Explanation::Findings(found) if found.findings.is_empty() => Some(notice::open(
@@ -96,7 +107,12 @@ fn explain(
         }
     };
     let task = Task::new(request, DOING, move |explanation, state| match &explanation {
-        Explanation::Chain(chain, _) if is_warned_of || chain.at == site.origin => {
+        Explanation::Chain(chain, _)
+            if is_warned_of || is_about_frame || chain.at == site.origin =>
+        {
+            show(explanation, state)
+        }
+        Explanation::Findings(found) if is_about_frame && !found.findings.is_empty() => {
             show(explanation, state)
         }
         _ if with_allocations => {
@@ -105,6 +121,23 @@ fn explain(
         _ => show(explanation, state),
     });
     task.wait()
+}
+
+/// Says that the page's findings were counted in vain.
+struct Uncounted;
+
+/// For the top line. The count is an extra, so only the window's key reports why it cannot be had.
+pub fn count(doc: &Document) -> Option<Task> {
+    let is_due = doc.findings.is_none() && doc.cached::<Uncounted>().next().is_none();
+    let request = is_due.then(|| CountFindings(doc.page.query.clone()))?;
+    let task = Task::new(request, "", |count, state| {
+        state.doc.as_mut()?.findings = Some(count);
+        None
+    });
+    Some(task.on_failure(|_, state| {
+        state.doc.as_mut()?.cache(Uncounted);
+        None
+    }))
 }
 
 fn list_findings(state: &State) -> Option<Command> {
@@ -136,8 +169,10 @@ fn open_chain(chain: &Chain, root: &Query, query: Query, state: &mut State) -> O
         targets.insert(middle, targets[middle - 1].clone());
     }
     let doc = state.doc.as_mut().filter(|doc| doc.page.query == query);
-    if let Some(doc) = doc.filter(|doc| doc.site().origin != chain.at) {
-        doc.select_site(targets[0].0.site);
+    match doc {
+        Some(doc) if doc.site().origin != chain.at => doc.select_site(targets[0].0.site),
+        Some(doc) => doc.top = None,
+        None => {}
     }
     let start = ChainStart { query, at: chain.at, sharpenings: Arc::default() };
     let (roots, coverage) = (vec![Root::of(&chain.cause)], Vec::new());

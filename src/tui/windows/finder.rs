@@ -36,7 +36,7 @@ fn open(graph: Rc<CallGraph>, _: &Document) -> Command {
 
 impl Content for Finder {
     fn choose(&self, row: usize, state: &State) -> Option<Command> {
-        open_frame(self.graph.query(self.nodes[row]), 0, state)
+        open_frame(self.graph.query(self.nodes[row]), None, state)
     }
 
     /// `Esc` closes the window at once, instead of first clearing its filter.

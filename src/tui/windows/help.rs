@@ -16,6 +16,9 @@ pub const HELP: Control = Control::run("?", "help", "help", "this help", |_| {
 /// The cells for the keys of one action, and for one whole column.
 const KEYS: usize = 14;
 const COLUMN: usize = 72;
+/// How many groups of keys come before the marks, and before the layers.
+const MARKS_AT: usize = 4;
+const LAYERS_AT: usize = 6;
 
 struct Help;
 
@@ -58,9 +61,9 @@ fn rows(keymap: &Keymap, width: usize) -> Vec<Row> {
         let text = format!("{}: {}", layer.name(), layer.knows());
         entry(Role::Key, &keys(Action::Layer(layer)), &text)
     });
-    groups.insert(1, group("Layers: what inference keeps track of", layers.collect()));
+    groups.insert(LAYERS_AT, group("Layers: what inference keeps track of", layers.collect()));
     let marks = MARKS.iter().map(|mark| entry(mark.role, mark.sign, mark.meaning));
-    groups.push(group("Marks", marks.collect()));
+    groups.insert(MARKS_AT, group("Marks", marks.collect()));
 
     // Each group goes under the shortest column, so that the first ones are all in view at once.
     let mut columns: Vec<Vec<Row>> = vec![Vec::new(); (width / COLUMN).max(1)];

@@ -11,8 +11,9 @@ use crate::tui::widgets::Field;
 use crate::view::{self, Role, Row, measured};
 
 pub const MEASURE: Control =
-    Control::run("!", "measure", "", "run the call, and measure its time and memory", ask)
-        .takes_text();
+    Control::run("!", "measure", "measure", "run the call, and measure its time and memory", ask)
+        .takes_text()
+        .hinted_if(|state| state.launch.is_live());
 
 pub const HOTTEST: Control =
     Control::run("*", "hottest", "", "follow the hottest path down", follow_hottest);

@@ -110,7 +110,8 @@ fn our_answer_outlives_a_julia_that_dies_in_its_own_inference() {
     expect(&folder.open("show", &[calls[1]]).success(), "not compared: not in the capture");
 
     // The source view needs a Julia, so it shows that a new one has been started.
-    let screen = folder.run("render", &[calls[1], "--keys=<Tab><Enter>S"]).success();
+    let screen =
+        folder.run("render", &[calls[1], "--keys=<Tab><Enter>SZ", "--size=140x40"]).success();
     expect(&top(&screen), "› inner_fatal(::Int64)");
     expect(&top(&screen), "allocates nothing · not compared: Julia did not answer");
     expect(&screen, "once()::");
