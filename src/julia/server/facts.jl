@@ -194,6 +194,7 @@ end
 @noinline function answer_fold(method::Any, call::Vector{Any})::Nothing
     item(call, 1) === Core.apply_type && length(call) > 1 &&
         lazily(Session.prepare_application!)(call)
+    method === nothing && item(call, 1) === getproperty && lazily(Session.read_directly!)(call)
     method isa Method && (call = lazily(Session.invocation)(method, call)::Vector{Any})
     result = try
         Core._apply_iterate(iterate, Base.invokelatest, call)

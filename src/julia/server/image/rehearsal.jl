@@ -21,4 +21,9 @@ function total(samples::Vector{Sample}; start = 0)
     return sum
 end
 
+# Julia 1.12 takes over a second to compile its parser for the first of these signatures.
+function (sample::Sample)(x)
+    return -(x) * sample.weight
+end
+
 @generated size_of(x) = sizeof(x)

@@ -83,7 +83,10 @@ end
 # else's too if it is a copy of a release: it has a version of its own, and no branch to work on.
 function is_released_copy(mod::Module)::Bool
     entry = something(pathof(Base.moduleroot(mod)), "")
-    any(depot -> startswith(entry, abspath(depot, "packages", "")), DEPOT_PATH) && return true
+    # With a closure, Julia would compile `any` in each run.
+    for depot in DEPOT_PATH
+        startswith(entry, abspath(joinpath(depot, "packages", ""))) && return true
+    end
     folder, version = dirname(dirname(entry)), Base.pkgversion(mod)
     (version === nothing || version <= v"0.1.0" || !isempty(version.prerelease)) && return false
     return dirname(something(Base.active_project(), "")) != folder && !is_on_branch(folder)
@@ -124,6 +127,16 @@ function with_fresh_variables(type::Any)::Any
     type isa UnionAll || return type
     var = TypeVar(type.var.name, type.var.lb, type.var.ub)
     return UnionAll(var, with_fresh_variables(type{var}))
+end
+
+# Julia would compile Base's own `getproperty` anew for each type, only to call `getfield`.
+function read_directly!(call::Vector{Any})::Nothing
+    length(call) == 3 || return nothing
+    signature = Tuple{typeof(getproperty),Core.Typeof(call[2]),typeof(call[3])}
+    method = Base.invokelatest(which, signature)::Method
+    is_usual = method.module === Base && method.sig === Tuple{typeof(getproperty),Any,Symbol}
+    is_usual && (call[1] = getfield)
+    return nothing
 end
 
 function invocation(method::Method, call::Vector{Any})::Vector{Any}
