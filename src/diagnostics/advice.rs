@@ -38,6 +38,16 @@ pub fn is_editable(point: Point) -> bool {
     point.context.owns_module(point.context.frame().method.module)
 }
 
+/// Whether the values are types, as those of `DataType` and `Type` are, and may be any.
+pub fn is_any_type(types: &Types, ty: Ty) -> bool {
+    types.is_kind(ty) || ty == Ty::TYPE
+}
+
+/// `nothing` and `missing` are mostly ruled out by something that inference cannot see.
+pub fn is_absent(types: &Types, ty: Ty) -> bool {
+    ty == Ty::NOTHING || type_name(types, ty) == Some(types.name_in(Module::BASE, "Missing"))
+}
+
 /// Whether a module is part of Base or Core.
 pub fn is_julias(types: &Types, module: Module) -> bool {
     matches!(types.text(module.0).split('.').next(), Some("Base" | "Core"))

@@ -9,8 +9,13 @@ use crate::types::Memo;
 
 /// Whether a dynamic call is made once, into the user's own function, and passes no unknown type on.
 pub fn is_at(call: Point) -> bool {
+    is_made_once(call) && is_contained(call)
+}
+
+/// Whether the user calls a function of their own, in no loop or recursion.
+pub fn is_made_once(call: Point) -> bool {
     let is_own = call.function().is_some_and(|ty| call.context.owns_type(ty));
-    call.is_own() && is_own && !is_repeated(call) && is_contained(call)
+    call.is_own() && is_own && !is_repeated(call)
 }
 
 /// Whether a statement lies in a loop, or in a recursion, which repeats it as a loop would.

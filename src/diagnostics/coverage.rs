@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashSet;
 
 use super::source::SourceLoc;
-use crate::world::MethodId;
+use crate::world::{Match, MethodId, World, names};
 
 #[derive(Clone, Default, Debug)]
 pub struct Coverage {
@@ -26,6 +26,8 @@ pub struct Coverage {
     pub foreign: BTreeSet<String>,
     /// The calls that can run but could not be inferred, for want of a fact or of budget.
     pub uninferred: BTreeSet<String>,
+    /// Those of them that are `@generated` methods, checked for types that give them no code.
+    pub generated: BTreeSet<String>,
     /// For each file, the best look at each line of the user's methods that were checked.
     pub lines: BTreeMap<String, BTreeMap<u32, Look>>,
 }
@@ -54,9 +56,19 @@ impl Coverage {
         self.library_calls.extend(other.library_calls);
         self.foreign.extend(other.foreign);
         self.uninferred.extend(other.uninferred);
+        self.generated.extend(other.generated);
         for (file, lines) in other.lines {
             self.add_lines(file, lines);
         }
+    }
+
+    pub fn give_up(&mut self, world: &World, call: &Match) {
+        let name = names::call(&world.types, call.signature);
+        let is_generated = world.method(call.method).is_some_and(|it| it.is_generated);
+        if is_generated && !world.types.is_dispatch_tuple(call.signature) {
+            self.generated.insert(name.clone());
+        }
+        self.uninferred.insert(name);
     }
 
     pub fn add_lines(&mut self, file: String, lines: impl IntoIterator<Item = (u32, Look)>) {

@@ -1,10 +1,16 @@
 //! The fields that statements read, and how they are declared.
 
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+
 use super::contexts::{Context, type_name};
 use super::point::Point;
 use super::source::SourceLoc;
+use super::stored;
+use crate::ir::Op;
 use crate::lattice::Elem;
-use crate::types::{Sym, Ty, Types};
+use crate::types::{Module, Sym, Ty, TypeName, Types};
 
 /// How many getters deep a read of a field is recognised.
 const GETTER_DEPTH: usize = 4;
@@ -14,6 +20,26 @@ const GETTER_DEPTH: usize = 4;
 pub struct Field {
     pub owner: Ty,
     pub index: usize,
+}
+
+/// The types that the user's code puts in each field, by the name of its struct and its index.
+#[derive(Default)]
+struct Stores(OnceCell<FxHashMap<(TypeName, usize), Vec<Ty>>>);
+
+/// What a statement that makes an object, or assigns to a field, puts in its fields.
+fn stores_at(point: Point) -> Option<Vec<((TypeName, usize), Ty)>> {
+    let types = point.types();
+    match (&point.statement().op, point.operands()) {
+        (Op::New(_), [_, values @ ..]) => {
+            let name = type_name(types, point.result().ty())?;
+            Some(values.iter().enumerate().map(|(index, it)| ((name, index), it.ty())).collect())
+        }
+        (Op::Call(_), &[_, object, key, value]) if point.function_name() == "setproperty!" => {
+            let index = field_index(types, object.ty(), key)?;
+            Some(vec![((type_name(types, object.ty())?, index), value.ty())])
+        }
+        _ => None,
+    }
 }
 
 /// Which field of `owner` a constant name or position picks.
@@ -70,6 +96,34 @@ impl Field {
     pub fn name(self, types: &Types) -> String {
         let name = self.symbol(types).map_or("", |name| types.text(name));
         format!("{}.{name}", self.owner_name(types))
+    }
+
+    /// The one concrete type that covers what the checked code is known to put in the field. A
+    /// value of unknown type may be a fraction, or come from any caller of a package, so there the
+    /// type is named only if all values are known.
+    pub fn given_type(self, context: Context) -> Option<Ty> {
+        let (calls, types) = (context.calls, context.types());
+        let stores = calls.cache::<Stores>().0.get_or_init(|| {
+            let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
+            for (point, _) in calls.users_contexts().flat_map(Context::reached) {
+                for (key, ty) in stores_at(point).unwrap_or_default() {
+                    all.entry(key).or_default().push(ty);
+                }
+            }
+            all
+        });
+        let given = stores.get(&(type_name(types, self.owner)?, self.index))?;
+        let (known, unknown): (Vec<Ty>, Vec<Ty>) =
+            (given.iter()).flat_map(|ty| types.members(ty)).partition(|&&ty| types.is_concrete(ty));
+        let all = types.union(known);
+        let ty = match *types.members(&all) {
+            [only] if only != Ty::BOTTOM => only,
+            ref several => stored::widest_number(calls, several)?,
+        };
+        let is_integer =
+            || types.subtype(ty, types.data(types.name_in(Module::CORE, "Integer"), &[]));
+        let is_doubtful = || calls.is_whole() || is_integer() || ty == Ty::NOTHING;
+        (unknown.is_empty() || !is_doubtful()).then_some(ty)
     }
 
     pub fn declaration(self, context: Context) -> Option<SourceLoc> {

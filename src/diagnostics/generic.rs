@@ -13,7 +13,7 @@ use super::point::Point;
 use super::trace::{Root, Trace};
 use crate::infer::{FrameId, Remark};
 use crate::ir::Operand;
-use crate::types::{Memo, Module};
+use crate::types::{Memo, Module, Ty};
 
 struct Generic;
 
@@ -81,6 +81,10 @@ pub fn is_in_package(point: Point) -> bool {
     point.context.calls.is_whole() && point.types().text(module.0).split('.').next() != Some("Main")
 }
 
+pub fn is_meant(symptom: Point, trace: &Trace) -> bool {
+    is_in_package(trace.point) && trace.root().is_meant(symptom, trace.point)
+}
+
 /// What becomes of a kind's claim. If it is dropped, the search goes on to the statement's inputs.
 pub fn judged(claim: Trace<'_>, has_inputs: bool) -> Option<Trace<'_>> {
     if !is_above(claim.point) || claim.root().holds_for_any_argument(claim.point) {
@@ -111,18 +115,25 @@ pub fn is_sketched(point: Point) -> bool {
 struct AtLoad(Memo<FrameId, bool>);
 
 /// Macros and `__init__` are known by their names. Generators and the helpers of macros are known
-/// by the syntax that they build or take apart.
+/// by the syntax that they build or take apart, and lists of `precompile` statements by those.
 fn runs_at_load(context: Context) -> bool {
     let (types, frame) = (context.types(), context.frame());
     let work = || {
         let (name, expr) = (types.text(frame.method.name), types.name_in(Module::CORE, "Expr"));
         let names_syntax = |operand: &Operand| match *operand {
-            Operand::Global(_, name) => matches!(types.text(name), "_expr" | "Expr"),
+            Operand::Global(_, name) => matches!(types.text(name), "_expr" | "Expr" | "precompile"),
+            Operand::Literal(value) => {
+                types.as_symbol(value).is_some_and(|it| types.text(it) == "precompile")
+            }
             _ => false,
+        };
+        let is_syntax = |ty: Ty| {
+            let items = types.as_data(types.unwrap(ty)).and_then(|it| it.1.first().copied());
+            [ty].into_iter().chain(items).any(|it| type_name(types, it) == Some(expr))
         };
         name.starts_with('@')
             || name == "__init__"
-            || frame.arguments.iter().any(|it| type_name(types, it.ty()) == Some(expr))
+            || frame.arguments.iter().any(|it| is_syntax(it.ty()))
             || frame.code.body.statements.iter().flat_map(|it| it.op.operands()).any(names_syntax)
     };
     context.calls.cache::<AtLoad>().0.get(context.frame_id(), work)

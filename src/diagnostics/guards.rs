@@ -46,6 +46,12 @@ pub fn follows_test(point: Point) -> bool {
     open_tests(point).any(|test| test.producer(0).is_none_or(|it| it.function_name() != "not_int"))
 }
 
+/// Whether an undecided `isa` or `<:` stands before the statement.
+pub fn follows_type_test(point: Point) -> bool {
+    let mut conditions = open_tests(point).filter_map(|test| test.producer(0));
+    conditions.any(|it| matches!(&*it.function_name(), "isa" | "<:"))
+}
+
 /// Whether a test rules the failure out, here or in the user's callers. `field` is the missing one.
 pub fn is_guarded(point: Point, field: Option<Sym>) -> bool {
     point.outwards().filter(|point| point.is_own()).any(|point| {

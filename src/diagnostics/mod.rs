@@ -10,6 +10,7 @@ pub mod allocs;
 mod barrier;
 mod chain;
 mod check;
+mod container;
 mod contexts;
 mod coverage;
 mod failure;

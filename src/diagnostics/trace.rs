@@ -19,6 +19,11 @@ pub trait Root: Any {
         None
     }
 
+    /// Whether the author of a package is taken to mean it. `point` is where the root is.
+    fn is_meant(&self, _symptom: Point, _point: Point) -> bool {
+        false
+    }
+
     /// Whether it is always a mistake, as an untyped global is. An abstract field may be meant.
     fn is_accidental(&self) -> bool {
         false

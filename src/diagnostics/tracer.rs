@@ -226,6 +226,11 @@ impl<'a> Search<'_, 'a> {
     pub fn splat(&mut self, point: Point<'a>) -> Option<Trace<'a>> {
         let (index, item) = open_splat(point)?;
         let collection = point.operands()[index].ty();
+        let is_lost = |ty| Stability::of_type(point.types(), ty) == Stability::Unstable;
+        // A collection of which not even the items are known has a cause of its own.
+        if is_lost(collection) && is_lost(item) {
+            return follow::operand(self, point, index, None);
+        }
         self.root(Candidate::Splat { point, collection, item })
     }
 

@@ -16,17 +16,17 @@ use super::coverage::{Coverage, Look};
 use super::finding::Scope;
 use super::generic::Approach;
 use super::kind::Symptom;
-use super::kinds::{abstract_element, dynamic_call};
+use super::kinds::dynamic_call;
 use super::point::{Point, PointId};
 use super::program::{self, Further};
 use super::tracer::{Tracer, open_splat};
-use super::{generic, runs};
+use super::{container, generic, runs};
 use crate::infer::{FrameId, Inferred, Passing, Target};
 use crate::ir::Op;
 use crate::lattice::Elem;
 use crate::listing::Stability;
 use crate::types::{Memo, Ty};
-use crate::world::{Match, names};
+use crate::world::Match;
 
 /// Up to this depth, a frame is walked again when it is met deeper in loops than before.
 const DEEPEST_LOOPS: usize = 16;
@@ -282,7 +282,7 @@ impl<'a> Walk<'_, 'a> {
     }
 
     fn give_up(&mut self, context: Context, method: &Match) {
-        self.coverage.uninferred.insert(names::call(context.types(), method.signature));
+        self.coverage.give_up(&context.calls.tree.analysis.world, method);
     }
 }
 
@@ -292,8 +292,7 @@ fn may_trouble_library<'a>(tracer: &Tracer<'a>, call: Point<'a>) -> bool {
     let (context, types) = (call.context, call.types());
     let (stable, unstable): (Vec<Elem>, Vec<Elem>) =
         call.operands().iter().partition(|&&it| call.is_stable(it));
-    let is_users =
-        |ty: Ty| context.mentions_own(ty) || abstract_element::holds_unstable(context, ty);
+    let is_users = |ty: Ty| context.mentions_own(ty) || container::holds_unstable(context, ty);
     let is_closure = |ty: Ty| context.owns_type(ty) && types.subtype(ty, Ty::FUNCTION);
     stable.iter().any(|it| it.ty() == Ty::MODULE || is_users(it.ty()))
         || unstable.iter().any(|it| is_closure(it.ty()))
@@ -313,7 +312,7 @@ fn key<'a>(tracer: &Tracer<'a>, inner: Context<'a>) -> Key {
     let call = inner.caller().map(|(call, _)| call);
     let site = |call: Point| (call.context.frame_id().number(), call.at);
     let passes_container = |call: &Point| {
-        call.operands().iter().any(|it| abstract_element::holds_unstable(call.context, it.ty()))
+        call.operands().iter().any(|it| container::holds_unstable(call.context, it.ty()))
     };
     let mut arguments = inner.frame().arguments.iter();
     let is_abstract = arguments.any(|&it| Stability::of(inner.types(), it) == Stability::Unstable);

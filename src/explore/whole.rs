@@ -171,11 +171,7 @@ impl Run<'_> {
             });
             match inferred {
                 Ok(Ok(())) => {}
-                Ok(Err(_)) => {
-                    self.coverage
-                        .uninferred
-                        .insert(names::call(&self.trees.world.types, root.signature));
-                }
+                Ok(Err(_)) => self.coverage.give_up(&self.trees.world, root),
                 // The frames that were in progress spoil the batch, so it starts again.
                 Err(bug) => {
                     self.bugs.insert(number, bug);

@@ -77,6 +77,11 @@ impl Types {
         vars
     }
 
+    /// Empty if it is no variable.
+    pub fn var_name(&self, var: Ty) -> &str {
+        if let Type::Var { name, .. } = *self.get(var) { self.text(name) } else { "" }
+    }
+
     /// A variable with the name of `var` and other bounds.
     pub(super) fn with_bounds(&self, var: Ty, lower: Ty, upper: Ty) -> Ty {
         match *self.get(var) {

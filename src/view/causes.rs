@@ -105,7 +105,8 @@ pub fn note(note: &Finding) -> impl Iterator<Item = Row> {
 pub fn coverage(coverage: &Coverage, scope: Scope) -> Vec<String> {
     let Coverage { own_methods, listings, open_calls, library_calls, foreign, uninferred, .. } =
         coverage;
-    let Coverage { generic_methods, unloaded, .. } = coverage;
+    let Coverage { generic_methods, unloaded, generated, .. } = coverage;
+    let uninferred = Vec::from_iter(uninferred.difference(generated));
     let checked = match listings.len() {
         0 => format!(
             "{}, {} of them yours",
@@ -130,6 +131,13 @@ pub fn coverage(coverage: &Coverage, scope: Scope) -> Vec<String> {
             ),
         ),
         (uninferred.len(), format!("{}, which could not be inferred", some_of(uninferred.iter()))),
+        (
+            generated.len(),
+            format!(
+                "{}, whose code is generated only for concrete types",
+                some_of(generated.iter())
+            ),
+        ),
         (
             unloaded.len(),
             format!("the extension {}", Vec::from_iter(unloaded.iter().cloned()).join(", ")),

@@ -35,8 +35,9 @@ mod live {
     use crate::{BINARY, Run};
 
     const ORBITS: &str = "tests/programs/package/Orbits";
-    const DECLARED: [&str; 9] = [
+    const DECLARED: [&str; 11] = [
         "abstract-element Set{Any}",
+        "abstract-element Vector{Any}",
         "abstract-field Body.mass",
         "captured-variable count",
         "no-method +",
@@ -44,6 +45,7 @@ mod live {
         "undefined-name ofset",
         "undefined-name shfit",
         "undefined-name tow",
+        "unnarrowed-field Log.notes",
         "untyped-global gravity",
     ];
 
@@ -76,7 +78,7 @@ mod live {
         let others =
             field["also"].as_array().unwrap().iter().map(|it| it["line"].as_u64().unwrap());
         assert_eq!(field["file"], "Orbits/ext/OrbitsUnicodeExt.jl");
-        assert_eq!(Vec::from_iter(others), [14, 15]);
+        assert_eq!(Vec::from_iter(others), [14, 15, 83]);
         let checked = &answer["checked"];
         assert_eq!(checked["unloaded_extensions"], json!(["OrbitsAbsentExt (needs Absent)"]));
         assert_eq!(checked["uninferred"], json!(["count_fields(::Any)"]));
@@ -117,7 +119,7 @@ mod live {
     fn the_explorer_opens_on_the_findings_and_lists_methods_with_their_keywords() {
         let screen = |keys| run(&["render", ORBITS, "--no-reference", "--keys", keys]).success();
         let first = screen("");
-        assert!(first.contains("Orbits: 9 findings") && first.contains("ofset is not"), "{first}");
+        assert!(first.contains("Orbits: 11 findings") && first.contains("ofset is not"), "{first}");
         let visited = screen("/Orbits.jl:16<Enter>");
         assert!(visited.contains("fall(::Any)"), "{visited}");
         let methods = screen("l/scaled");

@@ -16,7 +16,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use keywords::split as split_keywords;
 pub use mistake::{Keyword, Mistake};
-pub use words::words;
+pub use words::{nearest, words};
 
 use super::contexts::{Context, type_name};
 use super::point::{Point, builtin};

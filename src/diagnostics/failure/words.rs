@@ -184,7 +184,7 @@ fn keyword_words(call: Point, keyword: &Keyword) -> (String, String) {
 }
 
 /// Suggests the name that is nearest to a wrong one.
-fn nearest(types: &Types, wrong: Sym, names: &[Sym]) -> Option<String> {
+pub fn nearest(types: &Types, wrong: Sym, names: &[Sym]) -> Option<String> {
     let (wrong, names) = (types.text(wrong), names.iter().map(|&name| types.text(name)));
     let distance = |name: &str| strsim::osa_distance(&wrong.to_lowercase(), &name.to_lowercase());
     let is_near = |name: &&str| {

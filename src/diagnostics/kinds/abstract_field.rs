@@ -2,6 +2,7 @@
 
 use super::prelude::*;
 use super::unnarrowed_field;
+use crate::diagnostics::advice::is_any_type;
 use crate::diagnostics::contexts::type_name;
 use crate::diagnostics::field::{Field, field_index};
 use crate::listing::Stability;
@@ -59,17 +60,18 @@ impl Root for AbstractField {
             return cause.into();
         }
         let (owner, name) = (field.owner_name(types), field.name(types));
-        let ty = field.ty(types);
+        let is_as_made = field.is_parameter(types) || !read.context.owns_type(field.owner);
+        let ty = if is_as_made { field.ty(types) } else { as_declared(types, field) };
         let is_own = read.context.owns_type(field.owner);
         let (verb, advice) = if !is_own {
             ("is declared", assertion(read))
-        } else if Stability::of_type(types, ty) == Stability::SmallUnion {
+        } else if Stability::of_type(types, field.ty(types)) == Stability::SmallUnion {
             let advice = "Read it into a variable, and test that with `isa` before you use it.";
             ("is declared", advice.to_owned())
         } else if field.is_parameter(types) {
             ("is", format!("Make the {owner} with a concrete type for its parameter."))
         } else {
-            ("is declared", redeclaration(types, field))
+            ("is declared", redeclaration(read, field))
         };
         let declaration = is_own.then(|| field.declaration(read.context)).flatten();
         let place = declaration.unwrap_or_else(|| read.nearest_own().place());
@@ -97,20 +99,56 @@ impl Root for AbstractField {
     }
 }
 
-fn redeclaration(types: &Types, field: Field) -> String {
-    let (owner, ty) = (field.owner_name(types), field.ty(types));
+/// The field's type as its struct declares it, where a parameter stands by its name alone.
+fn as_declared(types: &Types, field: Field) -> Ty {
+    let ty = field.declared_type(types).unwrap_or(Ty::ANY);
+    let bare = |var| (var, types.var(types.sym(types.var_name(var)), Ty::BOTTOM, Ty::ANY));
+    types.substitute(ty, &Vec::from_iter(types.free_vars(ty).map(bare)))
+}
+
+fn redeclaration(read: Point, field: Field) -> String {
+    let types = read.types();
+    let (owner, ty) = (field.owner_name(types), as_declared(types, field));
     let name = field.symbol(types).map_or("", |name| types.text(name));
-    let generic = type_name(types, field.owner).map_or(field.owner, |it| types.wrapper(it));
-    let taken: Vec<_> = types.where_vars(generic).iter().map(|&var| types.show(var)).collect();
-    let is_free =
-        |letter: &&str| !taken.iter().any(|it| it.split(['<', ':']).any(|it| it == *letter));
+    let (own, held) = (type_name(types, field.owner), type_name(types, ty));
+    let taken = types.where_vars(own.map_or(field.owner, |it| types.wrapper(it)));
+    let is_free = |letter: &&str| !taken.iter().any(|&it| types.var_name(it) == *letter);
     let letter = ["T", "S", "R", "Q"].into_iter().find(is_free).unwrap_or("Value");
     let bound = if ty == Ty::ANY { String::new() } else { format!("<:{}", types.show(ty)) };
     let parameter =
         format!("add a parameter `{letter}{bound}` to {owner} and declare `{name}::{letter}`");
+    let is_abstract = types.shape_of(ty) == Some(Shape::Abstract);
+    let open = Vec::from_iter(types.where_vars(ty).into_iter().map(|it| types.var_name(it)));
     match ty {
         Ty::FUNCTION => format!("Each function has a type of its own, so {parameter}."),
-        _ => format!("Declare the concrete type that it holds, or {parameter}."),
+        _ if is_any_type(types, ty) => format!(
+            "Julia does not know which type it holds, so add a parameter `{letter}` to {owner} and \
+             declare `{name}::Type{{{letter}}}`."
+        ),
+        // With a parameter, each length of a list would have a type of its own.
+        _ if read.context.owns_type(ty)
+            && own.zip(held).is_some_and(|it| types.inherits(it.0, it.1)) =>
+        {
+            format!(
+                "Declare it as a `Union` of the few concrete types that it holds, of which {owner} \
+             itself may be one."
+            )
+        }
+        _ if !is_abstract && !open.is_empty() && !open.iter().any(|it| it.contains('#')) => {
+            format!(
+                "That leaves {} of {} open. Declare the type with all its parameters, or {parameter}.",
+                open.join(" and "),
+                types.show_name(ty),
+            )
+        }
+        _ => {
+            let given =
+                field.given_type(read.context).and_then(|it| written_type(read.context, it));
+            let given = given.filter(|_| !types.has_free_vars(ty));
+            let seen =
+                given.map_or(String::new(), |it| format!(" (`{it}` in the code that was checked)"));
+            format!("Declare the concrete type that it holds{seen}, or {parameter}.")
+        }
     }
 }
 

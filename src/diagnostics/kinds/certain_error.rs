@@ -1,7 +1,7 @@
 //! A statement must throw whenever it is reached, and its author did not write it as a throw.
 
 use super::prelude::*;
-use super::unmatched_case::is_absent;
+use crate::diagnostics::advice::is_absent;
 use crate::diagnostics::failure::{self, Keyword, Mistake, split_keywords, words};
 use crate::diagnostics::guards;
 use crate::infer::Inferred;

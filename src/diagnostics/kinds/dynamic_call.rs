@@ -58,7 +58,8 @@ impl Symptom for DynamicCall {
                     it.frame().method.line == point.context.frame().method.line && it.is_own()
                 })
         };
-        scope.libraries || (trace.is_curable(point) && !is_wrapper())
+        scope.libraries
+            || (trace.is_curable(point) && !generic::is_meant(point, trace) && !is_wrapper())
     }
 
     fn excuse(&self, point: Point, trace: &Trace) -> Option<&'static str> {

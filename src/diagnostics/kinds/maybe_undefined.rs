@@ -1,7 +1,7 @@
 //! A local variable is read on a path that has not assigned it.
 
 use super::prelude::*;
-use crate::diagnostics::unassigned;
+use crate::diagnostics::{guards, unassigned};
 use crate::infer::{Inferred, Remark};
 use crate::ir::{Op, Operand, Slot};
 use crate::world::Global;
@@ -70,14 +70,16 @@ impl Symptom for MaybeUndefined {
         format!("{} {verb} read before it is assigned", self.name(point))
     }
 
-    /// In a generic method, a call that inference gave up on may be one that always throws.
+    /// In a generic method, a call that inference gave up on may be one that always throws, and
+    /// a test of a type is decided once the types are known.
     fn is_reported(&self, point: Point, _: Scope) -> bool {
         let is_unknown =
             |it: &Remark| matches!(it, Remark::RecursionLimited | Remark::GeneratorNotRun);
         let mut before = point.context.reached().take_while(|it| it.0.at < point.at);
         self.is_certain
             || !generic::is_at(point)
-            || !before.any(|it| it.1.remarks.iter().any(is_unknown))
+            || !(before.any(|it| it.1.remarks.iter().any(is_unknown))
+                || guards::follows_type_test(point))
     }
 
     fn traces<'a>(&self, tracer: &Tracer<'a>, point: Point<'a>) -> Vec<Trace<'a>> {

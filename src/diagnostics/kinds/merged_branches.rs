@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::prelude::*;
 use crate::diagnostics::printed::PrintedResult;
 use crate::diagnostics::reaching::MOST_DEFINITIONS;
-use crate::diagnostics::stored;
+use crate::diagnostics::{barrier, stored};
 use crate::ir::{Node, Op, Operand, Slot};
 use crate::types::Ty;
 
@@ -14,6 +14,11 @@ const NAME: &str = "merged-branches";
 const PRINTED_ADVICE: &str = "Give every branch the same type, as with `0.0` in place of `0` beside a \
                               Float64, or test the value with `isa` before you use it.";
 
+struct MergedBranches {
+    variable: Option<Slot>,
+    branches: Vec<(u32, Ty)>,
+}
+
 fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let Candidate::Merge { point, variable, inputs, is_circular } = candidate else { return None };
     let mut tys = FxHashSet::default();
@@ -21,13 +26,23 @@ fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trac
     // Of too many branches, one of each type is kept.
     let kept = all.filter(|branch| tys.insert(branch.1) || inputs.len() <= MOST_DEFINITIONS);
     let branches: Vec<_> = kept.take(MOST_DEFINITIONS).collect();
-    let root = move |point: Point| describe(point, variable, &branches);
-    let trace = Trace::new(root, point, point.is_own());
+    let trace = Trace::new(MergedBranches { variable, branches }, point, point.is_own());
     Some(match (is_circular, point.is_own()) {
         (true, _) => trace.ranked(Rank::Circular),
         (false, true) => trace.ranked(Rank::OwnMerge),
         (false, false) => trace,
     })
+}
+
+impl Root for MergedBranches {
+    fn describe(&self, point: Point) -> Rc<Cause> {
+        describe(point, self.variable, &self.branches).into()
+    }
+
+    /// One call that sorts out all the options, and gives a known type, is a function barrier.
+    fn is_meant(&self, call: Point, _: Point) -> bool {
+        barrier::is_made_once(call) && call.is_stable(call.result())
+    }
 }
 
 /// A branch is a line and a type.

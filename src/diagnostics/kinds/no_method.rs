@@ -5,7 +5,7 @@ use crate::diagnostics::failure::split_keywords;
 use crate::diagnostics::guards;
 use crate::infer::{Inferred, Remark};
 use crate::ir::{Builtin, Operand};
-use crate::types::{Module, Shape, Ty};
+use crate::types::{Module, Shape, Ty, Type};
 use crate::world::names;
 
 pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
@@ -102,6 +102,8 @@ fn converts_absent_case(call: Point) -> bool {
 
 /// Whether a package leaves the method for other code to define: the function has no methods yet,
 /// or the call lacks one only for an abstract type of the package's, which others may subtype.
+/// The same goes for the constructor of an abstract type at the top of its family, and for another's function that is
+/// called with a tag, as `show(io, MIME"text/x"(), x)` is.
 fn is_left_to_others(call: Point) -> bool {
     let (types, world) = (call.types(), &call.analysis().world);
     let has_match =
@@ -113,8 +115,20 @@ fn is_left_to_others(call: Point) -> bool {
     let given = call.operands().iter().map(|operand| operand.ty());
     let widened =
         given.clone().enumerate().map(|(at, it)| if at > 0 && is_open(it) { Ty::ANY } else { it });
+    let is_unconstructed = |ty| {
+        types.shape_of(ty) == Some(Shape::Abstract)
+            && !call.context.owns_type(ty)
+            && types.supertype(ty) == Ty::ANY
+    };
+    let is_tag = |ty| {
+        matches!(types.as_data(ty), Some((_, &[only]))
+            if matches!(types.get(only), Type::Value(_)) && types.int_param(only).is_none())
+    };
+    let has_unknown = call.operands().iter().any(|&it| !call.is_stable(it));
     (types.subtype(function, Ty::FUNCTION) && !has_match(types.tuple(&[function, Ty::VARARG])))
         || is_open(function)
+        || types.type_parameter(function).is_some_and(is_unconstructed)
+        || (!call.context.owns_type(function) && given.clone().any(is_tag) && has_unknown)
         || (given.clone().any(is_open) && has_match(types.tuple(&Vec::from_iter(widened))))
 }
 
@@ -130,6 +144,20 @@ fn origin(call: Point<'_>) -> Point<'_> {
     caller.map_or(own, |(caller, _)| caller.nearest_own())
 }
 
+/// Whether a call that the user wrote with arrays of numbers has a method for their elements.
+fn applies_to_elements(call: Point, arguments: &[Ty]) -> bool {
+    let (types, world) = (call.types(), &call.analysis().world);
+    let [array, number] = ["AbstractArray", "Number"].map(|it| types.name_in(Module::CORE, it));
+    let is_number = |ty: Ty| types.subtype(ty, types.data(number, &[]));
+    let element = |ty: Ty| types.params_as(ty, array).map_or(ty, |params| params[0]);
+    let elements = Vec::from_iter(arguments.iter().map(|&ty| element(ty)));
+    // What lowering calls, such as `convert`, is looked up in Base.
+    matches!(call.written(0), Some(Operand::Global(module, _)) if call.context.owns_module(module))
+        && elements != arguments
+        && elements.iter().skip(1).all(|&ty| is_number(ty))
+        && world.matches(types.tuple(&elements), usize::MAX).is_ok_and(|it| !it.found.is_empty())
+}
+
 /// To define a method of another's function for another's types is piracy.
 fn advice(call: Point) -> String {
     let (types, own) = (call.types(), origin(call));
@@ -137,10 +165,20 @@ fn advice(call: Point) -> String {
     let arguments = types.tuple_parts(signature).map_or(&[][..], |parts| parts.leading);
     // A closure's type has no name to define a method for.
     let is_nameable = |ty: Ty| types.type_parameter(ty).is_some() || !types.show(ty).contains('#');
+    if call == own && applies_to_elements(call, arguments) {
+        let name = call.function_name();
+        let is_operator = !name.starts_with(|it: char| it.is_alphabetic() || it == '_');
+        let dotted = if is_operator { format!(".{name}") } else { format!("{name}.(…)") };
+        return format!("To apply it to each element, write `{dotted}`.");
+    }
     if arguments.iter().any(|&ty| call.context.owns_type(ty) && is_nameable(ty)) {
         return format!("Pass other arguments, or define {}.", names::call(types, signature));
     }
     match *arguments {
+        [_, Ty::STRING, _] | [_, _, Ty::STRING] if call.function_name() == "+" => {
+            "Join strings with `*` in place of `+`, or write `string(a, b)` if one is no string."
+                .to_owned()
+        }
         [_, target, given]
             if call.function_name() == "convert"
                 && let Some(wanted) = types.type_parameter(target) =>

@@ -15,6 +15,7 @@ const LISTED_METHODS: usize = 8;
 struct Matches(Memo<Ty, Rc<[(String, SourceLoc)]>>);
 
 /// If an argument is abstract by mistake, that mistake is the root, and not the number of methods.
+/// Nor can a package list the types of an argument that may be anything.
 fn root<'a>(search: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trace<'a>> {
     let (Candidate::Value(call) | Candidate::Call(call)) = candidate else { return None };
     let limit = call.inferred()?.remarks.iter().find_map(|remark| match *remark {
@@ -24,6 +25,9 @@ fn root<'a>(search: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option
     let is_known = |ty| !Stability::of_type(call.types(), ty).is_warned_of();
     call.function().filter(|&ty| is_known(ty) && call.context.owns_type(ty))?;
     let passed = search.operands(call, 0..call.operands().len());
+    if generic::is_in_package(call) && call.operands().iter().any(|it| it.ty() == Ty::ANY) {
+        return passed;
+    }
     let accident = passed.filter(|trace| trace.rank == Rank::Own && trace.root().is_accidental());
     accident.or_else(|| Some(Trace::new(move |call: Point| describe(call, limit), call, true)))
 }

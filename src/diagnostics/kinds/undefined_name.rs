@@ -3,6 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::prelude::*;
+use crate::diagnostics::contexts::Context;
+use crate::diagnostics::failure::nearest;
 use crate::infer::{FrameId, Inferred};
 use crate::ir::{Op, Operand};
 use crate::types::{Memo, Module, Sym};
@@ -36,6 +38,20 @@ fn root<'a>(_: &mut Search<'_, 'a>, candidate: Candidate<'_, 'a>) -> Option<Trac
 
 fn is_undefined(point: Point, module: Module, name: Sym) -> bool {
     point.analysis().world.global(module, name) == Some(Global::Undefined)
+}
+
+/// The variables of a method, and the globals in it that are defined.
+fn names_in(context: Context) -> Vec<Sym> {
+    let (body, start) = (&context.frame().code.body, context.at(0));
+    let operands = body.statements.iter().flat_map(|it| it.op.operands());
+    let globals = operands.filter_map(|&operand| match operand {
+        Operand::Global(module, name) if context.owns_module(module) => {
+            (!is_undefined(start, module, name)).then_some(name)
+        }
+        _ => None,
+    });
+    let names = body.slots.iter().map(|it| it.name).chain(globals);
+    names.filter(|&it| !context.types().text(it).contains('#')).collect()
 }
 
 /// Whether the code up to a statement asks if the name is defined.
@@ -90,7 +106,10 @@ impl Root for UndefinedName {
         Cause::new(NAME, name, own.place())
             .saying(
                 format!("nothing gives {name} a value"),
-                "Check the spelling, or define or import it before it is used.",
+                match nearest(point.types(), self.0, &names_in(own.context)) {
+                    Some(question) => format!("{question} If not, define or import it first."),
+                    None => "Check the spelling, or define or import it before it is used.".into(),
+                },
             )
             .identified_by(point.types().text(own.context.frame().method.module.0))
             .into()

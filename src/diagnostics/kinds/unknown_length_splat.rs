@@ -98,6 +98,10 @@ impl Root for UnknownLengthSplat {
             && cure(call, &call.function_name(), self.0, "").is_some()
     }
 
+    fn is_meant(&self, _: Point, call: Point) -> bool {
+        call.loop_depth() == 0 && !self.holds_for_any_argument(call)
+    }
+
     fn is_accidental(&self) -> bool {
         true
     }

@@ -7,9 +7,9 @@ use super::no_method;
 use super::no_method::NoMethod;
 use super::prelude::*;
 use super::unnarrowed_field::earlier_test;
-use crate::diagnostics::contexts::type_name;
+use crate::diagnostics::advice::is_absent;
 use crate::infer::{Call, Inferred};
-use crate::types::{Module, Ty, Types};
+use crate::types::{Ty, TypeName, Types};
 use crate::world::names;
 
 pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
@@ -44,15 +44,15 @@ fn symptom<'a>(
 }
 
 impl UnmatchedCase {
+    /// Also one that has been wrapped since, as by `enumerate`.
     fn has_absent_argument(&self, types: &Types) -> bool {
         let arguments = types.tuple_parts(self.0).map_or(&[][..], |parts| parts.leading);
-        arguments.iter().any(|&ty| is_absent(types, ty))
+        let wrapped = arguments.iter().filter_map(|&ty| match types.as_data(ty)? {
+            (name, &[only]) if name != TypeName::TYPE => Some(only),
+            _ => None,
+        });
+        arguments.iter().copied().chain(wrapped).any(|ty| is_absent(types, ty))
     }
-}
-
-/// `nothing` and `missing` are mostly ruled out by something that inference cannot see.
-pub fn is_absent(types: &Types, ty: Ty) -> bool {
-    ty == Ty::NOTHING || type_name(types, ty) == Some(types.name_in(Module::BASE, "Missing"))
 }
 
 impl Symptom for UnmatchedCase {

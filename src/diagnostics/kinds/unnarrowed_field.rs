@@ -4,9 +4,11 @@
 //! for a test is long.
 
 use super::prelude::*;
+use crate::diagnostics::advice::is_absent;
 use crate::diagnostics::contexts::Context;
 use crate::diagnostics::field::Field;
 use crate::ir::{Builtin, Op, Operand, Slot};
+use crate::listing::Stability;
 use crate::types::Ty;
 
 /// How many negations and predicates deep a test is recognised.
@@ -19,7 +21,12 @@ pub fn describe(read: Point, field: Field) -> Option<Cause> {
     let is_written =
         read.context.owns_type(field.owner) || Field::read_at(read.nearest_own()) == Some(field);
     is_written.then_some(())?;
-    let (test, types) = (earlier_test(read, field)?.place(), read.types());
+    let (test, types) = (earlier_test(read, field)?, read.types());
+    (!leaves_abstract(test, field)).then_some(())?;
+    // Of whole modules, the field is one cause wherever it is read again.
+    let test = test.place();
+    let is_whole = read.context.calls.is_whole();
+    let identity = if is_whole { types.show_name(field.owner) } else { test.to_string() };
     let (name, ty) = (field.name(types), types.show(types.field_types(field.owner)[field.index]));
     let declared = field.declaration(read.context).map(|place| ("declared".to_owned(), place));
     let cause = Cause::new("unnarrowed-field", &name, read.nearest_own().place())
@@ -27,13 +34,29 @@ pub fn describe(read: Point, field: Field) -> Option<Cause> {
             format!("{name} is tested and then read again, and the new read is {ty}"),
             "Read the field once into a variable, then test and use that.",
         )
-        .identified_by(&test);
+        .identified_by(identity);
     Some(cause.with_related([("tested".to_owned(), test)].into_iter().chain(declared)))
 }
 
-/// An earlier branch on the field's type, in the frame of `read` or in one of its callers.
+/// Whether the branch only rules out `nothing` or `missing`, and what is left is still abstract.
+fn leaves_abstract(branch: Point, field: Field) -> bool {
+    let (types, ty) = (branch.types(), field.ty(branch.types()));
+    let (absent, rest): (Vec<Ty>, Vec<Ty>) =
+        types.members(&ty).iter().partition(|&&it| is_absent(types, it));
+    !absent.is_empty()
+        && Stability::of_type(types, types.union(rest)) == Stability::Unstable
+        && branch.producer(0).is_none_or(|it| it.function_name() != "isa")
+}
+
+/// An earlier branch on the field's type, in the frame of `read` or in one of its callers. Of whole
+/// modules a method has many callers, so only those count that call it as a getter.
 pub fn earlier_test(read: Point<'_>, field: Field) -> Option<Point<'_>> {
-    read.outwards().filter(|point| point.is_own()).find_map(|point| {
+    let is_near = |point: &Point| {
+        !read.context.calls.is_whole()
+            || *point == read.nearest_own()
+            || Field::read_at(*point) == Some(field)
+    };
+    read.outwards().filter(|point| point.is_own()).take_while(is_near).find_map(|point| {
         let objects = variables_in(point, DEPTH);
         let earlier = (0..point.at).rev().take(DISTANCE).map(|at| point.context.at(at));
         earlier.filter(|it| matches!(it.statement().op, Op::GotoIfNot(..))).find(|&branch| {

@@ -64,6 +64,37 @@ Base.showerror(io::IO, lost::Lost) = print(io, "lost: ", lost.why)
 first_name(call::Expr) = string(call.args[1])
 @generated count_fields(x) = fieldcount(x)
 macro twice(ex) :($(ex.args[1]); $ex) end
+function unwrapped((xs,)::Ref{Any})
+    kept = []
+    push!(kept, xs)
+    return kept[1] + 1
+end
+columns(all::Union{Vector{Any},Vector{AbstractVector}}) = sum(length, all; init = 0) + 1
+no_columns() = columns([])
+copied(all::Vector{Real}) = collect(all)[1] + 1
+narrowest(n::Int) = findfirst(T -> n < typemax(T), [UInt8, UInt16, UInt32])
+keys_of(names::Vector{Symbol}) = (names...,)
+looked_up(from::Module, name::Symbol) = getproperty(from, name) + 1
+rendered(io::IO, x) = show(io, MIME"text/x-orbit"(), x)
+function rewound(source)
+    source isa String || (start = position(source))
+    source isa IO && seek(source, start)
+end
+spread(all::Vector{Body{Int}}) = hypot(all[1].mass...)
+warm() = precompile(Tuple{typeof(total),Vector{<:Real}})
+function doubled(terms::Vector{Expr})
+    terms = reverse(terms)
+    return [(terms[i], terms[i]) for i in eachindex(terms)]
+end
+
+# A field that is read again after its test is one cause, however often that happens.
+mutable struct Log
+    notes::Union{Nothing,Vector{String}}
+    hooks::Union{Nothing,Vector{Any}}
+end
+note_count(log::Log) = log.notes === nothing ? 0 : length(log.notes)
+last_note(log::Log) = log.notes === nothing ? "" : last(log.notes)
+hooked(log::Log, x) = log.hooks[1](x)
 
 # Only some types make these wrong.
 bumped(x) = x - 1
