@@ -112,10 +112,11 @@ impl Tree {
         self.is_spoilt.get()
     }
 
-    /// Counts some work on the tree, and says whether a capture's budget lets more follow.
+    /// Counts some work on the tree, and says whether more may follow: it is still wanted, and a
+    /// capture's budget allows it.
     pub fn spend(&self, steps: usize) -> bool {
         self.monitor.steps.fetch_add(steps, Ordering::Relaxed);
-        !self.monitor.is_out_of_steps()
+        !self.monitor.is_out_of_steps() && !self.monitor.cancelled.load(Ordering::Relaxed)
     }
 
     pub fn frame(&self, id: FrameId) -> &Frame {

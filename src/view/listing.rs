@@ -11,7 +11,7 @@ use super::gutter::{
 };
 use super::outline::DEEPEST_BAR;
 use super::typing::{type_text, typing};
-use super::words::{DYNAMIC, explained};
+use super::words::{dynamic, explained};
 use super::{Changes, Outline, Role, Row, Toggle, Toggles, decisions, measured};
 use crate::explore::{Allocating, Beyond, Comparison, Page, Stage, WideCode};
 use crate::listing::{Edit, Head, Name, Remark, Stability, Statement, Thrown};
@@ -179,11 +179,17 @@ impl<'a> Listing<'a> {
     }
 
     /// The notes that need no toggle, with the remarks as sentences.
-    pub fn explanations(&self, index: usize) -> Vec<Row> {
+    /// `is_for_line` adds that another call of the statement's line is dynamic.
+    pub fn explanations(&self, index: usize, is_for_line: bool) -> Vec<Row> {
         let statement = &self.statements[index];
         let unreached = statement.is_unreached.then_some("This is never reached for these types.");
         let mut rows = Vec::from_iter(unreached.map(|text| Row::of(Role::Dim, text)));
-        rows.extend(statement.is_dynamic.then(|| Row::of(self.alarm(), DYNAMIC)));
+        let line = self.outline.on_line(self.page.line_of(statement)).filter(|_| is_for_line);
+        let mut calls = [index].into_iter().chain(line);
+        rows.extend(calls.find(|&at| self.statements[at].is_dynamic).map(|at| {
+            let other = Some(&self.statements[at]).filter(|_| at != index);
+            Row::of(self.alarm(), dynamic(other.and_then(|it| it.function.as_deref())))
+        }));
         rows.extend(self.wide_call(statement).map(|note| Row::of(self.alarm(), note)));
         rows.extend(self.former(index).map(|was| Row::of(Role::Changed, was)));
         rows.extend(self.julias(index).map(|julias| Row::of(Role::Julia, julias)));

@@ -123,12 +123,12 @@ impl Listing<'_> {
         }
         self.on_line(text.line).find_map(|Statement { expr, typing: known, .. }| {
             let known = known.as_ref().filter(|it| it.stability.is_warned_of())?;
-            let (None, Head::Read, [Operand::Variable(name)]) =
-                (&expr.assigns, expr.head, &expr.operands[..])
-            else {
-                return None;
+            let (verb, name) = match (&expr.assigns, expr.head, &expr.operands[..]) {
+                (Some(name), ..) => ("sets", name),
+                (None, Head::Read, [Operand::Variable(name)]) => ("reads", name),
+                _ => return None,
             };
-            let start = Row::of(Role::Remark, format!("reads {name}::"));
+            let start = Row::of(Role::Remark, format!("{verb} {name}::"));
             (!is_unnamed(name)).then(|| start.then(typing(known, self.toggles)))
         })
     }

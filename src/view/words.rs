@@ -44,7 +44,10 @@ fn phrases(effects: Effects) -> [&'static str; 4] {
     [result, changes, throwing, if effects.terminates { "" } else { "not proved to end" }]
 }
 
-pub const DYNAMIC: &str = "Dynamic call: Julia looks up the method each time, which is slow.";
+pub fn dynamic(function: Option<&str>) -> String {
+    let of = function.map(|name| format!(" of {name}")).unwrap_or_default();
+    format!("Dynamic call{of}: Julia looks up the method each time, which is slow.")
+}
 
 /// A remark as a sentence, with what follows from it.
 pub fn explained(remark: &Remark) -> String {

@@ -103,7 +103,7 @@ fn rows(state: &State, doc: &Document, is_beside_ir: bool, variables: Option<Row
     rows.push(Row::joined(value, "::"));
     rows.extend(variables);
     let toggles = Toggles::default().with(Toggle::Warnings, state.has(Toggle::Warnings));
-    rows.extend(doc.listing(toggles).explanations(doc.cursor));
+    rows.extend(doc.listing(toggles).explanations(doc.cursor, !is_beside_ir));
     let callees = statement.callees.iter().take(DETAILED_CALLEES);
     rows.extend(callees.map(|callee| Row::of(Role::Key, "› ").and(Role::Plain, &callee.label)));
     if statement.callees.len() > DETAILED_CALLEES {

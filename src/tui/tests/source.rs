@@ -39,6 +39,7 @@ fn one_key_shows_every_type_and_the_pane_has_those_of_the_line() {
     assert!(view(&mut explorer, "Z").contains("(2n::Int64)::Int64"));
     assert_eq!(view(&mut explorer, "Z"), few);
     expect(&mut explorer, "gjjj", "total::Float64 · i::Int64");
+    expect(&mut explorer, "jj", "Dynamic call of *: Julia looks up");
     expect(&mut explorer, "g", "│ plain(n::Int64, body::Body)");
 }
 
