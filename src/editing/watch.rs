@@ -5,10 +5,10 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use anyhow::Result;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
@@ -22,34 +22,45 @@ pub struct Watch {
     watcher: RecommendedWatcher,
     /// As last seen.
     contents: Arc<Contents>,
+    post: Sender<()>,
+    /// When the program began to load, until its files are first added.
+    started: Option<SystemTime>,
 }
 
 impl Watch {
     pub fn start(on_save: impl Fn() + Send + 'static) -> Result<Self> {
         let (post, events) = mpsc::channel();
         let contents: Arc<Contents> = Arc::default();
-        let watched = contents.clone();
+        let (watched, notice) = (contents.clone(), post.clone());
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let Ok(event) = event else { return };
             let watched = watched.lock().expect("nothing panics under this lock");
             if !event.kind.is_access() && event.paths.iter().any(|path| watched.contains_key(path))
             {
-                let _ = post.send(());
+                let _ = notice.send(());
             }
         })?;
         let seen = contents.clone();
         thread::spawn(move || report(&events, &seen, &on_save));
-        Ok(Self { watcher, contents })
+        Ok(Self { watcher, contents, post, started: Some(SystemTime::now()) })
     }
 
-    /// A file that cannot be watched is skipped. The user can still reload by hand.
+    /// A file that cannot be watched is skipped. The user can still reload by hand. One that was saved
+    /// as the program first loaded counts as saved now, since Julia may have read it before.
     pub fn add(&mut self, files: Vec<PathBuf>) {
+        let loading = self.started.take().map(|started| started..SystemTime::now());
         // An editor writes to what a link points to.
         for file in files.into_iter().flat_map(fs::canonicalize) {
             let mut contents = self.contents.lock().expect("nothing panics under this lock");
             if let (false, Some(folder)) = (contents.contains_key(&file), file.parent()) {
-                contents.insert(file.clone(), fs::read(&file).unwrap_or_default());
+                let saved = fs::metadata(&file).and_then(|it| it.modified()).ok();
+                let is_new = loading.as_ref().zip(saved).is_some_and(|it| it.0.contains(&it.1));
+                let seen = if is_new { None } else { fs::read(&file).ok() };
+                contents.insert(file.clone(), seen.unwrap_or_default());
                 drop(contents);
+                if is_new {
+                    let _ = self.post.send(());
+                }
                 let _ = self.watcher.watch(folder, RecursiveMode::NonRecursive);
             }
         }
@@ -74,6 +85,18 @@ fn report(events: &Receiver<()>, contents: &Contents, on_save: &dyn Fn()) {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_save_while_the_program_loads_is_not_lost() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let (post, saves) = mpsc::channel();
+        let mut watch = Watch::start(move || _ = post.send(())).unwrap();
+        fs::write(&file, "1").unwrap();
+        // The clock that stamps files lags a little.
+        file.as_file().set_modified(SystemTime::now()).unwrap();
+        watch.add(vec![file.path().into()]);
+        assert_eq!(saves.recv_timeout(Duration::from_secs(60)), Ok(()));
+    }
 
     #[test]
     fn a_save_is_seen_in_place_and_by_rename_time_after_time() {

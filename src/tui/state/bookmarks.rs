@@ -62,7 +62,11 @@ impl Bookmarks {
             Input::Capture(file) | Input::Paste(file) => Some(path(file)),
             Input::Piped(_) => None,
             Input::Repl(_) => Some("julia".to_owned()),
-            Input::Live(options) => Some(options.program.as_deref().map_or("julia".into(), path)),
+            Input::Live(options) => Some(match (&options.program, &options.package) {
+                (Some(program), _) => path(program),
+                (None, Some(package)) => format!("package {}", package.name),
+                (None, None) => "julia".to_owned(),
+            }),
         };
         let file = file.filter(|_| name.is_some());
         let empty = Self { file, input: name.unwrap_or_default(), own: Vec::new() };
