@@ -13,6 +13,7 @@ use crate::view::{self, Row};
 
 pub fn allocs(subject: &Subject, format: Format) -> Result<Status> {
     let ask = |explorer: &mut Explorer, call: &str| {
+        explorer.set_plain(format == Format::Json);
         explorer.ask(ListAllocations(Query::root(call, subject.common.layers, Stage::Typed)))
     };
     each_call(subject, ask, |call, outcome| {

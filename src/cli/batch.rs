@@ -53,7 +53,7 @@ fn start(input: &Input, subject: &Subject) -> Result<Explorer> {
 pub fn every_method(
     subject: &Subject,
     scope: Scope,
-    own_modules: &[String],
+    prepare: impl FnOnce(&mut Explorer),
 ) -> Result<Option<(String, Result<Findings>)>> {
     let input = subject.input()?;
     let Some((module, name)) = subject.whole(&input) else {
@@ -66,7 +66,7 @@ pub fn every_method(
     let (modules, with_compiled) = (vec![module.to_owned()], input.has_workload());
     let request = CheckModules { modules, with_compiled, layers: subject.common.layers, scope };
     let mut explorer = start(&input, subject)?;
-    explorer.own(own_modules);
+    prepare(&mut explorer);
     let found = progress::during(&format!("checking {name}"), || explorer.ask(request));
     warn(&mut explorer);
     explorer.close();

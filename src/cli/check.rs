@@ -46,13 +46,17 @@ enum Report {
 
 pub fn check(check @ Check { subject, options, .. }: &Check) -> Result<Status> {
     let mut printer = Printer::new(check)?;
-    if let Some((name, found)) = every_method(subject, options.scope, &options.project.own)? {
+    let prepare = |explorer: &mut Explorer| {
+        explorer.own(&options.project.own);
+        explorer.set_plain(check.format == Report::Json);
+    };
+    if let Some((name, found)) = every_method(subject, options.scope, prepare)? {
         let status = printer.print(&name, found)?;
         return Ok(status.max(printer.finish(true)?));
     }
     let ask = |explorer: &mut Explorer, call: &str| {
         let root = Query::root(call, subject.common.layers, Stage::Typed);
-        explorer.own(&options.project.own);
+        prepare(explorer);
         explorer.ask(ListFindings(root, options.scope))
     };
     let status = each_call(subject, ask, |call, outcome| printer.print(call, outcome))?;

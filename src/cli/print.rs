@@ -61,7 +61,11 @@ fn print_each(
     describe: impl Fn(&mut Explorer, &str) -> Result<String>,
 ) -> Result<Status> {
     let mut separator = "";
-    each_call(&print.subject, describe, |call, outcome| {
+    let ask = |explorer: &mut Explorer, call: &str| {
+        explorer.set_plain(print.format == Format::Json);
+        describe(explorer, call)
+    };
+    each_call(&print.subject, ask, |call, outcome| {
         match outcome {
             Ok(answer) if answer.is_empty() => {}
             Ok(answer) => {

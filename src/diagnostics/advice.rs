@@ -53,23 +53,36 @@ pub fn is_julias(types: &Types, module: Module) -> bool {
     matches!(types.text(module.0).split('.').next(), Some("Base" | "Core"))
 }
 
-/// A type with its module, if `from` does not see its name.
-pub fn name_from(world: &World, from: Module, ty: Ty) -> String {
+/// A type with its module, if `Main` does not see its name. Baselines hold this text.
+pub fn stored_name(world: &World, ty: Ty) -> String {
     let types = &world.types;
     let hidden = type_name(types, ty).map(|name| types.name_parts(name)).filter(|parts| {
         let is_alias = types.show_name(ty) != types.text(parts.name);
-        !is_alias && world.global(from, parts.name) == Some(Global::Undefined)
+        !is_alias && world.global(Module::MAIN, parts.name) == Some(Global::Undefined)
     });
+    let plain = types.plainly(|| types.show(ty));
     match hidden {
-        Some(parts) => format!("{}.{}", types.text(parts.module.0), types.show(ty)),
-        None => types.show(ty),
+        Some(parts) => format!("{}.{plain}", types.text(parts.module.0)),
+        None => plain,
     }
+}
+
+fn as_code(world: &World, from: Module, ty: Ty) -> Option<String> {
+    world.types.show_as_code(ty, &|name| match world.global(from, name)? {
+        Global::Constant(val) => Some(Some(val)),
+        _ => Some(None),
+    })
 }
 
 /// A type as the code of a context can write it. That of a closure has no name.
 pub fn written_type(context: Context, ty: Ty) -> Option<String> {
-    let name = name_from(&context.calls.tree.analysis.world, context.frame().method.module, ty);
-    (ty != Ty::BOTTOM && !name.contains(['#', '…']) && !name.contains("typeof(")).then_some(name)
+    let name = as_code(&context.calls.tree.analysis.world, context.frame().method.module, ty)?;
+    (ty != Ty::BOTTOM && !name.contains("typeof(")).then_some(name)
+}
+
+/// A type that advice must name, as near as can be to what code in a module would write.
+pub fn declared_type(world: &World, from: Module, ty: Ty) -> String {
+    as_code(world, from, ty).unwrap_or_else(|| world.types.plainly(|| world.types.show(ty)))
 }
 
 /// What follows `name =`, if a line starts so. It is `…` unless it is short and surely whole.

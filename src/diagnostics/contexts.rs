@@ -421,7 +421,9 @@ impl<'a> Context<'a> {
         match name.split('#').find(|part| !part.is_empty()) {
             Some(part) if !name.contains("##") && part.parse::<u32>().is_err() => part.to_owned(),
             _ if name.contains('#') => "a closure".to_owned(),
-            _ => names::callable(self.types(), self.frame().arguments[0].ty()),
+            _ => self
+                .types()
+                .plainly(|| names::callable(self.types(), self.frame().arguments[0].ty())),
         }
     }
 

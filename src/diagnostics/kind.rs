@@ -98,7 +98,7 @@ pub trait Symptom {
     /// Adjusts its report, which stands at the nearest line of the user's own.
     fn adjust(&self, point: Point, _cause: &Cause, occurrence: &mut Occurrence) {
         if occurrence.is_inside {
-            occurrence.message += &format!(", inside {}", point.nearest_own().function_name());
+            occurrence.message += &format!(", inside {}", point.nearest_own().callee_name());
             occurrence.message.extend(occurrence.inner.as_ref().map(|it| format!(" at {it}")));
         }
     }

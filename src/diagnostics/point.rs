@@ -11,6 +11,7 @@ use crate::ir::{Builtin, Op, Operand, Primitive, Statement, function_name};
 use crate::lattice::Elem;
 use crate::listing::{Descent, Position, Stability};
 use crate::types::{Memo, Module, Sym, Ty, Types, Value};
+use crate::world::frames::{self, Written};
 use crate::world::{Match, names};
 
 /// The text of each signature, since many paths share it.
@@ -113,8 +114,10 @@ impl<'a> Point<'a> {
     pub fn path(self) -> Vec<Arc<str>> {
         let cache = self.context.calls.cache::<CallTexts>();
         let call = |point: Point| {
-            let signature = point.context.frame().instance.signature;
-            cache.0.get(signature, || names::call(self.types(), signature).into())
+            let instance = &point.context.frame().instance;
+            cache
+                .0
+                .get(instance.signature, || frames::call(&self.analysis().world, instance).into())
         };
         let mut path: Vec<_> = self.outwards().map(call).collect();
         path.reverse();
@@ -194,7 +197,18 @@ impl<'a> Point<'a> {
             Some(Operand::Global(_, name)) if is_direct => Some(types.text(name).to_owned()),
             _ => function_name(types, function),
         };
-        written.unwrap_or_else(|| names::callable(types, function))
+        written.unwrap_or_else(|| types.plainly(|| names::callable(types, function)))
+    }
+
+    /// The same for a reader, to whom a closure's number means nothing.
+    pub fn callee_name(self) -> String {
+        match self.function_name() {
+            name if !name.starts_with('#') => name,
+            _ => {
+                let signature = self.types().tuple(&[self.function().unwrap_or(Ty::ANY)]);
+                Written::new(&self.analysis().world, signature, None).function
+            }
+        }
     }
 
     /// The name of the function that it calls, unless that is the user's own.
@@ -225,7 +239,8 @@ impl<'a> Point<'a> {
 
     /// `f(::Int64)`.
     pub fn call_text(self) -> String {
-        names::call(self.types(), self.signature())
+        let world = &self.analysis().world;
+        Written::new(world, self.signature(), None).with_types(world)
     }
 
     /// The global that a `getglobal` or a `getfield` of a module reads.

@@ -14,7 +14,7 @@ use super::{kinds, runs};
 use crate::ir::{Op, Operand};
 use crate::listing::Stability;
 use crate::types::Ty;
-use crate::world::names;
+use crate::world::frames;
 
 /// What is wrong with a statement.
 pub enum Problem {
@@ -99,7 +99,7 @@ fn wide_chain<'a>(tracer: &Tracer<'a>, asked: Point<'a>, wide: Widened<'a>) -> O
     let &call = wide.dynamic_calls.iter().find(is_asked).or(wide.dynamic_calls.first())?;
     let mut traces = tracer.symptom(call)?.traces(tracer, call).into_iter();
     let trace = traces.find(|it| it.root_as::<UnspecializedArgument>().is_some())?;
-    let compiled = names::call(asked.types(), wide.compiled.frame().instance.signature);
+    let compiled = frames::call(&asked.analysis().world, &wide.compiled.frame().instance);
     let mut steps = steps(tracer, call, &trace);
     let question = if is_own_frame {
         format!("{compiled} makes dynamic calls")

@@ -13,7 +13,7 @@ use crate::diagnostics::repeats::{self, Repeat};
 use crate::listing::Statement;
 use crate::paste::Paste;
 use crate::tree::{FrameRef, Site, Stage, TreeCache, Way};
-use crate::world::names;
+use crate::world::frames;
 
 #[derive(Debug)]
 pub struct LookBeyond(pub Query);
@@ -75,7 +75,7 @@ impl Inquiry for LookBeyond {
         let tasks = task_bodies(&self.0, trees)?.into_iter().map(body).collect();
         in_context(&self.0, trees, |context, _| {
             let code = |Widened { compiled, dynamic_calls }: Widened| WideCode {
-                call: names::call(context.types(), compiled.frame().instance.signature),
+                call: frames::call(&context.calls.tree.analysis.world, &compiled.frame().instance),
                 dynamic_calls: dynamic_calls.len(),
                 is_indirect: compiled.depth() > context.depth() + 1,
             };

@@ -131,7 +131,8 @@ pub struct WriteCapture {
 impl Inquiry for WriteCapture {
     type Answer = ();
 
-    fn of_program(self, Program { connection, .. }: &mut Program) -> Result<()> {
+    fn of_program(self, Program { connection, trees, .. }: &mut Program) -> Result<()> {
+        trees.world.types.request_shown_values();
         if !self.with_source {
             connection.reader.forget_source();
         }
@@ -182,6 +183,7 @@ impl Inquiry for SaveCapture {
         let route = ShowPage(query).of_program(program)?.route;
         let reader = &program.connection.reader;
         reader.set_saved_route(&serde_json::to_string(&route)?);
+        program.trees.world.types.request_shown_values();
         program.trees.ensure_wanted()?;
 
         if overwrite {

@@ -67,6 +67,14 @@ impl Explorer {
         }
     }
 
+    /// Whether types are spelled by their structure alone, and frames as the compiler names them.
+    /// JSON has them so, since scripts compare its text.
+    pub fn set_plain(&mut self, is_plain: bool) {
+        if let Some(program) = self.program() {
+            program.trees.world.types.set_plain(is_plain);
+        }
+    }
+
     pub fn ask<I: Inquiry>(&mut self, inquiry: I) -> Result<I::Answer> {
         match &mut self.opened {
             Opened::Program(program) if I::OUTLIVES_JULIA => {

@@ -16,7 +16,7 @@ use crate::infer::Monitor;
 use crate::lattice::Layers;
 use crate::tree::{Tree, TreeCache};
 use crate::types::Ty;
-use crate::world::{Match, MethodId};
+use crate::world::{Match, MethodId, frames};
 
 /// A dynamic call's methods are captured if the user wrote them, and no more than these match.
 const CAPTURED_CANDIDATES: usize = 16;
@@ -201,6 +201,7 @@ impl<'a> Gatherer<'a> {
             let (mut detours, mut reference) = (Vec::new(), None);
             let compiled = world.wider_instance(&frame.instance);
             tree.effects(id);
+            frames::request_facts(world, &frame.instance);
             if frame.method.is_users {
                 world.facts.source(frame.instance.method);
                 self.connection.source_file(&frame.method.file);
@@ -221,7 +222,7 @@ impl<'a> Gatherer<'a> {
             let typed = (0..frame.statements.len()).flat_map(|at| tree.typed_edges(id, at));
             let optimized = tree.optimized_edges(&tree.optimizations.gather(&tree.analysis, id));
             for edge in typed.chain(optimized) {
-                world.method(edge.matched.method);
+                frames::request_facts(world, &edge.matched);
                 match edge.frame {
                     Some(callee) if seen.insert(callee) => pending.push(callee),
                     None if is_near => detours.push(edge.matched),

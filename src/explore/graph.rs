@@ -16,7 +16,7 @@ use crate::listing::{Pick, Stability, Verdict};
 use crate::profile::{Callee, Cost, Method, Profile, callee_costs};
 use crate::tree::{Site, Tree, TreeCache};
 use crate::types::Ty;
-use crate::world::{MethodId, names};
+use crate::world::{MethodId, frames};
 
 #[derive(Debug)]
 pub struct BuildGraph(pub Query);
@@ -246,7 +246,7 @@ impl<'a> Builder<'a> {
             let returns = tree.lister(id).typing(frame.result, true);
             let lines = frame.code.body.statements.iter().map(|statement| statement.line);
             self.nodes.push(Node {
-                label: names::call(context.types(), frame.instance.signature),
+                label: frames::call(&tree.analysis.world, &frame.instance),
                 file: frame.method.file.clone(),
                 line: frame.method.line,
                 is_users: frame.method.is_users,

@@ -12,6 +12,7 @@ use crate::lattice::Layers;
 use crate::listing::{Operand, Pick, Quoter, Reads};
 use crate::read::Reader;
 use crate::tree::{Edge, FrameRef, Site, Stage, Tree, TreeCache};
+use crate::types::Ty;
 use crate::world::{Match, World, names};
 
 /// How deep a statement's operands are spelled out, to tell it from its neighbours.
@@ -85,7 +86,11 @@ impl Route {
 /// The signature that a method is declared with.
 fn declared(world: &World, matched: &Match) -> String {
     let method = world.method(matched.method);
-    names::call(&world.types, method.map_or(matched.signature, |method| method.signature))
+    stored(world, method.map_or(matched.signature, |method| method.signature))
+}
+
+fn stored(world: &World, signature: Ty) -> String {
+    world.types.plainly(|| names::call(&world.types, signature))
 }
 
 impl Goal {
@@ -143,7 +148,7 @@ impl<'a> Calls<'a> {
         let quoter = Quoter::new(types, frame, Reads::Named);
         let spelled =
             (0..frame.statements.len()).map(|at| spell(frame, &quoter, at, SPELLED_DEPTH));
-        Self { tree: &at.tree, id: at.id, spelled: spelled.collect() }
+        Self { tree: &at.tree, id: at.id, spelled: types.plainly(|| spelled.collect()) }
     }
 
     fn describe(&self, site: Site, callee: &Match) -> StoredCall {
@@ -152,7 +157,7 @@ impl<'a> Calls<'a> {
         StoredCall {
             function: self.function(callee),
             declared: declared(world, callee),
-            called: names::call(&world.types, callee.signature),
+            called: stored(world, callee.signature),
             nth: spelled.iter().take(site.origin).filter(|&other| *other == statement).count(),
             statement,
             at: site.origin,

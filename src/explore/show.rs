@@ -13,7 +13,8 @@ use crate::diagnostics::repeats;
 use crate::listing::{Summary, Thrown};
 use crate::paste::Paste;
 use crate::tree::{FrameRef, Stage};
-use crate::world::{World, names};
+use crate::world::World;
+use crate::world::frames::{self, Written};
 
 const ONLY_PASTES: &str = "only the listings of a paste can be compared with each other";
 
@@ -32,7 +33,8 @@ impl Inquiry for ShowPage {
         ensure!(!matches!(query.stage, Stage::Versus(_)), ONLY_PASTES);
         let walk = query.walk(trees)?;
         let (at, matches) = (walk.end(), &walk.matches);
-        let signatures = walk.frames.iter().map(|it| it.frame().instance.signature);
+        let written = walk.frames.iter().map(|it| Written::frame(&world, &it.frame().instance));
+        let written = without_wrappers(written);
         let method = at.frame().instance.method;
         let callers = walk.frames.iter().rev().skip(1);
         let mut in_tree = callers.take_while(|caller| Rc::ptr_eq(&caller.tree, &at.tree));
@@ -55,12 +57,12 @@ impl Inquiry for ShowPage {
             route: Route::along(&query, &walk),
             lost: walk.lost,
             query: here,
-            trail: signatures.clone().map(|it| names::call(&world.types, it)).collect(),
-            short_trail: signatures.map(|it| names::short_call(&world.types, it)).collect(),
+            trail: written.iter().map(|it| it.briefly(&world)).collect(),
+            short_trail: written.iter().map(|it| it.without_arguments(&world)).collect(),
             methods: matches
                 .found
                 .iter()
-                .map(|it| names::method(&world, it.method, None))
+                .map(|it| frames::method(&world, it.method, None))
                 .collect(),
             summary,
             statements,
@@ -131,6 +133,16 @@ impl Inquiry for Versus {
     }
 }
 
+/// A method with keywords is one call in the source, and two frames.
+fn without_wrappers(frames: impl Iterator<Item = Written>) -> Vec<Written> {
+    let mut kept: Vec<Written> = Vec::new();
+    for frame in frames {
+        kept.pop_if(|caller| caller.is_wrapper_of(&frame));
+        kept.push(frame);
+    }
+    kept
+}
+
 fn summary(world: &World, at: &FrameRef) -> Summary {
     let frame = at.frame();
     let (report, lister) = (at.tree.report(at.id), at.tree.lister(at.id));
@@ -152,7 +164,7 @@ fn summary(world: &World, at: &FrameRef) -> Summary {
         attributes: report.attributes.clone(),
         lacks: report.lacks.clone(),
         sites: report.sites.clone(),
-        compiled_for: compiled.map(|wider| names::call(&world.types, wider.signature)),
+        compiled_for: compiled.map(|wider| frames::call(world, &wider)),
         stale: Vec::new(),
     }
 }

@@ -104,7 +104,8 @@ impl CheckModules {
             gathered.add_failure(&trees.world, (number, &all[number]), &format!("{bug:#}"));
         }
         let located = |finding: Finding| {
-            let call = names::call(&trees.world.types, all[finding.occurrences[0].root].signature);
+            let (types, root) = (&trees.world.types, &all[finding.occurrences[0].root]);
+            let call = types.plainly(|| names::call(types, root.signature));
             Located { root: Query::root(&call, self.layers, Stage::Typed), finding, cost: None }
         };
         let [findings, notes] = gathered.finish().map(|it| it.into_iter().map(located).collect());

@@ -46,7 +46,7 @@ impl Interpreter<'_> {
                 return self.call_primitive(site, primitive, arguments, max_methods);
             }
             (_, Some(Special::UnknownBuiltin)) => {
-                let name = self.types.show_value(function);
+                let name = self.types.plainly(|| self.types.show_value(function));
                 return self.give_up(Remark::Unmodelled(format!("the builtin `{name}`")));
             }
             (_, Some(Special::OpaqueClosure)) => {

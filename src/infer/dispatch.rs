@@ -50,7 +50,7 @@ impl Interpreter<'_> {
                 Unmatched::TooMany => Remark::TooManyMethods { limit },
                 Unmatched::Unknown => Remark::MissingFact(format!(
                     "the methods of `{}`",
-                    self.types.show(arguments.at(0).ty())
+                    self.types.plainly(|| self.types.show(arguments.at(0).ty()))
                 )),
             })?;
             all.covered &= matches.found.iter().any(|matched| matched.covers);

@@ -10,6 +10,7 @@ use std::{env, thread};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::embedded::{self, BOOTSTRAP, Parts, on_one_thread, on_two_threads};
+use super::journal::{Journal, is_dispensable};
 use super::live::outcome;
 use super::pipeline::{Lines, Pipeline};
 use super::progress::{Precompiling, Progress};
@@ -20,6 +21,8 @@ use crate::unix::{Abort, Process, Silence};
 pub(super) const OLDEST_VERSION: [u32; 3] = [1, 10, 0];
 pub(super) const SUPPORTED: &str = "rlyeh supports Julia 1.10 to 1.13";
 const STOPPED: &str = "Julia was stopped";
+/// For a `show` method, which Julia may have to compile first.
+const SHOW_TIMEOUT: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -91,6 +94,7 @@ pub(super) fn launch(options: &Options, flags: &[&str], abort: &Abort) -> Result
         timeout: options.timeout,
         precompile_timeout: options.precompile_timeout,
         is_running_workload: false,
+        is_showing: false,
         progress: Progress::new(options.precompiling.clone()),
     };
     let mut said = child.answer(Work::Own("loading rlyeh's own code"));
@@ -103,6 +107,9 @@ pub(super) fn launch(options: &Options, flags: &[&str], abort: &Abort) -> Result
     }
     said?;
     let parts = image.iter().find(|it| it.is_loaded).map(|_| Parts::of_image()).unwrap_or_default();
+    let (options, abort) = (options.clone(), abort.clone());
+    let flags = flags.iter().map(|&flag| flag.to_owned()).collect();
+    let child = Replaceable { child, journal: Some(Journal::default()), options, flags, abort };
     Ok(Server { child, pipeline: Pipeline::default(), parts, image })
 }
 
@@ -183,7 +190,7 @@ impl Image {
 }
 
 pub(super) struct Server {
-    child: Child,
+    child: Replaceable,
     pipeline: Pipeline,
     parts: Parts,
     /// `None` without a cache.
@@ -192,7 +199,7 @@ pub(super) struct Server {
 
 impl Server {
     pub fn into_reader(self) -> Reader {
-        let version = self.child.version;
+        let version = self.child.child.version;
         Reader::live(Box::new(self), version)
     }
 }
@@ -203,6 +210,9 @@ impl FactSource for Server {
     }
 
     fn answer(&mut self, request: &str) -> Result<Option<String>, Loss> {
+        if is_dispensable(request) && self.child.journal.is_none() {
+            return Ok(None);
+        }
         for load in self.parts.loads_before(request) {
             self.pipeline.exchange(&mut self.child, &load)?;
         }
@@ -211,6 +221,43 @@ impl FactSource for Server {
             self.pipeline.forget_prefetched();
         }
         Ok(Some(answer))
+    }
+}
+
+/// A Julia that another takes over from, if a package's `show` hangs or ends it.
+struct Replaceable {
+    child: Child,
+    /// `None` once that has happened. No further `show` is run then.
+    journal: Option<Journal>,
+    options: Options,
+    flags: Vec<String>,
+    abort: Abort,
+}
+
+impl Replaceable {
+    fn replace(&mut self) -> Option<()> {
+        let flags: Vec<_> = self.flags.iter().map(String::as_str).collect();
+        self.child = launch(&self.options, &flags, &self.abort).ok()?.child.child;
+        self.journal.take()?.replay(&mut self.child)
+    }
+}
+
+impl Lines for Replaceable {
+    fn send(&mut self, requests: &str) {
+        self.journal.iter_mut().for_each(|journal| journal.note_requests(requests));
+        self.child.send(requests);
+    }
+
+    fn receive(&mut self, request: &str) -> Result<String, Loss> {
+        let answer = match self.child.receive(request) {
+            Err(loss) if is_dispensable(request) && !self.abort.is_aborted() => {
+                self.replace().ok_or(loss)?;
+                "unknown".to_owned()
+            }
+            answer => answer?,
+        };
+        self.journal.iter_mut().for_each(|journal| journal.note_answer(request, &answer));
+        Ok(answer)
     }
 }
 
@@ -231,6 +278,7 @@ impl Work {
             ["extensions", ..] => Self::Users("loading the package's extensions"),
             ["workload", ..] => Self::Users("running the workload"),
             ["expansion", ..] => Self::Users("expanding a generated function"),
+            ["shown", ..] => Self::Users("running a `show` method"),
             ["fold", ..] => Self::Users("running a call on constants"),
             ["reference" | "elements" | "verdicts", ..] => Self::Own("running its own inference"),
             ["machine", ..] => Self::Own("compiling"),
@@ -252,10 +300,14 @@ struct Child {
     precompile_timeout: Duration,
     progress: Progress,
     is_running_workload: bool,
+    is_showing: bool,
 }
 
 impl Child {
     fn timeout(&self) -> Duration {
+        if self.is_showing {
+            return self.timeout.min(SHOW_TIMEOUT);
+        }
         let is_slow = self.is_running_workload || self.progress.precompiling().is_some();
         if is_slow { self.precompile_timeout } else { self.timeout }
     }
@@ -320,6 +372,7 @@ impl Lines for Child {
 
     fn receive(&mut self, request: &str) -> Result<String, Loss> {
         self.is_running_workload = request.starts_with("workload ");
+        self.is_showing = is_dispensable(request);
         self.answer(Work::of(request))
     }
 }

@@ -13,6 +13,7 @@ const COMPILED: &str = concat!(
     include_str!("server/requests.jl"),
     include_str!("server/bodies.jl"),
     include_str!("server/facts.jl"),
+    include_str!("server/printing.jl"),
     include_str!("server/channel.jl"),
 );
 
@@ -36,6 +37,7 @@ const REFERENCE: &str = include_str!("server/session/reference.jl");
 const LISTINGS: &str = include_str!("server/session/listings.jl");
 const SAMPLE: &str = include_str!("server/session/sample.jl");
 const FILES: &str = include_str!("server/session/files.jl");
+const SHOWN: &str = include_str!("server/session/shown.jl");
 const METHOD_TABLES: &str = include_str!("server/session/method_tables.jl");
 const WHOLE_MODULES: &str = include_str!("server/session/modules.jl");
 pub const SYNTAX: &str = concat!(
@@ -58,6 +60,7 @@ const PARTS: &[(&str, &[&str])] = &[
     ("sample", &[CALL_TEXT, SAMPLE]),
     ("verdicts", &[REFERENCE, SAMPLE]),
     ("syntax", &[SOURCES, SYNTAX]),
+    ("shown", &[SHOWN]),
     ("arity", &[include_str!("server/session/builtins.jl")]),
     ("files", &[FILES]),
     ("path", &[SOURCES, FILES]),
@@ -82,8 +85,17 @@ const PARTS: &[(&str, &[&str])] = &[
 
 /// The parts that the image in the cache holds from the start. Any part may be one of them if it
 /// only defines things, and reads nothing of the running Julia while it loads.
-const IMAGE_PARTS: &[&str] =
-    &[SOURCES, DECLARATIONS, REFERENCE, LISTINGS, SYNTAX, FILES, METHOD_TABLES, WHOLE_MODULES];
+const IMAGE_PARTS: &[&str] = &[
+    SOURCES,
+    DECLARATIONS,
+    REFERENCE,
+    LISTINGS,
+    SYNTAX,
+    FILES,
+    SHOWN,
+    METHOD_TABLES,
+    WHOLE_MODULES,
+];
 
 const IMAGE_LOADER: &str = include_str!("server/image/load.jl");
 const IMAGE_ENTRY: &str = include_str!("server/image/entry.jl");

@@ -5,6 +5,7 @@ mod cache;
 mod child;
 mod embedded;
 mod image;
+mod journal;
 mod launcher;
 mod live;
 mod pipeline;

@@ -58,7 +58,9 @@ pub struct Span {
 /// A line of a method that was inlined. Statements from one line share it.
 #[derive(PartialEq, Debug)]
 pub struct Inlined {
+    /// As the compiler names it, and as people do.
     pub function: String,
+    pub name: String,
     pub file: String,
     pub line: u32,
 }

@@ -10,7 +10,8 @@ use crate::infer::{Analysis, Call, Frame, FrameId, Inferred};
 use crate::ir::{Op, Operand, Slot, escaped, function_name};
 use crate::lattice::Elem;
 use crate::types::{Ty, Types};
-use crate::world::{Match, names};
+use crate::world::Match;
+use crate::world::frames::{self, Written};
 
 /// What one set of layers knows of a statement: of its value, or of what it tests or returns.
 #[derive(Debug)]
@@ -40,15 +41,14 @@ impl<'a> Lister<'a> {
 
     /// `scale(x::Float64, by::Const(2))`.
     pub fn heading(&self) -> String {
-        let mut arguments = self.frame.arguments.iter().zip(0..).map(|(&elem, slot)| {
-            let name = self.slot(Slot(slot));
+        let argument = |at: usize| {
+            let (name, elem) = (self.slot(Slot(at as _)), self.frame.arguments[at]);
             let name = if name.starts_with(['#', '@']) { "" } else { &name };
-            format!("{name}::{}", self.show(elem))
-        });
-        arguments.next();
-        let function = self.frame.arguments.first().map_or(Ty::ANY, |function| function.ty());
-        let arguments: Vec<_> = arguments.collect();
-        format!("{}({})", names::callable(self.types, function), arguments.join(", "))
+            // What a test says of the caller's variables is of no use to a reader of the callee.
+            format!("{name}::{}", self.show(self.analysis.lattice.unconditional(elem)))
+        };
+        let written = Written::frame(&self.analysis.world, &self.frame.instance);
+        written.with(self.frame.arguments.len(), argument)
     }
 
     /// The statements without types.
@@ -214,7 +214,7 @@ impl Callee {
         how: Option<&str>,
     ) -> Self {
         let has_constants = frame.is_some_and(|id| analysis.frame(id).is_specialized);
-        let mut label = names::method(&analysis.world, method, Some(signature));
+        let mut label = frames::method(&analysis.world, method, Some(signature));
         label.extend(how.or(has_constants.then_some("with constants")).map(|it| format!(", {it}")));
         Self { label, pick: Pick::Method(method, signature), frame, is_task: false }
     }

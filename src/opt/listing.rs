@@ -15,6 +15,7 @@ use crate::listing::{
 };
 use crate::types::{Memo, Ty};
 use crate::world::Binding;
+use crate::world::frames::Written;
 
 /// Where a statement of optimized code leads, for those who need no more of it.
 pub struct Lead {
@@ -184,7 +185,16 @@ impl<'a> Describer<'a> {
         self.inlined.get((id, at), || {
             let frame = self.analysis.frame(id);
             let function = self.analysis.world.types.text(frame.method.name).to_owned();
-            Arc::new(Inlined { function, file: frame.method.file.clone(), line: frame.line(at) })
+            let name = match function.starts_with('#') {
+                true => Written::frame(&self.analysis.world, &frame.instance).noun().to_owned(),
+                false => function.clone(),
+            };
+            Arc::new(Inlined {
+                function,
+                name,
+                file: frame.method.file.clone(),
+                line: frame.line(at),
+            })
         })
     }
 }

@@ -18,7 +18,7 @@ use crate::ir::function_name;
 use crate::listing::{
     Decision, Descent, Inlining, Lack, Lister, Position, Quoted, Quoter, Reads, Verdict,
 };
-use crate::world::names;
+use crate::world::frames;
 
 /// How many of a callee's statements a call site quotes.
 const COSTLIEST: usize = 3;
@@ -149,6 +149,6 @@ impl Reporter<'_> {
     }
 
     fn call(self, id: FrameId) -> String {
-        names::call(&self.analysis.world.types, self.analysis.frame(id).instance.signature)
+        frames::call(&self.analysis.world, &self.analysis.frame(id).instance)
     }
 }

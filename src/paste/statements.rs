@@ -26,6 +26,7 @@ impl Subject<'_> {
         let scope = |(it, _): &(Location, _)| {
             Arc::new(Inlined {
                 function: escaped(&it.function),
+                name: escaped(&it.function),
                 file: escaped(&it.file),
                 line: it.line,
             })

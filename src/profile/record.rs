@@ -74,6 +74,15 @@ pub struct Stop {
 }
 
 impl Frame {
+    /// The function as people know it, without the numbers that lowering makes up.
+    pub fn name(&self) -> &str {
+        match plain_name(&self.function) {
+            "threadsfor_fun" => "@threads loop",
+            name if name == "#" || self.function.contains("##") => "closure",
+            name => name,
+        }
+    }
+
     pub fn is_runtime(&self) -> bool {
         self.file.is_empty()
     }

@@ -9,7 +9,8 @@ use super::syntax::{Items, Node, Parsed, parse_number};
 use super::terms::{Terms, counted};
 use crate::ir::{Assumptions, Body};
 use crate::types::{
-    Definition, Definitions, Field, FunctionInfo, Module, Shape, Sym, Ty, TypeName, Types, Val,
+    Alias, Definition, Definitions, Field, FunctionInfo, Module, Naming, Prefix, Shape, Sym, Ty,
+    TypeName, Types, Val,
 };
 use crate::world::{
     ConstProp, Expansion, Facts, Folded, Global, Holding, Method, MethodId, ParsedSource,
@@ -49,6 +50,16 @@ impl Definitions for Reader {
         self.fetch(types, request.type_name(name), |_, items| {
             Ok([items.number()?, items.number()?])
         })
+    }
+
+    fn naming(&self, types: &Types, name: TypeName) -> Option<Naming> {
+        self.fetch(types, RequestLine::new(types, "naming").type_name(name), |terms, items| {
+            Ok(Naming { prefix: prefix(items)?, aliases: items.all(|items| alias(terms, items))? })
+        })
+    }
+
+    fn shown(&self, types: &Types, val: Val) -> Option<String> {
+        self.fetch(types, RequestLine::new(types, "shown").values(&[val]), |_, it| it.string())
     }
 }
 
@@ -271,6 +282,20 @@ fn definition(terms: &mut Terms, items: &mut Items) -> Parsed<Definition> {
         max_methods: Some(items.number()?).filter(|&limit| limit > 0),
         max_args: items.number()?,
     })
+}
+
+fn alias(terms: &mut Terms, items: &mut Items) -> Parsed<Alias> {
+    let (module, name) = (terms.module(items)?, terms.symbol(items)?);
+    Ok(Alias { module, name, prefix: prefix(items)?, ty: terms.ty(items)? })
+}
+
+fn prefix(items: &mut Items) -> Parsed<Prefix> {
+    match items.atom()? {
+        "usual" => Ok(Prefix::Usual),
+        "none" => Ok(Prefix::None),
+        "whole" => Ok(Prefix::Whole),
+        other => Err(Node::Atom(other).unexpected("a prefix")),
+    }
 }
 
 fn shape(items: &mut Items) -> Parsed<Shape> {

@@ -195,6 +195,8 @@ impl Reader {
         let answers = self.answers.borrow();
         let mut facts: Vec<_> =
             answers.iter().map(|(request, answer)| (&**request, &**answer)).collect();
+        // Most names print as they would if nothing were known of them.
+        facts.retain(|&(request, answer)| !(request.starts_with("naming ") && answer == "usual"));
         facts.sort_unstable();
         capture::write(path, &capture::text(self.version, calls, &facts))
             .with_context(|| format!("cannot write {}", path.display()))
@@ -212,6 +214,7 @@ impl Reader {
                 if !seen.contains(name) {
                     seen.insert(name.to_owned());
                     unscanned.extend(self.answer(&format!("definition {name}")));
+                    unscanned.extend(self.answer(&format!("naming {name}")));
                     if name.contains('~') {
                         self.answer(&format!("worlds {name}"));
                     }

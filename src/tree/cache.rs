@@ -11,7 +11,7 @@ use super::Tree;
 use crate::infer::{Frame, FrameId, Monitor};
 use crate::lattice::Layers;
 use crate::types::Ty;
-use crate::world::{Match, Matches, MethodId, World, names};
+use crate::world::{Match, Matches, MethodId, World, frames, names};
 
 const NEAREST_METHODS: usize = 5;
 
@@ -89,7 +89,7 @@ impl TreeCache {
         } else {
             "no method matches"
         };
-        let list = nearest.iter().map(|&id| format!("\n  {}", names::method(world, id, None)));
+        let list = nearest.iter().map(|&id| format!("\n  {}", frames::method(world, id, None)));
         bail!("{cause} {call}; the nearest are:{}", list.collect::<String>())
     }
 

@@ -1,11 +1,12 @@
 //! What is worked out once about a type, or about a pair of them.
 
 use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Definition, Memo, Sym, Ty, Type, TypeName, Val};
+use super::{Definition, Memo, Naming, Sym, Ty, Type, TypeName, Val};
 
 /// Kept beside each type, in the same cache line. Only the free variables and the nesting are found
 /// at once: the rest needs definitions, and a type may be interned while its own is being read.
@@ -94,6 +95,7 @@ pub(super) struct DerivedFromValue {
 #[derive(Default)]
 pub(super) struct DerivedFromName {
     pub definition: OnceCell<Definition>,
+    pub naming: OnceCell<Naming>,
     pub lineage: OnceCell<Box<[TypeName]>>,
 }
 
@@ -108,6 +110,9 @@ pub(super) struct Answers {
     pub renamings: Memo<(Ty, u32), (Ty, Ty)>,
     pub wrappers: Memo<TypeName, Ty>,
     pub qualified_texts: Memo<Ty, Arc<str>>,
+    pub own_texts: Memo<Val, Option<Rc<str>>>,
+    /// The first value that printed so as that parameter of that type.
+    pub text_holders: Memo<(TypeName, usize, String), Val>,
     /// How deep the searches now under way are nested, all taken together.
     pub nesting: Cell<u32>,
 }

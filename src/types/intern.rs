@@ -38,6 +38,10 @@ impl<Item: Hash + Eq, Extra> Interner<Item, Extra> {
         self.index.borrow().find(FxBuildHasher.hash_one(key), |&i| is_it(self.item(i))).copied()
     }
 
+    pub fn count(&self) -> u32 {
+        self.items.len() as u32
+    }
+
     pub fn item(&self, index: u32) -> &Item {
         &self.items[index as usize].0
     }

@@ -1,12 +1,14 @@
 //! The table of all types and values, and the raw constructors, which normalize nothing.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
 
 use super::cache::{Answers, Derived, DerivedFromName, DerivedFromValue};
 use super::{
-    Definition, Interner, Module, NameParts, Shape, Sym, Ty, Type, TypeName, TypeRules, Val, Value,
+    Definition, Interner, Module, NameParts, Naming, Shape, Sym, Ty, Type, TypeName, TypeRules,
+    Val, Value,
 };
 
 /// Supplies definitions on first use.
@@ -16,6 +18,16 @@ pub trait Definitions {
 
     /// The first and the last of Julia's worlds in which a replaced type held its name.
     fn worlds(&self, _types: &Types, _name: TypeName) -> Option<[u64; 2]> {
+        None
+    }
+
+    /// Must keep to the raw constructors too.
+    fn naming(&self, _types: &Types, _name: TypeName) -> Option<Naming> {
+        None
+    }
+
+    /// What Julia's `show` prints for a value, which may be anything at all.
+    fn shown(&self, _types: &Types, _val: Val) -> Option<String> {
         None
     }
 }
@@ -29,6 +41,7 @@ pub struct Types {
     definitions: Rc<dyn Definitions>,
     pub(super) rules: &'static TypeRules,
     pub(super) answers: Answers,
+    pub(super) is_plain: Cell<bool>,
 }
 
 impl Types {
@@ -42,6 +55,7 @@ impl Types {
             definitions,
             rules,
             answers: Answers::default(),
+            is_plain: Cell::new(false),
         };
         super::core::install(&types);
         types
@@ -106,6 +120,19 @@ impl Types {
 
     pub(super) fn worlds(&self, name: TypeName) -> Option<[u64; 2]> {
         self.definitions.worlds(self, name)
+    }
+
+    pub(super) fn naming(&self, name: TypeName) -> &Naming {
+        let ask = || self.definitions.naming(self, name).unwrap_or_default();
+        self.derived_from_name(name).naming.get_or_init(ask)
+    }
+
+    pub(super) fn shown(&self, val: Val) -> Option<String> {
+        self.definitions.shown(self, val)
+    }
+
+    pub(super) fn all_types(&self) -> impl Iterator<Item = Ty> {
+        (0..self.types.count()).map(Ty)
     }
 
     pub(super) fn derived_from_name(&self, name: TypeName) -> &DerivedFromName {

@@ -10,7 +10,7 @@ use super::gutter::{
     ADDED, CALL, CHANGED, DEFINITION, DIFFERENT, KEPT, Mark, REMOVED, USE, cell, columns, warning,
 };
 use super::outline::DEEPEST_BAR;
-use super::typing::{type_text, typing};
+use super::typing::{type_among, type_role, type_text};
 use super::words::{dynamic, explained};
 use super::{Changes, Outline, Role, Row, Toggle, Toggles, decisions, measured};
 use crate::explore::{Allocating, Beyond, Comparison, Page, Stage, WideCode};
@@ -126,11 +126,20 @@ impl<'a> Listing<'a> {
         let row = row.and(role, statement.expr.to_string());
         match statement.typing.as_ref().filter(|_| self.toggles.has(Toggle::Types)) {
             Some(known) if statement.is_lookup => {
-                row.and(role, "::").then(type_text(role, &known.shown, self.toggles))
+                row.and(role, "::").then(self.type_text(role, &known.shown))
             }
-            Some(known) => row.and(Role::Dim, "::").then(typing(known, self.toggles)),
+            Some(known) => row.and(Role::Dim, "::").then(self.typed(&known.shown, known.stability)),
             None => row,
         }
+    }
+
+    /// A type that, if it is shortened, still differs from the others on the page.
+    pub(super) fn typed(&self, text: &str, stability: Stability) -> Row {
+        self.type_text(type_role(stability, self.toggles), text)
+    }
+
+    fn type_text(&self, role: Role, text: &str) -> Row {
+        type_among(role, text, self.toggles, || self.outline.types(self.page))
     }
 
     /// The statement with its type and its notes.
@@ -285,7 +294,7 @@ impl<'a> Listing<'a> {
         };
         let inlining = match goes_on {
             true => Row::of(Role::Dim, bars + "│"),
-            false => Row::of(Role::Dim, bars + "╷ ").and(Role::Remark, &innermost.function),
+            false => Row::of(Role::Dim, bars + "╷ ").and(Role::Remark, &innermost.name),
         };
         row.then(inlining.fitted(widths.inlined)).and(Role::Plain, " ")
     }

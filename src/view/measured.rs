@@ -149,7 +149,7 @@ pub fn report(call: &str, profile: &Profile) -> Vec<Row> {
     let mut leaves = profile.leaves();
     leaves.retain(|leaf| leaf.1.share > 0.0);
     leaves.truncate(LISTED_LEAVES);
-    rows.extend(table("what was running", &leaves, |it| format!("{}  {}", it.function, it.file)));
+    rows.extend(table("what was running", &leaves, |it| format!("{}  {}", it.name(), it.file)));
     rows
 }
 

@@ -23,6 +23,7 @@ mod report;
 mod rewrite;
 mod row;
 mod search;
+mod shortening;
 mod source;
 mod start;
 mod summary;

@@ -1,10 +1,14 @@
 //! What is worked out once about a whole listing, so that no key and no row has to look through it.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::arrows::Arrows;
 use super::folds::foldable;
+use super::shortening::Neighbours;
+use super::typing::neighbours;
 use super::{Row, pass_total};
 use crate::explore::Page;
 use crate::listing::{Edit, Links, Statement};
@@ -27,6 +31,7 @@ pub struct Outline {
     pub(super) foldable: Vec<bool>,
     /// Each line of the source with each of its statements, sorted.
     by_line: Vec<(u32, u32)>,
+    types: OnceLock<Neighbours>,
 }
 
 /// The cells that each column of the gutter takes.
@@ -61,7 +66,13 @@ impl Outline {
             is_diff,
             counterparts: counterparts(page),
             by_line,
+            types: OnceLock::new(),
         }
+    }
+
+    pub(super) fn types(&self, page: &Page) -> &Neighbours {
+        let typings = page.statements.iter().flat_map(|statement| &statement.typing);
+        self.types.get_or_init(|| neighbours(typings.map(|typing| &*typing.shown)))
     }
 
     /// In a diff, the statement that one repeats, else its first repeat, else its other place if
@@ -78,7 +89,7 @@ impl Outline {
 }
 
 fn inlined_width(statement: &Statement) -> usize {
-    let name = statement.inlined.last().map_or(0, |last| last.function.width() + 1);
+    let name = statement.inlined.last().map_or(0, |last| last.name.width() + 1);
     statement.inlined.len().min(DEEPEST_BAR) + name.min(WIDEST_INLINED + 1)
 }
 

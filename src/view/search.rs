@@ -41,7 +41,7 @@ impl Haystack {
             part(&mut flags.into_iter().flatten().chain([&*reasons]));
             part(&mut remarks.iter().flat_map(|remark| ["; ", remark]));
             part(&mut thrown.into_iter().flat_map(|thrown| ["throws ", thrown]));
-            part(&mut it.inlined.last().iter().map(|last| &*last.function));
+            part(&mut it.inlined.last().iter().map(|last| &*last.name));
             part(&mut [&*verdicts].into_iter());
         }
         bounds.push(text.len());

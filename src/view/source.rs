@@ -72,7 +72,7 @@ impl Listing<'_> {
             let Some(ty) = self.shown_type(insert) else { continue };
             text = (text.then(code(&line.text[done..insert.at], Role::Code)))
                 .and(Role::Dim, insert.punctuation)
-                .then(typed(ty, insert.stability, self.toggles));
+                .then(self.typed(ty, insert.stability));
             done = insert.at;
         }
         text.then(code(&line.text[done..], Role::Code))

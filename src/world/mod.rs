@@ -4,14 +4,17 @@ mod callable;
 mod dispatch;
 mod error_paths;
 mod facts;
+pub mod frames;
 pub mod names;
 mod ownership;
 mod release;
 mod rulebook;
 mod runnable;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use callable::{Callable, Special};
@@ -25,7 +28,7 @@ pub use release::{Release, Support};
 pub use rulebook::{ErrorPaths, Prices, Rulebook, RuntimeCall};
 pub use runnable::{Command, CommandInput, Runnable, Verification};
 
-use crate::ir::Code;
+use crate::ir::{Body, Code, Operand};
 use crate::types::{DenseMemo, Interner, Memo, Module, Sym, Ty, Types, Val};
 
 /// The facts, each fetched once. Nothing here depends on the lattice, so all analyses share it.
@@ -37,6 +40,8 @@ pub struct World {
     dispatch: dispatch::Tables,
     methods: Memo<MethodId, Option<Rc<Method>>>,
     bodies: Memo<MethodId, Option<Rc<Code>>>,
+    /// The method and the line that make each closure, among the code that has been read.
+    makers: RefCell<FxHashMap<(Module, Sym), (MethodId, u32)>>,
     expansions: Memo<(MethodId, Ty), Option<Rc<Code>>>,
     globals: Memo<(Module, Sym), Option<Global>>,
     max_methods: Memo<Module, Option<usize>>,
@@ -75,6 +80,7 @@ impl World {
             dispatch: Default::default(),
             methods: Memo::default(),
             bodies: Memo::default(),
+            makers: RefCell::default(),
             expansions: Memo::default(),
             globals: Memo::default(),
             max_methods: Memo::default(),
@@ -101,10 +107,7 @@ impl World {
 
     /// The code that runs for `signature`: the expansion of a generated method, else the body.
     pub fn code(&self, id: MethodId, signature: Ty) -> Option<Rc<Code>> {
-        let written = || {
-            self.bodies
-                .get(id, || self.facts.body(&self.types, id).map(|body| Rc::new(Code::new(body))))
-        };
+        let written = || self.written_code(id);
         if !self.method(id)?.is_generated {
             return written();
         }
@@ -114,6 +117,35 @@ impl World {
                 Expansion::Refused => written(),
             }
         })
+    }
+
+    fn written_code(&self, id: MethodId) -> Option<Rc<Code>> {
+        self.bodies.get(id, || {
+            let body = self.facts.body(&self.types, id)?;
+            self.note_closures(id, &body);
+            Some(Rc::new(Code::new(body)))
+        })
+    }
+
+    fn note_closures(&self, id: MethodId, body: &Body) {
+        for statement in &body.statements {
+            for &operand in statement.op.operands() {
+                if let Operand::Global(module, name) = operand
+                    && self.types.text(name).starts_with('#')
+                {
+                    self.makers.borrow_mut().entry((module, name)).or_insert((id, statement.line));
+                }
+            }
+        }
+    }
+
+    /// The file and the line where a closure of this type is made.
+    fn place_of_making(&self, closure: Ty) -> Option<(String, u32)> {
+        let parts = self.types.name_parts(self.types.as_data(self.types.unwrap(closure))?.0);
+        let (maker, line) = *self.makers.borrow().get(&(parts.module, parts.name))?;
+        let maker = self.method(maker)?;
+        let line = if line > 0 { line } else { maker.line };
+        (line > 0).then(|| (maker.file.clone(), line))
     }
 
     pub fn global(&self, module: Module, name: Sym) -> Option<Global> {

@@ -1,22 +1,26 @@
-//! Calls, functions and methods as a Julia programmer writes them.
+//! Signatures and functions in Julia's syntax, as the compiler sees them.
 
-use super::{MethodId, World};
 use crate::ir::function_name;
 use crate::types::{Ty, TypeName, Types};
 
 /// `f(::Int64, ::T) where T` for a signature.
 pub fn call(types: &Types, signature: Ty) -> String {
+    call_with(types, signature, |ty| types.show(ty))
+}
+
+/// The same, with another spelling of the arguments' types.
+pub fn call_with(types: &Types, signature: Ty, show: impl Fn(Ty) -> String) -> String {
     let tuple = types.unwrap(signature);
     let Some([function, arguments @ ..]) = types.params_of(tuple, TypeName::TUPLE) else {
         return types.show(signature);
     };
-    let arguments: Vec<_> = arguments.iter().map(|&ty| format!("::{}", types.show(ty))).collect();
+    let arguments: Vec<_> = arguments.iter().map(|&ty| format!("::{}", show(ty))).collect();
     format!("{}({}){}", callable(types, *function), arguments.join(", "), wheres(types, signature))
 }
 
 /// A variable with bounds shows them wherever it stands, as in `f(::T<:Real)`, and then the
 /// signature has no `where`.
-fn wheres(types: &Types, signature: Ty) -> String {
+pub(super) fn wheres(types: &Types, signature: Ty) -> String {
     let vars = types.where_vars(signature);
     let names: Vec<_> = vars.iter().map(|&var| types.show(var)).collect();
     match &names[..] {
@@ -24,14 +28,6 @@ fn wheres(types: &Types, signature: Ty) -> String {
         [] => String::new(),
         [only] => format!(" where {only}"),
         all => format!(" where {{{}}}", all.join(", ")),
-    }
-}
-
-/// `f` for `f(::Int64)`. A call without arguments is short already.
-pub fn short_call(types: &Types, signature: Ty) -> String {
-    match types.params_of(types.unwrap(signature), TypeName::TUPLE) {
-        Some(&[function, _, ..]) => callable(types, function),
-        _ => call(types, signature),
     }
 }
 
@@ -43,13 +39,23 @@ pub fn callable(types: &Types, ty: Ty) -> String {
     }
 }
 
-/// `f(::Real) at prog.jl:3`, with the declared signature unless another is given.
-pub fn method(world: &World, id: MethodId, signature: Option<Ty>) -> String {
-    let Some(method) = world.method(id) else {
-        return "a method that the capture lacks".to_owned();
-    };
-    let call = call(&world.types, signature.unwrap_or(method.signature));
-    format!("{call} at {}:{}", method.file, method.line)
+/// A function that is defined inside another, or has no name.
+#[derive(Clone, Copy)]
+pub(super) enum Closure<'a> {
+    Named(&'a str),
+    Anonymous,
+}
+
+impl<'a> Closure<'a> {
+    /// Lowering calls their types `#inner#3`, `#inner#f##0`, `#3#4` or `#f##0#f##1`.
+    pub fn of(types: &'a Types, ty: Ty) -> Option<Self> {
+        let name = types.text(types.name_parts(types.as_data(types.unwrap(ty))?.0).name);
+        let (first, rest) = name.strip_prefix('#')?.split_once('#')?;
+        match first.chars().next()? {
+            letter if letter.is_ascii_digit() || rest.starts_with('#') => Some(Self::Anonymous),
+            _ => Some(Self::Named(first)),
+        }
+    }
 }
 
 /// Whether `method` is the name that Julia gives the body of a `function` with keywords.
@@ -64,6 +70,7 @@ pub fn is_keyword_body(method: &str, function: &str) -> bool {
 mod tests {
     use super::*;
     use crate::testing::{live, svec};
+    use crate::world::frames::Written;
 
     #[test]
     fn a_call_is_named_in_full_and_without_its_arguments() {
@@ -80,7 +87,8 @@ mod tests {
         );
         let (types, signatures) = (&world.types, svec(&world, "SIGNATURES"));
         let signatures = signatures.into_iter().map(|it| types.as_type(it).unwrap());
-        let names = signatures.map(|it| [call(types, it), short_call(types, it)]);
+        let short = |it| Written::new(&world, it, None).without_arguments(&world);
+        let names = signatures.map(|it| [call(types, it), short(it)]);
         let expected = [
             ["f()", "f()"],
             ["f(::T, ::T) where T", "f"],

@@ -26,6 +26,7 @@ mod passes;
 mod pastes;
 mod profile;
 mod program;
+mod reading;
 mod repeats;
 mod snapshots;
 #[cfg(feature = "julia-tests")]

@@ -30,6 +30,8 @@ pub struct Allocation {
     pub place: SourceLoc,
     pub position: Position,
     pub ty: String,
+    /// The type as a baseline names it.
+    pub plain: String,
     /// The type as Julia can evaluate it.
     pub qualified: Arc<str>,
     pub when: When,

@@ -18,6 +18,7 @@ pub fn allocations(code: PrintedCode) -> Vec<Allocation> {
             place: row.place(),
             position: row.position(),
             qualified: ty.as_str().into(),
+            plain: ty.clone(),
             ty,
             when: if is_on_error_path[row.at] { When::Error } else { when },
             loop_depth: depths[row.at],

@@ -279,6 +279,7 @@ fn described<'a>(sites: Vec<Site<'a>>, mut trails: Option<Trails<'a>>) -> Vec<Al
             place: site.own.place(),
             position: site.own.position(),
             ty: types.show(site.ty),
+            plain: types.plainly(|| types.show(site.ty)),
             qualified: types.show_qualified(site.ty),
             when: site.when,
             loop_depth: site.own.loop_depth(),

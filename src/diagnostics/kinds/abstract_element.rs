@@ -1,7 +1,7 @@
 //! A container's elements are not of one concrete type.
 
 use super::prelude::*;
-use crate::diagnostics::advice::{is_any_type, is_julias, name_from};
+use crate::diagnostics::advice::{is_any_type, is_julias, stored_name};
 use crate::diagnostics::container::{Origin, contains, holder, origin, passed};
 use crate::diagnostics::contexts::{Context, type_name};
 use crate::diagnostics::field::{Field, field_index};
@@ -63,8 +63,11 @@ fn storage_read(read: Point) -> Option<Ty> {
 impl Root for AbstractElement {
     fn describe(&self, read: Point) -> Rc<Cause> {
         let (types, (container, origin)) = (read.types(), origin(read, self.0));
-        let (own, name) =
-            (read.nearest_own(), name_from(&read.analysis().world, Module::MAIN, container));
+        let (own, name) = (read.nearest_own(), stored_name(&read.analysis().world, container));
+        // Where no alias applies, the stored name is the fuller one, as in `Base.RefValue{Any}`.
+        let shown =
+            Some(types.show(container)).filter(|it| *it != types.plainly(|| types.show(container)));
+        let shown = shown.as_ref().unwrap_or(&name);
         let is_field = matches!(origin, Origin::Field(_));
         let (subject, place) = match origin {
             Origin::Statement(point) => (None, chooses_type(point).then(|| point.place())),
@@ -98,7 +101,7 @@ impl Root for AbstractElement {
         Cause::new(NAME, &name, place)
             .saying(
                 format!(
-                    "{subject} has the type {name}, whose elements are not of one concrete type"
+                    "{subject} has the type {shown}, whose elements are not of one concrete type"
                 ),
                 advice,
             )

@@ -114,7 +114,12 @@ fn redeclaration(read: Point, field: Field) -> String {
     let taken = types.where_vars(own.map_or(field.owner, |it| types.wrapper(it)));
     let is_free = |letter: &&str| !taken.iter().any(|&it| types.var_name(it) == *letter);
     let letter = ["T", "S", "R", "Q"].into_iter().find(is_free).unwrap_or("Value");
-    let bound = if ty == Ty::ANY { String::new() } else { format!("<:{}", types.show(ty)) };
+    let home = own.map_or(Module::MAIN, |it| types.name_parts(it).module);
+    let bound = if ty == Ty::ANY {
+        String::new()
+    } else {
+        format!("<:{}", declared_type(&read.analysis().world, home, ty))
+    };
     let parameter =
         format!("add a parameter `{letter}{bound}` to {owner} and declare `{name}::{letter}`");
     let is_abstract = types.shape_of(ty) == Some(Shape::Abstract);

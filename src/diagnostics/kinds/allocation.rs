@@ -19,7 +19,7 @@ pub fn add_all(sites: Vec<Allocation>, findings: &mut Groups) {
         let advice = site
             .advice
             .unwrap_or_else(|| "Move it out of the loop, if its result allows.".to_owned());
-        let cause = Cause::new(NAME, &site.ty, site.place.clone())
+        let cause = Cause::new(NAME, &site.plain, site.place.clone())
             .identified_by(format!("{} {}", site.place, site.reason))
             .saying(site.reason, advice)
             .with_related(site.escape);

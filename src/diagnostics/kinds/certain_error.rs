@@ -152,7 +152,7 @@ impl Symptom for CertainError {
         occurrence.place = cause.place.clone();
         occurrence.position = self.origin(point).position();
         if occurrence.is_inside {
-            occurrence.message += &format!(", inside {}", point.nearest_own().function_name());
+            occurrence.message += &format!(", inside {}", point.nearest_own().callee_name());
         }
     }
 }

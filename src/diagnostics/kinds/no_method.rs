@@ -59,7 +59,7 @@ impl Symptom for NoMethod {
         let origin = origin(point);
         (occurrence.place, occurrence.position) = (origin.place(), origin.position());
         if origin != point {
-            occurrence.message += &format!(", inside {}", origin.function_name());
+            occurrence.message += &format!(", inside {}", origin.callee_name());
         }
     }
 
@@ -163,6 +163,7 @@ fn advice(call: Point) -> String {
     let (types, own) = (call.types(), origin(call));
     let signature = split_keywords(types, call.signature()).map_or(call.signature(), |it| it.1);
     let arguments = types.tuple_parts(signature).map_or(&[][..], |parts| parts.leading);
+    let written = |ty| declared_type(&call.analysis().world, own.context.frame().method.module, ty);
     // A closure's type has no name to define a method for.
     let is_nameable = |ty: Ty| types.type_parameter(ty).is_some() || !types.show(ty).contains('#');
     if call == own && applies_to_elements(call, arguments) {
@@ -172,7 +173,8 @@ fn advice(call: Point) -> String {
         return format!("To apply it to each element, write `{dotted}`.");
     }
     if arguments.iter().any(|&ty| call.context.owns_type(ty) && is_nameable(ty)) {
-        return format!("Pass other arguments, or define {}.", names::call(types, signature));
+        let method = names::call_with(types, signature, written);
+        return format!("Pass other arguments, or define {method}.");
     }
     match *arguments {
         [_, Ty::STRING, _] | [_, _, Ty::STRING] if call.function_name() == "+" => {
@@ -186,7 +188,7 @@ fn advice(call: Point) -> String {
             let number = types.wrapper(types.name_in(Module::CORE, "Number"));
             let is_parsed =
                 given == Ty::STRING && types.is_concrete(wanted) && types.subtype(wanted, number);
-            let wanted = types.show(wanted);
+            let wanted = written(wanted);
             let example =
                 if is_parsed { format!(", as in `parse({wanted}, text)`") } else { String::new() };
             format!("Give it a value of type {wanted}{example}.")

@@ -2,7 +2,7 @@
 
 pub use std::rc::Rc;
 
-pub use crate::diagnostics::advice::{assertion, is_editable, written_type};
+pub use crate::diagnostics::advice::{assertion, declared_type, is_editable, written_type};
 pub use crate::diagnostics::finding::{Cause, Occurrence, Scope, Severity, SymptomKind};
 pub(super) use crate::diagnostics::generic;
 pub use crate::diagnostics::kind::{Candidate, Kind, Symptom};

@@ -47,7 +47,10 @@ impl Symptom for Unchecked {
 
 /// For one of many roots, on which rlyeh itself has failed.
 pub fn of_root(world: &World, root: &Match, why: &str) -> (Cause, Occurrence) {
-    let (call, method) = (names::call(&world.types, root.signature), world.method(root.method));
+    let (call, method) = (
+        world.types.plainly(|| names::call(&world.types, root.signature)),
+        world.method(root.method),
+    );
     let (file, line) = method.map(|it| (it.file.clone(), it.line)).unwrap_or_default();
     let place = SourceLoc { file, line, source: None };
     let cause = Cause::new(missing_fact::NAME, &call, place.clone())

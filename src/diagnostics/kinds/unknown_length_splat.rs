@@ -74,6 +74,7 @@ impl Root for UnknownLengthSplat {
         let field = || types.as_symbol(call.producer(index)?.operands().get(2)?.constant()?);
         let name = written.or_else(|| Some(types.text(field()?)));
         let (function, ty) = (call.function_name(), types.show(call.operands()[index].ty()));
+        let plain = types.plainly(|| types.show(call.operands()[index].ty()));
         let is_bases = call.function().is_some_and(|ty| !call.context.owns_type(ty));
         let cure =
             is_bases.then(|| cure(call, &function, index, written.unwrap_or("xs"))).flatten();
@@ -87,7 +88,7 @@ impl Root for UnknownLengthSplat {
             name.unwrap_or("a collection"),
         );
         Rc::new(
-            Cause::new("unknown-length-splat", name.unwrap_or(&ty), call.place())
+            Cause::new("unknown-length-splat", name.unwrap_or(&plain), call.place())
                 .saying(message, advice),
         )
     }

@@ -40,12 +40,14 @@ impl Root for UnspecializedArgument {
         let is_rest =
             frame.code.body.is_vararg && slot.index() + 1 == frame.code.body.argument_count;
         let declared = context.declared_argument(slot);
+        let written =
+            || declared_type(&context.calls.tree.analysis.world, frame.method.module, declared);
         let taken = types.where_vars(frame.method.signature);
         let is_free = |letter: &&str| taken.iter().all(|&var| types.show_name(var) != *letter);
         let fresh = |letters: [&'static str; 3]| letters.into_iter().find(is_free).unwrap_or("X");
         let (reason, declaration, parameter) = if is_rest {
             let count = fresh(["N", "M", "K"]);
-            let declaration = format!("{name}::Vararg{{{}, {count}}}", types.show(declared));
+            let declaration = format!("{name}::Vararg{{{}, {count}}}", written());
             ("Julia does not count a long list of varargs", declaration, count.to_owned())
         } else if types.subtype(wide, Ty::TYPE) {
             let parameter = fresh(["T", "S", "U"]);
@@ -54,11 +56,8 @@ impl Root for UnspecializedArgument {
             ("the method only passes this type on", declaration, parameter.to_owned())
         } else {
             let parameter = fresh(["F", "G", "H"]);
-            let bound = if declared == Ty::ANY {
-                String::new()
-            } else {
-                format!("<:{}", types.show(declared))
-            };
+            let bound =
+                if declared == Ty::ANY { String::new() } else { format!("<:{}", written()) };
             let declaration = format!("{name}::{parameter}");
             ("the method only passes this function on", declaration, format!("{parameter}{bound}"))
         };

@@ -14,8 +14,8 @@ fn wrappers_are_stepped_through_but_a_users_own_method_is_not() {
     assert!(sum.rsplit(" › ").next().unwrap().starts_with("mapfoldl_impl("), "{sum}");
     let trails = ["keywords(1)", "keywords(1; by=2.0)", "forwards(1)"].map(trail);
     insta::assert_snapshot!(trails.join("\n"), @r"
-    keywords(::Int64) › keywords(::Int64, ::Int64) › #keywords#4(::Int64, ::typeof(keywords), ::Int64, ::Int64)
-    kwcall(::@NamedTuple{by::Float64}, ::typeof(keywords), ::Int64) › kwcall(::@NamedTuple{by::Float64}, ::typeof(keywords), ::Int64, ::Int64) › #keywords#4(::Float64, ::typeof(keywords), ::Int64, ::Int64)
+    keywords(::Int64) › keywords(x, y; by)
+    keywords(::Int64; by::Float64) › keywords(x, y; by)
     forwards(::Int64)
     ");
     assert_eq!(explorer.ask(ShowPage(root("keywords(1)"))).unwrap().trail, ["keywords(::Int64)"]);

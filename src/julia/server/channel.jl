@@ -19,6 +19,7 @@ optional_method(atom::Any)::Any = word(atom) === :nothing ? nothing : read_metho
     verb = word(item(request, 1))
     first = length(request) > 1 ? item(request, 2) : nothing
     verb === :definition && return lazily(answer_definition)(find_type_name(first::String))
+    verb === :naming && return lazily(answer_naming)(find_type_name(first::String))
     verb === :methods && return lazily(answer_methods)(read_term(first))
     verb === :method && return lazily(answer_method)(read_method(first))
     verb === :body && return lazily(answer_body)(read_method(first))

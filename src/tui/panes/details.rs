@@ -118,7 +118,7 @@ fn rows(state: &State, doc: &Document, is_beside_ir: bool, variables: Option<Row
     }));
     let inlined = statement.inlined.iter().map(|it| {
         let place = format!(" {}", view::place(&it.file, it.line));
-        Row::of(Role::Remark, &it.function).and(Role::Dim, place)
+        Row::of(Role::Remark, &it.name).and(Role::Dim, place)
     });
     if !statement.inlined.is_empty() {
         rows.push(Row::of(Role::Dim, "inlined from ").then(Row::joined(inlined, " › ")));

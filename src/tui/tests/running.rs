@@ -108,7 +108,7 @@ fn the_call_tree_has_what_runs_and_no_trouble_from_the_scheduler() {
     let graph =
         explorer.app.state.doc.as_ref().unwrap().cached::<crate::explore::CallGraph>().next();
     let nodes = &graph.as_ref().unwrap().nodes;
-    assert!(nodes.iter().any(|node| node.is_users && node.label.contains("Bool")));
+    assert!(nodes.iter().any(|node| node.is_users && node.label.starts_with("(@threads loop at ")));
     assert!(nodes.iter().all(|node| !node.is_troubled && !node.has_trouble_below));
 }
 

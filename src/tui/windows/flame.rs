@@ -86,9 +86,9 @@ impl FlameGraph {
     fn label(&self, node: usize, cells: usize) -> Row {
         let (role, name) = match &self.flame.nodes[node].stop {
             None => (Role::Dim, "all"),
-            Some(stop) if stop.frame.is_runtime() => (Role::Unstable, &*stop.frame.function),
-            Some(stop) if stop.own_line.is_some() => (Role::Union, &*stop.frame.function),
-            Some(stop) => (Role::Dim, &*stop.frame.function),
+            Some(stop) if stop.frame.is_runtime() => (Role::Unstable, stop.frame.name()),
+            Some(stop) if stop.own_line.is_some() => (Role::Union, stop.frame.name()),
+            Some(stop) => (Role::Dim, stop.frame.name()),
         };
         let (role, edge) = if node == self.chosen { (Role::Key, "▶") } else { (role, "▏") };
         let text = format!("{edge}{name} {}", self.figure(node));

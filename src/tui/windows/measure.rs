@@ -118,6 +118,6 @@ pub fn name(Stop { frame, own_line }: &Stop) -> String {
     let line = own_line.as_ref().unwrap_or(frame);
     match frame.is_runtime() {
         true => frame.function.clone(),
-        false => format!("{} at {}", frame.function, view::place(&line.file, line.line)),
+        false => format!("{} at {}", frame.name(), view::place(&line.file, line.line)),
     }
 }

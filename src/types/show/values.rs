@@ -1,69 +1,11 @@
-//! Values as text, and the spelling of names.
+//! Values as text.
 
-use std::borrow::Cow;
-
-use super::Writer;
+use super::spelling::{escape_bytes, identifier, is_identifier, is_operator};
+use super::{Style, Writer};
 use crate::types::{Module, Shape, Ty, TypeName, Val, Value};
 
 /// For a reader, a value is cut short once the text is about this long.
 const LONGEST_VALUE: usize = 80;
-
-#[rustfmt::skip]
-const KEYWORDS: &[&str] = &[
-    "baremodule", "begin", "break", "catch", "const", "continue", "do", "else", "elseif", "end",
-    "export", "false", "finally", "for", "function", "global", "if", "import", "let", "local",
-    "macro", "module", "quote", "return", "struct", "true", "try", "using", "while",
-];
-
-#[rustfmt::skip]
-const OPERATORS: &[&str] = &[
-    "+", "-", "*", "/", "\\", "^", "%", "÷", "&", "|", "⊻", "~", "!", "<", ">", "<=", ">=", "==",
-    "!=", "===", "!==", "<<", ">>", ">>>", "//", "|>", "=>", "<:", ">:", ":", "∘", "∈", "∉", "⊆",
-    "⊇", "√",
-];
-
-pub(super) fn is_identifier(name: &str) -> bool {
-    let is_part = |c: char| c.is_alphanumeric() || c == '_' || c == '!';
-    name.starts_with(|c: char| c.is_alphabetic() || c == '_')
-        && name.chars().all(is_part)
-        && (name.starts_with(char::is_uppercase) || !KEYWORDS.contains(&name))
-}
-
-pub(super) fn is_operator(name: &str) -> bool {
-    !name.starts_with(|c: char| c.is_ascii_alphabetic()) && OPERATORS.contains(&name)
-}
-
-pub(super) fn identifier(name: &str) -> Cow<'_, str> {
-    if is_identifier(name) {
-        return name.into();
-    }
-    // Nothing but a quote is escaped in `var""`, though a control character has to be.
-    let spelled = |c: char| if c.is_control() || c == '"' { escape(c, '"') } else { c.into() };
-    format!("var\"{}\"", name.chars().map(spelled).collect::<String>()).into()
-}
-
-/// A character as it is written between two of `quote`.
-fn escape(c: char, quote: char) -> String {
-    match c {
-        '\n' => "\\n".into(),
-        '\t' => "\\t".into(),
-        '\r' => "\\r".into(),
-        '\x1b' => "\\e".into(),
-        _ if c == '\\' || c == quote || (c == '$' && quote == '"') => format!("\\{c}"),
-        _ if c.is_ascii_control() => format!("\\x{:02x}", c as u32),
-        _ if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') => {
-            format!("\\u{:04x}", c as u32)
-        }
-        _ => c.into(),
-    }
-}
-
-fn escape_bytes(bytes: &[u8], quote: char) -> impl Iterator<Item = String> {
-    bytes.utf8_chunks().flat_map(move |chunk| {
-        let invalid = chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}"));
-        chunk.valid().chars().map(move |c| escape(c, quote)).chain(invalid)
-    })
-}
 
 /// A finite float from its shortest digits, given as Rust's `{:e}` writes them.
 fn decimal(scientific: &str, marker: char) -> String {
@@ -79,16 +21,39 @@ fn decimal(scientific: &str, marker: char) -> String {
 
 impl Writer<'_> {
     fn is_full(&self, start: usize) -> bool {
-        !self.exact && self.out.len() > start + LONGEST_VALUE
+        !self.is_exact() && self.out.len() > start + LONGEST_VALUE
     }
 
     pub(super) fn value(&mut self, val: Val) {
         self.value_from(val, self.out.len());
     }
 
+    /// A value that is the parameter at some position of a type. If its own `show` prints it like
+    /// another that has stood there, it is spelled out, so that the two types look different.
+    pub(super) fn parameter(&mut self, val: Val, owner: TypeName, position: usize) {
+        let (start, outside) = (self.out.len(), self.wants_own_texts);
+        let own_texts = self.own_texts;
+        self.wants_own_texts = matches!(self.style, Style::Repl | Style::Code(_));
+        self.value(val);
+        if self.own_texts > own_texts {
+            let key = (owner, position, self.out[start..].to_owned());
+            self.is_unwritable = true;
+            if self.types.answers.text_holders.get(key, || val) != val {
+                self.out.truncate(start);
+                self.wants_own_texts = false;
+                self.value(val);
+            }
+        }
+        self.wants_own_texts = outside;
+    }
+
     /// `start` is where the outermost value began.
     fn value_from(&mut self, val: Val, start: usize) {
         let types = self.types;
+        if let Some(text) = self.wants_own_texts.then(|| types.own_text(val)).flatten() {
+            self.own_texts += 1;
+            return self.put(&text);
+        }
         match *types.value(val) {
             Value::Type(ty) => self.ty(ty),
             Value::Bits { ty, bits } => self.bits(ty, bits),
@@ -120,7 +85,7 @@ impl Writer<'_> {
                 self.put(")");
             }
             Value::Intrinsic(name) => {
-                self.put(if self.exact { "Core.Intrinsics." } else { "" });
+                self.put(if self.is_exact() { "Core.Intrinsics." } else { "" });
                 self.put(types.text(name));
             }
             Value::Opaque { ty, .. } => {
@@ -179,8 +144,8 @@ impl Writer<'_> {
             && function.is_global
             && params.is_empty()
         {
-            self.global(parts.module, types.text(function.name));
-        } else if self.exact {
+            self.global(name, function.name);
+        } else if self.is_exact() {
             // A struct need not have the constructor that it would get by default.
             self.put("Core.eval(Core, Core.Expr(:new, ");
             self.ty(ty);
@@ -215,7 +180,7 @@ impl Writer<'_> {
             Ty::BOOL => (bits != 0).to_string(),
             Ty::INT => (bits as i64).to_string(),
             Ty::UINT8 | Ty::UINT16 | Ty::UINT32 | Ty::UINT64 | Ty::UINT128 => hex,
-            _ if self.exact => {
+            _ if self.is_exact() => {
                 self.put("Core.Intrinsics.bitcast(");
                 self.ty(ty);
                 format!(", {hex})")

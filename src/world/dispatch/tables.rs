@@ -22,7 +22,7 @@ impl World {
         self.types.tuple_parts(self.types.unwrap(signature))
     }
 
-    pub(super) fn is_kwcall(&self, callee: Ty) -> bool {
+    pub(in crate::world) fn is_kwcall(&self, callee: Ty) -> bool {
         let types = &self.types;
         types.as_data(callee).map(|data| types.name_parts(data.0)).is_some_and(|parts| {
             parts.module == Module::CORE && types.text(parts.name) == "#kwcall"

@@ -43,7 +43,7 @@ end
 
 "Drops what was read from the user's files, which may have been edited."
 function forget_files()::Nothing
-    foreach(empty!, Any[LOADED_TEXTS, LINE_MAPS, REACHED, NOTES, CHECKED])
+    foreach(empty!, Any[LOADED_TEXTS, LINE_MAPS, REACHED, NOTES, CHECKED, Rlyeh.ALIASES])
     CHECKED_NUMBERS[1] = 0
     declarations = bound(Session, :DECLARATIONS)
     declarations === nothing || empty!(declarations)

@@ -9,6 +9,7 @@ function compile_the_rest()::Nothing
     compile(Rlyeh.answer_fold, Any, Vector{Any})
     compile(Rlyeh.declared_type, Module, Symbol)
     compile(Rlyeh.answer_max_methods, Module)
+    compile(Rlyeh.answer_naming, Core.TypeName)
     compile(read_bits, Any, String)
     compile(empty!, IdDict{Any,Any})
     compile(isvalid, Char)
