@@ -38,7 +38,7 @@ fn text(call: &str, sites: &[Allocation]) -> String {
     let mut listed = sites.iter().filter(|site| site.when != When::Error).peekable();
     let end = if listed.peek().is_some() { "\n" } else { "" };
     for site in listed {
-        text = text + "\n" + &line(0, &view::allocation(site));
+        text = text + "\n" + &line(0, &view::allocation(site, sites));
         text.extend(view::allocation_details(site).iter().map(|row| line(2, row)));
     }
     text + end

@@ -1,13 +1,14 @@
 //! Allocations as rows.
 
 use super::causes::{counted, loops, quoted_lines};
-use super::{Role, Row, folded};
+use super::typing::folded_among;
+use super::{Role, Row};
 use crate::diagnostics::allocs::{Allocation, When};
 
 const WIDEST_TYPE: usize = 40;
 
 /// `sim.jl:12: Vector{Float64}, always  [in a loop]`.
-pub fn allocation(site: &Allocation) -> Row {
+pub fn allocation(site: &Allocation, all: &[Allocation]) -> Row {
     let (role, when) = match site.when {
         When::Always => (Role::Unstable, "always"),
         When::Sometimes => (Role::Union, "sometimes"),
@@ -17,7 +18,8 @@ pub fn allocation(site: &Allocation) -> Row {
     let row = Row::of(Role::Key, format!("{}: ", site.place));
     let row = match site.when {
         When::Always | When::Sometimes => {
-            row.and(Role::Title, folded(&site.ty, WIDEST_TYPE)).and(Role::Plain, ", ")
+            let ty = folded_among(&site.ty, WIDEST_TYPE, all.iter().map(|it| &*it.ty));
+            row.and(Role::Title, ty).and(Role::Plain, ", ")
         }
         _ => row,
     };

@@ -2,8 +2,8 @@
 
 use super::allocating::frame_allocations;
 use super::gutter::warning;
-use super::typing::typed;
-use super::{Role, Row, Toggles, cost, folded, place};
+use super::typing::{folded_among, typed};
+use super::{Role, Row, Toggles, cost, place};
 use crate::explore::{Node, Reach};
 use crate::listing::Stability;
 
@@ -34,10 +34,16 @@ pub fn frame_marks(node: &Node) -> Row {
     trouble.and(Role::Union, if node.verdict.is_inlineable() { "  " } else { "$ " })
 }
 
-/// `line` is the one to name in the frame's file.
-pub fn frame(node: &Node, line: u32, role: Role) -> Row {
+/// `line` is the one to name in the frame's file. `beside` are the frames in the rows around it.
+pub fn frame<'a>(
+    node: &Node,
+    line: u32,
+    role: Role,
+    beside: impl Iterator<Item = &'a Node>,
+) -> Row {
+    let label = folded_among(&node.label, LONG_CALL, beside.map(|it| &*it.label));
     let stability = if node.is_unstable { Stability::Unstable } else { Stability::Concrete };
-    let mut row = Row::of(role, folded(&node.label, LONG_CALL)).and(Role::Dim, "::").then(typed(
+    let mut row = Row::of(role, label).and(Role::Dim, "::").then(typed(
         &node.returns,
         stability,
         Toggles::default(),

@@ -9,6 +9,8 @@ use crate::listing::{Stability, Typing};
 /// A type of more cells than this is shortened, and one that is then still too long is cut.
 const LONG_TYPE: usize = 48;
 const LONGEST_TYPE: usize = 100;
+/// How many items of a list that start alike one is compared with.
+const MOST_COMPARED: usize = 16;
 
 pub fn typing(typing: &Typing, toggles: Toggles) -> Row {
     typed(&typing.shown, typing.stability, toggles)
@@ -62,4 +64,29 @@ fn alone(role: Role, text: &str) -> Row {
 /// A type or a call in `width` cells, or as near to that as it can be.
 pub fn folded(text: &str, width: usize) -> String {
     shortened(text, width, &[])
+}
+
+/// The same for one item of a list, so that it does not come to look like another.
+pub(super) fn folded_among<'a>(
+    text: &str,
+    width: usize,
+    all: impl Iterator<Item = &'a str>,
+) -> String {
+    let alone = folded(text, width);
+    let Some((head, _)) = text.split_once('{').filter(|_| alone != text) else { return alone };
+    let near = all.filter(|&it| it != text && it.starts_with(head)).take(MOST_COMPARED);
+    let rivals: Vec<_> = near.filter(|it| folded(it, width) == alone).collect();
+    if rivals.is_empty() { alone } else { shortened(text, width, &rivals) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::folded_among;
+
+    #[test]
+    fn the_items_of_a_list_stay_different() {
+        let calls = ["f(::Ref{Set{Int64}})", "f(::Ref{Set{Float64}})", "g(::Ref{Set{Symbol}})"];
+        let shown = calls.map(|call| folded_among(call, 10, calls.into_iter()));
+        assert_eq!(shown, [calls[0], calls[1], "g(::Ref{Set{…}})"]);
+    }
 }

@@ -134,7 +134,10 @@ fn open_all(state: &State) -> Option<Command> {
 
 impl Sites {
     fn rows(&self) -> Vec<Row> {
-        let rows = self.listed.iter().map(|&site| view::allocation(&self.all.sites[site]));
+        let rows = self
+            .listed
+            .iter()
+            .map(|&site| view::allocation(&self.all.sites[site], &self.all.sites));
         let fold = (!self.folded.is_empty()).then(|| {
             let count = view::allocation_count(self.folded.iter().map(|&it| &self.all.sites[it]));
             Row::of(Role::Dim, format!("▸ {count}"))

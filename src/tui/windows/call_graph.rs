@@ -93,7 +93,9 @@ impl Hierarchy for Forest {
                 let profile = graph.profile.as_ref().filter(|_| matches!(self, Forest::Callees(_)));
                 let cost = profile.map(|whole| callee.map_or_else(|| whole.total(), |it| it.cost));
                 let cost = cost.map(view::measured::column).unwrap_or_default();
-                (cost.then(view::frame_marks(node)), reach.then(view::frame(node, line, role)))
+                let siblings = node.callers.iter().flat_map(|it| &graph.nodes[it.node].calls);
+                let frame = view::frame(node, line, role, siblings.map(|it| &graph.nodes[it.node]));
+                (cost.then(view::frame_marks(node)), reach.then(frame))
             }
             Forest::FromJulia(_, all) => {
                 let Caller { label, file, line, query, .. } = &all[item.node];

@@ -27,7 +27,9 @@ struct Finder {
 
 fn open(graph: Rc<CallGraph>, _: &Document) -> Command {
     let nodes = graph.methods();
-    let row = |node| view::frame_marks(node).then(view::frame(node, node.line, Role::Code));
+    let row = |node| {
+        view::frame_marks(node).then(view::frame(node, node.line, Role::Code, [].into_iter()))
+    };
     let rows: Vec<_> = nodes.iter().map(|&node| row(&graph.nodes[node])).collect();
     let mut window = ListWindow::new("Methods reached", rows, 0, Finder { graph, nodes });
     window.list.filter = Some(Field::default());
