@@ -217,7 +217,9 @@ impl Groups {
     pub fn add(&mut self, group: usize, new: Occurrence) {
         let lines = &mut self.groups[group].1;
         let weight = |it: &Occurrence| (it.kind, Reverse(it.loop_depth), it.is_inside);
-        let line = (new.place.clone(), new.inner.clone());
+        // Of two methods on one line, a capture may hold the text of only one.
+        let bare = |it: &SourceLoc| SourceLoc { file: it.file.clone(), source: None, ..*it };
+        let line = (bare(&new.place), new.inner.as_ref().map(bare));
         if lines.get(&line).is_none_or(|old| weight(&new) < weight(old)) {
             lines.insert(line, Occurrence { root: self.root, ..new });
         }
@@ -234,5 +236,34 @@ impl Groups {
         findings
             .sort_by_cached_key(|it| (Reverse(it.loop_depth()), it.occurrences[0].place.clone()));
         findings
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_one_line_whether_or_not_its_text_is_known() {
+        let place = |source: Option<&str>| SourceLoc {
+            file: "a.jl".into(),
+            line: 3,
+            source: source.map(String::from),
+        };
+        let kind = SymptomKind { severity: Severity::Slow, name: "dynamic-call" };
+        let mut groups = Groups::default();
+        let group = groups.number(&Cause::new("abstract-field", "A.x", place(None)));
+        for source in [None, Some("f(a.x)")] {
+            groups.add(
+                group,
+                Occurrence::new(
+                    kind,
+                    String::new(),
+                    place(source),
+                    Position { calls: Vec::new(), at: 0 },
+                ),
+            );
+        }
+        assert_eq!(groups.finish()[0].occurrences.len(), 1);
     }
 }
