@@ -24,7 +24,9 @@ pub use links::{Links, Name};
 pub use quoter::{Quoter, Reads};
 pub use ruling::{Fate, Reason, Ruling};
 pub use stability::Stability;
-pub use statement::{Callee, Edit, Inlined, Mark, Pick, Remark, Span, Statement, Thrown, Typing};
+pub use statement::{
+    Callee, Edit, Inlined, Mark, Pick, Refinement, Remark, Span, Statement, Thrown, Typing,
+};
 pub use summary::Summary;
 pub use typed::{Lister, Reading, has_result};
 pub use verdict::{

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::{Expr, Head, Inlining, Ruling, Stability};
 use crate::infer::{self, Effects, FrameId};
+use crate::lattice::{Elem, Lattice};
 use crate::types::Ty;
 use crate::world::MethodId;
 
@@ -74,6 +75,21 @@ pub struct Typing {
     pub stability: Stability,
     /// Each added layer that has something to say of the value, and what.
     pub facts: Vec<(&'static str, String)>,
+    pub refinement: Option<Refinement>,
+}
+
+/// What a lattice element knows beyond its type, short of the value.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Refinement {
+    Partial,
+    Conditional,
+}
+
+impl Refinement {
+    pub fn of(lattice: &Lattice, elem: Elem) -> Option<Self> {
+        let conditional = lattice.as_conditional(elem).map(|_| Self::Conditional);
+        conditional.or_else(|| lattice.fields(elem).map(|_| Self::Partial))
+    }
 }
 
 /// All that some code may throw.

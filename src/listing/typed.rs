@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet;
 
 use super::iteration::excuse_iteration;
 use super::{
-    Callee, Expr, Pick, Quoter, Reads, Remark, Span, Stability, Statement, Thrown, Typing,
+    Callee, Expr, Pick, Quoter, Reads, Refinement, Remark, Span, Stability, Statement, Thrown,
+    Typing,
 };
 use crate::infer::{Analysis, Call, Frame, FrameId, Inferred};
 use crate::ir::{Op, Operand, Slot, escaped, function_name};
@@ -160,7 +161,8 @@ impl<'a> Lister<'a> {
             self.types.show_qualified(ty)
         };
         let facts = self.analysis.lattice.shown_facts(elem, &|slot| self.slot(slot));
-        Typing { shown: self.show(elem), qualified, stability, facts }
+        let refinement = Refinement::of(&self.analysis.lattice, elem);
+        Typing { shown: self.show(elem), qualified, stability, facts, refinement }
     }
 
     pub fn thrown(&self, exception: Ty) -> Thrown {

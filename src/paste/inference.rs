@@ -159,5 +159,5 @@ pub fn typing(
     facts: Vec<(&'static str, String)>,
 ) -> Typing {
     let shown = facts.iter().fold(element, |text, fact| format!("{text} {}", fact.1));
-    Typing { shown, qualified: qualified.into(), stability, facts }
+    Typing { shown, qualified: qualified.into(), stability, facts, refinement: None }
 }

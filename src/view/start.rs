@@ -1,7 +1,7 @@
 //! The statement that a frame opens on: the first thing that is wrong, or else the first call.
 
 use super::Listing;
-use crate::infer;
+use crate::infer::{self, Effects};
 use crate::listing::{Head, Remark, Stability, Statement};
 
 /// Lowering calls this for each variable that a closure captures. Nobody wrote it.
@@ -23,7 +23,12 @@ impl Listing<'_> {
         let first = |test: &dyn Fn(usize, &Statement) -> bool| {
             self.statements.iter().enumerate().position(|(at, it)| !it.is_unreached && test(at, it))
         };
+        let does_work = |it: &Statement| {
+            self.stability(it) != Some(Stability::Constant) || it.effects != Some(Effects::TOTAL)
+        };
+        // A call that is folded to a constant, as lowering's `Val{2}()` is, leaves no code behind.
         first(&is_wrong)
+            .or_else(|| first(&|at, it| is_call(at, it) && !it.callees.is_empty() && does_work(it)))
             .or_else(|| first(&|at, it| is_call(at, it) && !it.callees.is_empty()))
             .or_else(|| first(&is_call))
             .or_else(|| first(&|at, _| !self.is_folded(at)))

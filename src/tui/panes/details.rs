@@ -4,7 +4,7 @@ use ratatui::layout::Margin;
 
 use crate::explore::{Rendering, Stage, Text};
 use crate::infer::Effects;
-use crate::listing::{Edit, Stability, Statement};
+use crate::listing::{Edit, Refinement, Stability, Statement};
 use crate::tui::control::Context;
 use crate::tui::draw::{Canvas, below, line};
 use crate::tui::keys::Action;
@@ -70,7 +70,13 @@ fn whole_type(state: &State, statement: &Statement) -> Option<Row> {
         Stability::Constant => "  known at compile time",
         Stability::SmallUnion => "  a small union, which costs only a branch",
         Stability::Unstable => "  unstable: its type is found at run time",
-        Stability::Concrete | Stability::Moot => "",
+        Stability::Concrete | Stability::Moot => match typing.refinement {
+            Some(Refinement::Conditional) => {
+                "  a Bool, and its variable's type if true and if false"
+            }
+            Some(Refinement::Partial) => "  a type, and what is known of each field",
+            None => "",
+        },
     };
     let whole = state.toggles().with(Toggle::LongTypes, true);
     let row = view::typing(typing, whole).clipped(DETAILED_TYPE);

@@ -195,3 +195,9 @@ fn marks_and_hiding_take_allocations_into_account() {
     assert!(reach(&mut explorer, "m").starts_with("tail = getindex("));
     assert!(reach(&mut explorer, "Gh").starts_with("tail = getindex("));
 }
+
+#[test]
+fn the_pane_says_what_a_conditional_and_a_partial_struct_are() {
+    expect(&mut tour("or_zero(::Union{Int,Nothing})"), "/Conditional<Enter>", "a Bool, and");
+    expect(&mut tour("tail_sum([1.0, 2.0])"), "/Partial<Enter>", "a type, and");
+}
