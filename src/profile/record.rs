@@ -86,6 +86,12 @@ impl Frame {
     pub fn is_runtime(&self) -> bool {
         self.file.is_empty()
     }
+
+    /// Code that has no line of its own, such as a function's entry, has none or the `function` line.
+    fn is_own_statement(&self) -> bool {
+        let is_header = self.text.starts_with("function ") && !self.text.ends_with("end");
+        self.is_own && self.line > 0 && !is_header
+    }
 }
 
 impl<'a> Activation<'a> {
@@ -143,8 +149,9 @@ impl Profile {
     }
 
     /// The user's lines, each with the stacks on which it is the innermost of them. Slowest first.
+    /// What a function spends at no statement goes to the line that calls it.
     pub fn own_lines(&self) -> Vec<(&Frame, Cost)> {
-        self.innermost(|frame| frame.is_own.then_some((&*frame.file, "", frame.line)))
+        self.innermost(|frame| frame.is_own_statement().then_some((&*frame.file, "", frame.line)))
     }
 
     /// The functions that were running themselves, and what the runtime was doing. Slowest first.

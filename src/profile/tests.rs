@@ -52,6 +52,14 @@ fn a_stack_goes_to_its_innermost_own_line() {
 }
 
 #[test]
+fn time_at_no_statement_goes_to_the_calling_line() {
+    let mut profile = written(&["0.5 0 main@p.jl:2 #1@p.jl:0", "0.5 0 main@p.jl:2 step@p.jl:5"]);
+    profile.frames[3].text = "function step(x)".to_owned();
+    let lines = profile.own_lines();
+    assert_eq!(Vec::from_iter(lines.iter().map(|(at, cost)| (at.line, cost.share))), [(2, 1.0)]);
+}
+
+#[test]
 fn a_line_counts_its_callees_and_a_recursion_once() {
     let costs = FrameCosts::of(&sample(), &Way::default(), "p.jl");
     assert_eq!([2, 9, 12].map(|line| costs.line(line).share), [0.5, 0.125, 0.125]);
