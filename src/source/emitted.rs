@@ -56,6 +56,19 @@ pub fn emitted_loops(listing: &str, file: &str, loops: &[SourceLoop]) -> Option<
     };
     let mut all: Vec<_> = loops.iter().map(unjudged).collect();
     let owner = |line: u32| loops.iter().rposition(|it| it.lines.contains(&line));
+    // The innermost loop of the source is not LLVM's if it holds an inlined one, as of a broadcast.
+    // A test was not hoisted out of it if it lies as deep, or in a loop with only that one's lines.
+    let is_on_each_turn = |test: usize, one: usize| {
+        let own = &loops[one].lines;
+        let is_around =
+            |it: &&SourceLoop| it.lines.contains(own.start()) && it.lines.contains(own.end());
+        let around = || cycles.iter().map(|it| &it.1).filter(|body| body.contains(&test));
+        let is_own = |body: &FxHashSet<usize>| {
+            let mut lines = body.iter().flat_map(|&it| function.blocks[it].lines());
+            lines.all(|line| own.contains(&line) || owner(line).is_none())
+        };
+        around().count() >= loops[..=one].iter().filter(is_around).count() || around().any(is_own)
+    };
     for block in function.blocks.iter().filter(|it| it.name.starts_with("vector.body")) {
         if let (Some(one), Some(lanes)) = (block.lines().filter_map(owner).max(), lanes(block))
             && !is_callees(block)
@@ -72,8 +85,11 @@ pub fn emitted_loops(listing: &str, file: &str, loops: &[SourceLoop]) -> Option<
             let Some((line, one)) = lines.find_map(|it| Some((it, owner(it)?))) else {
                 continue;
             };
-            let inside = if loops[one].is_innermost { &innermost } else { &repeated };
-            if inside.contains(&test) {
+            let is_inside = match loops[one].is_innermost {
+                true => innermost.contains(&test) || is_on_each_turn(test, one),
+                false => repeated.contains(&test),
+            };
+            if is_inside {
                 let name = function.blocks[test].name;
                 all[one].checks.insert(line);
                 all[one].spares_main_part &= name.contains(".postloop")
@@ -173,6 +189,25 @@ done:
             [(Scalar, vec![3]), (Vectorized(4), vec![]), (Scalar, vec![]), (Removed, vec![])]
         );
         assert!(!all[0].spares_main_part);
+    }
+
+    #[test]
+    fn a_check_counts_though_its_loop_holds_an_inlined_one_but_not_once_it_is_hoisted() {
+        let listing = |hoisted: &str, kept: &str| {
+            let at = |line| format!(";  @ sim.jl:{line} within `f`");
+            let [outer, inner, work] = [2, 3, 4].map(at);
+            format!(
+                "top:\n  br label %outer\nouter:\n{outer}\n  br i1 %a, label %inner, label %{hoisted}\n\
+                 inner:\n{inner}\n  br i1 %b, label %copy, label %{kept}\n\
+                 copy:\n{work}\n  br i1 %c, label %copy, label %next\n\
+                 next:\n{inner}\n  br i1 %d, label %inner, label %outer\n\
+                 oob:\n{work}\n  call void @j_throw_boundserror_7()\ndone:\n  ret void\n}}"
+            )
+        };
+        let loops = [(2..=6, false), (3..=5, true)]
+            .map(|(lines, is_innermost)| SourceLoop { lines, is_innermost });
+        let checks = |text: String| emitted_loops(&text, "sim.jl", &loops).unwrap()[1].checks.len();
+        assert_eq!([checks(listing("done", "oob")), checks(listing("oob", "done"))], [1, 0]);
     }
 
     #[test]
