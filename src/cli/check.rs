@@ -148,7 +148,13 @@ impl<'a> Printer<'a> {
     fn finish(self, is_whole: bool) -> Result<Status> {
         let (summary, written) = self.review.finish(is_whole);
         match self.format {
-            Report::Text => emit(&closing(&summary, self.options))?,
+            Report::Text => {
+                let is_clean = self.reported.is_empty() && !summary.is_failure();
+                if is_clean && !is_whole && !summary.coverage.own_methods.is_empty() {
+                    emit(&view::next_steps(self.options.scope).unwrap_or_default())?;
+                }
+                emit(&closing(&summary, self.options))?;
+            }
             Report::Github => emit(&github::summary(&summary, &self.workspace))?,
             Report::Json => {
                 if let Some((call, reviewed)) = &self.held {

@@ -27,7 +27,7 @@ pub fn is_repeated(point: Point) -> bool {
 struct Recursions(Memo<ContextId, bool>);
 
 /// Whether a frame of the user's, here or further out, may call its own method or one above it.
-fn is_in_recursion(context: Context) -> bool {
+pub fn is_in_recursion(context: Context) -> bool {
     context.calls.cache::<Recursions>().0.get(context.id(), || {
         let is_open = |callee: Context| {
             let method = callee.frame().instance.method;

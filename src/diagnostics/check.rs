@@ -112,8 +112,7 @@ impl Checker {
             }
         });
         if scope.repeats {
-            let notes = scope.needed_repeats.then_some(notes);
-            kinds::repeated_call::add_all(&contexts, findings, notes);
+            kinds::repeated_call::add_all(&contexts, findings, notes, scope.needed_repeats);
         }
         coverage
     }
@@ -196,6 +195,7 @@ fn occurrence(point: Point, symptom: &dyn Symptom) -> Occurrence {
     Occurrence {
         is_inside: own != point,
         loop_depth: Some(point.loop_depth()),
+        is_called_in_loop: own.context.loop_depth() > 0,
         path,
         ..Occurrence::new(symptom.kind(), symptom.message(point), own.place(), own.position())
     }

@@ -87,6 +87,8 @@ pub struct Occurrence {
     pub inner: Option<SourceLoc>,
     /// How many loops it lies in, along the calls from the root. `None` if that is not known.
     pub loop_depth: Option<usize>,
+    /// Whether a loop calls the user's method, which so is not one that only sets things up.
+    pub is_called_in_loop: bool,
     /// The calls from the root to the frame where it happens.
     pub path: Vec<Arc<str>>,
     /// The number of that root, where several are checked together.
@@ -102,8 +104,19 @@ impl Finding {
 
 impl Occurrence {
     pub fn new(kind: SymptomKind, message: String, place: SourceLoc, position: Position) -> Self {
-        let (is_inside, inner, loop_depth, path, root) = Default::default();
-        Self { kind, message, place, position, is_inside, inner, loop_depth, path, root }
+        let (is_inside, inner, loop_depth, is_called_in_loop, path, root) = Default::default();
+        Self {
+            kind,
+            message,
+            place,
+            position,
+            is_inside,
+            inner,
+            loop_depth,
+            is_called_in_loop,
+            path,
+            root,
+        }
     }
 }
 
@@ -225,7 +238,7 @@ impl Groups {
         }
     }
 
-    /// The deepest in loops first, then in the order of the source.
+    /// The deepest in loops first, then those in methods that a loop calls, then in the order of the source.
     pub fn finish(self) -> Vec<Finding> {
         let finding = |(cause, lines): (Cause, Lines)| {
             let mut occurrences: Vec<_> = lines.into_values().collect();
@@ -233,8 +246,10 @@ impl Groups {
             Finding { cause, occurrences }
         };
         let mut findings: Vec<_> = self.groups.into_iter().map(finding).collect();
-        findings
-            .sort_by_cached_key(|it| (Reverse(it.loop_depth()), it.occurrences[0].place.clone()));
+        findings.sort_by_cached_key(|it| {
+            let is_called_in_loop = it.occurrences.iter().any(|it| it.is_called_in_loop);
+            (Reverse((it.loop_depth(), is_called_in_loop)), it.occurrences[0].place.clone())
+        });
         findings
     }
 }

@@ -107,7 +107,13 @@ impl<'a> Point<'a> {
     /// A symptom of this statement, which is the user's own.
     pub fn occurrence(self, kind: SymptomKind, message: String) -> Occurrence {
         let occurrence = Occurrence::new(kind, message, self.place(), self.position());
-        Occurrence { loop_depth: Some(self.loop_depth()), path: self.path(), ..occurrence }
+        let is_called_in_loop = self.context.loop_depth() > 0;
+        Occurrence {
+            loop_depth: Some(self.loop_depth()),
+            is_called_in_loop,
+            path: self.path(),
+            ..occurrence
+        }
     }
 
     /// The calls from the root to its frame.

@@ -22,6 +22,7 @@ pub struct Attributes {
     /// For each attribute that the frame lacks, the typed statement to blame and what it does.
     culprits: Vec<Option<(usize, String)>>,
     returns_fresh: bool,
+    pub returns_unshared: bool,
 }
 
 impl Attributes {
@@ -41,7 +42,12 @@ impl Attributes {
                 .map(|(at, impurity)| (at, impurity.describe(analysis, frame))),
         };
         let culprits = Attribute::VARIANTS.iter().map(culprit).collect();
-        Self { culprits, returns_fresh: accesses.summary.returns_fresh }
+        let summary = &accesses.summary;
+        Self {
+            culprits,
+            returns_fresh: summary.returns_fresh,
+            returns_unshared: summary.returns_unshared(),
+        }
     }
 
     pub fn culprit(&self, attribute: Attribute) -> Option<&(usize, String)> {

@@ -93,6 +93,11 @@ impl Optimizations {
         })
     }
 
+    /// Whether a frame surely returns a new object, which shares no memory with its arguments.
+    pub fn returns_unshared(&self, analysis: &Analysis, id: FrameId) -> bool {
+        self.attributes(analysis, id).returns_unshared
+    }
+
     /// A frame's code after Julia's passes and these of ours.
     pub(super) fn code_after(
         &self,
@@ -143,7 +148,14 @@ impl Optimizations {
         function: &'a mut Function,
     ) -> Unit<'a> {
         let caller = self.caller(analysis, frame);
-        Unit { caller, memory: &self.memory, effects, function, rulings: Vec::new() }
+        Unit {
+            caller,
+            memory: &self.memory,
+            effects,
+            function,
+            rulings: Vec::new(),
+            trust: memory::Trust::Nothing,
+        }
     }
 
     fn summary(&self, analysis: &Analysis, id: FrameId) -> Rc<Summary> {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::callees::Caller;
 use super::function::Function;
-use super::memory::{Accesses, Summaries};
+use super::memory::{Accesses, Summaries, Trust};
 use crate::infer::Effects;
 use crate::listing::Ruling;
 
@@ -37,12 +37,17 @@ pub struct Unit<'a> {
     pub function: &'a mut Function,
     /// Those of the latest pass, in the order of the code.
     pub rulings: Vec<Ruling>,
+    /// Only the search for repeats trusts anything.
+    pub trust: Trust,
 }
 
 impl Unit<'_> {
     /// What the code's instructions do to memory.
     pub fn accesses(&self) -> Accesses {
-        self.memory.accesses(self.caller.analysis, self.caller.callees, self.function)
+        let Caller { analysis, callees, .. } = self.caller;
+        let mut accesses = self.memory.accesses(analysis, callees, self.function);
+        self.trust.apply(analysis, self.function, &mut accesses.each);
+        accesses
     }
 }
 

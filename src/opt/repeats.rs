@@ -1,6 +1,7 @@
 //! The calls that a frame makes more often than their operands change, by their typed statements.
 //!
-//! CSE and code motion judge them before inlining, so each is one call as it was written.
+//! CSE and code motion judge them before inlining, so each is one call as it was written. Where
+//! a write is in the way they judge again with more trust, and the verdict says how much it took.
 
 use std::ops::RangeInclusive;
 
@@ -11,6 +12,7 @@ use super::cse::CSE;
 use super::function::{Function, Id, Kind};
 use super::licm::{DEEPEST_NEST, Invariant, invariants};
 use super::loops::{Loop, all_loops};
+pub use super::memory::Trust;
 use super::memory::{Behaviour, Hazards, Objects};
 use super::pass::Unit;
 use super::pipeline::run;
@@ -54,6 +56,8 @@ pub struct Purity {
     pub is_total: bool,
     /// Whether each iteration runs it, outside any `try`, unless that iteration throws first.
     pub is_on_every_turn: bool,
+    /// What must be assumed for nothing to change what it reads.
+    pub trust: Trust,
 }
 
 impl Purity {
@@ -64,6 +68,7 @@ impl Purity {
             is_fresh: self.is_fresh || other.is_fresh,
             is_total: self.is_total && other.is_total,
             is_on_every_turn: self.is_on_every_turn && other.is_on_every_turn,
+            trust: self.trust.max(other.trust),
         }
     }
 }
@@ -83,15 +88,43 @@ pub enum Obstacle {
 impl Repeats {
     /// The unit's function must be empty, and `julias` the code that Julia makes of its frame.
     pub(super) fn of(unit: &mut Unit, julias: &Function) -> Self {
-        let (analysis, frame) = (unit.caller.analysis, unit.caller.frame);
-        let costly = costly_statements(analysis, julias);
+        let costly = costly_statements(unit.caller.analysis, julias);
         whole::resolve(unit);
-        let each = &unit.accesses().each;
+        let (resolved, each) = (unit.function.clone(), &unit.accesses().each);
         let mut behaviours: FxHashMap<_, Behaviour> = FxHashMap::default();
         for (instruction, own) in unit.function.instructions.iter().zip(each) {
             let all = behaviours.entry(instruction.origin()).or_default();
             all.include(own, Objects::OLD | Objects::NEW);
         }
+        let mut all = Self::find(unit, each);
+        for trust in [Trust::Types, Trust::Libraries] {
+            let is_blocked = |it: &Repeat| {
+                matches!(it.verdict, Err(Obstacle::Alias { .. } | Obstacle::Statement(..)))
+            };
+            if !all.iter().any(is_blocked) {
+                break;
+            }
+            (*unit.function, unit.trust) = (resolved.clone(), trust);
+            let avoidable = |all: &[Repeat]| -> FxHashSet<_> {
+                all.iter().filter(|it| it.verdict.is_ok()).map(|it| it.at).collect()
+            };
+            let (settled, each) = (avoidable(&all), unit.accesses().each);
+            let mut more = Self::find(unit, &each);
+            // What stays though types are trusted has the more telling obstacle.
+            more.retain(|it| {
+                !settled.contains(&it.at) && (trust == Trust::Types || it.verdict.is_ok())
+            });
+            let judged: FxHashSet<_> = more.iter().map(|it| it.at).collect();
+            all.retain(|it| !judged.contains(&it.at));
+            all.extend(more);
+            all.sort_by_key(|it| it.at);
+        }
+        Self { all, costly, behaviours }
+    }
+
+    /// `each` is what the instructions of the unit's resolved code do.
+    fn find(unit: &mut Unit, each: &[Behaviour]) -> Vec<Repeat> {
+        let (analysis, frame, trust) = (unit.caller.analysis, unit.caller.frame, unit.trust);
         run(&[CSE], unit, |_, _| {});
         let function = &*unit.function;
         let (flow, throws) = (function.flow(), throwing_blocks(function));
@@ -100,7 +133,7 @@ impl Repeats {
         let (dominators, handlers) =
             (Dominators::new(&flow, 0), function.handlers(&function.successors()));
         let finder =
-            Finder { analysis, frame, function, each, blocks, throws, dominators, handlers };
+            Finder { analysis, frame, function, each, blocks, throws, dominators, handlers, trust };
 
         let mut found = Vec::new();
         for ruling in &unit.rulings {
@@ -144,7 +177,7 @@ impl Repeats {
             let is_whole = matches!(function[id].kind, Kind::Invoke(_)) && calls[&at] == 1;
             is_whole.then_some(Repeat { at, recurrence, verdict })
         };
-        Self { all: found.into_iter().filter_map(repeat).collect(), costly, behaviours }
+        found.into_iter().filter_map(repeat).collect()
     }
 
     /// Whether a statement leaves a loop, an allocation or a call in Julia's code.
@@ -155,6 +188,11 @@ impl Repeats {
     /// Whether a statement may write to memory, or run code that is not seen.
     pub fn has_effects(&self, at: usize) -> bool {
         self.behaviours.get(&at).is_some_and(Behaviour::may_change_memory)
+    }
+
+    /// Whether a statement runs code that is not seen, or lets another task run.
+    pub fn is_unseen(&self, at: usize) -> bool {
+        self.behaviours.get(&at).is_some_and(|it| it.hazards.intersects(Hazards::BARRIERS))
     }
 
     /// Whether a statement may change, while it runs, memory that it reads.
@@ -177,6 +215,7 @@ struct Finder<'a> {
     throws: Vec<bool>,
     dominators: Dominators,
     handlers: Vec<Edges>,
+    trust: Trust,
 }
 
 impl Finder<'_> {
@@ -191,7 +230,7 @@ impl Finder<'_> {
     fn purity(&self, id: Id, is_total: bool, is_on_every_turn: bool) -> Purity {
         let Behaviour { reads, shares, .. } = &self.each[id.index()];
         let (reads_memory, is_fresh) = (!reads.is_empty(), *shares);
-        Purity { reads_memory, is_fresh, is_total, is_on_every_turn }
+        Purity { reads_memory, is_fresh, is_total, is_on_every_turn, trust: self.trust }
     }
 
     fn obstacle(&self, id: Id, reason: &Reason) -> Obstacle {
@@ -203,12 +242,17 @@ impl Finder<'_> {
             };
         };
         let (types, writer) = (&self.analysis.world.types, self.function[other].origin());
-        let writes = &self.each[other.index()].writes;
+        let &Behaviour { ref writes, is_typed, .. } = &self.each[other.index()];
         let argument = |overlap: Option<(_, Objects)>| {
             let index = overlap?.1.first_argument().filter(|&it| it < self.frame.arguments.len());
             Some(Slot(index? as u32))
         };
-        match [writes.overlap(&own.reads, types), own.reads.overlap(writes, types)].map(argument) {
+        match [
+            writes.overlap(&own.reads, types, is_typed),
+            own.reads.overlap(writes, types, is_typed),
+        ]
+        .map(argument)
+        {
             [Some(written), Some(read)] if written != read => {
                 Obstacle::Alias { writer, written, read }
             }

@@ -12,7 +12,8 @@ pub struct Written<'a> {
     pub syntax: &'a Syntax,
     pub whole: Node<'a>,
     pub body: Node<'a>,
-    calls: FxHashMap<usize, usize>,
+    /// For some statements, the id of the call that each surely comes from.
+    pub calls: FxHashMap<usize, usize>,
 }
 
 impl<'a> Written<'a> {

@@ -168,6 +168,13 @@ pub fn coverage(coverage: &Coverage, scope: Scope) -> Vec<String> {
     sentences
 }
 
+/// A line for one whose call has no findings. `None` once they have asked for more.
+pub fn next_steps(scope: Scope) -> Option<String> {
+    let advice = "Still slow? Add `--allocations --repeats --loops --unions` to look for more, or write \
+                  `profile` for `check` to run the call and see which lines take the time.\n";
+    scope.on().is_empty().then(|| advice.to_owned())
+}
+
 pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -36,7 +36,8 @@ mod words;
 pub use agreement::{agreement, audit};
 pub use allocations::{allocation, allocation_count, allocation_details};
 pub use causes::{
-    cause_details, cause_heading, chain, coverage, finding, finding_count, listed, note, sharpening,
+    cause_details, cause_heading, chain, coverage, finding, finding_count, listed, next_steps,
+    note, sharpening,
 };
 pub use changes::Changes;
 pub use counts::{allocation_status, finding_status};

@@ -99,3 +99,62 @@ fn a_fold_opens_for_its_key_and_for_a_search() {
     assert!(closed >= 2);
     assert_eq!([folds("cZ"), folds("cZZ"), folds("c/%25<Enter>")], [0, closed, closed - 1]);
 }
+
+#[cfg(feature = "julia-tests")]
+mod live {
+    use std::process::Command;
+
+    use super::*;
+    use crate::{BINARY, Run};
+
+    const PROGRAM: &str = r#"
+const table = Dict("rate" => 0.5)
+const weights = [1.0, 2.0]
+@noinline total(v) = (s = 0.0; for x in v; s += x; end; s)
+@noinline refill!(v) = copyto!(weights, v)
+function printing(n)
+    for i in 1:n
+        println(i * total(weights))
+    end
+end
+function storing(n)
+    for i in 1:n
+        table["rate"] = exp(table["rate"])
+    end
+end
+function copying(v)
+    for i in 1:2
+        copyto!(v, (total(weights), 1.0))
+    end
+end
+function refilling(v, counts)
+    for i in 1:2
+        counts[i] = total(weights) > 1
+        refill!(v)
+    end
+end
+"#;
+
+    #[test]
+    fn trust_gives_a_note_beside_unseen_code_and_nothing_beside_a_write() {
+        let file = tempfile::Builder::new().suffix(".jl").tempfile().unwrap();
+        std::fs::write(&file, PROGRAM).unwrap();
+        let checked = Run::of(Command::new(BINARY).args([
+            "check",
+            file.path().to_str().unwrap(),
+            "--repeats",
+            "--format=json",
+            "--call=printing(3)",
+            "--call=storing(3)",
+            "--call=copying([1.0, 2.0])",
+            "--call=refilling([1.0, 2.0], [0, 0])",
+        ]))
+        .objects();
+        let counts =
+            |it: &Value| ["findings", "notes"].map(|key| it[key].as_array().unwrap().len());
+        assert_eq!(Vec::from_iter(checked.iter().map(counts)), [[0, 1], [0, 0], [0, 0], [0, 0]]);
+        let note = checked[0]["notes"][0].to_string();
+        assert!(note.contains("never changes, if `weights` does not change in the loop"), "{note}");
+        assert!(note.contains("`println` at line 8"), "{note}");
+    }
+}

@@ -2,8 +2,11 @@
 //!
 //! Advice is given only where the frame's own code shows that it keeps the meaning.
 
+use super::fusion::Fusion;
 use super::reasons::{Explained, because};
-use super::safety::{self, is_array, is_only_read};
+use super::reuse;
+use super::safety::{self, Hold, is_array, is_only_read};
+use super::spelling::Source;
 use crate::diagnostics::contexts::type_name;
 use crate::diagnostics::point::Point;
 use crate::diagnostics::uses::{self, Use};
@@ -19,12 +22,16 @@ pub fn idiom(own: Point, function: &str) -> Option<Explained> {
     let (gives_array, arguments) = (is_array(own, own.result().ty()), own.operands().get(1..)?);
     let arrays = arguments.iter().filter(|it| is_array(own, it.ty())).count();
     let is_updated = own.loop_depth() > 0 && updated(own).is_some();
+    let fused = || Fusion::of(own).and_then(|it| reuse::of_fusion(&it));
     Some(match function {
+        "setindex!" if arrays > 1 && safety::copies_elements(own) => {
+            provided_for("an input is copied first if it shares memory with the destination")
+        }
         _ if GROWING.contains(&function) => growth(own, function)?,
         "write" if first_type(own) == "GenericIOBuffer" => {
             provided_for("the buffer moves to a larger one whenever it is full")
         }
-        "getindex" if gives_array && is_array(own, arguments.first()?.ty()) => slice(own),
+        "getindex" if gives_array && is_array(own, arguments.first()?.ty()) => slice(own, fused()),
         "vect" | "getindex" if gives_array => literal(own, function == "vect"),
         "collect" if is_comprehension(own) => comprehension(own),
         "vcat" | "hcat" if is_updated => accumulation(own, function)?,
@@ -32,13 +39,14 @@ pub fn idiom(own: Point, function: &str) -> Option<Explained> {
             accumulation(own, function)?
         }
         "*" if gives_array && arrays == 2 && arguments.len() == 2 => product(own),
-        "+" | "-" | "*" | "/" if gives_array => arithmetic(own, function, arrays),
-        // The cure is the dot that the operator lacks.
+        "+" | "-" | "*" | "/" if gives_array => because(arithmetic(own, function), fused()),
         "materialize" if gives_array && feeds_operator(own) => because(
             "the broadcast ends here, and makes an array for an operator that has no dot",
-            None,
+            fused(),
         ),
-        "materialize" if gives_array => broadcast(own),
+        "materialize" if gives_array => {
+            because("the broadcast makes a new array for its result", fused())
+        }
         "materialize!" | "copyto!" => {
             provided_for("an input is copied first if it shares memory with the destination")
         }
@@ -88,8 +96,10 @@ fn growth(own: Point, function: &str) -> Option<Explained> {
     if function == "setindex!" && is_array(own, own.operands().get(1)?.ty()) {
         return None;
     }
+    let can_hint = ["Array", "Dict", "Set"].contains(&first_type(own)) && function != "resize!";
+    let can_hint = can_hint && own.loop_depth() > 0;
     let Some((slot, name)) = first_variable(own) else {
-        return Some(because("the collection moves to a larger buffer whenever it is full", None));
+        return Some(growth_of_field(own, can_hint));
     };
     let is_hint = |&(user, _): &Use| user.library_function().as_deref() == Some("sizehint!");
     if uses::of_variable(own.context, slot).is_some_and(|all| all.iter().any(is_hint)) {
@@ -97,21 +107,44 @@ fn growth(own: Point, function: &str) -> Option<Explained> {
             "{name} grows only past the size that `sizehint!` gave it"
         )));
     }
-    let can_hint = ["Array", "Dict", "Set"].contains(&first_type(own)) && function != "resize!";
-    let advice = (can_hint && own.loop_depth() > 0).then(|| {
+    let advice = can_hint.then(|| {
         format!("Call `sizehint!({name}, n)` before the loop, with the size that it will reach.")
     });
     Some(because(format!("{name} moves to a larger buffer whenever it is full"), advice))
 }
 
-fn slice(own: Point) -> Explained {
+/// For a collection that no variable holds. One in a field is known by that field's name.
+fn growth_of_field(own: Point, can_hint: bool) -> Explained {
+    let field = |call: Point| {
+        let read = call.producer(1)?;
+        (read.library_function()? == "getproperty").then_some(())?;
+        Some((read.operands().get(1)?.ty(), read.operands().get(2)?.constant()?))
+    };
+    let is_hint = |it: Point| {
+        it.library_function().as_deref() == Some("sizehint!") && field(it) == field(own)
+    };
+    let mut around = own.outwards().filter(|it| it.is_own()).flat_map(|it| it.context.reached());
+    if field(own).is_some() && around.any(|it| is_hint(it.0)) {
+        return provided_for("the collection grows only past the size that `sizehint!` gave it");
+    }
+    let source = Source::of(own.context).filter(|_| can_hint && field(own).is_some());
+    let advice = source.as_ref().and_then(|it| it.call(own.producer(1)?)).map(|it| {
+        format!(
+            "Call `sizehint!({}, n)` before the loop, with the size that it will reach.",
+            it.text()
+        )
+    });
+    because("the collection moves to a larger buffer whenever it is full", advice)
+}
+
+fn slice(own: Point, fused: Option<String>) -> Explained {
     // A view by a mask first makes a list of the places.
     let is_mask = own.operands()[2..].iter().any(|it| {
         own.types().params_as(it.ty(), TypeName::ABSTRACT_ARRAY).is_some_and(|it| it[0] == Ty::BOOL)
     });
     let advice = (!is_mask && safety::is_read_before_any_write(own))
         .then(|| "It is only read, so wrap it in `@view(…)`.".to_owned());
-    because("a slice copies the elements that it takes", advice)
+    because("a slice copies the elements that it takes", fused.or(advice))
 }
 
 fn literal(own: Point, is_untyped: bool) -> Explained {
@@ -173,52 +206,10 @@ fn accumulation(own: Point, function: &str) -> Option<Explained> {
         } else {
             "push!"
         };
-        (is_vector && is_flat && safety::is_made_here(own, slot) && safety::is_unshared(own, slot))
+        (is_vector && is_flat && safety::is_made_here(own, slot) && safety::hold_on_variable(own, slot) <= Hold::Returned)
             .then(|| format!("Write `{verb}({name}, …)` for this line, and call `sizehint!({name}, n)` before the loop."))
     };
     Some(because(format!("{function} copies all of {name} on every turn"), advice))
-}
-
-fn broadcast(own: Point) -> Explained {
-    let replaced =
-        uses::variable(own).filter(|&slot| own.loop_depth() > 0 && replaces(own, own, slot));
-    let advice = match replaced.and_then(|slot| Some((slot, own.context.variable_name(slot)?))) {
-        Some((slot, name)) => in_place(own, slot, name, ".=")
-            .map(|advice| format!("{advice} That needs {name} to keep its size.")),
-        None => is_reusable(own).then(|| {
-            "If its size stays the same, make one array before the loop, and fill it with `.=`."
-                .to_owned()
-        }),
-    };
-    because("the broadcast makes a new array for its result", advice)
-}
-
-/// Whether a part of a broadcast takes this variable, with the type that the broadcast gives.
-fn replaces(own: Point, part: Point, slot: Slot) -> bool {
-    (1..part.operands().len()).any(|index| match part.written(index) {
-        Some(Operand::Slot(read)) => {
-            read == slot && part.operands()[index].ty() == own.result().ty()
-        }
-        _ => part.producer(index).is_some_and(|inner| {
-            inner.library_function().as_deref() == Some("broadcasted") && replaces(own, inner, slot)
-        }),
-    })
-}
-
-/// How to update a variable's array with `operator` where the statement gives it a new one.
-fn in_place(own: Point, slot: Slot, name: &str, operator: &str) -> Option<String> {
-    if !safety::is_unshared(own, slot) {
-        return None;
-    }
-    if safety::is_made_here(own, slot) {
-        return Some(format!("Write `{operator}`, which works in place."));
-    }
-    let is_in_loop = |it: &Point| it.loop_depth() > own.context.loop_depth();
-    let is_other = |it: &Point| is_in_loop(it) && it.at.abs_diff(own.at) > 1;
-    let is_set_elsewhere = uses::assignments(own.context, slot)?.iter().any(is_other);
-    (is_in_loop(&own) && !is_set_elsewhere).then(|| {
-        format!("Write `{name} = copy({name})` once before the loop, and `{operator}` here.")
-    })
 }
 
 fn product(own: Point) -> Explained {
@@ -227,18 +218,10 @@ fn product(own: Point) -> Explained {
     because("the product goes into a new array", is_reusable(own).then(|| advice.to_owned()))
 }
 
-fn arithmetic(own: Point, operator: &str, arrays: usize) -> Explained {
-    let can_dot = match (operator, own.operands()) {
-        ("+" | "-", [_, _, _]) => arrays == 2,
-        ("*", [_, _, _]) => arrays == 1,
-        ("/", [_, _, divisor]) => !is_array(own, divisor.ty()),
-        _ => false,
-    };
-    if let Some((slot, name)) = updated(own) {
-        let keeps_type = own.operands()[1].ty() == own.result().ty();
-        let advice = in_place(own, slot, name, &format!(".{operator}="));
-        let advice = advice.filter(|_| can_dot && keeps_type);
-        return because(format!("`{name} {operator}= …` makes a new array each time"), advice);
+/// Why an operator makes an array.
+fn arithmetic(own: Point, operator: &str) -> String {
+    if let Some((_, name)) = updated(own) {
+        return format!("`{name} {operator}= …` makes a new array each time");
     }
     let is_dotted = |point: Point| {
         matches!(
@@ -246,15 +229,11 @@ fn arithmetic(own: Point, operator: &str, arrays: usize) -> Explained {
             Some("broadcasted" | "materialize" | "materialize!")
         )
     };
-    let feeds_broadcast = uses::variable(own).is_none()
-        && uses::of_value(own).is_some_and(|all| all.iter().any(|it| is_dotted(it.0)));
+    let feeds_broadcast = safety::sole_use(own).is_some_and(|it| is_dotted(it.0));
     match feeds_broadcast || (1..3).filter_map(|index| own.producer(index)).any(is_dotted) {
-        true => because(
-            format!(
-                "the `{operator}` has no dot, so it breaks the broadcast and makes a temporary array"
-            ),
-            can_dot.then(|| format!("Write `.{operator}`.")),
+        true => format!(
+            "the `{operator}` has no dot, so it breaks the broadcast and makes a temporary array"
         ),
-        false => because(format!("`{operator}` on arrays makes a new array for its result"), None),
+        false => format!("`{operator}` on arrays makes a new array for its result"),
     }
 }

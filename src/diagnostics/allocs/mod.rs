@@ -6,11 +6,14 @@
 //! sites is proved to allocate nothing.
 
 mod certainty;
+mod fusion;
 mod idioms;
 pub mod printed;
 mod reasons;
+mod reuse;
 mod safety;
 mod search;
+mod spelling;
 #[cfg(test)]
 mod tests;
 mod trails;
@@ -37,10 +40,14 @@ pub struct Allocation {
     pub when: When,
     /// How many loops the user's statement lies in, along the calls from the root.
     pub loop_depth: usize,
+    /// Whether a loop calls the statement's method.
+    pub is_called_in_loop: bool,
     /// Why it allocates, as a sentence without its full stop.
     pub reason: String,
     /// What to write, if that is sure to keep the meaning.
     pub advice: Option<String>,
+    /// What can be said if there is no advice.
+    pub remark: &'static str,
     /// For an object that escapes, each statement on its way out with what that does.
     pub escape: Vec<(String, SourceLoc)>,
     /// Whether the user has already done what can be done, as with `sizehint!`.
@@ -82,9 +89,14 @@ impl When {
     }
 }
 
-/// The deepest in loops first, then in the order of the source, and those of errors last.
+/// As findings are sorted, but with those of errors last.
 pub fn sort(allocations: &mut [Allocation]) {
     allocations.sort_by_cached_key(|it| {
-        (it.when == When::Error, std::cmp::Reverse(it.loop_depth), it.place.clone(), it.when)
+        (
+            it.when == When::Error,
+            std::cmp::Reverse((it.loop_depth, it.is_called_in_loop)),
+            it.place.clone(),
+            it.when,
+        )
     });
 }

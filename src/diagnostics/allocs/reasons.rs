@@ -4,14 +4,16 @@ use rustc_hash::FxHashMap;
 
 use super::When;
 use super::certainty::runs_with_line;
+use super::fusion::dimensions;
 use super::idioms::{GROWING, idiom, is_comprehension};
-use super::safety::is_array;
+use super::reuse::of_maker;
+use super::safety::{Hold, hold_on, is_array};
 use super::search::{Site, locate, owner};
 use crate::diagnostics::point::Point;
 use crate::diagnostics::source::SourceLoc;
 use crate::ir::Op;
 use crate::opt::codegen::{Escape, Sink, Work};
-use crate::types::{Shape, Ty};
+use crate::types::{Shape, Ty, TypeName};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Class {
@@ -107,9 +109,57 @@ pub fn explain(site: &Site) -> Explained {
         Class::Boxed(sink) => boxed(own, &ty, sink),
         Class::Made => match own.library_function().and_then(|name| idiom(own, &name)) {
             Some(explained) => explained,
-            None => made(site, &ty, &subject),
+            None => {
+                let advice = own.library_function().and_then(|it| of_maker(own, &it));
+                let explained = made(site, &ty, &subject);
+                Explained { advice: explained.advice.or(advice), ..explained }
+            }
         },
     }
+}
+
+/// For a site with no advice. None of these claims that a change is safe.
+pub fn remark(site: &Site) -> &'static str {
+    let (own, types) = (site.own, site.own.types());
+    let is_vector = types.params_of(site.ty, TypeName::ARRAY).is_some();
+    match site.class {
+        _ if site.when == When::Unknown => {
+            "rlyeh cannot tell whether it allocates. `rlyeh profile` measures that."
+        }
+        Class::Boxed(_) if site.point == own => {
+            "Give the place that it goes to a concrete type, if you can."
+        }
+        _ if site.ty == Ty::STRING => {
+            "Each string is a new object. If it is only printed, give its parts to `print`. If it \
+             is only a key, a tuple of its parts needs no memory."
+        }
+        _ if is_vector && is_short(own) => {
+            "For so few elements, a tuple or an `SVector` from StaticArrays needs no memory."
+        }
+        _ if own.result().ty() == site.ty && hold_on(own) == Hold::Kept => {
+            "It is stored or handed on, so rlyeh knows no way to reuse it. `rlyeh profile` shows \
+             whether it costs much."
+        }
+        _ => {
+            "rlyeh knows no change that is sure to avoid it. `rlyeh profile` shows whether it costs much."
+        }
+    }
+}
+
+/// Whether a statement makes an array of a few elements, and says how many.
+fn is_short(own: Point) -> bool {
+    const MOST_ELEMENTS: i64 = 8;
+    let (types, operands) = (own.types(), own.operands());
+    let length = match own.library_function().as_deref() {
+        Some("vect") => Some(operands.len() as i64 - 1),
+        Some("zeros" | "ones" | "rand" | "randn")
+            if dimensions(types, own.result().ty()) == Some(1) =>
+        {
+            operands.last().and_then(|it| types.as_int(it.constant()?))
+        }
+        _ => None,
+    };
+    length.is_some_and(|it| (1..=MOST_ELEMENTS).contains(&it))
 }
 
 pub fn with_article(ty: &str) -> String {

@@ -10,7 +10,7 @@ use super::access::{Access, Path, accesses, field_read};
 use super::nest::{Nest, Step, has_effects};
 use super::reduction::Reduction;
 use super::shape::{Form, Loop};
-use super::terms::{is_base, made_by, origin};
+use super::terms::{is_base, made_by, makes_array, origin};
 use crate::diagnostics::point::Point;
 use crate::ir::{Op, Operand};
 use crate::types::TypeName;
@@ -141,8 +141,7 @@ fn may_read(point: Point, array: &Path) -> bool {
 }
 
 fn may_overlap(write: &Access, other: &Access) -> bool {
-    const MAKERS: &[&str] = &["zeros", "ones", "fill", "similar", "copy", "zero"];
-    let is_new = |it: &Access| made_by(it.point, 1).is_some_and(|it| MAKERS.contains(&&*it.1));
+    let is_new = |it: &Access| made_by(it.point, 1).is_some_and(|it| makes_array(it.0));
     let are_apart = (is_new(write) && other.is_plain()) || (is_new(other) && write.is_plain());
     write.array != other.array && write.element() == other.element() && !are_apart
 }

@@ -20,3 +20,4 @@ pub use lanes::ordered_reductions;
 pub use lines::written_place;
 pub use nest::Nest;
 pub use stride::{Row, Strided, strided};
+pub use terms::{is_base, makes_array};

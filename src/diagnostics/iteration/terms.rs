@@ -63,6 +63,16 @@ pub fn made_by(point: Point<'_>, index: usize) -> Option<(Point<'_>, String)> {
     Some((call, call.library_function()?))
 }
 
+/// Whether a library's call surely gives a new array, which shares its memory with no other.
+pub fn makes_array(call: Point) -> bool {
+    let tree = call.context.calls.tree;
+    let callees = call.inferred().map(|it| it.callees()).unwrap_or_default();
+    let is_unshared = |id| tree.optimizations.returns_unshared(&tree.analysis, id);
+    call.library_function().is_some()
+        && !callees.is_empty()
+        && callees.iter().all(|it| it.frame().is_some_and(is_unshared))
+}
+
 /// Whether a type is, or has as an ancestor, one of Base's by this name.
 pub fn is_base(types: &Types, ty: Ty, name: &str) -> bool {
     let mut ancestors = std::iter::successors(Some(ty), |&it| {

@@ -16,18 +16,18 @@ pub fn add_all(sites: Vec<Allocation>, findings: &mut Groups) {
             When::Unknown => "may allocate, behind a call that cannot be seen into".to_owned(),
             When::Error => continue,
         };
-        let advice = site
-            .advice
-            .unwrap_or_else(|| "Move it out of the loop, if its result allows.".to_owned());
+        // The operations of one expression have one cure, and so are one finding.
+        let identity = format!("{} {}", site.place, site.advice.as_ref().unwrap_or(&site.reason));
         let cause = Cause::new(NAME, &site.plain, site.place.clone())
-            .identified_by(format!("{} {}", site.place, site.reason))
-            .saying(site.reason, advice)
+            .identified_by(identity)
+            .saying(site.reason, site.advice.unwrap_or_else(|| site.remark.to_owned()))
             .with_related(site.escape);
+        let (loop_depth, is_called_in_loop) = (Some(site.loop_depth), site.is_called_in_loop);
         let group = findings.number(&cause);
         let occurrence = Occurrence::new(SYMPTOM, message, site.place, site.position);
         findings.add(
             group,
-            Occurrence { loop_depth: Some(site.loop_depth), path: site.path, ..occurrence },
+            Occurrence { loop_depth, is_called_in_loop, path: site.path, ..occurrence },
         );
     }
 }

@@ -6,32 +6,41 @@ use crate::diagnostics::contexts::Context;
 use crate::diagnostics::finding::Groups;
 use crate::diagnostics::repeats::{self, Outcome};
 
-/// Those that must stay go among the `notes`, if any are wanted.
-pub fn add_all(contexts: &[Context], findings: &mut Groups, mut notes: Option<&mut Groups>) {
+/// The doubtful ones go among the `notes`, and so do those that must stay if they are wanted.
+pub fn add_all(
+    contexts: &[Context],
+    findings: &mut Groups,
+    notes: &mut Groups,
+    wants_needed: bool,
+) {
     for (context, repeat) in repeats::in_program(contexts) {
         let name = repeat.kind();
         let place = &repeat.runs[0].place;
         let mut cause = Cause::new(name, &repeat.name, place.clone())
             .identified_by(format!("{place} {}", repeat.call));
-        let (groups, severity) = match (repeat.outcome, notes.as_deref_mut()) {
-            (Outcome::Avoidable { ground, advice, rewrite, .. }, _) => {
+        let (groups, severity) = match repeat.outcome {
+            Outcome::Avoidable { ground, advice, rewrite, is_doubtful, .. } => {
                 cause = cause.saying(ground, advice);
                 cause.rewrite = rewrite;
-                (&mut *findings, Severity::Slow)
+                match is_doubtful {
+                    true => (&mut *notes, Severity::Note),
+                    false => (&mut *findings, Severity::Slow),
+                }
             }
-            (Outcome::Stays(obstacle), Some(notes)) => {
+            Outcome::Stays(obstacle) if wants_needed => {
                 let advice = "If you know that its result stays the same, compute it once.";
                 cause = cause.saying(obstacle, advice);
-                (notes, Severity::Note)
+                (&mut *notes, Severity::Note)
             }
-            (Outcome::Stays(_), None) => continue,
+            Outcome::Stays(_) => continue,
         };
         let path = context.at(0).path();
         let (group, kind) = (groups.number(&cause), SymptomKind { severity, name });
         for run in repeat.runs {
             let occurrence = Occurrence::new(kind, run.message, run.place, run.position);
             let (loop_depth, path) = (Some(run.loop_depth), path.clone());
-            groups.add(group, Occurrence { loop_depth, path, ..occurrence });
+            let is_called_in_loop = context.loop_depth() > 0;
+            groups.add(group, Occurrence { loop_depth, is_called_in_loop, path, ..occurrence });
         }
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::diagnostics::point::Point;
+use crate::diagnostics::uses;
 use crate::ir::{Op, Operand, Slot};
 
 pub struct Expression {
@@ -49,6 +50,14 @@ impl Expression {
     pub fn reads(&self, slot: Slot) -> bool {
         self.variables.iter().any(|&(read, ..)| read == slot)
     }
+}
+
+/// The statement that asserts a call's type, as in `d[key]::Int`, if it names no variable.
+pub fn assertion(call: Point<'_>) -> Option<Point<'_>> {
+    let all = uses::of_value(call).filter(|_| uses::variable(call).is_none())?;
+    let &[(user, 1)] = &all[..] else { return None };
+    let variables = |point| Expression::of(point).variables.len();
+    (implied_call(user) == Some("typeassert") && variables(user) == variables(call)).then_some(user)
 }
 
 /// The name of the function that lowering itself calls at a statement, as it does `iterate`.

@@ -226,8 +226,8 @@ impl<'a, 's> Planner<'_, 'a, 's> {
 
     /// The call, behind a test that gives a value of its type in its place. Nothing reads that.
     fn unless_empty(&self, collections: &[Node]) -> Option<(Change, String)> {
-        let first = self.site.found.first;
-        let stand_in = match &*first.types().plainly(|| first.types().show(first.result().ty())) {
+        let value = self.site.value;
+        let stand_in = match &*value.types().plainly(|| value.types().show(value.result().ty())) {
             "Float64" => "0.0",
             "Float32" => "0.0f0",
             "ComplexF64" => "0.0im",

@@ -44,6 +44,8 @@ pub enum Outcome {
         /// Why one result can serve, as a sentence without its full stop.
         ground: String,
         advice: String,
+        /// Whether it rests on what code that is not seen does, so that it is only a note.
+        is_doubtful: bool,
         /// `None` where the source is not known, or cannot surely be changed by rote.
         rewrite: Option<Rewrite>,
     },

@@ -6,12 +6,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashSet;
 
 use super::closures;
-use super::expression::{Expression, implied_call};
+use super::expression::{Expression, assertion, implied_call};
 use crate::diagnostics::contexts::Context;
 use crate::diagnostics::point::Point;
 use crate::diagnostics::runs;
 use crate::ir::{Op, Operand};
-use crate::opt::repeats::{Obstacle, Purity, Recurrence, Repeat, Repeats};
+use crate::opt::repeats::{Obstacle, Purity, Recurrence, Repeat, Repeats, Trust};
 use crate::types::Ty;
 
 /// What lowering calls for a loop, a declared type or a list of variables. No source names the call.
@@ -31,6 +31,20 @@ pub struct Found<'a> {
     pub later: Vec<Point<'a>>,
     pub cycle: Option<Cycle<'a>>,
     pub verdict: Result<Purity, Obstacle>,
+}
+
+impl<'a> Found<'a> {
+    /// `None` if it must stay.
+    fn trust(&self) -> Option<Trust> {
+        self.verdict.as_ref().ok().map(|it| it.trust)
+    }
+
+    /// Whether a call is one of its own, or a part of one.
+    fn includes(&self, call: Point) -> bool {
+        self.later.iter().chain([&self.first]).any(|it| {
+            it.context == call.context && Expression::of(*it).statements.contains(&call.at)
+        })
+    }
 }
 
 /// What runs a call again and again.
@@ -69,7 +83,8 @@ impl<'a> Search<'a> {
             _ => true,
         };
         let shares = |found: &&mut Found| {
-            found.first == first && found.verdict.is_ok() && verdict.is_ok() && is_in_step(found)
+            let trust = verdict.as_ref().ok().map(|it| it.trust);
+            found.first == first && trust.is_some() && found.trust() == trust && is_in_step(found)
         };
         match self.found.iter_mut().find(shares) {
             Some(found) => found.later.push(later),
@@ -122,12 +137,22 @@ impl<'a> Search<'a> {
                     && outer.context == inner.context
                     && Expression::of(*outer).statements.contains(&inner.at)
             };
+            // A note hides no finding.
+            let is_note = |it: &Found| it.trust().is_none_or(|it| it == Trust::Libraries);
             outer.verdict.is_ok()
+                && (is_note(inner) || !is_note(outer))
                 && (inner.cycle.is_none()
                     || inner.cycle == outer.cycle && holds(&outer.first, &inner.first))
                 && inner.later.iter().all(|it| outer.later.iter().any(|around| holds(around, it)))
         };
-        let is_part = |inner: &Found| self.found.iter().any(|outer| covers(outer, inner));
+        // That a call must be repeated is no news once it can leave its loop.
+        let is_moot = |outer: &Found, inner: &Found| {
+            (outer.verdict.is_ok() && outer.cycle.is_some() && inner.verdict.is_err())
+                && inner.later.last().is_some_and(|&it| outer.includes(it))
+        };
+        let is_part = |inner: &Found| {
+            self.found.iter().any(|outer| covers(outer, inner) || is_moot(outer, inner))
+        };
         let mut is_part = self.found.iter().map(is_part).collect::<Vec<_>>().into_iter();
         self.found.retain(|_| is_part.next() == Some(false));
     }
@@ -183,7 +208,8 @@ fn has_same_code(one: Context, other: Context) -> bool {
 }
 
 /// Whether a call stands behind a test, and a variable keeps its result for the later turns.
-fn is_cached(Point { context, at }: Point, repeat: &Repeat) -> bool {
+fn is_cached(call: Point, repeat: &Repeat) -> bool {
+    let Point { context, at } = assertion(call).unwrap_or(call);
     let (Recurrence::InLoop(span), Ok(Purity { is_on_every_turn: false, .. })) =
         (&repeat.recurrence, &repeat.verdict)
     else {

@@ -18,6 +18,8 @@ pub struct Site<'p, 'a, 's> {
     pub written: &'p Written<'s>,
     /// The call whose result is to serve for all.
     pub call: Node<'s>,
+    /// The statement that gives its value. That is an assertion, if `call` includes one.
+    pub value: Point<'a>,
     /// The closure that holds the call, if it is not the frame's own.
     pub closure: Option<Node<'s>>,
 }
@@ -85,13 +87,14 @@ impl<'a, 's> Site<'_, 'a, 's> {
                     && context.frame().arguments.get(slot.index()) != Some(&it)
             })
         };
-        self.purity.is_total && !self.found.expression.variables.iter().any(is_narrowed)
+        self.purity.is_total
+            && self.value == self.found.first
+            && !self.found.expression.variables.iter().any(is_narrowed)
     }
 
     /// The statement `variable = call`, if nothing else assigns a variable of that name.
     pub fn own_variable(&self, editor: &Editor<'_, 's>) -> Option<(Node<'s>, &'s str)> {
-        let (Point { context, .. }, slot) =
-            (self.found.first, self.found.first.statement().assigns?);
+        let (Point { context, .. }, slot) = (self.value, self.value.statement().assigns?);
         let (assignment, name) = editor.assignment(self.call)?;
         let code = &context.frame().code.body;
         let namesakes = code.slots.iter().filter(|it| context.types().text(it.name) == name);

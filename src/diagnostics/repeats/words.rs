@@ -2,15 +2,17 @@
 
 use rustc_hash::FxHashSet;
 
-use super::expression::implied_call;
+use super::expression::{assertion, implied_call};
 use super::plan::{Change, Planner};
 use super::repeat::{Outcome, Repeat, Run};
 use super::search::{Cycle, Found, Search};
 use super::site::Site;
 use crate::diagnostics::point::Point;
 use crate::diagnostics::source::SourceLoc;
-use crate::opt::repeats::{Obstacle, Purity};
+use crate::ir::{Op, Operand};
+use crate::opt::repeats::{Obstacle, Purity, Trust};
 use crate::source::{Node, Syntax, Written};
+use crate::types::Ty;
 
 /// The longest call that a sentence quotes whole.
 const LONGEST_QUOTE: usize = 48;
@@ -82,10 +84,16 @@ impl<'a, 's> Writer<'_, 'a, 's> {
                 false => format!("at line {first_line}"),
             };
             match verdict {
-                Ok(_) => run(
-                    point,
-                    (format!("was already computed {place}"), format!("was computed {place}")),
-                ),
+                Ok(_) => {
+                    let unless = self.proviso(found, ", and is the same if");
+                    run(
+                        point,
+                        (
+                            format!("was already computed {place}{unless}"),
+                            format!("was computed {place}"),
+                        ),
+                    )
+                }
                 Err(obstacle) => {
                     let why = self.obstacle(*first, obstacle);
                     run(
@@ -100,6 +108,19 @@ impl<'a, 's> Writer<'_, 'a, 's> {
         };
         let looped = cycle.iter().map(|cycle| run(first, self.in_cycle(found, cycle)));
         let runs = looped.chain(later.iter().map(again)).collect();
+        // A variable that holds the call's result should have the type that is asserted of it.
+        let asserted = |point: Point<'a>, node: Node<'s>| {
+            let around = *own.as_ref()?.outwards(node).get(1)?;
+            let is_of_call = around.kind() == "::" && around.first()?.id == node.id;
+            Some((assertion(point)?, around)).filter(|_| is_of_call)
+        };
+        let (value, whole) = call.and_then(|it| asserted(*first, it)).unzip();
+        let widened = |(&point, node): (&Point<'a>, Node<'s>)| {
+            let type_of = |it: Node<'s>| it.last().map(Node::text);
+            let around = asserted(point, node).map(|it| it.1);
+            around.filter(|&it| type_of(it) == whole.and_then(type_of)).unwrap_or(node)
+        };
+        let nodes = nodes.map(|all| later.iter().zip(all).map(widened).collect());
         let (closure, quoted) = (closure.map(|it| it.whole), quote(call));
 
         let outcome = match *verdict {
@@ -108,14 +129,17 @@ impl<'a, 's> Writer<'_, 'a, 's> {
                 let variable = self.new_name(&name, found, call);
                 let plan = || {
                     let (search, written, name) = (self.search, self.written.as_ref()?, variable);
-                    let (call, later) = (call?, nodes?);
-                    let site = Site { search, found, purity, written, call, closure };
+                    let (call, later) = (whole.or(call)?, nodes?);
+                    let value = value.unwrap_or(*first);
+                    let site = Site { search, found, purity, written, call, value, closure };
                     Planner { site, later, name }.plan()
                 };
                 let (change, rewrite) = plan().unzip();
                 let (attribute, ground) = ground(&name, purity, cycle.is_some());
+                let ground = self.assumption(found, &name).unwrap_or(ground);
+                let is_doubtful = purity.trust == Trust::Libraries;
                 let advice = advice(change, purity, cycle.as_ref());
-                Outcome::Avoidable { attribute, ground, advice, rewrite }
+                Outcome::Avoidable { attribute, ground, advice, is_doubtful, rewrite }
             }
         };
         Some(Repeat { is_invariant: cycle.is_some(), name, call: quoted, runs, outcome })
@@ -145,8 +169,8 @@ impl<'a, 's> Writer<'_, 'a, 's> {
         };
         match &found.verdict {
             Ok(_) => (
-                format!("is computed {often} and never changes"),
-                "never changes in its loop".into(),
+                format!("is computed {often} and never changes{}", self.proviso(found, ", if")),
+                format!("never changes in its loop{}", self.proviso(found, ", if")),
             ),
             Err(obstacle) => {
                 let why = self.obstacle(found.first, obstacle);
@@ -154,6 +178,60 @@ impl<'a, 's> Writer<'_, 'a, 's> {
                     format!("is computed {often}, and must stay: {why}"),
                     format!("must stay in its loop: {why}"),
                 )
+            }
+        }
+    }
+
+    /// The condition of a repeat that is not proved, after `lead`. It is empty for any other.
+    fn proviso(&self, found: &Found, lead: &str) -> String {
+        if !found.verdict.as_ref().is_ok_and(|it| it.trust > Trust::Nothing) {
+            return String::new();
+        }
+        let (context, types) = (found.first.context, found.first.types());
+        let mut names = Vec::new();
+        for point in found.expression.statements.iter().map(|&at| context.at(at)) {
+            let Op::Call(_) = point.statement().op else { continue };
+            for (index, operand) in point.operands().iter().enumerate().skip(1) {
+                let name = match point.written(index) {
+                    _ if types.is_mutation_free(operand.ty()) => None,
+                    _ if types.subtype(operand.ty(), Ty::TYPE) => None,
+                    Some(Operand::Slot(slot)) => context.variable_name(slot),
+                    Some(Operand::Global(_, name)) => Some(types.text(name)),
+                    _ => None,
+                };
+                names.extend(name.map(|it| format!("`{it}`")).filter(|it| !names.contains(it)));
+            }
+        }
+        let when = if found.cycle.is_some() { "in the loop" } else { "in between" };
+        match &names[..] {
+            [] => format!("{lead} what it reads does not change {when}"),
+            [only] => format!("{lead} {only} does not change {when}"),
+            _ => format!("{lead} {} do not change {when}", names.join(" and ")),
+        }
+    }
+
+    /// What keeps a repeat from being proved, and why it is likely all the same.
+    fn assumption(&self, found: &Found, name: &str) -> Option<String> {
+        let Search { context, repeats, .. } = self.search;
+        match found.verdict.as_ref().ok()?.trust {
+            Trust::Nothing => None,
+            Trust::Types => Some(format!(
+                "`{name}` changes nothing, and only objects of other types than it reads are written \
+                 to. Those are apart, unless `unsafe_wrap` or a pointer has laid one over the other"
+            )),
+            Trust::Libraries => {
+                let mut between = match &found.cycle {
+                    Some(Cycle::Loop(span)) => span.clone(),
+                    _ => found.first.at..=found.later.last().map_or(0, |it| it.at),
+                };
+                let unseen = between.find(|&at| repeats.is_unseen(at)).map(|at| context.at(at));
+                let culprit = unseen.map_or("a library".to_owned(), |it| {
+                    format!("`{}` at line {}", it.function_name(), it.place().line)
+                });
+                Some(format!(
+                    "`{name}` changes nothing. {culprit} is given nothing that it reads, but runs \
+                     code that rlyeh cannot see into"
+                ))
             }
         }
     }
@@ -210,7 +288,13 @@ impl<'a, 's> Writer<'_, 'a, 's> {
             ("*", _) => "product".to_owned(),
             ("\\", _) => "solution".to_owned(),
             ("^", _) => "power".to_owned(),
-            ("getindex", _) => "entry".to_owned(),
+            ("getindex", _) => {
+                // `params_dt` for `params["dt"]`.
+                let parts = call.into_iter().flat_map(Node::children);
+                let parts: Vec<_> = parts.map(|it| it.text().trim_matches(['"', ':'])).collect();
+                let is_plain = parts.len() == 2 && parts.iter().all(|it| is_word(it));
+                if is_plain { parts.join("_") } else { "entry".to_owned() }
+            }
             (_, Some(subject)) if is_word(function) => format!("{function}_{subject}"),
             _ if is_word(function) && call.is_some_and(|it| it.called().is_some()) => {
                 format!("the_{function}")

@@ -229,6 +229,10 @@ impl<'a> Rules<'a> {
 
     fn foreign(&self, id: Id, foreign: &Foreign, emit: Emit) {
         let result = self.code[id].result.ty();
+        // An intrinsic of LLVM's becomes a few instructions, and knows nothing of Julia's heap.
+        if foreign.name.is_some_and(|it| self.types.text(it).starts_with("llvm.")) {
+            return;
+        }
         let name = standard_name(self.analysis, self.code, &self.code[id]).unwrap_or_default();
         // The code generator hashes plain data where it lies.
         if name != "jl_object_id" {

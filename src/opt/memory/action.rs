@@ -146,7 +146,7 @@ impl Reader<'_> {
     fn builtin(&self, builtin: Builtin) -> (Action, Hazards) {
         use Builtin::*;
         let types = &self.analysis.world.types;
-        let elements = |array| Location::new(Some(array), Part::Elements);
+        let elements = |array| Location::new(Some(array), Part::elements_of(types, self.ty(array)));
         match (builtin, &self.function.values[self.instruction.operands]) {
             (Tuple | Svec, _)
             | (IfElse, [_, _, _])

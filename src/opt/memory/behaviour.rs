@@ -39,6 +39,8 @@ pub struct Behaviour {
     pub makes: Objects,
     /// Whether it hands out new objects that are only read, so that those of one run serve for all.
     pub shares: bool,
+    /// Whether its writes are trusted to reach no object of another type.
+    pub is_typed: bool,
 }
 
 /// One reason why code is not a pure function of its operands.
@@ -81,7 +83,12 @@ impl Behaviour {
     pub fn disturbs(&self, reads: &Footprint, analysis: &Analysis) -> Option<Impurity> {
         let barrier = (self.hazards & Hazards::BARRIERS).iter().next();
         barrier.filter(|_| !reads.is_empty()).map(Impurity::Hazard).or_else(|| {
-            let (part, objects) = reads.overlap(&self.writes, &analysis.world.types)?;
+            let types = &analysis.world.types;
+            // Nobody writes to a string as such, so the array that may lie over it is named.
+            let (part, objects) = match reads.overlap(&self.writes, types, self.is_typed)? {
+                (Part::Text, _) => self.writes.overlap(reads, types, self.is_typed)?,
+                read => read,
+            };
             Some(Impurity::Writes(part, objects))
         })
     }
@@ -124,7 +131,7 @@ fn place(analysis: &Analysis, frame: &Frame, part: Part, objects: Objects) -> St
         (Part::Global, _) => "a global variable".to_owned(),
         (Part::Text, _) => "a string's bytes".to_owned(),
         (_, Some(index)) => format!("`{}`", frame.code.slot_name(types, Slot(index as u32))),
-        (Part::Elements, None) => "an array's elements".to_owned(),
+        (Part::Elements(_), None) => "an array's elements".to_owned(),
         (Part::Bytes, None) => "memory behind a pointer".to_owned(),
         (Part::Field(owner, None), None) => format!("a field of `{}`", show(owner)),
         (Part::Field(owner, Some(name)), None) => {

@@ -36,7 +36,7 @@ pub fn apply_foreign(
             }
             _ => values.pointee(argument, store),
         };
-        let contents = if is_array { Part::Elements } else { Part::Bytes };
+        let contents = if is_array { Part::elements_of(types, ty) } else { Part::Bytes };
         if is_array {
             behaviour.reads.add(Part::Field(ty, None), objects);
         }

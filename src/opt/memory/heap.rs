@@ -234,7 +234,7 @@ impl Heap<'_> {
         let when = |holds: bool, objects| if holds { objects } else { Objects::NONE };
         let mut found = when(place.may_be_mutable, self.store.load(holder))
             | when(place.may_be_immutable, holder);
-        if !matches!(place.part, Some(Part::Elements | Part::Bytes))
+        if !matches!(place.part, Some(Part::Elements(_) | Part::Bytes))
             && let Some(owner) = place.holder.map(|it| self.values.ty(it))
             && types.overlaps(ty, types.wrapper(TypeName::PTR))
         {
@@ -263,7 +263,7 @@ impl Heap<'_> {
             if may_be_array(types, self.values.ty(collection)) {
                 // The elements lie in the array itself, or in a `Memory` that it holds.
                 let buffer = holder | self.store.load(holder);
-                behaviour.reads.add(Part::Elements, buffer);
+                behaviour.reads.add(Part::elements_of(types, self.values.ty(collection)), buffer);
                 behaviour.reads.add(Part::Field(types.wrapper(TypeName::ARRAY), None), holder);
                 items |= self.store.load(buffer);
             }

@@ -19,6 +19,7 @@ mod store;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod trust;
 mod values;
 
 use std::cell::RefCell;
@@ -30,6 +31,7 @@ pub use accesses::Accesses;
 pub use action::may_be_array;
 pub use behaviour::{Behaviour, Hazards, Impurity};
 pub use objects::{Objects, Part};
+pub use trust::Trust;
 
 use super::callees::Callees;
 use super::function::Function;

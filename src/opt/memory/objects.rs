@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitOrAssign};
 
-use crate::types::{Sym, Ty, Types};
+use crate::types::{Sym, Ty, TypeName, Types};
 
 /// Further arguments count as `ELSEWHERE`.
 const ARGUMENTS: usize = 16;
@@ -103,8 +103,8 @@ impl BitAnd for Objects {
 pub enum Part {
     /// With no name, any field of that type.
     Field(Ty, Option<Sym>),
-    /// Of any element type, since `unsafe_wrap` can give one buffer two.
-    Elements,
+    /// With their type, if it is known. That proves nothing, since `unsafe_wrap` can give one buffer two.
+    Elements(Option<Ty>),
     /// Any global variable, since `import a as b` can give one two names.
     Global,
     /// The bytes of any string.
@@ -115,13 +115,41 @@ pub enum Part {
     Anything,
 }
 
+impl Part {
+    /// Of an array, its memory or a reference into that.
+    pub fn elements_of(types: &Types, holder: Ty) -> Part {
+        Part::Elements(match types.as_data(holder).filter(|_| types.is_concrete(holder)) {
+            Some((TypeName::ARRAY, &[element, _])) => Some(element),
+            Some((TypeName::GENERIC_MEMORY | TypeName::GENERIC_MEMORY_REF, &[_, element, _])) => {
+                Some(element)
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether two parts share no memory unless a string changes, or one buffer has two types.
+    fn is_of_other_type(self, other: Part, types: &Types) -> bool {
+        match (self, other) {
+            (Part::Anything, _) | (_, Part::Anything) => false,
+            (Part::Elements(Some(one)), Part::Elements(Some(other))) => {
+                !(types.subtype(one, other) && types.subtype(other, one))
+            }
+            (Part::Text, _)
+            | (_, Part::Text)
+            | (Part::Elements(_), Part::Field(..))
+            | (Part::Field(..), Part::Elements(_)) => true,
+            _ => false,
+        }
+    }
+}
+
 /// The memory that code may read, or may write.
 #[derive(Clone, PartialEq, Eq, Hash, Default, Debug)]
 pub struct Footprint(Vec<(Part, Objects)>);
 
 impl Footprint {
     pub fn add(&mut self, part: Part, mut objects: Objects) {
-        if matches!(part, Part::Elements | Part::Bytes) && objects.meets(Objects::TEXT) {
+        if matches!(part, Part::Elements(_) | Part::Bytes) && objects.meets(Objects::TEXT) {
             self.add(Part::Text, Objects::ELSEWHERE);
             objects = objects.without(Objects::TEXT);
         }
@@ -143,6 +171,14 @@ impl Footprint {
         self.0.retain(|place| place.0 == wanted);
     }
 
+    pub fn remove(&mut self, unwanted: Part) {
+        self.0.retain(|place| place.0 != unwanted);
+    }
+
+    pub fn objects_of(&self, wanted: Part) -> Objects {
+        self.0.iter().find(|place| place.0 == wanted).map_or(Objects::NONE, |place| place.1)
+    }
+
     pub fn has(&self, wanted: Part) -> bool {
         self.0.iter().any(|place| place.0 == wanted)
     }
@@ -155,21 +191,28 @@ impl Footprint {
         self.0.is_empty()
     }
 
-    /// The first place of this footprint that the other may share.
-    pub fn overlap(&self, other: &Footprint, types: &Types) -> Option<(Part, Objects)> {
+    /// The first place of this footprint that the other may share. If it `is_typed`, objects of
+    /// different types are taken to be apart.
+    pub fn overlap(
+        &self,
+        other: &Footprint,
+        types: &Types,
+        is_typed: bool,
+    ) -> Option<(Part, Objects)> {
         use Part::{Bytes, Elements};
         // An array's size and the place of its elements belong to the runtime.
         let is_array = |ty| types.as_data(types.unwrap(ty)).is_some_and(|it| it.0.hides_elements());
         self.places().find(|&(part, objects)| {
             other.places().any(|(other_part, others)| match (part, other_part) {
+                _ if is_typed && part.is_of_other_type(other_part, types) => false,
                 (Part::Anything, _) | (_, Part::Anything) => true,
                 (Part::Global, Part::Global) | (Part::Text, Part::Text) => true,
                 // `unsafe_wrap` can lay an array over any object whose address has been taken.
-                (Elements | Bytes | Part::Text, Elements | Bytes | Part::Text) => {
+                (Elements(_) | Bytes | Part::Text, Elements(_) | Bytes | Part::Text) => {
                     objects.may_alias(others)
                 }
-                (Elements | Bytes, Part::Field(owner, _))
-                | (Part::Field(owner, _), Elements | Bytes) => {
+                (Elements(_) | Bytes, Part::Field(owner, _))
+                | (Part::Field(owner, _), Elements(_) | Bytes) => {
                     objects.may_alias(others) && !is_array(owner)
                 }
                 (Part::Field(owner, name), Part::Field(other_owner, other_name)) => {

@@ -35,6 +35,12 @@ impl Summary {
         }
     }
 
+    /// `reshape` returns a fresh array too, but one that holds its argument's memory. An empty
+    /// array holds a constant.
+    pub fn returns_unshared(&self) -> bool {
+        self.returns_fresh && self.new_objects_hold.first_argument().is_none()
+    }
+
     pub fn trust(&mut self, analysis: &Analysis, frame: &Frame, effects: Effects) {
         Promise::of_frame(analysis, frame, effects).apply(&mut self.behaviour);
         // What it hands out can only be in its exception, which a handler takes to hold anything.

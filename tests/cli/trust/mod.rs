@@ -141,7 +141,11 @@ fn a_stranger_that_agrees_has_no_findings_under_any_layers() {
     let capture = Capture::stranger();
     for layers in ["--layers=julia", "--layers=all"] {
         let out = capture.run("check", &[layers]).success();
-        assert!(out.starts_with("outer(::Int): no findings\nChecked 6 methods"), "{out}");
+        assert!(
+            out.starts_with("outer(::Int): no findings\nStill slow? Add `--allocations"),
+            "{out}"
+        );
+        assert!(out.contains("\nChecked 6 methods"), "{out}");
     }
     expect(&top(&capture.run("render", &[]).success()), "bears out rlyeh's in 6 frames");
     // A wider answer is no wrong one.
