@@ -198,6 +198,10 @@ fn marks_and_hiding_take_allocations_into_account() {
 
 #[test]
 fn the_pane_says_what_a_conditional_and_a_partial_struct_are() {
-    expect(&mut tour("or_zero(::Union{Int,Nothing})"), "/Conditional<Enter>", "a Bool, and");
-    expect(&mut tour("tail_sum([1.0, 2.0])"), "/Partial<Enter>", "a type, and");
+    expect(
+        &mut tour("or_zero(::Union{Int,Nothing})"),
+        "/Conditional<Enter>",
+        "its variable's type if true",
+    );
+    expect(&mut tour("tail_sum([1.0, 2.0])"), "/Partial<Enter>", "what is known");
 }
