@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 use super::unnarrowed_field;
-use crate::diagnostics::advice::is_any_type;
+use crate::diagnostics::advice::{is_absent, is_any_type};
 use crate::diagnostics::contexts::type_name;
 use crate::diagnostics::field::{Field, field_index};
 use crate::listing::Stability;
@@ -110,7 +110,8 @@ fn redeclaration(read: Point, field: Field) -> String {
     let types = read.types();
     let (owner, ty) = (field.owner_name(types), as_declared(types, field));
     let name = field.symbol(types).map_or("", |name| types.text(name));
-    let (own, held) = (type_name(types, field.owner), type_name(types, ty));
+    let own = type_name(types, field.owner);
+    let held = types.union(types.members(&ty).iter().copied().filter(|&it| !is_absent(types, it)));
     let taken = types.where_vars(own.map_or(field.owner, |it| types.wrapper(it)));
     let is_free = |letter: &&str| !taken.iter().any(|&it| types.var_name(it) == *letter);
     let letter = ["T", "S", "R", "Q"].into_iter().find(is_free).unwrap_or("Value");
@@ -122,30 +123,28 @@ fn redeclaration(read: Point, field: Field) -> String {
     };
     let parameter =
         format!("add a parameter `{letter}{bound}` to {owner} and declare `{name}::{letter}`");
-    let is_abstract = types.shape_of(ty) == Some(Shape::Abstract);
-    let open = Vec::from_iter(types.where_vars(ty).into_iter().map(|it| types.var_name(it)));
+    let is_abstract = types.shape_of(held) == Some(Shape::Abstract);
+    let open = Vec::from_iter(types.where_vars(held).into_iter().map(|it| types.var_name(it)));
+    // With a parameter, each length of a list would have a type of its own.
+    let is_list = read.context.owns_type(held)
+        && own.zip(type_name(types, held)).is_some_and(|it| types.inherits(it.0, it.1));
     match ty {
         Ty::FUNCTION => format!("Each function has a type of its own, so {parameter}."),
         _ if is_any_type(types, ty) => format!(
             "Julia does not know which type it holds, so add a parameter `{letter}` to {owner} and \
              declare `{name}::Type{{{letter}}}`."
         ),
-        // With a parameter, each length of a list would have a type of its own.
-        _ if read.context.owns_type(ty)
-            && own.zip(held).is_some_and(|it| types.inherits(it.0, it.1)) =>
-        {
-            format!(
-                "Declare it as a `Union` of the few concrete types that it holds, of which {owner} \
-             itself may be one."
-            )
-        }
         _ if !is_abstract && !open.is_empty() && !open.iter().any(|it| it.contains('#')) => {
+            let (open, held) = (open.join(" and "), types.show_name(held));
+            let other = if is_list { String::new() } else { format!(", or {parameter}") };
             format!(
-                "That leaves {} of {} open. Declare the type with all its parameters, or {parameter}.",
-                open.join(" and "),
-                types.show_name(ty),
+                "That leaves {open} of {held} open. Declare the type with all its parameters{other}."
             )
         }
+        _ if is_list => format!(
+            "Declare it as a `Union` of the few concrete types that it holds, of which {owner} \
+             itself may be one."
+        ),
         _ => {
             let given =
                 field.given_type(read.context).and_then(|it| written_type(read.context, it));
