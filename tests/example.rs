@@ -29,7 +29,7 @@ fn an_added_layer_has_the_next_digit_in_the_explorer() {
 
 #[test]
 fn an_added_layer_is_in_the_bar_the_help_the_pane_and_the_json() {
-    let screen = |keys| parity(&["render", "--size", "80x30", "--keys", keys]);
+    let screen = |keys| parity(&["render", "--size", "100x120", "--keys", keys]);
     assert!(screen("").contains("9○parity"));
     assert!(screen("?").contains("9  parity: whether an integer is odd or even"));
     let pane = screen("vG");

@@ -26,6 +26,29 @@ pub struct Field {
 #[derive(Default)]
 struct Stores(OnceCell<FxHashMap<(TypeName, usize), Vec<Ty>>>);
 
+fn stores<'a>(Context { calls, .. }: Context<'a>) -> &'a FxHashMap<(TypeName, usize), Vec<Ty>> {
+    calls.cache::<Stores>().0.get_or_init(|| {
+        let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (point, _) in calls.users_contexts().flat_map(Context::reached) {
+            for (key, ty) in stores_at(point).unwrap_or_default() {
+                all.entry(key).or_default().push(ty);
+            }
+        }
+        all
+    })
+}
+
+/// The fields of the user's structs that are declared with this very type and given a value, by name.
+pub fn declared_as(context: Context, ty: Ty) -> Vec<Field> {
+    let types = context.types();
+    let all =
+        stores(context).keys().map(|&(name, index)| Field { owner: types.wrapper(name), index });
+    let is_wanted = |it: &Field| context.owns_type(it.owner) && it.declared_type(types) == Some(ty);
+    let mut fields = Vec::from_iter(all.filter(is_wanted));
+    fields.sort_by_cached_key(|it| it.name(types));
+    fields
+}
+
 /// What a statement that makes an object, or assigns to a field, puts in its fields.
 fn stores_at(point: Point) -> Option<Vec<((TypeName, usize), Ty)>> {
     let types = point.types();
@@ -103,16 +126,7 @@ impl Field {
     /// type is named only if all values are known.
     pub fn given_type(self, context: Context) -> Option<Ty> {
         let (calls, types) = (context.calls, context.types());
-        let stores = calls.cache::<Stores>().0.get_or_init(|| {
-            let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            for (point, _) in calls.users_contexts().flat_map(Context::reached) {
-                for (key, ty) in stores_at(point).unwrap_or_default() {
-                    all.entry(key).or_default().push(ty);
-                }
-            }
-            all
-        });
-        let given = stores.get(&(type_name(types, self.owner)?, self.index))?;
+        let given = stores(context).get(&(type_name(types, self.owner)?, self.index))?;
         let (known, unknown): (Vec<Ty>, Vec<Ty>) =
             (given.iter()).flat_map(|ty| types.members(ty)).partition(|&&ty| types.is_concrete(ty));
         let all = types.union(known);

@@ -2,10 +2,15 @@
 
 use super::Listing;
 use crate::infer::{self, Effects};
-use crate::listing::{Head, Remark, Stability, Statement};
+use crate::listing::{Head, Operand, Remark, Stability, Statement};
 
 /// Lowering calls this for each variable that a closure captures. Nobody wrote it.
 const CAPTURE_HELPER: &str = "_typeof_captured_variable";
+
+/// Printing to one of these is dynamic, and nothing can be done about that.
+fn is_stream(operand: &Operand) -> bool {
+    matches!(operand, Operand::Global { name, .. } if name == "stdout" || name == "stderr")
+}
 
 impl Listing<'_> {
     pub fn start(&self) -> usize {
@@ -13,7 +18,8 @@ impl Listing<'_> {
         let can_return = returns.contains(&true);
         // Building the message of an error is often unstable, and does no harm.
         let is_wrong = |at: usize, it: &Statement| {
-            let is_slow = it.is_dynamic || self.stability(it) == Some(Stability::Unstable);
+            let is_slow = (it.is_dynamic || self.stability(it) == Some(Stability::Unstable))
+                && !it.expr.operands.iter().any(is_stream);
             it.remarks.contains(&Remark::Inference(infer::Remark::NoMethod))
                 || if can_return { is_slow && returns[at] } else { is_slow || it.never_returns }
         };

@@ -4,7 +4,8 @@ use super::prelude::*;
 use crate::diagnostics::advice::{is_any_type, is_julias, stored_name};
 use crate::diagnostics::container::{Origin, contains, holder, origin, passed};
 use crate::diagnostics::contexts::{Context, type_name};
-use crate::diagnostics::field::{Field, field_index};
+use crate::diagnostics::field::{self, Field, field_index};
+use crate::diagnostics::uses::{self, Use};
 use crate::ir::{Builtin, Op, Operand, Slot};
 use crate::listing::Stability;
 use crate::types::{Module, Shape, Ty, TypeName, Types};
@@ -68,7 +69,15 @@ impl Root for AbstractElement {
         let shown =
             Some(types.show(container)).filter(|it| *it != types.plainly(|| types.show(container)));
         let shown = shown.as_ref().unwrap_or(&name);
-        let is_field = matches!(origin, Origin::Field(_));
+        // The constructor of a struct with parameters does not convert its arguments, so a field
+        // and what is put in it have to change together.
+        let detail = match origin {
+            Origin::Field(_) => ", both here and wherever a value for this field is made".into(),
+            Origin::Statement(made) => {
+                pushed_type(made).unwrap_or_default() + &fields(made, container)
+            }
+            _ => String::new(),
+        };
         let (subject, place) = match origin {
             Origin::Statement(point) => (None, chooses_type(point).then(|| point.place())),
             Origin::Argument(context, slot) => {
@@ -92,7 +101,7 @@ impl Root for AbstractElement {
         }
         let (place, advice) = match place.filter(|_| is_own) {
             Some(place) => {
-                let advice = advice(types, container, is_field);
+                let advice = advice(types, container, &detail);
                 (place, record_advice(own, container).unwrap_or(advice))
             }
             None => (own.place(), assertion(read)),
@@ -233,6 +242,25 @@ fn chooses_type(point: Point) -> bool {
     !is_field && (is_constructor || !point.callees().any(is_packages))
 }
 
+/// Names the one type of all that the frame pushes onto a new vector.
+fn pushed_type(made: Point) -> Option<String> {
+    let is_push =
+        |&(user, index): &Use| index == 1 && user.library_function().as_deref() == Some("push!");
+    let pushes = uses::of_value(made)?.into_iter().filter(is_push);
+    let items = pushes.flat_map(|(user, _)| user.operands()[2..].iter().map(|it| it.ty()));
+    let item = Some(made.types().union(items)).filter(|&it| made.types().is_concrete(it))?;
+    Some(format!(" (this method pushes only `{}`)", written_type(made.context, item)?))
+}
+
+/// Names the fields that a new container may be put in.
+fn fields(made: Point, container: Ty) -> String {
+    let all = field::declared_as(made.context, container);
+    match &Vec::from_iter(all.iter().map(|it| it.name(made.types())))[..] {
+        [] => String::new(),
+        names => format!(", and declare {} so too if it is put there", names.join(" or ")),
+    }
+}
+
 /// For a dictionary of settings, which is read by a key that is written out.
 fn record_advice(read: Point, container: Ty) -> Option<String> {
     let (types, &[_, dictionary, key]) = (read.types(), read.operands()) else { return None };
@@ -251,7 +279,7 @@ fn record_advice(read: Point, container: Ty) -> Option<String> {
     })
 }
 
-fn advice(types: &Types, container: Ty, is_field: bool) -> String {
+fn advice(types: &Types, container: Ty, detail: &str) -> String {
     let (name, params) = types.as_data(container).unwrap_or((TypeName::ARRAY, &[]));
     let is_unstable = |&ty: &Ty| Stability::of_type(types, ty) == Stability::Unstable;
     let change = match params.iter().copied().find(is_unstable) {
@@ -274,11 +302,8 @@ fn advice(types: &Types, container: Ty, is_field: bool) -> String {
         Some(ty) => format!("the concrete type of its elements in place of {}", types.show(ty)),
         None => "one concrete element type".to_owned(),
     };
-    // The constructor of a struct with parameters does not convert its arguments.
-    let also =
-        if is_field { ", both here and wherever a value for this field is made" } else { "" };
     format!(
-        "Make it with {change}{also}. If they differ in type, put `::T` after each one that you \
+        "Make it with {change}{detail}. If they differ in type, put `::T` after each one that you \
          take out, where T is its concrete type."
     )
 }

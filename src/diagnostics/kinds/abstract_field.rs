@@ -114,7 +114,11 @@ fn redeclaration(read: Point, field: Field) -> String {
     let held = types.union(types.members(&ty).iter().copied().filter(|&it| !is_absent(types, it)));
     let taken = types.where_vars(own.map_or(field.owner, |it| types.wrapper(it)));
     let is_free = |letter: &&str| !taken.iter().any(|&it| types.var_name(it) == *letter);
-    let letter = ["T", "S", "R", "Q"].into_iter().find(is_free).unwrap_or("Value");
+    // Each abstract field of a struct gets a letter of its own.
+    let earlier = types.definition_of(field.owner).map_or(&[][..], |it| &it.fields[..field.index]);
+    let rank = earlier.iter().filter(|it| is_never_concrete(types, it.ty)).count();
+    let letter = ["T", "S", "R", "Q", "P", "U", "V", "W"].into_iter().filter(is_free).nth(rank);
+    let letter = letter.map_or_else(|| format!("T{}", field.index + 1), str::to_owned);
     let home = own.map_or(Module::MAIN, |it| types.name_parts(it).module);
     let bound = if ty == Ty::ANY {
         String::new()

@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 
 use super::prelude::*;
 use super::{abstract_field, unboxing};
-use crate::diagnostics::contexts::{CallTree, Context};
+use crate::diagnostics::contexts::{CallTree, Context, type_name};
 use crate::diagnostics::field::Field;
 use crate::diagnostics::point::PointId;
 use crate::diagnostics::sharing::{Access, Sharing};
 use crate::infer::{FrameId, Inferred};
 use crate::ir::{Op, Operand, Slot};
-use crate::types::{Memo, Sym, Ty};
+use crate::types::{Memo, Sym, Ty, TypeName};
 use crate::world::MethodId;
 
 pub const KIND: Kind = Kind { symptom, root, printed_symptom, printed_root };
@@ -176,7 +176,7 @@ struct Boxes {
     /// The statement of a frame that first puts a box in each slot.
     made: Memo<FrameId, Rc<FxHashMap<Slot, usize>>>,
     /// The statements of the user's frames that make an object of each type.
-    constructions: OnceCell<FxHashMap<Ty, Vec<PointId>>>,
+    constructions: OnceCell<FxHashMap<TypeName, Vec<PointId>>>,
     /// A cause lists every assignment, so it is worded once for all the reads.
     causes: Memo<VariableKey, Rc<Cause>>,
 }
@@ -189,8 +189,11 @@ impl Boxes {
             let made = context.at(*self.made_in(context).get(&slot)?);
             return Some(Variable { name: boxed_at(made)?, made: Some(made) });
         }
-        // A closure keeps each box in a field that is named after the variable.
-        let name = Field::read_at(point.producer(index)?)?.symbol(point.types())?;
+        // A closure keeps each box in a field that is named after the variable. The closure's own
+        // type is not concrete if it also captures a value of unknown type.
+        let (read, types) = (point.producer(index)?, point.types());
+        let written = || types.as_symbol(read.field_access()?.1.constant()?);
+        let name = written().or_else(|| Field::read_at(read)?.symbol(types))?;
         Some(Variable {
             name,
             made: self.maker(context, name, context.calls.users_contexts().len()),
@@ -210,9 +213,10 @@ impl Boxes {
     fn maker<'a>(&self, closure: Context<'a>, name: Sym, levels: usize) -> Option<Point<'a>> {
         let (frame, further) = (closure.frame(), levels.checked_sub(1)?);
         let (new, index) = frame.arguments.iter().find_map(|argument| {
-            let all = self.constructions(closure.calls).get(&argument.ty())?.iter();
-            let fields = closure.types().field_names(argument.ty());
-            let index = fields.iter().position(|&field| field == name)?;
+            let owner = type_name(closure.types(), argument.ty())?;
+            let all = self.constructions(closure.calls).get(&owner)?.iter();
+            let fields = &closure.types().definition(owner).fields;
+            let index = fields.iter().position(|field| field.name == name)?;
             let mut all = all.map(|&id| closure.calls.point(id));
             Some((all.find(|&new| method(new) != frame.instance.method)?, index))
         })?;
@@ -222,12 +226,14 @@ impl Boxes {
         }
     }
 
-    fn constructions(&self, calls: &CallTree) -> &FxHashMap<Ty, Vec<PointId>> {
+    fn constructions(&self, calls: &CallTree) -> &FxHashMap<TypeName, Vec<PointId>> {
         self.constructions.get_or_init(|| {
             let mut all: FxHashMap<_, Vec<_>> = FxHashMap::default();
             for (point, inferred) in calls.users_contexts().flat_map(Context::reached) {
-                if matches!(point.statement().op, Op::New(_)) {
-                    all.entry(inferred.result.ty()).or_default().push(point.id());
+                if let Op::New(_) = point.statement().op
+                    && let Some(name) = type_name(point.types(), inferred.result.ty())
+                {
+                    all.entry(name).or_default().push(point.id());
                 }
             }
             all

@@ -56,7 +56,9 @@ fn describe(point: Point, slot: Option<Slot>, branches: &[(u32, Ty)]) -> Cause {
     if !is_editable(point) {
         let name = own.function_name();
         let message = format!("branches inside {name} give {tys}");
-        let advice = test.unwrap_or("Test the result with `isa` before you use it.".to_owned());
+        let advice = test
+            .or_else(|| default_advice(own, branches))
+            .unwrap_or("Test the result with `isa` before you use it.".to_owned());
         return Cause::new(NAME, &name, own.place()).saying(message, advice);
     }
     let variable = slot.and_then(|slot| context.variable_name(slot));
@@ -70,6 +72,16 @@ fn describe(point: Point, slot: Option<Slot>, branches: &[(u32, Ty)]) -> Cause {
     Cause::new(NAME, &name, context.place(branches[0].0))
         .saying(message, test.unwrap_or_else(|| advice(point, variable, branches)))
         .with_related(shown.into_iter().zip(places))
+}
+
+/// For `get(d, key, 0)` where the values are floats.
+fn default_advice(call: Point, branches: &[(u32, Ty)]) -> Option<String> {
+    let (types, &[_, _, _, default]) = (call.types(), call.operands()) else { return None };
+    let tys = types.union(branches.iter().map(|branch| branch.1));
+    let widest = stored::widest_number(call.context.calls, types.members(&tys))?;
+    (call.library_function()? == "get" && default.ty() != widest).then_some(())?;
+    let ty = written_type(call.context, widest)?;
+    Some(format!("Give `get` a default of the values' type: write `{ty}(…)` round it."))
 }
 
 fn advice(point: Point, variable: Option<&str>, branches: &[(u32, Ty)]) -> String {

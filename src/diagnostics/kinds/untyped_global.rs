@@ -55,6 +55,12 @@ impl Root for UntypedGlobal {
         };
         let owns = |module| read.context.owns_module(module);
         let holding = owns(self.0).then(|| world.facts.holding(types, self.0, self.1)).flatten();
+        if is_julias(types, self.0) && matches!(name, "stdout" | "stderr" | "stdin") {
+            let advice = "Leave it: its type changes when it is redirected, and it costs one \
+                          dynamic call. To use it in a hot loop, pass it to a function that holds \
+                          the loop.";
+            return cause(read.place(), advice.to_owned()).into();
+        }
         if !owns(holding.map_or(self.0, |it| it.owner)) {
             let advice = if point == read { assertion_of(name) } else { assertion(read) };
             return cause(read.place(), advice).into();
