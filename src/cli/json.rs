@@ -226,7 +226,7 @@ fn repeated(repeat @ Repeat { name, call, runs, outcome, .. }: &Repeat) -> Repea
         repeats::Outcome::Avoidable { attribute, advice, rewrite, .. } => {
             (Some(*attribute), Some(&**advice), rewrite.as_ref().map(replacement), None)
         }
-        repeats::Outcome::Stays(obstacle) => (None, None, None, Some(&**obstacle)),
+        repeats::Outcome::Stays { obstacle, .. } => (None, None, None, Some(&**obstacle)),
     };
     let (lines, message) = (runs.iter().map(|run| run.place.line).collect(), &runs[0].message);
     Repeated {

@@ -8,7 +8,7 @@ use super::advice::is_editable;
 use super::allocs::FrameKey;
 use super::contexts::{CallTree, Context};
 use super::finding::{Finding, Groups, Scope};
-use super::iteration::{self, Nest, TupleRead};
+use super::iteration::{self, Birth, Nest, TupleRead};
 use super::kinds::{self, float_reduction, strided_access};
 use super::runs;
 use super::source::SourceLoc;
@@ -42,15 +42,17 @@ pub struct LoopSite {
 
 /// The loops at and below a frame. Those of one frame stand together, each before those inside it.
 pub fn loop_sites(tree: &Tree, frame: FrameId) -> Vec<LoopSite> {
-    let (calls, mut sites) = (CallTree::new(tree), Vec::new());
+    let (calls, mut contexts) = (CallTree::new(tree), Vec::new());
     let (tracer, mut seen) = (Tracer::new(kinds::ALL), FxHashSet::default());
-    let enter = |context: Context| {
-        if context.is_own() && !context.is_wide() && seen.insert(context.frame_id()) {
-            sites.extend(of_frame(context));
+    let enter = |context| {
+        if Context::is_own(context) && !context.is_wide() && seen.insert(context.frame_id()) {
+            contexts.push((context, Nest::of(context)));
         }
     };
     walk_contexts(&tracer, calls.detached(frame), Scope::default(), enter, |_| ());
-    sites
+    let advised = contexts.iter().filter(|it| is_editable(it.0.at(0)));
+    let transposed: Vec<_> = advised.flat_map(|it| strided_access::transposed(&it.1)).collect();
+    contexts.iter().flat_map(|(context, nest)| of_frame(*context, nest, &transposed)).collect()
 }
 
 /// The loops of the whole call, whose findings are moved to the others.
@@ -63,8 +65,8 @@ pub fn add_all(tree: &Tree, findings: &mut Groups) -> Vec<LoopSite> {
     sites
 }
 
-fn of_frame(context: Context) -> Vec<LoopSite> {
-    let (nest, is_on_error_path) = (Nest::of(context), runs::error_paths(context));
+fn of_frame(context: Context, nest: &Nest, transposed: &[Birth]) -> Vec<LoopSite> {
+    let is_on_error_path = runs::error_paths(context);
     let (types, instance) = (context.types(), &context.frame().instance);
     let call = match types.text(context.frame().method.name).contains('#') {
         _ if nest.loops.iter().any(|it| it.is_threaded()) => "the tasks of @threads".to_owned(),
@@ -74,9 +76,9 @@ fn of_frame(context: Context) -> Vec<LoopSite> {
     let site = |index: usize| {
         let (one, mut findings) = (&nest.loops[index], Groups::default());
         let is_advised = is_editable(one.start());
-        let kinds =
-            [strided_access::find, float_reduction::find].into_iter().filter(|_| is_advised);
-        for (cause, occurrence) in kinds.flat_map(|find| find(&nest, index)) {
+        let find =
+            || [strided_access::find(nest, index, transposed), float_reduction::find(nest, index)];
+        for (cause, occurrence) in is_advised.then(find).into_iter().flatten().flatten() {
             let group = findings.number(&cause);
             findings.add(group, occurrence);
         }
@@ -93,8 +95,8 @@ fn of_frame(context: Context) -> Vec<LoopSite> {
             depth: nest.around(index).count(),
             is_innermost: one.is_innermost,
             findings: findings.finish(),
-            eachindex: iteration::eachindex(&nest, index).filter(|_| is_advised),
-            tuple_reads: if is_advised { iteration::tuple_reads(&nest, index) } else { Vec::new() },
+            eachindex: iteration::eachindex(nest, index).filter(|_| is_advised),
+            tuple_reads: if is_advised { iteration::tuple_reads(nest, index) } else { Vec::new() },
         }
     };
     (0..nest.loops.len())

@@ -7,6 +7,7 @@ use std::ops::RangeInclusive;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::callees::Caller;
 use super::costly::{costly_statements, throwing_blocks};
 use super::cse::CSE;
 use super::function::{Function, Id, Kind};
@@ -27,6 +28,8 @@ pub struct Repeats {
     costly: FxHashSet<usize>,
     /// What each typed statement does to memory.
     behaviours: FxHashMap<usize, Behaviour>,
+    /// What each call of the user's own methods may change, as the callee knows the objects.
+    changes: FxHashMap<usize, Objects>,
 }
 
 #[derive(Clone)]
@@ -96,6 +99,16 @@ impl Repeats {
             let all = behaviours.entry(instruction.origin()).or_default();
             all.include(own, Objects::OLD | Objects::NEW);
         }
+        let (Caller { analysis, callees, .. }, mut changes) = (unit.caller, FxHashMap::default());
+        for instruction in
+            resolved.instructions.iter().filter(|it| matches!(it.kind, Kind::Invoke(_)))
+        {
+            let targets = resolved.targets[instruction.targets].iter();
+            for &callee in targets.filter(|&&it| analysis.frame(it).method.is_users) {
+                *changes.entry(instruction.origin()).or_default() |=
+                    unit.memory.changes(analysis, callees, callee);
+            }
+        }
         let mut all = Self::find(unit, each);
         for trust in [Trust::Types, Trust::Libraries] {
             let is_blocked = |it: &Repeat| {
@@ -111,15 +124,17 @@ impl Repeats {
             let (settled, each) = (avoidable(&all), unit.accesses().each);
             let mut more = Self::find(unit, &each);
             // What stays though types are trusted has the more telling obstacle.
+            let known: FxHashSet<_> = all.iter().map(|it| it.at).collect();
             more.retain(|it| {
-                !settled.contains(&it.at) && (trust == Trust::Types || it.verdict.is_ok())
+                let is_news = it.verdict.is_ok() || !known.contains(&it.at);
+                !settled.contains(&it.at) && (trust == Trust::Types || is_news)
             });
             let judged: FxHashSet<_> = more.iter().map(|it| it.at).collect();
             all.retain(|it| !judged.contains(&it.at));
             all.extend(more);
             all.sort_by_key(|it| it.at);
         }
-        Self { all, costly, behaviours }
+        Self { all, costly, behaviours, changes }
     }
 
     /// `each` is what the instructions of the unit's resolved code do.
@@ -193,6 +208,22 @@ impl Repeats {
     /// Whether a statement runs code that is not seen, or lets another task run.
     pub fn is_unseen(&self, at: usize) -> bool {
         self.behaviours.get(&at).is_some_and(|it| it.hazards.intersects(Hazards::BARRIERS))
+    }
+
+    /// Whether the writes that are seen of one statement may reach the reads of another, if types
+    /// are trusted.
+    pub fn may_clash(&self, analysis: &Analysis, writer: usize, reader: usize) -> bool {
+        let both = self.behaviours.get(&writer).zip(self.behaviours.get(&reader));
+        both.is_some_and(|(writer, reader)| {
+            writer.writes.overlap(&reader.reads, &analysis.world.types, true).is_some()
+        })
+    }
+
+    /// Whether a statement calls a method of the user's that changes only what these operands lead to.
+    pub fn changes_only(&self, at: usize, operands: impl Iterator<Item = usize>) -> bool {
+        let given = operands.fold(Objects::NONE, |all, it| all | Objects::argument(it));
+        let allowed = (given | given.behind()).without(Objects::ELSEWHERE);
+        self.changes.get(&at).is_some_and(|it| it.without(allowed) == Objects::NONE)
     }
 
     /// Whether a statement may change, while it runs, memory that it reads.

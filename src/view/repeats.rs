@@ -41,6 +41,6 @@ pub(super) fn repeat_notes(repeats: &[Repeat], line: u32) -> impl Iterator<Item 
 fn role(repeat: &Repeat) -> Role {
     match repeat.outcome {
         Outcome::Avoidable { .. } => Role::Union,
-        Outcome::Stays(_) => Role::Remark,
+        Outcome::Stays { .. } => Role::Remark,
     }
 }

@@ -42,7 +42,7 @@ clipped(v, limit) = size_of(v) > limit ? limit / size_of(v) : 1.0
 
 # capture: decayed!(::Vector{Float64})
 # finds: repeated-call size_of ;; was already computed at line 47 ;; local size_of_v
-# stays: may write to `v`
+# The loop writes to `v`, so its test is no repeat.
 function decayed!(v)
     while size_of(v) > 1
         v[1] *= 0.5

@@ -1,6 +1,6 @@
 //! `check --repeats`, and what the diffs and the explorer say of repeats.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::commands::{calls_of, object};
 use crate::run;
@@ -31,10 +31,11 @@ fn screen(call: &str, keys: &str, size: &str) -> String {
 fn each_call_has_just_its_findings() {
     let checked = run(&["check", REPEATS, "--repeats", "--format=json"]).objects();
     assert_eq!(checked.len(), cases().len());
-    for (Case { call, finds, .. }, checked) in cases().into_iter().zip(checked) {
+    for (Case { call, finds, stays }, checked) in cases().into_iter().zip(checked) {
         let findings = checked["findings"].as_array().unwrap();
         assert_eq!(findings.len(), finds.len(), "{call}: {checked}");
-        assert_eq!(checked["notes"], json!([]), "{call}");
+        let aliases = stays.iter().filter(|it| it.contains("may be"));
+        assert_eq!(checked["notes"].as_array().unwrap().len(), aliases.count(), "{call}");
         for (finding, expected) in findings.iter().zip(finds) {
             let [kind, name] = ["kind", "name"].map(|key| finding["cause"][key].as_str().unwrap());
             let mut words = expected.split(" ;; ");
@@ -53,11 +54,20 @@ fn repeats_are_off_unless_asked_for() {
 #[test]
 fn a_repeat_that_must_stay_says_why_in_the_explorer() {
     let staying: Vec<_> = cases().into_iter().filter(|case| !case.stays.is_empty()).collect();
-    assert!(staying.len() >= 3);
+    assert!(staying.len() >= 2);
     for (Case { call, stays, .. }, keys) in staying.iter().flat_map(|it| [(it, "f"), (it, "S")]) {
         let screen = screen(call, keys, "260x50");
         assert!(stays.iter().all(|words| screen.contains(words)), "{screen}");
     }
+}
+
+#[test]
+fn a_note_says_what_it_is_before_a_narrow_window_cuts_it() {
+    let shown = |call| screen(call, "f", "80x24");
+    assert!(shown("in_place!(::Vector{Float64})").contains(": must stay: `size_of(v)`"));
+    let normalised = shown("normalised!(::Vector{Float64}, ::Vector{Float64})");
+    assert!(normalised.contains(": not proved: `size_of(v)`"), "{normalised}");
+    assert!(!shown("decayed!(::Vector{Float64})").contains("note:"));
 }
 
 #[test]
@@ -152,9 +162,74 @@ end
         .objects();
         let counts =
             |it: &Value| ["findings", "notes"].map(|key| it[key].as_array().unwrap().len());
-        assert_eq!(Vec::from_iter(checked.iter().map(counts)), [[0, 1], [0, 0], [0, 0], [0, 0]]);
+        assert_eq!(Vec::from_iter(checked.iter().map(counts)), [[0, 1], [0, 0], [0, 1], [0, 0]]);
         let note = checked[0]["notes"][0].to_string();
         assert!(note.contains("never changes, if `weights` does not change in the loop"), "{note}");
         assert!(note.contains("`println` at line 8"), "{note}");
+    }
+
+    const SIMULATION: &str = r#"
+using LinearAlgebra, Random
+struct Model
+    contact::Matrix{Float64}
+    levels::Vector{Float64}
+    travel::Matrix{Float64}
+end
+radius(c, work) = maximum(work .= abs.(eigvals(c)))
+tally!(counts) = (for i in eachindex(counts); counts[i] += 1; end; counts[1])
+function step!(model, rng, n)
+    work, fresh, counts, s = Vector{Float64}(undef, 2), zeros(2), zeros(2), 0.0
+    for i in 1:n
+        s += radius(model.contact, work) * randn(rng) + sum(model.contact)
+        fresh .= i
+        model.levels .= i
+        s += sum(fresh) + sum(model.levels) + rand(rng, 2)[1] + tally!(counts)
+    end
+    return s
+end
+function travels(n)
+    t = zeros(n, n)
+    for i in 1:n, j in 1:n
+        t[i, j] = i
+    end
+    return t
+end
+function leaving(model, i, n)
+    most = 0.0
+    for j in 1:n
+        most = max(most, model.travel[i, j])
+    end
+    return most
+end
+function simulate(n)
+    model, s = Model(ones(2, 2), ones(2), travels(n)), 0.0
+    for i in 1:n
+        s += leaving(model, i, n) + step!(model, MersenneTwister(i), n)
+    end
+    return s
+end
+"#;
+
+    #[test]
+    fn a_simulation_gets_each_piece_of_advice_once_and_none_that_conflicts() {
+        let file = tempfile::Builder::new().suffix(".jl").tempfile().unwrap();
+        std::fs::write(&file, SIMULATION).unwrap();
+        let checked = Run::of(Command::new(BINARY).arg("check").arg(file.path()).args([
+            "--repeats",
+            "--loops",
+            "--allocations",
+            "--format=json",
+            "--call=simulate(::Int)",
+        ]))
+        .objects();
+        let of_kind = |list: &str, kind: &str, key: &str| -> Vec<_> {
+            let causes = checked[0][list].as_array().unwrap().iter().map(|it| &it["cause"]);
+            causes.filter(|it| it["kind"] == kind).map(|it| it[key].as_str().unwrap()).collect()
+        };
+        assert_eq!(of_kind("notes", "invariant-call", "name"), ["radius", "sum"]);
+        assert!(of_kind("notes", "invariant-call", "advice")[0].contains("`work` is only scratch"));
+        assert_eq!(of_kind("findings", "strided-access", "name"), ["model.travel"]);
+        let reasons = of_kind("findings", "allocation", "message");
+        assert_eq!(reasons.iter().filter(|it| it.starts_with("eigvals")).count(), 1);
     }
 }

@@ -2,14 +2,17 @@
 //!
 //! Advice is given only where the frame's own code shows that it keeps the meaning.
 
+use super::branch;
 use super::fusion::Fusion;
 use super::reasons::{Explained, because};
 use super::reuse;
 use super::safety::{self, Hold, is_array, is_only_read};
 use super::spelling::Source;
 use crate::diagnostics::contexts::type_name;
+use crate::diagnostics::iteration::{Atom, origin};
 use crate::diagnostics::point::Point;
 use crate::diagnostics::uses::{self, Use};
+use crate::infer::Passing;
 use crate::ir::{Operand, Slot};
 use crate::types::{Ty, TypeName};
 
@@ -50,7 +53,10 @@ pub fn idiom(own: Point, function: &str) -> Option<Explained> {
         "materialize!" | "copyto!" => {
             provided_for("an input is copied first if it shares memory with the destination")
         }
-        "string" => because("a new String is built", None),
+        "string" => because("a new String is built", branch::for_string(own)),
+        "*" if let Some(advice) = branch::for_string(own) => {
+            because("a new String is built", Some(advice))
+        }
         _ => return None,
     })
 }
@@ -98,11 +104,10 @@ fn growth(own: Point, function: &str) -> Option<Explained> {
     }
     let can_hint = ["Array", "Dict", "Set"].contains(&first_type(own)) && function != "resize!";
     let can_hint = can_hint && own.loop_depth() > 0;
-    let Some((slot, name)) = first_variable(own) else {
+    let Some((_, name)) = first_variable(own) else {
         return Some(growth_of_field(own, can_hint));
     };
-    let is_hint = |&(user, _): &Use| user.library_function().as_deref() == Some("sizehint!");
-    if uses::of_variable(own.context, slot).is_some_and(|all| all.iter().any(is_hint)) {
+    if is_hinted(own, 1) {
         return Some(provided_for(format!(
             "{name} grows only past the size that `sizehint!` gave it"
         )));
@@ -111,6 +116,21 @@ fn growth(own: Point, function: &str) -> Option<Explained> {
         format!("Call `sizehint!({name}, n)` before the loop, with the size that it will reach.")
     });
     Some(because(format!("{name} moves to a larger buffer whenever it is full"), advice))
+}
+
+/// Whether `sizehint!` is called on an operand's variable, here or in a caller that passes it down.
+fn is_hinted(point: Point, index: usize) -> bool {
+    let Some(Operand::Slot(slot)) = point.written(index) else { return false };
+    let is_hint = |&(user, _): &Use| user.library_function().as_deref() == Some("sizehint!");
+    let body = &point.context.frame().code.body;
+    uses::of_variable(point.context, slot).is_some_and(|all| all.iter().any(is_hint))
+        || match (origin(point, index), point.context.caller()) {
+            (Atom::Variable(argument), Some((call, Passing::InOrder))) => {
+                argument.index() < body.argument_count - usize::from(body.is_vararg)
+                    && is_hinted(call, argument.index())
+            }
+            _ => false,
+        }
 }
 
 /// For a collection that no variable holds. One in a field is known by that field's name.
@@ -215,7 +235,8 @@ fn accumulation(own: Point, function: &str) -> Option<Explained> {
 fn product(own: Point) -> Explained {
     let advice = "If its size stays the same, make one array `C` before the loop, and write \
                   LinearAlgebra's `mul!(C, A, B)` for `A * B`.";
-    because("the product goes into a new array", is_reusable(own).then(|| advice.to_owned()))
+    let advice = reuse::of_product(own).or_else(|| is_reusable(own).then(|| advice.to_owned()));
+    because("the product goes into a new array", advice)
 }
 
 /// Why an operator makes an array.

@@ -5,6 +5,7 @@
 //! innermost statement of the user's own. What cannot be seen into is a site too, so a call with no
 //! sites is proved to allocate nothing.
 
+mod branch;
 mod certainty;
 mod fusion;
 mod idioms;
@@ -42,6 +43,10 @@ pub struct Allocation {
     pub loop_depth: usize,
     /// Whether a loop calls the statement's method.
     pub is_called_in_loop: bool,
+    /// The library function that the user's statement calls.
+    pub library_function: Option<String>,
+    /// Whether it is an array or that statement's result, and so no part of a library's workings.
+    pub is_familiar: bool,
     /// Why it allocates, as a sentence without its full stop.
     pub reason: String,
     /// What to write, if that is sure to keep the meaning.

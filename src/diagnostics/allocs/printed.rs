@@ -28,6 +28,8 @@ pub fn allocations(code: PrintedCode) -> Vec<Allocation> {
             remark: "Give rlyeh the program for advice, since a listing does not show enough.",
             escape: Vec::new(),
             is_provided_for: false,
+            library_function: None,
+            is_familiar: true,
             path: vec![code.name.into()],
             passages: Vec::new(),
         })

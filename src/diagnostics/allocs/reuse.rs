@@ -86,6 +86,23 @@ pub fn of_maker(own: Point, function: &str) -> Option<String> {
     made_once(own, &name, &refill)
 }
 
+/// For `a * b` of two arrays.
+pub fn of_product(own: Point) -> Option<String> {
+    dimensions(own.types(), own.result().ty())?;
+    let source = Source::of(own.context)?;
+    let call = source.call(own).filter(|it| !it.text().contains(['\n', '`']))?;
+    let name = named_variable(own).map_or_else(|| source.unused_name(), |it| it.1.to_owned());
+    // `mul!` cannot write to one of its own factors.
+    call.parts().all(|it| it.name() != Some(&name)).then_some(())?;
+    let &[a, b] = &call.called()?.1[..] else { return None };
+    // A macro without parentheses would take the arguments after it too.
+    let [a, b] = [a, b].map(|it| match it.text() {
+        text if text.starts_with('@') && !text.ends_with(')') => format!("({text})"),
+        text => text.to_owned(),
+    });
+    made_once(own, &name, &format!("LinearAlgebra's `mul!({name}, {a}, {b})`"))
+}
+
 const DOTS: &str = "a dot on each operator and `@view` on each slice";
 
 /// What advice quotes. Without the source, it says the same in words.

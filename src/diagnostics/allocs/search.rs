@@ -15,7 +15,7 @@ use crate::diagnostics::program;
 use crate::infer::{FrameId, Passing, Remark};
 use crate::opt::codegen::{Event, Origin, Work, events};
 use crate::tree::Tree;
-use crate::types::{Memo, Ty};
+use crate::types::{Memo, Ty, TypeName};
 use crate::world::Match;
 
 /// Up to this depth, a method is searched again when it is met deeper in loops than before.
@@ -284,6 +284,9 @@ fn described<'a>(sites: Vec<Site<'a>>, mut trails: Option<Trails<'a>>) -> Vec<Al
             when: site.when,
             loop_depth: site.own.loop_depth(),
             is_called_in_loop: site.own.context.loop_depth() > 0,
+            library_function: site.own.library_function(),
+            is_familiar: types.params_of(site.ty, TypeName::ARRAY).is_some()
+                || types.members(&site.own.result().ty()).contains(&site.ty),
             reason,
             advice,
             remark: reasons::remark(site),

@@ -47,6 +47,10 @@ impl Source {
         self.calls.get(&point.at).map(|&id| self.syntax.node(id))
     }
 
+    pub fn body(&self) -> Node<'_> {
+        self.syntax.node(self.body)
+    }
+
     /// `buffer`, or another name if the definition has that one.
     pub fn unused_name(&self) -> String {
         let numbered = (2..).map(|number| format!("buffer{number}"));

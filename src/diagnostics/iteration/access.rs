@@ -20,7 +20,7 @@ pub struct Access<'a> {
 #[derive(PartialEq)]
 pub struct Path {
     pub root: Atom,
-    fields: Vec<Sym>,
+    pub fields: Vec<Sym>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,6 +87,19 @@ impl Path {
                 path
             }
             None => Self { root: origin(point, index), fields: Vec::new() },
+        }
+    }
+
+    /// The same, but a view or an element stands for the collection that it is taken from.
+    pub fn of_whole(point: Point, index: usize) -> Self {
+        let path = Self::of(point, index);
+        let Atom::Made(at) = path.root else { return path };
+        let call = point.context.at(at);
+        match call.library_function().as_deref() {
+            Some("getindex" | "view" | "dotview" | "maybeview") if call.operands().len() > 1 => {
+                Self::of_whole(call, 1)
+            }
+            _ => path,
         }
     }
 

@@ -4,6 +4,7 @@
 //! added by `explore`, and decides no finding.
 
 mod access;
+mod birth;
 mod bounds;
 mod interchange;
 mod lanes;
@@ -14,10 +15,12 @@ mod shape;
 mod stride;
 mod terms;
 
+pub use access::Path;
+pub use birth::{Birth, birth};
 pub use bounds::{TupleRead, eachindex, tuple_reads};
 pub use interchange::{Caveats, Obstacle, interchange};
 pub use lanes::ordered_reductions;
 pub use lines::written_place;
 pub use nest::Nest;
 pub use stride::{Row, Strided, strided};
-pub use terms::{is_base, makes_array};
+pub use terms::{Atom, is_base, makes_array, origin};

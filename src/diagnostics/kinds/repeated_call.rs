@@ -6,7 +6,7 @@ use crate::diagnostics::contexts::Context;
 use crate::diagnostics::finding::Groups;
 use crate::diagnostics::repeats::{self, Outcome};
 
-/// The doubtful ones go among the `notes`, and so do those that must stay if they are wanted.
+/// Those that are not proved go among the `notes`, and so do those that must stay if they are wanted.
 pub fn add_all(
     contexts: &[Context],
     findings: &mut Groups,
@@ -27,12 +27,11 @@ pub fn add_all(
                     false => (&mut *findings, Severity::Slow),
                 }
             }
-            Outcome::Stays(obstacle) if wants_needed => {
-                let advice = "If you know that its result stays the same, compute it once.";
+            Outcome::Stays { obstacle, advice, is_likely } if is_likely || wants_needed => {
                 cause = cause.saying(obstacle, advice);
                 (&mut *notes, Severity::Note)
             }
-            Outcome::Stays(_) => continue,
+            Outcome::Stays { .. } => continue,
         };
         let path = context.at(0).path();
         let (group, kind) = (groups.number(&cause), SymptomKind { severity, name });

@@ -3,13 +3,26 @@
 
 use super::prelude::*;
 use crate::diagnostics::iteration::{
-    Caveats, Nest, Obstacle, Row, Strided, interchange, strided, written_place,
+    Birth, Caveats, Nest, Obstacle, Row, Strided, birth, interchange, strided, written_place,
 };
 
 const NAME: &str = "strided-access";
 const SYMPTOM: SymptomKind = SymptomKind { severity: Severity::Slow, name: NAME };
 
-pub fn find(nest: &Nest, index: usize) -> Vec<(Cause, Occurrence)> {
+/// The arrays that the advice for these loops is to store with their dimensions in the other order.
+pub fn transposed(nest: &Nest) -> Vec<Birth> {
+    let all = (0..nest.loops.len()).flat_map(|index| strided(nest, index));
+    let rows = all.filter(|it| matches!(it.row, Row::Caller(_)));
+    rows.filter_map(|it| birth(it.access.point, 1)).collect()
+}
+
+/// A loop across an array that is to be `transposed` will be right as it is, and is left out.
+pub fn find(nest: &Nest, index: usize, transposed: &[Birth]) -> Vec<(Cause, Occurrence)> {
+    let is_cured = |it: &Strided| {
+        matches!(&it.row, Row::Loop { band, .. } if band.len() == 2)
+            && it.access.indices.len() == 2
+            && birth(it.access.point, 1).is_some_and(|it| transposed.contains(&it))
+    };
     let finding = |Strided { access, row }: Strided| {
         let (name, inner) = (access.name(), nest.loops[index].place());
         let message = format!(
@@ -36,7 +49,7 @@ pub fn find(nest: &Nest, index: usize) -> Vec<(Cause, Occurrence)> {
             },
         )
     };
-    strided(nest, index).into_iter().map(finding).collect()
+    strided(nest, index).into_iter().filter(|it| !is_cured(it)).map(finding).collect()
 }
 
 fn called(nest: &Nest, index: usize) -> String {
@@ -49,7 +62,8 @@ fn called(nest: &Nest, index: usize) -> String {
 fn for_caller(name: &str) -> String {
     format!(
         "The function works on one row, and is called for each. Store `{name}` with its dimensions \
-         in the other order, and swap its indices wherever it is used."
+         in the other order, and swap its indices wherever it is used. That changes which order \
+         is right for its other loops, so check again before you swap any."
     )
 }
 

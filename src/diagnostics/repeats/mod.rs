@@ -11,12 +11,14 @@ mod repeat;
 mod search;
 mod site;
 mod words;
+mod writes;
 
 use rustc_hash::FxHashMap;
 
 use super::contexts::Context;
 use crate::world::MethodId;
 use closures::without_constants;
+pub use expression::Expression;
 pub use repeat::{Outcome, Repeat, Run};
 use search::Search;
 

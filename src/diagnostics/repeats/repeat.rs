@@ -49,6 +49,12 @@ pub enum Outcome {
         /// `None` where the source is not known, or cannot surely be changed by rote.
         rewrite: Option<Rewrite>,
     },
-    /// With a clause that says what is in the way.
-    Stays(String),
+    Stays {
+        /// A clause that says what is in the way.
+        obstacle: String,
+        /// What to do, with all that must be known for it.
+        advice: String,
+        /// Whether its loop is seen to write nothing that it reads.
+        is_likely: bool,
+    },
 }

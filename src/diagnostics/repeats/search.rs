@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::closures;
 use super::expression::{Expression, assertion, implied_call};
+use super::writes::{Written, advances, is_wanted_new, scratch, written};
 use crate::diagnostics::contexts::Context;
 use crate::diagnostics::point::Point;
 use crate::diagnostics::runs;
@@ -37,6 +38,14 @@ impl<'a> Found<'a> {
     /// `None` if it must stay.
     fn trust(&self) -> Option<Trust> {
         self.verdict.as_ref().ok().map(|it| it.trust)
+    }
+
+    /// Whether it must stay in its loop, though nothing there is seen to write to what it reads.
+    pub fn is_likely(&self) -> bool {
+        let (Some(Cycle::Loop(span)), Err(obstacle)) = (&self.cycle, &self.verdict) else {
+            return false;
+        };
+        !matches!(obstacle, Obstacle::Itself(_)) && written(self.first, span) == Written::NotByName
     }
 
     /// Whether a call is one of its own, or a part of one.
@@ -173,7 +182,7 @@ fn worthwhile<'a>(
         let point = context.at(repeat.at);
         let is_idle = match &repeat.verdict {
             Ok(_) => false,
-            Err(obstacle) => matches!(obstacle, Obstacle::Mutates) || !has_used_value(point),
+            Err(obstacle) => !has_used_value(point) || is_needed(point, repeat, obstacle),
         };
         if is_idle
             || is_on_error_path(point.at)
@@ -200,6 +209,20 @@ fn worthwhile<'a>(
         Some((point, expression, repeat))
     };
     own.all.iter().filter(|repeat| own.is_costly(repeat.at)).filter_map(judged).collect()
+}
+
+/// Whether a call that must stay plainly does new work each time, so that it is no repeat at all.
+fn is_needed(call: Point, repeat: &Repeat, obstacle: &Obstacle) -> bool {
+    let span = match &repeat.recurrence {
+        Recurrence::InLoop(span) => Some(span),
+        _ => None,
+    };
+    let has_purpose = match obstacle {
+        Obstacle::Mutates => span.is_none() || scratch(call).is_empty(),
+        Obstacle::Itself(_) => advances(call) || is_wanted_new(call),
+        Obstacle::Alias { .. } | Obstacle::Statement(..) => false,
+    };
+    has_purpose || span.is_some_and(|it| written(call, it) == Written::Surely)
 }
 
 /// A generated method has other code for each signature.

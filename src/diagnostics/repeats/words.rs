@@ -7,6 +7,7 @@ use super::plan::{Change, Planner};
 use super::repeat::{Outcome, Repeat, Run};
 use super::search::{Cycle, Found, Search};
 use super::site::Site;
+use super::writes::scratch;
 use crate::diagnostics::point::Point;
 use crate::diagnostics::source::SourceLoc;
 use crate::ir::{Op, Operand};
@@ -31,7 +32,7 @@ pub fn describe(search: &Search) -> Vec<Repeat> {
         taken: names.map(str::to_owned).collect(),
     };
     let mut all: Vec<_> = search.found.iter().filter_map(|found| writer.repeat(found)).collect();
-    all.sort_by_key(|it| (matches!(it.outcome, Outcome::Stays(_)), it.runs[0].place.line));
+    all.sort_by_key(|it| (matches!(it.outcome, Outcome::Stays { .. }), it.runs[0].place.line));
     all
 }
 
@@ -64,10 +65,17 @@ impl<'a, 's> Writer<'_, 'a, 's> {
             }
             _ => format!("{name}(…)"),
         };
+        // A narrow window cuts a note short, so the words that make it one come first.
+        let is_likely = found.is_likely();
+        let lead = match verdict {
+            Ok(purity) if purity.trust < Trust::Libraries => "",
+            Err(_) if !is_likely => "must stay: ",
+            _ => "not proved: ",
+        };
         let run = |point: &Point<'a>, (message, brief): (String, String)| {
             let text = quote(node(point));
             Run {
-                message: format!("`{text}` {message}"),
+                message: format!("{lead}`{text}` {message}"),
                 brief: format!("{text} {brief}"),
                 place: self.place(*point, node(point)),
                 position: point.position(),
@@ -99,14 +107,14 @@ impl<'a, 's> Writer<'_, 'a, 's> {
                     run(
                         point,
                         (
-                            format!("is also computed {place}, but must be again: {why}"),
+                            format!("is also computed {place}, but {why}"),
                             format!("must be repeated: {why}"),
                         ),
                     )
                 }
             }
         };
-        let looped = cycle.iter().map(|cycle| run(first, self.in_cycle(found, cycle)));
+        let looped = cycle.iter().map(|cycle| run(first, self.in_cycle(found, cycle, is_likely)));
         let runs = looped.chain(later.iter().map(again)).collect();
         // A variable that holds the call's result should have the type that is asserted of it.
         let asserted = |point: Point<'a>, node: Node<'s>| {
@@ -124,7 +132,11 @@ impl<'a, 's> Writer<'_, 'a, 's> {
         let (closure, quoted) = (closure.map(|it| it.whole), quote(call));
 
         let outcome = match *verdict {
-            Err(ref obstacle) => Outcome::Stays(self.obstacle(*first, obstacle)),
+            Err(ref obstacle) => Outcome::Stays {
+                obstacle: self.obstacle(*first, obstacle),
+                advice: self.advice_if_known(found, is_likely),
+                is_likely,
+            },
             Ok(purity) => {
                 let variable = self.new_name(&name, found, call);
                 let plan = || {
@@ -146,7 +158,7 @@ impl<'a, 's> Writer<'_, 'a, 's> {
     }
 
     /// The rest of a sentence about the call, and the same in a few words.
-    fn in_cycle(&self, found: &Found, cycle: &Cycle) -> (String, String) {
+    fn in_cycle(&self, found: &Found, cycle: &Cycle, is_likely: bool) -> (String, String) {
         let context = self.search.context;
         let often = match cycle {
             Cycle::Loop(span) => {
@@ -174,11 +186,41 @@ impl<'a, 's> Writer<'_, 'a, 's> {
             ),
             Err(obstacle) => {
                 let why = self.obstacle(found.first, obstacle);
-                (
-                    format!("is computed {often}, and must stay: {why}"),
-                    format!("must stay in its loop: {why}"),
-                )
+                match is_likely {
+                    true => (
+                        format!(
+                            "is computed {often}, and its first result can serve if {}: {why}",
+                            condition(found)
+                        ),
+                        format!("may never change in its loop, but {why}"),
+                    ),
+                    false => (
+                        format!("is computed {often}, but {why}"),
+                        format!("must stay in its loop: {why}"),
+                    ),
+                }
             }
+        }
+    }
+
+    /// For a repeat that must stay.
+    fn advice_if_known(&self, found: &Found, is_likely: bool) -> String {
+        if is_likely || matches!(found.verdict, Err(Obstacle::Mutates)) {
+            let condition = condition(found);
+            return format!("If {condition}, keep its first result for the later turns.");
+        }
+        match self.search.repeats.is_unseen(found.first.at)
+            && found.first.context == self.search.context
+        {
+            true => "It may change what it is given, or have other effects. Leave it, unless you \
+                     know that it has none and that its result stays the same."
+                .to_owned(),
+            false if found.first.types().is_mutation_free(found.first.result().ty()) => {
+                "If you know that its result stays the same, compute it once.".to_owned()
+            }
+            false => "If you know that its result stays the same, and that nothing writes to that \
+                      or needs a copy of its own, compute it once."
+                .to_owned(),
         }
     }
 
@@ -236,7 +278,7 @@ impl<'a, 's> Writer<'_, 'a, 's> {
         }
     }
 
-    fn obstacle(&self, Point { context, .. }: Point, obstacle: &Obstacle) -> String {
+    fn obstacle(&self, call @ Point { context, .. }: Point, obstacle: &Obstacle) -> String {
         let line = |at| context.at(at).place().line;
         let name = |slot| {
             context
@@ -245,8 +287,13 @@ impl<'a, 's> Writer<'_, 'a, 's> {
         };
         match *obstacle {
             Obstacle::Alias { writer, written, read } => {
+                let [one, other] = [written, read].map(|it| context.frame().arguments[it.index()]);
                 let (written, read) = (name(written), name(read));
-                format!("{written} may be {read}, and line {} writes to it", line(writer))
+                let sharing = match context.types().overlaps(one.ty(), other.ty()) {
+                    true => format!("{written} may be {read}"),
+                    false => format!("{written} and {read} may share memory"),
+                };
+                format!("{sharing}, and line {} writes to it", line(writer))
             }
             Obstacle::Statement(at, ref deed) => {
                 let point = context.at(at);
@@ -258,7 +305,7 @@ impl<'a, 's> Writer<'_, 'a, 's> {
                 format!("{culprit} at line {} {deed}", line(at))
             }
             Obstacle::Itself(ref clause) => clause.clone(),
-            Obstacle::Mutates => "it changes what it is given".to_owned(),
+            Obstacle::Mutates => format!("it writes to `{}`", scratch(call).join("` and `")),
         }
     }
 
@@ -304,6 +351,17 @@ impl<'a, 's> Writer<'_, 'a, 's> {
         let numbered = (2..).map(|number| format!("{stem}{number}"));
         let mut candidates = [stem.clone()].into_iter().chain(numbered);
         candidates.find(|it| self.taken.insert(it.clone())).expect("the numbers have no end")
+    }
+}
+
+/// What must hold for the first result of a call that stays in its loop to serve for all.
+fn condition(found: &Found) -> String {
+    match found.verdict {
+        Err(Obstacle::Mutates) => format!(
+            "`{}` is only scratch space and the loop changes nothing else that the call reads",
+            scratch(found.first).join("` with `")
+        ),
+        _ => "the loop changes nothing that it reads".to_owned(),
     }
 }
 

@@ -55,6 +55,15 @@ impl Summaries {
         heap::accesses(analysis, function, &|callee| self.summary(analysis, frames, callee))
     }
 
+    /// The old objects that a frame may change. That is all of them if it has a hidden state.
+    pub fn changes(&self, analysis: &Analysis, frames: &dyn Callees, id: FrameId) -> Objects {
+        let Behaviour { writes, hazards, .. } = &self.summary(analysis, frames, id).behaviour;
+        match hazards.intersects(Hazards::BARRIERS | Hazards::VARIES) {
+            true => Objects::OLD,
+            false => writes.places().fold(Objects::NONE, |all, it| all | it.1),
+        }
+    }
+
     fn summary(&self, analysis: &Analysis, frames: &dyn Callees, id: FrameId) -> Rc<Summary> {
         let known = |id| self.0.borrow()[&id].clone();
         let mut open = Vec::new();

@@ -82,5 +82,8 @@ fn a_capture_is_not_run() {
 fn the_allocations_are_ordered_by_their_measured_bytes() {
     let mut explorer = measured();
     expect(&mut explorer, "@", "by measured bytes");
+    let page = &press(&mut explorer, "").page;
+    let cost = page.measured.profile.as_ref().unwrap().cost_at("cases.jl", 22);
+    expect(&mut explorer, "", &format!("{}cases.jl:22", crate::view::measured::column(cost)));
     assert_eq!(press(&mut explorer, "<Enter>").line(), 22);
 }

@@ -6,6 +6,7 @@ use super::list::{Content, ListWindow, Placement};
 use super::notice;
 use crate::diagnostics::allocs::When;
 use crate::explore::{Allocating, Allocations, MarkAllocations};
+use crate::profile::Cost;
 use crate::tui::command::{Command, Hint, Target};
 use crate::tui::control::Control;
 use crate::tui::edit::{self, EDIT};
@@ -34,6 +35,8 @@ struct Sites {
     listed: Vec<usize>,
     /// The calls that cannot be seen into, while one last row stands for them.
     folded: Vec<usize>,
+    /// What the line of each site was measured to cost. It is empty with no profile.
+    costs: Vec<Cost>,
     is_whole: bool,
 }
 
@@ -91,7 +94,8 @@ fn open_here(opener: Control, state: &State) -> Option<Command> {
     listed.sort_unstable();
     listed.dedup();
     let title = format!("Why this {} allocates", if line.is_some() { "line" } else { "statement" });
-    let sites = Sites { all: allocating.all.clone(), listed, folded: Vec::new(), is_whole: false };
+    let (folded, costs) = Default::default();
+    let sites = Sites { all: allocating.all.clone(), listed, folded, costs, is_whole: false };
     (!sites.listed.is_empty())
         .then(|| ListWindow::new(&title, sites.rows(), 0, sites).opened_by(opener).open())
 }
@@ -103,15 +107,15 @@ fn open_all(state: &State) -> Option<Command> {
     };
     let (mut listed, folded) = (those(When::is_known), those(|when| when == When::Unknown));
     let mut count = view::allocation_count(all.sites.iter());
+    let mut costs = Vec::new();
     if let Some(profile) = &state.doc.as_ref()?.page.measured.profile
         && !listed.is_empty()
     {
-        let cost =
-            |site: usize| profile.cost_at(&all.sites[site].place.file, all.sites[site].place.line);
-        let mut costs: Vec<_> = listed.iter().map(|&site| (site, cost(site))).collect();
-        costs.sort_by(|one, other| one.1.by_bytes(&other.1));
-        listed = costs.into_iter().map(|it| it.0).collect();
-        count += "; by measured bytes";
+        costs.extend(all.sites.iter().map(|it| profile.cost_at(&it.place.file, it.place.line)));
+        listed.sort_by(|&one, &other| costs[one].by_bytes(&costs[other]));
+        if listed.iter().any(|&site| costs[site].bytes > 0.0) {
+            count += "; by measured bytes of each line";
+        }
     }
     match (listed.is_empty() && folded.is_empty(), state.is_paste()) {
         (true, true) => {
@@ -126,7 +130,7 @@ fn open_all(state: &State) -> Option<Command> {
         (false, is_paste) => {
             let title =
                 format!("In the {}: {count}", if is_paste { "listing" } else { "call tree" });
-            let sites = Sites { all, listed, folded, is_whole: true };
+            let sites = Sites { all, listed, folded, costs, is_whole: true };
             Some(ListWindow::new(&title, sites.rows(), 0, sites).opened_by(ALLOCATIONS).open())
         }
     }
@@ -134,10 +138,10 @@ fn open_all(state: &State) -> Option<Command> {
 
 impl Sites {
     fn rows(&self) -> Vec<Row> {
-        let rows = self
-            .listed
-            .iter()
-            .map(|&site| view::allocation(&self.all.sites[site], &self.all.sites));
+        let rows = self.listed.iter().map(|&site| {
+            let cost = self.costs.get(site).map(|&it| view::measured::column(it));
+            cost.unwrap_or_default().then(view::allocation(&self.all.sites[site], &self.all.sites))
+        });
         let fold = (!self.folded.is_empty()).then(|| {
             let count = view::allocation_count(self.folded.iter().map(|&it| &self.all.sites[it]));
             Row::of(Role::Dim, format!("▸ {count}"))
