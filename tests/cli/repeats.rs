@@ -227,6 +227,7 @@ end
             causes.filter(|it| it["kind"] == kind).map(|it| it[key].as_str().unwrap()).collect()
         };
         assert_eq!(of_kind("notes", "invariant-call", "name"), ["radius", "sum"]);
+        assert!(checked[0]["notes"][1].to_string().contains("`sum(model.contact)` is computed"));
         assert!(of_kind("notes", "invariant-call", "advice")[0].contains("`work` is only scratch"));
         assert_eq!(of_kind("findings", "strided-access", "name"), ["model.travel"]);
         let reasons = of_kind("findings", "allocation", "message");

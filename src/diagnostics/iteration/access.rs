@@ -111,7 +111,8 @@ impl Path {
 
 /// The field that a call reads by name.
 pub fn field_read(call: Point) -> Option<Sym> {
-    matches!(&*call.library_function()?, "getproperty" | "getfield").then_some(())?;
+    matches!(&*call.library_function()?, "getproperty" | "dotgetproperty" | "getfield")
+        .then_some(())?;
     call.types().as_symbol(call.operands().get(2)?.constant()?)
 }
 

@@ -24,7 +24,8 @@ pub enum Written {
 
 /// Whether the other statements of a loop write to what a call reads.
 pub fn written(call: Point, span: &RangeInclusive<usize>) -> Written {
-    let (repeats, read) = (repeats(call.context), Vec::from_iter(given(call)));
+    let (repeats, read) =
+        (repeats(call.context), Vec::from_iter(given(call).map(|it| Path::of_whole(call, it))));
     let by = |writer: Point| {
         let (targets, is_unseen) = (targets(writer), repeats.is_unseen(writer.at));
         let is_named =
@@ -51,12 +52,12 @@ pub fn written(call: Point, span: &RangeInclusive<usize>) -> Written {
 }
 
 /// The operands of a call that can change.
-fn given(call: Point<'_>) -> impl Iterator<Item = Path> {
+fn given(call: Point<'_>) -> impl Iterator<Item = usize> {
     let is_mutable = move |&index: &usize| {
         matches!(call.statement().op, Op::Call(_))
             && !call.types().is_mutation_free(call.operands()[index].ty())
     };
-    (0..call.operands().len()).filter(is_mutable).map(move |index| Path::of_whole(call, index))
+    (0..call.operands().len()).filter(is_mutable)
 }
 
 /// What a statement may write to, of all that it is given.
@@ -67,7 +68,13 @@ fn targets(writer: Point) -> Vec<Path> {
         {
             vec![Path::of_whole(writer, 1)]
         }
-        _ => given(writer).collect(),
+        _ => {
+            let (repeats, count) = (repeats(writer.context), writer.operands().len());
+            let may_change = |&index: &usize| {
+                !repeats.changes_only(writer.at, (0..count).filter(|&it| it != index))
+            };
+            given(writer).filter(may_change).map(|it| Path::of_whole(writer, it)).collect()
+        }
     }
 }
 
