@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::contexts::Context;
+use super::advice::is_julias;
+use super::contexts::{Context, type_name};
 use super::point::Point;
 use super::reaching::reaching;
 use super::runs;
@@ -50,6 +51,32 @@ pub fn follows_test(point: Point) -> bool {
 pub fn follows_type_test(point: Point) -> bool {
     let mut conditions = open_tests(point).filter_map(|test| test.producer(0));
     conditions.any(|it| matches!(&*it.function_name(), "isa" | "<:"))
+}
+
+/// Whether each union among the operands is what another's package gives, of its own types. Which
+/// one it gives mostly follows from an option, as it does for DataFrames' `combine`.
+pub fn has_only_packages_unions(point: Point) -> bool {
+    let types = point.types();
+    let is_packages = |&ty: &Ty| {
+        let module = type_name(types, ty).map(|name| types.name_parts(name).module);
+        module.is_some_and(|it| !is_julias(types, it) && !point.context.owns_module(it))
+    };
+    let is_given = |made: Point| {
+        let call =
+            if let Op::Read(_) = made.statement().op { made.producer(0) } else { Some(made) };
+        call.is_some_and(|it| it.callees().next().is_some() && !it.callees().any(Context::is_own))
+    };
+    let sources = |index| match point.written(index) {
+        Some(Operand::Slot(slot)) => reaching(point, slot).assignments,
+        _ => point.producer(index).into_iter().collect(),
+    };
+    let tys = point.operands().iter().map(|it| it.ty()).enumerate();
+    let mut unions = tys.filter(|(_, ty)| types.members(ty).len() > 1).peekable();
+    unions.peek().is_some()
+        && unions.all(|(index, ty)| {
+            types.members(&ty).iter().all(is_packages)
+                && matches!(sources(index)[..], [only] if is_given(only))
+        })
 }
 
 /// Whether a test rules the failure out, here or in the user's callers. `field` is the missing one.

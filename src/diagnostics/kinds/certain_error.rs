@@ -137,7 +137,8 @@ impl Symptom for CertainError {
         // A library compares `missing` with anything, on paths that it may never take.
         let tests_absent = !point.is_own()
             && matches!(self.mistake, Mistake::Condition(ty) if ty != Ty::NOTHING && is_absent(point.types(), ty));
-        (scope.small_unions || !(tests_absent || self.is_for_absent_value(point)))
+        let is_packages = || self.case.is_some() && guards::has_only_packages_unions(point);
+        (scope.small_unions || !(tests_absent || self.is_for_absent_value(point) || is_packages()))
             && !(self.case.is_some() && generic::is_at(point))
             && !Self::is_for_tested_case(point)
             && !guards::is_guarded(point, field)

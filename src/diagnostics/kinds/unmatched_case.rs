@@ -8,6 +8,7 @@ use super::no_method::NoMethod;
 use super::prelude::*;
 use super::unnarrowed_field::earlier_test;
 use crate::diagnostics::advice::is_absent;
+use crate::diagnostics::guards;
 use crate::infer::{Call, Inferred};
 use crate::types::{Ty, TypeName, Types};
 use crate::world::names;
@@ -72,7 +73,9 @@ impl Symptom for UnmatchedCase {
         let is_unnarrowed = |&AbstractField(field)| earlier_test(trace.point, field).is_some();
         scope.small_unions
             || trace.root_as().is_some_and(is_unnarrowed)
-            || (!self.has_absent_argument(point.types()) && trace.is_curable(point))
+            || (!self.has_absent_argument(point.types())
+                && !guards::has_only_packages_unions(point)
+                && trace.is_curable(point))
     }
 
     /// The case that fails is judged here, where the union is known.

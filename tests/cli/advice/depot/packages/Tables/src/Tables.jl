@@ -13,6 +13,10 @@ column(table::Table, index::Int) = table.columns[index]
 settings() = Dict{String,Any}("steps" => 3)
 const DEFAULTS = Dict{String,Any}("steps" => 4)
 
+struct Groups end
+const UNGROUPS = Ref(true)
+combined() = UNGROUPS[] ? table() : Groups()
+
 struct Tally{V}
     counts::Dict{String,V}
 end
