@@ -120,15 +120,18 @@ impl<'a> Gatherer<'a> {
             set.users.references.drain(..).for_each(|instance| self.reference(&instance));
         }
         let (monitor, start, budget) = (self.monitor, self.steps(), self.budget);
-        let allow = |budgets| monitor.most_steps.store(start + budgets * budget, Ordering::Relaxed);
-        allow(1);
+        let allow = |steps| monitor.most_steps.store(start + steps, Ordering::Relaxed);
+        allow(budget);
         defaults.iter_mut().for_each(|set| self.advance(set, roots, Reach::Users));
         let frames = monitor.frames_inferred.load(Ordering::Relaxed).saturating_sub(earlier_frames);
-        if frames <= SMALL_FRAMES * defaults.len() {
-            allow(SMALL_CALLS_BUDGETS);
-        }
+        // A large call seldom completes another set, so it is not worth waiting long for one.
+        let [for_sets, for_libraries] = match frames <= SMALL_FRAMES * defaults.len() {
+            true => [SMALL_CALLS_BUDGETS * budget, budget],
+            false => [budget / 2; 2],
+        };
+        allow(for_sets);
         others.iter_mut().for_each(|set| self.advance(set, roots, Reach::Users));
-        allow(1);
+        allow(for_libraries);
         for set in defaults.iter_mut().chain(&mut others) {
             self.advance(set, roots, Reach::Libraries);
         }
