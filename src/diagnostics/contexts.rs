@@ -388,7 +388,9 @@ impl<'a> Context<'a> {
 
     /// Whether one of the user's types, closures or functions is part of the type.
     pub fn mentions_own(self, ty: Ty) -> bool {
-        self.mentions_own_within(ty, NESTED_TYPES)
+        // A dynamic call asks this of each method that it may reach, and `+` has hundreds.
+        let answers = self.calls.cache::<Memo<(Ty, Option<Module>), bool>>();
+        answers.get((ty, self.node.package), || self.mentions_own_within(ty, NESTED_TYPES))
     }
 
     fn mentions_own_within(self, ty: Ty, levels: usize) -> bool {
