@@ -48,6 +48,16 @@ pub fn is_absent(types: &Types, ty: Ty) -> bool {
     ty == Ty::NOTHING || type_name(types, ty) == Some(types.name_in(Module::BASE, "Missing"))
 }
 
+pub fn is_number(types: &Types, ty: Ty) -> bool {
+    types.subtype(ty, types.wrapper(types.name_in(Module::CORE, "Number")))
+}
+
+/// Whether advice can use the text as the name of a variable or a field.
+pub fn is_word(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic)
+        && text.chars().all(|it| it.is_alphanumeric() || it == '_')
+}
+
 /// Whether a module is part of Base or Core.
 pub fn is_julias(types: &Types, module: Module) -> bool {
     matches!(types.text(module.0).split('.').next(), Some("Base" | "Core"))

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::advice::is_number;
 use super::contexts::CallTree;
 use super::lowered::Lowered;
 use super::point::PointId;
@@ -80,9 +81,8 @@ pub fn declared_type(calls: &CallTree, first: Ty, later: &[Value], is_read: IsRe
 /// The one of several types of number that the others are promoted to.
 pub fn widest_number(calls: &CallTree, tys: &[Ty]) -> Option<Ty> {
     let (world, types) = (&calls.tree.analysis.world, calls.root().types());
-    let number = types.data(types.name_in(Module::CORE, "Number"), &[]);
-    let is_number = |&ty: &Ty| types.is_concrete(ty) && types.subtype(ty, number);
-    (tys.len() > 1 && tys.iter().all(is_number)).then_some(())?;
+    (tys.len() > 1 && tys.iter().all(|&ty| types.is_concrete(ty) && is_number(types, ty)))
+        .then_some(())?;
     let Global::Constant(plus) = world.global(Module::BASE, types.sym("+"))? else { return None };
     let sum = |a, b| result(calls, &[types.type_of(plus), a, b]);
     tys.iter()

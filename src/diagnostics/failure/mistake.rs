@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use crate::diagnostics::advice::is_number;
 use crate::diagnostics::point::{Point, builtin};
 use crate::ir::{Builtin, Op};
 use crate::lattice::Elem;
@@ -140,8 +141,7 @@ impl Mistake {
             "indexed_iterate" => {
                 let wanted = types.as_int(key.constant()?)?;
                 let is_counted = is_tuple || types.params_of(owner, TypeName::PAIR).is_some();
-                let is_scalar =
-                    types.subtype(owner, types.wrapper(types.name_in(Module::CORE, "Number")));
+                let is_scalar = is_number(types, owner);
                 (is_counted || is_scalar).then_some(Mistake::TooFewItems { owner, wanted })
             }
             _ => None,

@@ -1,7 +1,7 @@
 //! A container's elements are not of one concrete type.
 
 use super::prelude::*;
-use crate::diagnostics::advice::{is_any_type, is_julias, stored_name};
+use crate::diagnostics::advice::{is_any_type, is_julias, is_word, stored_name};
 use crate::diagnostics::container::{Origin, contains, holder, origin, passed};
 use crate::diagnostics::contexts::{Context, type_name};
 use crate::diagnostics::field::{self, Field, field_index};
@@ -71,7 +71,7 @@ impl Root for AbstractElement {
         let shown = shown.as_ref().unwrap_or(&name);
         // The constructor of a struct with parameters does not convert its arguments, so a field
         // and what is put in it have to change together.
-        let detail = match origin {
+        let detail = || match origin {
             Origin::Field(_) => ", both here and wherever a value for this field is made".into(),
             Origin::Statement(made) => {
                 pushed_type(made).unwrap_or_default() + &fields(made, container)
@@ -101,8 +101,8 @@ impl Root for AbstractElement {
         }
         let (place, advice) = match place.filter(|_| is_own) {
             Some(place) => {
-                let advice = advice(types, container, &detail);
-                (place, record_advice(own, container).unwrap_or(advice))
+                let usual = || advice(types, container, &detail());
+                (place, record_advice(own, container).unwrap_or_else(usual))
             }
             None => (own.place(), assertion(read)),
         };
@@ -268,13 +268,11 @@ fn record_advice(read: Point, container: Ty) -> Option<String> {
     let key = key.constant().filter(|_| is_dictionary && dictionary.ty() == container)?;
     let shown = types.show_value(key);
     let name = shown.strip_prefix(':').or_else(|| shown.strip_prefix('"')?.strip_suffix('"'))?;
-    (name.starts_with(char::is_alphabetic)
-        && name.chars().all(|it| it.is_alphanumeric() || it == '_'))
-    .then(|| {
+    is_word(name).then(|| {
         format!(
             "If its entries never change, make it a named tuple: write `({name} = …, …)` in its \
-                 place, and `.{name}` in place of `[{shown}]`, and so for each key. Otherwise put \
-                 `::T` after each one that you take out, where T is its concrete type."
+             place, and `.{name}` in place of `[{shown}]`, and so for each key. Otherwise put \
+             `::T` after each one that you take out, where T is its concrete type."
         )
     })
 }

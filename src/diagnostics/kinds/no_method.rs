@@ -1,11 +1,12 @@
 //! A call that no method matches, whatever its arguments hold.
 
 use super::prelude::*;
+use crate::diagnostics::advice::is_number;
 use crate::diagnostics::failure::split_keywords;
 use crate::diagnostics::guards;
 use crate::infer::{Inferred, Remark};
 use crate::ir::{Builtin, Operand};
-use crate::types::{Module, Shape, Ty, Type};
+use crate::types::{Module, Shape, Ty, Type, TypeName};
 use crate::world::names;
 
 pub const KIND: Kind = Kind { symptom, ..Kind::NONE };
@@ -147,14 +148,13 @@ fn origin(call: Point<'_>) -> Point<'_> {
 /// Whether a call that the user wrote with arrays of numbers has a method for their elements.
 fn applies_to_elements(call: Point, arguments: &[Ty]) -> bool {
     let (types, world) = (call.types(), &call.analysis().world);
-    let [array, number] = ["AbstractArray", "Number"].map(|it| types.name_in(Module::CORE, it));
-    let is_number = |ty: Ty| types.subtype(ty, types.data(number, &[]));
-    let element = |ty: Ty| types.params_as(ty, array).map_or(ty, |params| params[0]);
+    let element =
+        |ty: Ty| types.params_as(ty, TypeName::ABSTRACT_ARRAY).map_or(ty, |params| params[0]);
     let elements = Vec::from_iter(arguments.iter().map(|&ty| element(ty)));
     // What lowering calls, such as `convert`, is looked up in Base.
     matches!(call.written(0), Some(Operand::Global(module, _)) if call.context.owns_module(module))
         && elements != arguments
-        && elements.iter().skip(1).all(|&ty| is_number(ty))
+        && elements.iter().skip(1).all(|&ty| is_number(types, ty))
         && world.matches(types.tuple(&elements), usize::MAX).is_ok_and(|it| !it.found.is_empty())
 }
 
@@ -185,9 +185,8 @@ fn advice(call: Point) -> String {
             if call.function_name() == "convert"
                 && let Some(wanted) = types.type_parameter(target) =>
         {
-            let number = types.wrapper(types.name_in(Module::CORE, "Number"));
             let is_parsed =
-                given == Ty::STRING && types.is_concrete(wanted) && types.subtype(wanted, number);
+                given == Ty::STRING && types.is_concrete(wanted) && is_number(types, wanted);
             let wanted = written(wanted);
             let example =
                 if is_parsed { format!(", as in `parse({wanted}, text)`") } else { String::new() };

@@ -6,11 +6,12 @@
 use std::cell::OnceCell;
 
 use super::prelude::*;
+use crate::diagnostics::advice::is_number;
 use crate::diagnostics::contexts::Context;
 use crate::diagnostics::tracer::open_splat;
 use crate::ir::Operand;
 use crate::listing::Stability;
-use crate::types::{Module, Ty};
+use crate::types::Ty;
 
 pub const KIND: Kind = Kind { root, ..Kind::NONE };
 
@@ -113,9 +114,7 @@ fn cure(call: Point, function: &str, index: usize, xs: &str) -> Option<String> {
     let unless_empty = |code: String| format!("`{code}`, which needs at least one item");
     let is_alone = call.operands().len() == 4;
     let (_, item) = open_splat(call)?;
-    let number = call.types().name_in(Module::CORE, "Number");
-    let is_number =
-        call.types().subtype(item, call.types().data(number, &[])) && item != Ty::BOTTOM;
+    let is_number = is_number(call.types(), item) && item != Ty::BOTTOM;
     Some(match function {
         "push!" if index == 4 && call.operands().len() == 5 => {
             format!("`append!` in place of `push!`, and `{xs}` without the dots")

@@ -8,6 +8,7 @@ use super::repeat::{Outcome, Repeat, Run};
 use super::search::{Cycle, Found, Search};
 use super::site::Site;
 use super::writes::scratch;
+use crate::diagnostics::advice::is_word;
 use crate::diagnostics::point::Point;
 use crate::diagnostics::source::SourceLoc;
 use crate::ir::{Op, Operand};
@@ -316,10 +317,6 @@ impl<'a, 's> Writer<'_, 'a, 's> {
 
     /// `mean_v` for `mean(v)`.
     fn new_name(&mut self, function: &str, found: &Found, call: Option<Node>) -> String {
-        let is_word = |text: &str| {
-            text.starts_with(char::is_alphabetic)
-                && text.chars().all(|it| it.is_alphanumeric() || it == '_')
-        };
         let arguments = call.and_then(Node::called).map(|it| it.1).unwrap_or_default();
         let variables = found
             .expression
